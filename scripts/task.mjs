@@ -1,0 +1,32 @@
+// The entry of every package script. It runs on Node or Bun with nothing installed, and installs what is missing.
+import { spawnSync } from "node:child_process";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { install } from "./install.mjs";
+
+const root = join(dirname(fileURLToPath(import.meta.url)), "..");
+const [task, ...extra] = process.argv.slice(2);
+
+install(root);
+const bun = process.versions.bun ? process.execPath : join(root, "node_modules/bun/bin/bun.exe");
+const binary = join(root, "dist", process.platform === "win32" ? "proofloop.exe" : "proofloop");
+const build = [bun, "scripts/build.ts"];
+const biome = [bun, "node_modules/@biomejs/biome/bin/biome", "check", "--error-on-warnings"];
+
+/** Each task is a list of commands. The caller's arguments go to the last. */
+const TASKS = {
+  build: [build],
+  demo: [build, [binary, "demo"]],
+  test: [build, [bun, "test", "--timeout=120000", "--max-concurrency=3"]],
+  "test:agents": [build, [bun, "scripts/test-agents.ts"]],
+  lint: [biome],
+  format: [[...biome, "--write"]],
+  types: [[bun, "node_modules/typescript/bin/tsc"]],
+};
+
+for (const step of TASKS[task]) {
+  const [program, ...args] = step === TASKS[task].at(-1) ? [...step, ...extra] : step;
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: "inherit" });
+  if (error) throw error;
+  if (status !== 0) process.exit(status ?? 1);
+}

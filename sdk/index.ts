@@ -1,0 +1,28 @@
+import type { AgentAdapter } from "./agent.ts";
+import type { Detector } from "./detector.ts";
+import type { Rubric } from "./rubric.ts";
+
+export type * from "./agent.ts";
+export type * from "./detector.ts";
+export type * from "./rubric.ts";
+
+/** The version of this contract. A plugin names the one it was written for. */
+export const API_VERSION = 1;
+
+export interface Plugin {
+  name: string;
+  version: string;
+  apiVersion: typeof API_VERSION;
+  /** Find a project's checks. */
+  detectors?: Detector[];
+  /** Drive coding agents. */
+  agents?: AgentAdapter[];
+  /** Tell the checker what to look for in one kind of work. */
+  rubrics?: Rubric[];
+}
+
+/** A plugin file's default export. These helpers only supply types. */
+export const definePlugin = (plugin: Plugin): Plugin => plugin;
+export const defineDetector = (detector: Detector): Detector => detector;
+export const defineAgent = (agent: AgentAdapter): AgentAdapter => agent;
+export const defineRubric = (rubric: Rubric): Rubric => rubric;

@@ -1,0 +1,42 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { codeOf, Refusal } from "./errors.ts";
+
+/** UTF-8 as people save it: a byte order mark is dropped and line ends become `\n`. */
+export const decodeText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+
+/** A text file's content. One larger than `limit` bytes is refused unread. */
+export function readText(file: string, limit = 8_000_000): string {
+  const stats = statSync(file);
+  if (!stats.isFile()) throw new Refusal(`${file} is not a regular file.`);
+  if (stats.size > limit) throw new Refusal(`${file} has ${stats.size} bytes, and the limit is ${limit}.`);
+  return decodeText(readFileSync(file));
+}
+
+/** Undefined if there is no such file. Any other failure is thrown, so that unreadable never passes for absent. */
+export function readTextIfPresent(file: string, limit?: number): string | undefined {
+  try {
+    return readText(file, limit);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** Replaces `file` in one step, so that no reader sees half of it. */
+export function writeWhole(file: string, content: string | Uint8Array): void {
+  mkdirSync(dirname(file), { recursive: true });
+  const draft = `${file}.${process.pid}.tmp`;
+  writeFileSync(draft, content);
+  renameSync(draft, file);
+}
+
+/** The nearest folder, `start` or one above it, that holds `name`. */
+export function findUp(name: string, start: string): string | undefined {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, name))) return folder;
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+export const withSlashes = (path: string): string => path.split(sep).join("/");

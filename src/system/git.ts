@@ -1,0 +1,93 @@
+import { spawnSync } from "node:child_process";
+import { codeOf, Refusal } from "./errors.ts";
+import type { Env } from "./runtime.ts";
+
+export class GitError extends Error {}
+
+export interface GitOptions {
+  input?: string;
+  env?: Env;
+}
+
+export interface GitResult {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+// Plumbing runs no hook, and trusts no setting that lets a changed file pass for an unchanged one.
+const SETTINGS: string[] = [
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=false",
+  "core.ignoreStat=false",
+  "core.trustctime=true",
+  "core.checkStat=default",
+  "core.quotePath=false",
+  "core.safecrlf=false",
+  "core.splitIndex=false",
+].flatMap((setting) => ["-c", setting]);
+
+/** Signs the commits that only hold a tree, and every commit of a project that has no repository of its own. */
+export const OWN_IDENTITY: Env = {
+  GIT_AUTHOR_NAME: "Proofloop",
+  GIT_AUTHOR_EMAIL: "proofloop@localhost",
+  GIT_COMMITTER_NAME: "Proofloop",
+  GIT_COMMITTER_EMAIL: "proofloop@localhost",
+};
+
+/** Short, local git commands in one folder. One that runs the project's hooks goes through `supervise`. */
+export class Git {
+  readonly cwd: string;
+  readonly env: Env;
+
+  constructor(cwd: string, env: Env = {}) {
+    this.cwd = cwd;
+    this.env = env;
+  }
+
+  with(env: Env): Git {
+    return new Git(this.cwd, { ...this.env, ...env });
+  }
+
+  attempt(args: string[], { input, env }: GitOptions = {}): GitResult {
+    const { status, stdout, stderr, error } = spawnSync("git", [...SETTINGS, ...args], {
+      cwd: this.cwd,
+      env: { ...process.env, LC_ALL: "C", GIT_NO_REPLACE_OBJECTS: "1", ...this.env, ...env },
+      input,
+      encoding: "utf8",
+      maxBuffer: 1 << 29,
+    });
+    if (codeOf(error) === "ENOENT")
+      throw new Refusal(`Could not start git in ${this.cwd}.`, "Install git and put it on PATH.");
+    if (error) throw new GitError(`git ${args[0]} failed: ${error.message}`);
+    return { status, stdout, stderr };
+  }
+
+  /** The output as it is. Throws if git fails. */
+  raw(args: string[], options?: GitOptions): string {
+    const { status, stdout, stderr } = this.attempt(args, options);
+    if (status !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.trim() || `exit ${status}`}`);
+    return stdout;
+  }
+
+  run(args: string[], options?: GitOptions): string {
+    return this.raw(args, options).trimEnd();
+  }
+
+  /** The fields of a command that was given `-z`. */
+  fields(args: string[], options?: GitOptions): string[] {
+    return this.raw(args, options).split("\0").slice(0, -1);
+  }
+
+  /** The output, or undefined where git answers "no" by failing. */
+  ask(args: string[], options?: GitOptions): string | undefined {
+    const { status, stdout } = this.attempt(args, options);
+    return status === 0 ? stdout.trimEnd() : undefined;
+  }
+
+  resolve(revision: string): string | undefined {
+    return this.ask(["rev-parse", "--quiet", "--verify", revision]);
+  }
+}
+
+export const nulSeparated = (paths: Iterable<string>): string => [...paths].map((path) => `${path}\0`).join("");

@@ -1,0 +1,76 @@
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Redact } from "./secrets.ts";
+
+const HEAD = 128_000;
+const TAIL = 384_000;
+
+/** The last `limit` characters of what was added, in bounded memory. */
+export class Tail {
+  private parts: string[] = [];
+  private size = 0;
+  private readonly limit: number;
+
+  constructor(limit: number) {
+    this.limit = limit;
+  }
+
+  add(text: string): void {
+    this.parts.push(text);
+    this.size += text.length;
+    if (this.size < 2 * this.limit) return;
+    this.parts = [this.text()];
+    this.size = this.limit;
+  }
+
+  text(): string {
+    return this.parts.join("").slice(-this.limit);
+  }
+}
+
+/** A process's output on disk, without secrets: its start as it comes, and its end once it is closed. */
+export class BoundedLog {
+  private seen = 0;
+  private overflow = 0;
+  private unwritten = "";
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private readonly tail = new Tail(TAIL);
+  private readonly file: string;
+  private readonly redact: Redact;
+
+  constructor(file: string, redact: Redact) {
+    this.file = file;
+    this.redact = redact;
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, "");
+  }
+
+  line(text: string): void {
+    this.seen += text.length + 1;
+    if (this.seen <= HEAD) {
+      this.unwritten += `${text}\n`;
+      this.timer ??= setTimeout(() => this.flush(), 200);
+    } else {
+      this.overflow += text.length + 1;
+      this.tail.add(`${text}\n`);
+    }
+  }
+
+  close(): void {
+    const tail = this.tail.text();
+    if (this.overflow > TAIL) this.unwritten += `[${this.overflow - TAIL} characters left out]\n`;
+    this.unwritten += tail;
+    this.flush();
+  }
+
+  private flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    try {
+      if (this.unwritten) appendFileSync(this.file, this.redact(this.unwritten));
+      this.unwritten = "";
+    } catch {
+      // A log is no evidence. If its folder is gone or the disk is full, the ledger's next write says so.
+    }
+  }
+}

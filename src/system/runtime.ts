@@ -1,0 +1,37 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import manifest from "../../package.json" with { type: "json" };
+
+export const VERSION: string = manifest.version;
+export const WINDOWS: boolean = process.platform === "win32";
+
+export type Env = Record<string, string | undefined>;
+
+/** The command that starts this program again: the binary, or the runtime and the source. */
+export function selfCommand(): string[] {
+  if (typeof Bun !== "undefined" && "isStandaloneExecutable" in Bun && Bun.isStandaloneExecutable) {
+    return [process.execPath];
+  }
+  const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+  const flags = process.versions.deno
+    ? ["run", "-A"]
+    : ["--no-env-file", "--no-install", `--config=${source("../../bunfig.toml")}`];
+  return [process.execPath, ...flags, source("../main.ts")];
+}
+
+/** The user's own folder for state that must outlive anything done inside a project. */
+export function userStateFolder(): string {
+  const base = WINDOWS ? process.env.LOCALAPPDATA : process.env.XDG_STATE_HOME;
+  return join(base || join(homedir(), ".local", "state"), "proofloop");
+}
+
+/** Calls `handler` in place of dying on Ctrl-C, a termination request or a closed terminal. Returns the undo. */
+export function onTermination(handler: (signal: NodeJS.Signals) => void): () => void {
+  const signals: NodeJS.Signals[] = WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+  const listeners = signals.map((signal) => [signal, () => handler(signal)] as const);
+  for (const [signal, listener] of listeners) process.on(signal, listener);
+  return () => {
+    for (const [signal, listener] of listeners) process.off(signal, listener);
+  };
+}

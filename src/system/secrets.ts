@@ -1,0 +1,36 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import { readText } from "./files.ts";
+import type { Env } from "./runtime.ts";
+
+export type Redact = (text: string) => string;
+
+const SECRET_NAME = /secret|token|passw|passphrase|credential|private|(?:^|_)(?:(?:api)?key|pass|auth|dsn|pat)(?:_|$)/i;
+const URL_PASSWORD = /(:\/\/[^\s/:@]{0,200}:)[^\s/@]{1,500}@/g;
+
+export const isEnvFile = (name: string): boolean =>
+  /^\.env(?:\..+)?$|\.env$/.test(name) && !/\.(?:example|sample|template|dist)\b/.test(name);
+
+/** Shorter values, such as `true` or `3000`, are everywhere in ordinary text and hide nothing. */
+const worthHiding = (name: string, value: string): boolean => value.length >= (SECRET_NAME.test(name) ? 6 : 8);
+
+function envFileEntries(folder: string): [string, string | undefined][] {
+  return readdirSync(folder)
+    .filter(isEnvFile)
+    .map((name) => join(folder, name))
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+    .flatMap((file) => Object.entries(parseEnv(readText(file))));
+}
+
+/** Hides the values of the env files in `folder`, of secret-looking variables, and passwords in URLs. */
+export function redactorFor(folder: string, env: Env = process.env): Redact {
+  const entries = [...envFileEntries(folder), ...Object.entries(env).filter(([name]) => SECRET_NAME.test(name))];
+  const values = entries.flatMap(([name, value = ""]) => value.split("\n").filter((line) => worthHiding(name, line)));
+  const spellings = new Set(values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1)]));
+  const longestFirst = [...spellings].sort((a, b) => b.length - a.length);
+  return (text) =>
+    longestFirst
+      .reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text)
+      .replace(URL_PASSWORD, "$1[redacted]@");
+}
