@@ -1,0 +1,26 @@
+import { rmSync } from "node:fs";
+import { readContract } from "../../contract/load.ts";
+import { createDemoProject } from "../../demo/project.ts";
+import { type Command, defineCommand } from "../command.ts";
+import { drive } from "../drive.ts";
+import { print, warn } from "../output.ts";
+
+export const command: Command = defineCommand({
+  flags: {
+    clean: { type: Boolean, description: "Remove the demo's folder afterwards" },
+    json: { type: Boolean, description: "Print one ledger event a line" },
+  },
+  examples: ["proofloop demo"],
+  async run({ flags }) {
+    const say = flags.json ? warn : print;
+    const { folder, contract } = createDemoProject();
+    say("This is the real loop on a small project with one bug. Both agents are scripted: no model is called.\n");
+    try {
+      const code = await drive(readContract(contract), {}, flags.json);
+      if (!flags.clean) say(`\nThe demo's project, contract and ledger are in ${folder}`);
+      return code;
+    } finally {
+      if (flags.clean) rmSync(folder, { recursive: true, force: true });
+    }
+  },
+});

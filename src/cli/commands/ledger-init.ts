@@ -1,0 +1,20 @@
+import { existsSync } from "node:fs";
+import { relative } from "node:path";
+import { Ledger } from "../../ledger/ledger.ts";
+import { ledgerFile } from "../../ledger/read.ts";
+import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { locateLoop } from "../locate.ts";
+import { report } from "../output.ts";
+
+export const command: Command = defineCommand({
+  flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
+  examples: ["proofloop ledger init"],
+  async run({ flags }) {
+    const places = await locateLoop(flags.contract);
+    const file = ledgerFile(places);
+    const created = !existsSync(file);
+    const { events } = new Ledger(places).state;
+    const shown = relative(process.cwd(), file);
+    return report(flags.json, { file, created, events }, created ? `Created ${shown}.` : `${shown} is already there.`);
+  },
+});

@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import { apply } from "../../ledger/fold.ts";
+import { readEvents } from "../../ledger/read.ts";
+import { emptyState } from "../../ledger/state.ts";
+import { writeWhole } from "../../system/files.ts";
+import { prepare } from "../../system/places.ts";
+import { goalPage, iterationWriter } from "../../views/markdown.ts";
+import { statusReport } from "../../views/status.ts";
+import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { livenessOf } from "../liveness.ts";
+import { locateLoop } from "../locate.ts";
+import { report } from "../output.ts";
+
+export const command: Command = defineCommand({
+  flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
+  examples: ["proofloop ledger report"],
+  async run({ flags }) {
+    const places = await locateLoop(flags.contract);
+    prepare(places);
+    const [state, writeIteration] = [emptyState(), iterationWriter(places.home)];
+    for (const event of readEvents(places)) {
+      apply(state, event);
+      writeIteration(event, state);
+    }
+    const liveness = livenessOf(places, state);
+    const [file, page] = [join(places.home, "goal.md"), goalPage(state, liveness)];
+    writeWhole(file, page);
+    return report(
+      flags.json,
+      { ...statusReport(places.name, state, liveness), notes: state.notes, file },
+      page.trimEnd(),
+    );
+  },
+});

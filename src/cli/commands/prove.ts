@@ -1,0 +1,88 @@
+import { constants } from "node:os";
+import { dirname, join } from "node:path";
+import { findContract } from "../../contract/find.ts";
+import type { Proof } from "../../ledger/events.ts";
+import { PROVE_EXIT, prove } from "../../prove/prove.ts";
+import { Refusal } from "../../system/errors.ts";
+import { findUp } from "../../system/files.ts";
+import { BoundedLog } from "../../system/log.ts";
+import { type Places, prepare, STATE_FOLDER } from "../../system/places.ts";
+import { onTermination } from "../../system/runtime.ts";
+import { redactorFor } from "../../system/secrets.ts";
+import { which } from "../../system/which.ts";
+import { proofWords } from "../../views/words.ts";
+import { hasStopFile, STOP_FILE, stopRequest } from "../../workspace/stop-request.ts";
+import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
+import { locateLoop } from "../locate.ts";
+import { printJson, warn } from "../output.ts";
+import { countFlag, durationFlag } from "../values.ts";
+
+/** Why the loop here is stopped. It starts git only where there is a loop to ask about. */
+async function stopHere(cwd: string, contract: string | undefined): Promise<string | undefined> {
+  const file = findContract(cwd, contract);
+  const folders = [cwd, file ? dirname(file) : findUp(".git", cwd)];
+  if (folders.some((folder) => folder && hasStopFile(folder))) return `There is a ${STOP_FILE} file in the project.`;
+  return contract || findUp(STATE_FOLDER, cwd) ? stopRequest(await locateLoop(contract)) : undefined;
+}
+
+function logIn(places: Places, path: string): BoundedLog {
+  prepare(places);
+  return new BoundedLog(join(places.home, path), redactorFor(places.project));
+}
+
+export const command: Command = defineCommand({
+  parameters: ["<command...>"],
+  flags: {
+    times: { type: String, placeholder: "<n>", description: "Run it this often; exit 251 if the runs disagree" },
+    timeout: { type: String, placeholder: "<duration>", description: "End a run after this long, and exit 124" },
+    record: { type: Boolean, description: "Add the proof to the ledger" },
+    note: { type: String, placeholder: "<text>", description: "Record the proof with this note" },
+    contract: CONTRACT_FLAG,
+    json: { type: Boolean, description: "Print the proof as JSON, and the check's output on standard error" },
+  },
+  examples: [
+    "proofloop prove -- npm test",
+    'proofloop prove --times 5 --timeout 2m --record --note "after the upgrade" -- pytest -q',
+  ],
+  async run({ flags, args }) {
+    const cwd = process.cwd();
+    const [times = 1, timeoutMs] = [countFlag("--times", flags.times), durationFlag("--timeout", flags.timeout)];
+    const stopped = await stopHere(cwd, flags.contract);
+    if (stopped && flags.json) printJson({ green: false, exit: PROVE_EXIT.stopped, runs: [], stopped });
+    if (stopped)
+      throw new Refusal(
+        `The check was not run. ${stopped}`,
+        "Lift the stop with `proofloop resume`.",
+        PROVE_EXIT.stopped,
+      );
+
+    const places = flags.record || flags.note ? await locateLoop(flags.contract) : undefined;
+    const logPath = places && `logs/prove-${Date.now()}-${process.pid}.log`;
+    const log = places && logPath ? logIn(places, logPath) : undefined;
+    const controller = new AbortController();
+    onTermination((signal) => controller.abort(128 + constants.signals[signal]));
+
+    // One argument that names no program is a command line in quotes.
+    const [first = ""] = args;
+    const check = args.length === 1 && /\s/.test(first) && !which(first, cwd) ? first : args;
+    const echo = { stdout: flags.json ? process.stderr : process.stdout, stderr: process.stderr };
+    const result = await prove(check, {
+      cwd,
+      times,
+      timeoutMs,
+      log,
+      echo,
+      inheritStdin: times === 1,
+      signal: controller.signal,
+    });
+    log?.close();
+    if (controller.signal.aborted) return Number(controller.signal.reason);
+
+    const proof: Proof = { ...result, note: flags.note, log: logPath };
+    const recorded =
+      places && (await import("../../ledger/ledger.ts")).recordByHand(places, { type: "proof", ...proof });
+    if (flags.json) printJson(recorded ?? { ...proof, excerpt: proof.excerpt && redactorFor(cwd)(proof.excerpt) });
+    else warn(`proofloop: ${result.command}: ${proofWords(result)}${places ? "; recorded" : ""}`);
+    return result.exit;
+  },
+});

@@ -1,0 +1,17 @@
+import { liftStop, stopRequest } from "../../workspace/stop-request.ts";
+import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { locateLoop } from "../locate.ts";
+import { report } from "../output.ts";
+
+export const command: Command = defineCommand({
+  flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
+  examples: ["proofloop resume"],
+  operatorOnly: true,
+  async run({ flags }) {
+    const places = await locateLoop(flags.contract);
+    const lifted = stopRequest(places) !== undefined;
+    liftStop(places);
+    const now = lifted ? "The stop is lifted." : "The loop was not stopped.";
+    return report(flags.json, { stopped: false, lifted }, `${now} Go on with \`proofloop run\`.`);
+  },
+});

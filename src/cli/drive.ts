@@ -1,0 +1,42 @@
+import { dirname, join } from "node:path";
+import type { Contract } from "../contract/schema.ts";
+import type { Listener } from "../ledger/ledger.ts";
+import { Halt } from "../loop/context.ts";
+import { type RunOptions, runLoop } from "../loop/run.ts";
+import { EXIT_CODES } from "../loop/stop.ts";
+import { writeWhole } from "../system/files.ts";
+import { homeOf } from "../system/places.ts";
+import { onTermination } from "../system/runtime.ts";
+import { describeEvent } from "../views/event-lines.ts";
+import { goalPage, iterationWriter } from "../views/markdown.ts";
+import { print, printJson, warn } from "./output.ts";
+
+function showEvents(contract: Contract, json: boolean): Listener {
+  const home = homeOf(dirname(contract.file), contract.name);
+  const writeIteration = iterationWriter(home);
+  return (event, state) => {
+    const text = json ? undefined : describeEvent(event, state);
+    if (json) printJson(event);
+    else if (text) print(text);
+    writeIteration(event, state);
+    if (event.type !== "iteration-ended" && event.type !== "run-ended") return;
+    writeWhole(join(home, "goal.md"), goalPage(state, { running: event.type !== "run-ended" }));
+  };
+}
+
+/** Runs the loop in this process, shows its events, and returns the exit code. */
+export async function drive(contract: Contract, options: RunOptions, json = false): Promise<number> {
+  const controller = new AbortController();
+  const release = onTermination((signal) => {
+    if (controller.signal.aborted && signal === "SIGINT") process.exit(EXIT_CODES.stopped);
+    if (signal === "SIGINT") warn("Stopping in good order. Press Ctrl-C again to stop at once.");
+    controller.abort(new Halt("stopped", `The run received ${signal}.`));
+  });
+  try {
+    return EXIT_CODES[
+      (await runLoop(contract, { ...options, controller, listener: showEvents(contract, json) })).reason
+    ];
+  } finally {
+    release();
+  }
+}

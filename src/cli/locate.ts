@@ -1,0 +1,24 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { DEFAULT_NAME, findContract } from "../contract/find.ts";
+import { Refusal } from "../system/errors.ts";
+import { findUp } from "../system/files.ts";
+import { type Places, placesOf, STATE_FOLDER } from "../system/places.ts";
+
+async function nameIn(file: string): Promise<string> {
+  try {
+    return (await import("../contract/load.ts")).readContract(file).name;
+  } catch (error) {
+    // A loop must stay within reach of `stop` and `status` while its contract is broken.
+    if (error instanceof Refusal && existsSync(join(dirname(file), STATE_FOLDER, DEFAULT_NAME))) return DEFAULT_NAME;
+    throw error;
+  }
+}
+
+/** The loop that a command means: the contract's, or without one the default loop of the project around. */
+export async function locateLoop(contract: string | undefined): Promise<Places> {
+  const cwd = process.cwd();
+  const file = findContract(cwd, contract);
+  if (file) return placesOf(dirname(file), await nameIn(file));
+  return placesOf(findUp(STATE_FOLDER, cwd) ?? findUp(".git", cwd) ?? cwd, DEFAULT_NAME);
+}

@@ -1,0 +1,60 @@
+import { codeOf, messageOf, Refusal } from "../system/errors.ts";
+import { VERSION } from "../system/runtime.ts";
+import { print, warn } from "./output.ts";
+import { familyOf, parseCommandLine } from "./parse.ts";
+import { COMMANDS, GROUPS, type Listing } from "./table.ts";
+
+const isHelp = (word: string | undefined): boolean => word === "--help" || word === "-h";
+
+const rows = (listings: Listing[]): string =>
+  listings.flatMap(({ name, summary }) => (summary ? [`  ${name.padEnd(16)}${summary}`] : [])).join("\n");
+
+const overview = (): string =>
+  [
+    `Proofloop ${VERSION} keeps a coding agent working until a goal is proven, or stops and says why not.`,
+    "Usage: proofloop <command> [flags]",
+    ...Object.entries(GROUPS).map(([heading, listings]) => `${heading}\n${rows(listings)}`),
+    "Example: proofloop demo\nEach command has --help.",
+  ].join("\n\n");
+
+/** The answer to a command line that asks about the program and names no command. */
+function aboutText([first, second]: string[]): string | undefined {
+  if (first === undefined || isHelp(first)) return overview();
+  if (first === "--version" || first === "-v") return VERSION;
+  const family = isHelp(second) && !COMMANDS.some(({ name }) => name === first) ? familyOf(first) : [];
+  return (
+    family[0] &&
+    `Usage: proofloop ${first} <command> [flags]\n\n${rows(family)}\n\nExample: proofloop ${family[0].name} --help`
+  );
+}
+
+async function dispatch(argv: string[]): Promise<number | undefined> {
+  const about = aboutText(argv);
+  if (about) return print(about);
+  const { command, input, showHelp } = await parseCommandLine(argv);
+  if (showHelp) {
+    showHelp();
+    return 0;
+  }
+  if (command.operatorOnly && process.env.PROOFLOOP_ROLE) {
+    const next = 'An agent that needs a decision ends its reply with {"blocked": "the question"}.';
+    throw new Refusal(
+      `This command is the operator's, and PROOFLOOP_ROLE says that this is the ${process.env.PROOFLOOP_ROLE}.`,
+      next,
+    );
+  }
+  return command.run(input);
+}
+
+/** Runs one command line and returns its exit code. */
+export async function main(argv: string[]): Promise<number> {
+  // A reader that has gone away, as `head` does, must not end a run.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  try {
+    return (await dispatch(argv[0] === "help" ? [...argv.slice(1), "--help"] : argv)) ?? 0;
+  } catch (error) {
+    const isFault = error instanceof TypeError && codeOf(error) === undefined;
+    warn(`proofloop: ${isFault ? error.stack : messageOf(error)}`);
+    return error instanceof Refusal ? error.exitCode : 2;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Command } from "./command.ts";
+
+export interface Listing {
+  /** One or two words. */
+  name: string;
+  /** A command without one is for Proofloop's own use, and is not listed. */
+  summary?: string;
+  load(): Promise<{ command: Command }>;
+}
+
+/** Every command, by the heading that `--help` puts it under. Each loads only when it is called. */
+export const GROUPS: Record<string, Listing[]> = {
+  Start: [
+    {
+      name: "demo",
+      summary: "Watch the loop on a small project, with scripted agents",
+      load: () => import("./commands/demo.ts"),
+    },
+    { name: "demo-part", load: () => import("./commands/demo-part.ts") },
+    { name: "discover", summary: "Find this project's checks", load: () => import("./commands/discover.ts") },
+  ],
+  Run: [
+    {
+      name: "run",
+      summary: "Work until the goal is proven, or stop and say why not",
+      load: () => import("./commands/run.ts"),
+    },
+    { name: "stop", summary: "Stop the loop, and keep it stopped", load: () => import("./commands/stop.ts") },
+    { name: "resume", summary: "Let a stopped loop run again", load: () => import("./commands/resume.ts") },
+  ],
+  Judge: [
+    { name: "prove", summary: "Run a check and report its true result", load: () => import("./commands/prove.ts") },
+  ],
+  Review: [{ name: "status", summary: "Show where the campaign stands", load: () => import("./commands/status.ts") }],
+  Ledger: [
+    { name: "ledger init", summary: "Create the ledger", load: () => import("./commands/ledger-init.ts") },
+    { name: "ledger record", summary: "Add a note to the ledger", load: () => import("./commands/ledger-record.ts") },
+    {
+      name: "ledger report",
+      summary: "Print goal.md, and write the Markdown views again",
+      load: () => import("./commands/ledger-report.ts"),
+    },
+    {
+      name: "ledger verify",
+      summary: "Check that the ledger is whole and unaltered",
+      load: () => import("./commands/ledger-verify.ts"),
+    },
+  ],
+};
+
+export const COMMANDS: Listing[] = Object.values(GROUPS).flat();

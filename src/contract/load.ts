@@ -1,0 +1,20 @@
+import { relative } from "node:path";
+import { Refusal } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
+import { CONTRACT_FILE, findContract } from "./find.ts";
+import { parseContract } from "./parse.ts";
+import type { Contract } from "./schema.ts";
+
+const LIMIT = 1 << 20;
+
+export const readContract = (file: string): Contract =>
+  parseContract(readText(file, LIMIT), file, relative(process.cwd(), file));
+
+export function loadContract(cwd: string, named?: string): Contract {
+  const file = findContract(cwd, named);
+  if (file) return readContract(file);
+  throw new Refusal(
+    `There is no ${CONTRACT_FILE} in ${cwd} or above.`,
+    "Write one, or name another file with --contract.",
+  );
+}

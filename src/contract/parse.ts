@@ -1,0 +1,91 @@
+import { basename } from "node:path";
+import * as v from "valibot";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { messageOf, Refusal } from "../system/errors.ts";
+import { digest } from "../system/hash.ts";
+import { CONTRACT_FILE, DEFAULT_NAME } from "./find.ts";
+import { criteriaProblems, type KeyPath, type Problem, schemaProblems } from "./problems.ts";
+import { type Contract, SettingsSchema } from "./schema.ts";
+
+const FENCE = /^---[ \t]*$/;
+
+/** The offset of the deepest part of `path` that the document has. */
+function offsetOf(document: Document, path: KeyPath): number {
+  let node: unknown = document.contents;
+  let offset = isNode(node) ? (node.range?.[0] ?? 0) : 0;
+  for (const key of path) {
+    const pair = isMap(node)
+      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+      : undefined;
+    node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+    const marker = pair?.key ?? node;
+    if (isNode(marker)) offset = marker.range?.[0] ?? offset;
+  }
+  return offset;
+}
+
+function nameFromFile(file: string): string {
+  if (basename(file) === CONTRACT_FILE) return DEFAULT_NAME;
+  const words = basename(file)
+    .replace(/\.md$/i, "")
+    .match(/[\p{L}\p{N}]+/gu);
+  return words?.join("-").toLowerCase() ?? DEFAULT_NAME;
+}
+
+/** Reads a contract from its text. Each problem is refused as `shownAs:line: message`. */
+export function parseContract(text: string, file: string, shownAs = file): Contract {
+  const at = (line: number, message: string): string => `${shownAs}:${line}: ${message}`;
+  if (text.includes("\0")) throw new Refusal(at(1, "This is not UTF-8 text; it may be UTF-16."), "Save it as UTF-8.");
+
+  const lines = text.split("\n");
+  const open = lines.findIndex((line) => line.trim() !== "");
+  if (!FENCE.test(lines[open] ?? "")) {
+    const next = 'Start it with a line of "---", then the YAML settings, another "---", and the goal.';
+    throw new Refusal(at(Math.max(open, 0) + 1, "The contract has no front matter."), next);
+  }
+  const close = lines.findIndex((line, index) => index > open && FENCE.test(line));
+  if (close < 0)
+    throw new Refusal(at(open + 1, "The front matter never ends."), 'Put a line of "---" before the goal.');
+
+  const lineCounter = new LineCounter();
+  const document = parseDocument(lines.slice(open + 1, close).join("\n"), { lineCounter, prettyErrors: false });
+  const lineAt = (offset: number): number => open + 1 + Math.max(lineCounter.linePos(offset).line, 1);
+  const refusal = (problems: Problem[]): Refusal =>
+    new Refusal(
+      problems
+        .slice(0, 10)
+        .map(({ path, message }) => at(lineAt(offsetOf(document, path)), message))
+        .join("\n"),
+    );
+
+  const QUOTE = 'Put quotes around a value that holds ": " or starts with one of * & ! [ { @, and indent with spaces.';
+  const [syntax] = [...document.errors, ...document.warnings];
+  if (syntax) throw new Refusal(at(lineAt(syntax.pos[0]), `Invalid YAML: ${syntax.message}.`), QUOTE);
+  let data: unknown;
+  try {
+    data = document.toJS() ?? {};
+  } catch (error) {
+    const alias = messageOf(error).match(/Unresolved alias.*: (.*)/)?.[1];
+    const line = lines.findIndex((candidate) => candidate.includes(`*${alias}`));
+    throw new Refusal(at(Math.max(line, open) + 1, `Invalid YAML: ${messageOf(error)}.`), QUOTE);
+  }
+
+  const parsed = v.safeParse(SettingsSchema, data);
+  if (!parsed.success) throw refusal(schemaProblems(parsed.issues));
+  const settings = parsed.output;
+  const problems = criteriaProblems(settings.criteria);
+  if (problems.length > 0) throw refusal(problems);
+
+  const goal = lines
+    .slice(close + 1)
+    .join("\n")
+    .trim();
+  if (!goal)
+    throw new Refusal(
+      at(close + 1, "The goal is missing."),
+      "Below this line, say what will be true when the work is done.",
+    );
+
+  const name = settings.name ?? nameFromFile(file);
+  return { ...settings, name, goal, checker: settings.checker ?? settings.maker, file, hash: digest([data, goal]) };
+}

@@ -1,0 +1,74 @@
+import * as v from "valibot";
+import { Command, Count, Duration, Flag, Id, list, section, Text } from "./values.ts";
+
+const CriterionSchema = section({
+  id: Id,
+  claim: Text,
+  check: v.optional(Command),
+  holdout: v.optional(Command),
+  failsIf: v.optional(Text),
+  confirm: v.optional(Count, 2),
+  rubric: v.optional(Text, "code"),
+  needs: v.optional(list(Id), []),
+  risk: v.optional(v.pipe(v.number("must be a number"), v.finite("must be a number")), 1),
+});
+
+const AgentSchema = section({
+  agent: Text,
+  model: v.optional(Text),
+  command: v.optional(Command),
+});
+
+const WorkspaceSchema = section({
+  isolation: v.optional(v.picklist(["branch", "worktree"], "must be branch or worktree"), "branch"),
+  setup: v.optional(Command),
+  protect: v.optional(list(Text), []),
+  allow: v.optional(list(Text)),
+  unpin: v.optional(list(Text), []),
+  forbid: v.optional(list(Text), []),
+});
+
+const DOLLARS = "must be a number of dollars above 0, without a currency sign";
+
+const BudgetSchema = section({
+  iterations: v.optional(Count, 25),
+  time: v.optional(Duration, "8h"),
+  iterationTime: v.optional(Duration, "45m"),
+  checkTime: v.optional(Duration, "15m"),
+  tokens: v.optional(Count),
+  usd: v.optional(v.pipe(v.number(DOLLARS), v.finite(DOLLARS), v.gtValue(0, DOLLARS))),
+  stall: v.optional(Count, 2),
+});
+
+export const SettingsSchema = section({
+  version: v.optional(v.literal(1, "must be 1, the only version that this release reads"), 1),
+  name: v.optional(Id),
+  criteria: v.pipe(list(CriterionSchema), v.minLength(1, "must hold at least one criterion")),
+  gates: v.optional(list(Command), []),
+  maker: AgentSchema,
+  checker: v.optional(AgentSchema),
+  context: v.optional(list(Text), []),
+  production: v.optional(Flag, false),
+  workspace: v.optional(WorkspaceSchema, {}),
+  budget: v.optional(BudgetSchema, {}),
+  trigger: v.optional(section({ every: v.optional(Duration) })),
+  intake: v.optional(section({ plan: v.optional(Text) })),
+  handoff: v.optional(section({ notify: v.optional(Command) })),
+  memory: v.optional(section({ learnings: v.optional(Text) })),
+});
+
+export type Settings = v.InferOutput<typeof SettingsSchema>;
+export type Criterion = v.InferOutput<typeof CriterionSchema>;
+export type AgentSettings = v.InferOutput<typeof AgentSchema>;
+/** Durations are in milliseconds. */
+export type Budget = v.InferOutput<typeof BudgetSchema>;
+
+export interface Contract extends Settings {
+  name: string;
+  goal: string;
+  checker: AgentSettings;
+  /** The absolute path. Its folder is the project. */
+  file: string;
+  /** Names what the contract says. Comments, layout and line ends do not count. */
+  hash: string;
+}

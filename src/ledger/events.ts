@@ -1,0 +1,163 @@
+import type { AgentFailure, Role, Usage } from "proofloop/sdk";
+import type { Terms } from "../contract/terms.ts";
+
+export const LEDGER_VERSION = 1;
+
+export type Reason = "goal-met" | "nothing-to-do" | "budget" | "stalled" | "needs-human" | "stopped";
+
+export interface Ending {
+  reason: Reason;
+  detail: string;
+}
+
+export interface PluginRecord {
+  name: string;
+  version: string;
+  hash: string;
+}
+
+export interface WorkspaceRecord {
+  isolation: "branch" | "worktree" | "none";
+  directory: string;
+  branch?: string;
+}
+
+/** What came of running one check. */
+export interface ProofResult {
+  command: string;
+  green: boolean;
+  /** What `proofloop prove` exits with. */
+  exit: number;
+  /** The exit code of each run. */
+  runs: number[];
+  durationMs: number;
+  /** Why it is red, where the exit code alone would mislead. */
+  problem?: "flaky" | "timeout" | "missing" | "holdout";
+  /** The failing part of the output. */
+  excerpt?: string;
+  /** Names the failure, without noise. */
+  fingerprint?: string;
+  /** The output, relative to the loop's home. */
+  log?: string;
+}
+
+/** A proof has a `criterion`, or a `gate` (its command), or neither if it was made by hand. */
+export interface Proof extends ProofResult {
+  criterion?: string;
+  gate?: string;
+  tree?: string;
+  definition?: string;
+  note?: string;
+}
+
+export interface Finding {
+  severity: "fatal" | "major" | "minor";
+  summary: string;
+  /** The criterion it concerns, where one call judges several. */
+  criterion?: string;
+  outOfScope?: boolean;
+}
+
+export interface Verdict {
+  criterion: string;
+  verdict: "pass" | "fail" | "escalate";
+  tree: string;
+  definition: string;
+  evidence: { action: string; observed: string }[];
+  findings: Finding[];
+}
+
+/** How an attempt ended. */
+export type Outcome =
+  "verified" | "red" | "violation" | "drift" | "refuted" | "hook-refused" | "parked" | "interrupted";
+
+/** Why an attempt did not meet its criterion. */
+export interface Setback {
+  summary: string;
+  fingerprint?: string;
+}
+
+export interface Question {
+  question: string;
+  options: string[];
+  by: "maker" | "checker" | "core";
+}
+
+/** The fields of each type of event. Fields and types may be added; none may be removed or change its meaning. */
+export interface Payloads {
+  note: { text: string; criterion?: string };
+  /** `lostMs` is how long a crashed run went on after its last event. */
+  "run-started": {
+    version: string;
+    plugins: PluginRecord[];
+    workspace?: WorkspaceRecord;
+    mark: string;
+    lostMs?: number;
+  };
+  "run-refused": { detail: string };
+  "run-ended": Ending & { exit: number };
+  "campaign-started": { terms: Terms; tree: string; head: string; base?: string };
+  "contract-changed": { terms: Terms };
+  /** The workspace now holds `tree`. A person's change reopens what was stalled or parked. */
+  "tree-changed": { tree: string; by: "person" | "hook" };
+  proof: Proof;
+  /** Paths that checks were seen to write. */
+  byproducts: { created: string[]; rewritten: string[] };
+  "iteration-started": { iteration: number; criterion: string; tree: string; head: string; baseTip?: string };
+  "call-started": { role: Role; agent: string; criterion: string; log: string };
+  "call-ended": {
+    role: Role;
+    usage: Usage;
+    ended: "exited" | "timeout" | "aborted" | "missing" | "crashed";
+    exit?: number;
+    durationMs?: number;
+    failure?: AgentFailure;
+  };
+  /** The maker's work, as the core found it. */
+  attempt: {
+    iteration: number;
+    tree: string;
+    ref?: string;
+    changed: number;
+    /** The first of the changed files. */
+    files: string[];
+    /** The end of the maker's reply. Later makers see it; the checker never does. */
+    account?: string;
+    /** What the maker asked, if it could not go on. */
+    blocked?: Question;
+    /** Violations that no comparison of trees shows. */
+    tampering: string[];
+  };
+  /** The run ended in good order, and the next one judges the attempt. */
+  "iteration-suspended": { iteration: number };
+  /** The attempt is under `ref`, and the workspace is back at `tree`. */
+  "set-aside": { iteration: number; cause: "violation" | "drift"; summary: string; ref: string; tree: string };
+  /** Something other than an attempt was saved before a restore. */
+  kept: { ref: string; summary: string };
+  verdict: Verdict;
+  "verdict-void": { criteria: string[]; summary: string };
+  parked: { criterion: string } & Question;
+  landed: { criteria: string[]; commit: string; tree: string };
+  "land-refused": { tree: string } & Setback;
+  "iteration-ended": { iteration: number; criterion: string; outcome: Outcome } & Partial<Setback>;
+  "ledger-restored": { copy?: string };
+}
+
+export type EventType = keyof Payloads;
+
+/** An event before it is written. */
+export type Entry<Type extends EventType = EventType> = { [T in Type]: { type: T } & Payloads[T] }[Type];
+
+export interface Envelope {
+  v: number;
+  seq: number;
+  at: string;
+  prev: string;
+  hash: string;
+}
+
+export type LedgerEvent<Type extends EventType = EventType> = Entry<Type> & Envelope;
+
+/** Whether a command other than `run` may write this event. Such an event is never evidence and uses no budget. */
+export const isByHand = (event: Entry): boolean =>
+  event.type === "note" || (event.type === "proof" && event.criterion === undefined && event.gate === undefined);

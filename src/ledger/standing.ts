@@ -1,0 +1,71 @@
+import type { CriterionTerms } from "../contract/terms.ts";
+import type { Proof, Verdict } from "./events.ts";
+import { type Campaign, type History, historyOf, type State } from "./state.ts";
+
+export type Status =
+  /** Proven and verified on the current tree. */
+  | "met"
+  /** Proven on the current tree, and verified on an earlier one. */
+  | "stale"
+  /** Proven, and waiting for the checker. */
+  | "unverified"
+  /** Waiting for the maker. */
+  | "open"
+  /** It needs a criterion that is not met. */
+  | "waiting"
+  | "stalled"
+  | "parked";
+
+export interface Standing extends CriterionTerms {
+  status: Status;
+  /** The proof of the current tree, if it has one. */
+  proof?: Proof;
+  /** The latest verdict on this definition, on whichever tree. */
+  verdict?: Verdict;
+  history: History;
+}
+
+export const isSettled = (status: Status): boolean => status === "met" || status === "stale";
+
+export function proofOf(campaign: Campaign, definition: string): Proof | undefined {
+  const proof = campaign.proofs.get(definition);
+  return proof?.tree === campaign.tree ? proof : undefined;
+}
+
+function statusOf({ id, check, proof, verdict, history }: Omit<Standing, "status">, campaign: Campaign): Status {
+  if (history.parked) return "parked";
+  const underWay = campaign.open?.criterion === id && campaign.open.attempt !== undefined;
+  const attempted = history.attempts > 0 || underWay || verdict !== undefined;
+  // Work that no command can judge has nothing to show the checker until a maker has been at it.
+  const green = check === undefined ? attempted : proof?.green === true;
+  const fresh = verdict?.tree === campaign.tree;
+  const refused = campaign.landRefused?.tree === campaign.tree;
+  if (green && verdict?.verdict === "pass" && !(fresh && refused)) return fresh ? "met" : "stale";
+  if (green && !fresh) return "unverified";
+  return history.fruitless >= campaign.terms.budget.stall ? "stalled" : "open";
+}
+
+/** Where each criterion stands, in the contract's order. */
+export function standingsOf({ campaign, verdicts }: State): Standing[] {
+  if (!campaign) return [];
+  const own = campaign.terms.criteria.map((terms): Standing => {
+    const latest = verdicts.get(terms.id);
+    const facts = {
+      ...terms,
+      proof: proofOf(campaign, terms.definition),
+      verdict: latest?.definition === terms.definition ? latest : undefined,
+      history: historyOf(campaign, terms.id),
+    };
+    return { ...facts, status: statusOf(facts, campaign) };
+  });
+  const settled = new Set(own.filter(({ status }) => isSettled(status)).map(({ id }) => id));
+  const mustWait = ({ status, needs }: Standing): boolean =>
+    (status === "open" || status === "unverified") && !needs.every((need) => settled.has(need));
+  return own.map((standing) => (mustWait(standing) ? { ...standing, status: "waiting" } : standing));
+}
+
+/** The gates that have been green in this campaign and are red on the current tree. */
+export const brokenGates = (campaign: Campaign): string[] =>
+  campaign.terms.gates
+    .filter(({ definition }) => campaign.binding.has(definition) && !proofOf(campaign, definition)?.green)
+    .map(({ command }) => command);

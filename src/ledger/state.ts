@@ -1,0 +1,109 @@
+import type { Terms } from "../contract/terms.ts";
+import type { Ending, Payloads, Proof, Question, Verdict, WorkspaceRecord } from "./events.ts";
+
+export interface Spent {
+  /** Running time. */
+  ms: number;
+  inputTokens: number;
+  outputTokens: number;
+  tokens: number;
+  /** The sum of the figures that agents gave. */
+  usd: number;
+}
+
+/** How far one of the sums in `Spent` can be trusted. */
+export interface Meter {
+  /** Calls that gave no figure. */
+  unknownCalls: number;
+  /** The highest figure of one call. */
+  dearest: number | undefined;
+  /** Calls without a figure since the contract last changed: those that ended by themselves, and those cut short. */
+  silent: number;
+  cut: number;
+}
+
+export interface DeadEnd {
+  iteration: number;
+  summary: string;
+  account?: string;
+}
+
+/** What has happened to one criterion in this campaign. */
+export interface History {
+  /** Attempts whose work stayed in the tree and was judged. */
+  attempts: number;
+  /** The tree before its first attempt. */
+  since?: string;
+  fingerprints: Set<string>;
+  /** Attempts in a row that brought no new evidence. */
+  fruitless: number;
+  fails: number;
+  flaky: boolean;
+  parked?: Question;
+  deadEnds: DeadEnd[];
+}
+
+export interface OpenIteration extends Readonly<Payloads["iteration-started"]> {
+  /** The proofs of the tree it started from. */
+  before: Map<string, Proof>;
+  attempt?: Payloads["attempt"];
+  setAside?: Payloads["set-aside"];
+  suspended?: boolean;
+}
+
+export interface Campaign {
+  startedAt: string;
+  terms: Terms;
+  /** The tree and commit of the baseline, and the branch that was checked out then. */
+  baseline: { tree: string; head: string; base?: string };
+  /** The workspace's tree as the ledger last saw it. */
+  tree: string;
+  iterations: number;
+  calls: number;
+  spent: Spent;
+  meters: { tokens: Meter; usd: Meter };
+  /** The latest proof of each check, by its definition. */
+  proofs: Map<string, Proof>;
+  /** The definitions of the gates that have been green, and must stay so. */
+  binding: Set<string>;
+  histories: Map<string, History>;
+  open?: OpenIteration;
+  landed?: Payloads["landed"];
+  landRefused?: Payloads["land-refused"];
+  met: boolean;
+}
+
+export interface State {
+  events: number;
+  campaign?: Campaign;
+  /** The latest verdict on each criterion. It outlives its campaign, since it names its tree and definition. */
+  verdicts: Map<string, Verdict>;
+  byproducts: { created: Set<string>; rewritten: Set<string> };
+  /** The latest notes. */
+  notes: { at: string; text: string }[];
+  workspace?: WorkspaceRecord;
+  /** A run that has started and not ended: it is alive, or it crashed. `clock` is the time of its last event. */
+  run?: { mark: string; clock: number };
+  call?: Payloads["call-started"];
+  ending?: Ending & { at: string };
+}
+
+export const emptyState = (): State => ({
+  events: 0,
+  notes: [],
+  verdicts: new Map(),
+  byproducts: { created: new Set(), rewritten: new Set() },
+});
+
+export function historyOf(campaign: Campaign, criterion: string): History {
+  const history = campaign.histories.get(criterion) ?? {
+    attempts: 0,
+    fingerprints: new Set(),
+    fruitless: 0,
+    fails: 0,
+    flaky: false,
+    deadEnds: [],
+  };
+  campaign.histories.set(criterion, history);
+  return history;
+}

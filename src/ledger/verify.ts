@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { Refusal } from "../system/errors.ts";
+import type { Places } from "../system/places.ts";
+import type { LedgerEvent } from "./events.ts";
+import { eventsOf, ledgerFile, mirrorFile, sizeOf } from "./read.ts";
+import { Store } from "./store.ts";
+
+export interface Integrity {
+  intact: boolean;
+  events: number;
+  problem?: string;
+}
+
+/** The last event of `file`, and whether bytes follow it. */
+function walk(file: string): { last: LedgerEvent | undefined; torn: boolean } {
+  let last: LedgerEvent | undefined;
+  let size = 0;
+  for (last of eventsOf(file)) size += Buffer.byteLength(JSON.stringify(last)) + 1;
+  return { last, torn: sizeOf(file) > size };
+}
+
+function compare(places: Places): Integrity {
+  const file = ledgerFile(places);
+  const [ledger, mirror] = [walk(file), walk(mirrorFile(places))];
+  const events = ledger.last?.seq ?? 0;
+  const broken = (problem: string): Integrity => ({ intact: false, events, problem });
+  if (ledger.torn && !mirror.torn) return broken(`${file}:${events + 1}: The last line is not whole.`);
+  if (!mirror.last || ledger.last?.hash === mirror.last.hash) return { intact: true, events };
+  if (mirror.torn && ledger.last?.prev === mirror.last.hash) return { intact: true, events };
+  if (!existsSync(file)) return broken(`${file} is gone.`);
+  return broken(`${file} has ${events} events that differ from the ${mirror.last.seq} in its mirror.`);
+}
+
+/** Checks the chain of hashes, and that the ledger ends where its mirror does. Repairs nothing. */
+export function verifyLedger(places: Places): Integrity {
+  try {
+    return existsSync(mirrorFile(places)) ? new Store(places).locked(() => compare(places)) : compare(places);
+  } catch (error) {
+    if (error instanceof Refusal) return { intact: false, events: 0, problem: error.message.split("\n")[0] };
+    throw error;
+  }
+}

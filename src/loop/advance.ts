@@ -1,0 +1,36 @@
+import type { Ending } from "../ledger/events.ts";
+import { brokenGates, standingsOf } from "../ledger/standing.ts";
+import { stopRequest } from "../workspace/stop-request.ts";
+import { campaignOf, type Run } from "./context.ts";
+import { iterate } from "./iteration.ts";
+import { land } from "./land.ts";
+import { pick } from "./pick.ts";
+import { type Situation, stopReason } from "./stop.ts";
+import { verify } from "./verify.ts";
+
+export function situationOf(run: Run): Situation {
+  const campaign = campaignOf(run);
+  return {
+    ...campaign,
+    budget: run.contract.budget,
+    standings: standingsOf(run.ledger.state),
+    brokenGates: brokenGates(campaign),
+    landed: campaign.tree === run.workspace.headTree(),
+    stopRequest: stopRequest(run.places),
+  };
+}
+
+/** The loop itself: step after step, until the stop logic names a reason. */
+export async function advance(run: Run, ifRed: boolean): Promise<Ending> {
+  for (let first = true; ; first = false) {
+    run.signal.throwIfAborted();
+    run.ledger.sync();
+    await land(run);
+    const situation = { ...situationOf(run), ifRed: ifRed && first };
+    const ending = stopReason(situation);
+    if (ending) return ending;
+    const step = pick(situation.standings);
+    if (step?.action === "iterate") await iterate(run, step.criterion);
+    else if (step) await verify(run, step.criteria);
+  }
+}

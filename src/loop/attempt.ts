@@ -1,0 +1,73 @@
+// From what a maker left in the workspace to one tree, and back again if that tree is rejected.
+import { basename } from "node:path";
+import { CONTRACT_EDITED, scopeViolations } from "../guard/scope.ts";
+import type { Payloads } from "../ledger/events.ts";
+import type { OpenIteration } from "../ledger/state.ts";
+import { plain } from "../system/text.ts";
+import { reclaim } from "../workspace/reclaim.ts";
+import type { Call } from "./agent-call.ts";
+import type { Run } from "./context.ts";
+import { readQuestion } from "./reply.ts";
+import { putBack, undoContractEdit } from "./tidy.ts";
+
+const FILES_RECORDED = 50;
+
+/** Takes the branch back from an agent, and records where the commits that it made are kept. */
+export function reclaimBranch(run: Run, position: Pick<OpenIteration, "head" | "baseTip">): void {
+  for (const ref of reclaim(run.workspace, position))
+    run.ledger.record({ type: "kept", ref, summary: "The agent's own commits" });
+}
+
+/** New files that only the maker's own ignore rules leave out. They would not be committed, so no proof may rest on them. */
+function newlyIgnored({ workspace: { trees } }: Run, changed: string[], added: string[]): string[] {
+  if (!changed.some((path) => basename(path) === ".gitignore")) return [];
+  trees.pinIgnoreRules();
+  return trees.ignoredAmong(added);
+}
+
+/** Records the maker's work as one tree. `call` is undefined if the run that made it crashed. */
+export function collectAttempt(run: Run, open: OpenIteration, call: Call | undefined): void {
+  const { workspace, ledger, contract, places } = run;
+  const { trees } = workspace;
+  reclaimBranch(run, open);
+  const contractEdited = undoContractEdit(run);
+
+  const found = trees.snapshot();
+  const changes = trees.changes(open.tree, found);
+  const added = changes.filter(({ status }) => status === "added").map(({ path }) => path);
+  const byproducts = new Set(added.filter((path) => ledger.state.byproducts.created.has(path)));
+  const paths = changes.map(({ path }) => path).filter((path) => !byproducts.has(path));
+  const hidden = new Set(newlyIgnored(run, paths, added));
+  const tree = trees.mix(found, open.tree, [...byproducts, ...hidden]);
+  if (tree !== found) putBack(run, tree, `iteration-${open.iteration}-output`, "Check output and ignored files");
+
+  const files = paths.filter((path) => !hidden.has(path));
+  const onlyProtected = { ...contract, workspace: { ...contract.workspace, allow: undefined } };
+  ledger.record({
+    type: "attempt",
+    iteration: open.iteration,
+    tree,
+    ref: tree === open.tree ? undefined : workspace.keep(tree, `iteration-${open.iteration}`, open.head),
+    changed: files.length,
+    files: files.slice(0, FILES_RECORDED),
+    account:
+      plain(ledger.redact(call?.reply.slice(-4000) ?? ""))
+        .trim()
+        .slice(-600) || undefined,
+    blocked: call && readQuestion(call.reply),
+    tampering: [
+      ...(contractEdited ? [CONTRACT_EDITED] : []),
+      ...(call?.touchedLedger ? ["The ledger in .proofloop was removed or rewritten."] : []),
+      ...scopeViolations([...hidden], onlyProtected, places.prefix).slice(0, 10),
+    ],
+  });
+}
+
+/** Keeps the attempt under a ref, and puts the files back to the iteration's start. */
+export function setAside(run: Run, open: OpenIteration, cause: Payloads["set-aside"]["cause"], summary: string): void {
+  const { workspace, ledger } = run;
+  const label = `iteration-${open.iteration}`;
+  const ref = workspace.restore(open.tree, label) ?? workspace.keep(open.tree, label);
+  if (open.attempt?.changed) workspace.trees.pinIgnoreRules();
+  ledger.record({ type: "set-aside", iteration: open.iteration, cause, summary, ref, tree: open.tree });
+}

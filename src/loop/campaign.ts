@@ -1,0 +1,91 @@
+// Brings the ledger up to date with the workspace and the contract, at the start of a run.
+import { join } from "node:path";
+import { termsOf } from "../contract/terms.ts";
+import { brokenGates, standingsOf } from "../ledger/standing.ts";
+import type { OpenIteration } from "../ledger/state.ts";
+import { prove } from "../prove/prove.ts";
+import { Refusal } from "../system/errors.ts";
+import { BoundedLog } from "../system/log.ts";
+import { collectAttempt } from "./attempt.ts";
+import { campaignOf, logName, type Run } from "./context.ts";
+import { endIteration, judgeAttempt } from "./iteration.ts";
+import { missingCheck } from "./preflight.ts";
+import { proveAll } from "./proving.ts";
+import { putBack, sweepAfterChecks } from "./tidy.ts";
+
+function startCampaign({ ledger, contract, workspace }: Run, tree: string): void {
+  ledger.record({
+    type: "campaign-started",
+    terms: termsOf(contract),
+    tree,
+    head: workspace.head(),
+    base: workspace.base,
+  });
+}
+
+/** The files as the run finds them, less what a check left there. */
+function treeFound(run: Run): string {
+  const { trees } = run.workspace;
+  const found = trees.snapshot();
+  const tree = trees.mix(found, run.workspace.headTree(), run.ledger.state.byproducts.created);
+  if (tree !== found) putBack(run, tree, "check-output", "What the checks wrote");
+  return tree;
+}
+
+/** Judges the attempt that the last run left, unless someone has moved on from it since. */
+async function finishIteration(run: Run, open: OpenIteration): Promise<void> {
+  const { workspace, contract } = run;
+  if (workspace.asCrashed && !open.attempt) collectAttempt(run, open, undefined);
+  else if (workspace.asCrashed) putBack(run, campaignOf(run).tree, "crash", "The files as the crashed run left them");
+  const untouched = workspace.head() === open.head && treeFound(run) === campaignOf(run).tree;
+  const judgeable = open.attempt && !open.setAside && contract.criteria.some(({ id }) => id === open.criterion);
+  if (untouched && judgeable) await judgeAttempt(run, open);
+  else endIteration(run, open, { outcome: open.setAside?.cause ?? "interrupted", summary: open.setAside?.summary });
+}
+
+async function setUp(run: Run): Promise<void> {
+  const { contract, workspace, ledger, places, signal } = run;
+  if (!contract.workspace.setup) return;
+  const log = new BoundedLog(join(places.home, logName(run, "setup")), ledger.redact);
+  const options = { cwd: workspace.directory, timeoutMs: contract.budget.checkTime, signal, log, times: 1 };
+  const { green, command, exit, excerpt = "" } = await prove(contract.workspace.setup, options);
+  log.close();
+  sweepAfterChecks(run);
+  signal.throwIfAborted();
+  if (!green)
+    throw new Refusal(
+      `The set-up \`${command}\` exited ${exit}:\n${ledger.redact(excerpt)}`,
+      "Correct `workspace.setup` in the contract.",
+    );
+}
+
+async function proveAtStart(run: Run): Promise<void> {
+  const missing = (await proveAll(run)).find(({ problem }) => problem === "missing");
+  if (missing) throw missingCheck(missing.command, run.ledger.redact(missing.excerpt ?? ""));
+}
+
+/** Carries on the campaign, or starts one, and proves the tree afresh. */
+export async function enterCampaign(run: Run, fresh: boolean): Promise<void> {
+  const { ledger, contract } = run;
+  const earlier = ledger.state.campaign;
+  const edited = earlier?.terms.hash !== contract.hash;
+  if (earlier && !earlier.met && !fresh) {
+    if (edited) ledger.record({ type: "contract-changed", terms: termsOf(contract) });
+    if (earlier.open) await finishIteration(run, earlier.open);
+    const tree = treeFound(run);
+    if (tree !== earlier.tree) ledger.record({ type: "tree-changed", tree, by: "person" });
+  } else {
+    if (earlier?.open && run.workspace.asCrashed)
+      putBack(run, earlier.open.tree, "crash", "The crashed iteration's work");
+    const tree = treeFound(run);
+    if (fresh || edited || tree !== earlier?.tree) startCampaign(run, tree);
+  }
+  await setUp(run);
+  await proveAtStart(run);
+
+  const campaign = campaignOf(run);
+  const holds = standingsOf(ledger.state).every(({ status }) => status === "met") && brokenGates(campaign).length === 0;
+  if (!campaign.met || holds) return;
+  startCampaign(run, campaign.tree);
+  await proveAtStart(run);
+}

@@ -1,0 +1,55 @@
+import type { AgentAdapter, Role, Rubric } from "proofloop/sdk";
+import type { Contract, Criterion } from "../contract/schema.ts";
+import type { PinnedContract } from "../guard/pinned-contract.ts";
+import type { Ending, Reason } from "../ledger/events.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import { type Standing, standingsOf } from "../ledger/standing.ts";
+import type { Campaign } from "../ledger/state.ts";
+import type { Places } from "../system/places.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** What every step of the loop works with. All that changes is in the ledger. */
+export interface Run {
+  contract: Contract;
+  pinnedContract: PinnedContract;
+  places: Places;
+  workspace: Workspace;
+  ledger: Ledger;
+  adapters: Record<Role, AgentAdapter>;
+  rubrics: Map<string, Rubric>;
+  /** Aborts, with a `Halt`, when the run must end now. */
+  signal: AbortSignal;
+}
+
+/** Ends the run from inside a step. */
+export class Halt extends Error {
+  readonly ending: Ending;
+
+  constructor(reason: Reason, detail: string) {
+    super(detail);
+    this.ending = { reason, detail };
+  }
+}
+
+function required<Value>(value: Value | undefined, what: string): Value {
+  if (value === undefined) throw new Error(`The run has no ${what}.`);
+  return value;
+}
+
+export const campaignOf = (run: Run): Campaign => required(run.ledger.state.campaign, "campaign");
+
+export const criterionOf = (run: Run, id: string): Criterion =>
+  required(
+    run.contract.criteria.find((criterion) => criterion.id === id),
+    `criterion "${id}"`,
+  );
+
+export const standingOf = (run: Run, id: string): Standing =>
+  required(
+    standingsOf(run.ledger.state).find((standing) => standing.id === id),
+    `criterion "${id}"`,
+  );
+
+/** A new log's path in the loop's home, numbered like the event that comes next. */
+export const logName = (run: Run, subject: string): string =>
+  `logs/${String(run.ledger.state.events + 1).padStart(5, "0")}-${subject}.log`;

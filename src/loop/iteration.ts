@@ -1,0 +1,112 @@
+import type { Outcome, Setback } from "../ledger/events.ts";
+import { isSettled } from "../ledger/standing.ts";
+import type { OpenIteration } from "../ledger/state.ts";
+import { fingerprintOf } from "../prove/failure.ts";
+import { GitError } from "../system/git.ts";
+import { digest } from "../system/hash.ts";
+import { clip } from "../system/text.ts";
+import { positionOf } from "../workspace/reclaim.ts";
+import { requireWorkingAgent } from "./agent-call.ts";
+import { collectAttempt, setAside } from "./attempt.ts";
+import { campaignOf, Halt, type Run, standingOf } from "./context.ts";
+import { violationsOf } from "./guarding.ts";
+import { land } from "./land.ts";
+import { make } from "./make.ts";
+import { checksOf, proveAll, proveForDrift } from "./proving.ts";
+import { findingsText } from "./reply.ts";
+import { verify } from "./verify.ts";
+
+type Result = { outcome: Outcome } & Partial<Setback>;
+
+const setback = (outcome: Outcome, summary: string): Result => ({
+  outcome,
+  summary,
+  fingerprint: fingerprintOf(summary),
+});
+
+async function guard(run: Run, open: OpenIteration): Promise<Result | undefined> {
+  const violations = await violationsOf(run, open);
+  if (violations.length === 0) return undefined;
+  const summary = clip([...new Set(violations)].join("\n"), 4000);
+  setAside(run, open, "violation", summary);
+  return setback("violation", `The attempt was set aside.\n${summary}`);
+}
+
+async function proveAttempt(run: Run, open: OpenIteration): Promise<Result | undefined> {
+  const drift = await proveForDrift(run, open.before);
+  if (drift.length === 0) return undefined;
+  const broken = `Drift: it broke ${drift.map(({ command }) => `\`${command}\``).join(", ")}, which was green.`;
+  setAside(run, open, "drift", broken);
+  // The world may have moved, and not the attempt.
+  await proveAll(
+    run,
+    checksOf(run).filter((check) => drift.some(({ definition }) => definition === check.definition)),
+  );
+  const summary = clip(`The attempt was set aside. ${broken}\n${drift[0]?.excerpt}`, 4000);
+  return { outcome: "drift", summary, fingerprint: digest(drift.map(({ fingerprint }) => fingerprint)) };
+}
+
+/** Where the picked criterion stands once the attempt has stayed in the tree. */
+function resultOf(run: Run, { criterion, attempt }: OpenIteration): Result {
+  const { status, proof, verdict } = standingOf(run, criterion);
+  const { landRefused, tree } = campaignOf(run);
+  if (isSettled(status)) return { outcome: "verified" };
+  if (status === "parked") return { outcome: "parked" };
+  if (proof?.green === false) {
+    const change = attempt?.changed
+      ? `after changes to ${clip(attempt.files.join(", "), 500)}`
+      : "and nothing had been changed";
+    return { outcome: "red", summary: `The check was red ${change}.`, fingerprint: proof.fingerprint };
+  }
+  if (landRefused?.tree === tree) return setback("hook-refused", landRefused.summary);
+  return setback("refuted", findingsText(verdict?.findings ?? []));
+}
+
+async function verifyAndLand(run: Run, open: OpenIteration): Promise<Result> {
+  const { status } = standingOf(run, open.criterion);
+  const green = status === "unverified" || status === "stale";
+  if (green && !open.attempt?.blocked) await verify(run, [open.criterion]);
+  if (!open.attempt?.blocked) await land(run);
+  return resultOf(run, open);
+}
+
+export function endIteration({ ledger }: Run, { iteration, criterion, attempt }: OpenIteration, result: Result): void {
+  const blocked = attempt?.blocked;
+  if (blocked) ledger.record({ type: "parked", criterion, ...blocked });
+  const stayed = !["violation", "drift", "interrupted"].includes(result.outcome);
+  ledger.record({
+    type: "iteration-ended",
+    iteration,
+    criterion,
+    ...(blocked && stayed ? { outcome: "parked" } : result),
+  });
+}
+
+/** Guards, proves, verifies and lands the open iteration's attempt. If the run ends first, the next one carries on. */
+export async function judgeAttempt(run: Run, open: OpenIteration): Promise<void> {
+  try {
+    const result = (await guard(run, open)) ?? (await proveAttempt(run, open)) ?? (await verifyAndLand(run, open));
+    endIteration(run, open, result);
+  } catch (error) {
+    if (error instanceof Halt || error instanceof GitError)
+      run.ledger.record({ type: "iteration-suspended", iteration: open.iteration });
+    throw error;
+  }
+}
+
+/** Records the iteration before any agent starts, so that a crash still counts it. */
+export function beginIteration(run: Run, criterion: string): OpenIteration {
+  const campaign = campaignOf(run);
+  const start = { iteration: campaign.iterations + 1, criterion, tree: campaign.tree, ...positionOf(run.workspace) };
+  run.ledger.record({ type: "iteration-started", ...start });
+  if (!campaign.open) throw new Error("The iteration did not open.");
+  return campaign.open;
+}
+
+export async function iterate(run: Run, criterion: string): Promise<void> {
+  const open = beginIteration(run, criterion);
+  const call = await make(run, criterion);
+  collectAttempt(run, open, call);
+  await judgeAttempt(run, open);
+  requireWorkingAgent("maker", call);
+}

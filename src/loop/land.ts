@@ -1,0 +1,85 @@
+import { type Standing, standingsOf } from "../ledger/standing.ts";
+import { fingerprintOf } from "../prove/failure.ts";
+import { oneLine } from "../system/text.ts";
+import { commitTree } from "../workspace/commit.ts";
+import { campaignOf, type Run } from "./context.ts";
+import { proveForDrift } from "./proving.ts";
+import { putBack, undoContractEdit } from "./tidy.ts";
+
+/** A hook that rewrites files gets this many tries to settle. */
+const ROUNDS = 3;
+
+/** The criteria whose verified work waits to be committed. One that was met without any work vouches for nobody else's. */
+function verifiedWork(standings: Standing[], picked: string | undefined): Standing[] {
+  const met = standings.filter(({ status }) => status === "met");
+  return met.length === standings.length ? met : met.filter(({ id, history }) => history.attempts > 0 || id === picked);
+}
+
+function messageFor(criteria: Standing[], tree: string): string {
+  const subject = oneLine(criteria.map(({ claim }) => claim).join(" "), 72).replace(/\.$/, "");
+  const lines = criteria.map(
+    ({ id, check }) => `Criterion "${id}": ${check ? `proven by \`${oneLine(check)}\` and ` : ""}verified.`,
+  );
+  return `${subject}\n\n${lines.join("\n")}\n\nProofloop-Tree: ${tree}\n`;
+}
+
+/** Proves a tree that a hook made. If it breaks something, the proven one comes back. */
+async function survivesRewrite(run: Run, proven: string, rewritten: string): Promise<boolean> {
+  const before = new Map(campaignOf(run).proofs);
+  run.ledger.record({ type: "tree-changed", tree: rewritten, by: "hook" });
+  if ((await proveForDrift(run, before)).length === 0) return true;
+  putBack(run, proven, "hook", "What the commit hook wrote");
+  run.ledger.record({ type: "tree-changed", tree: proven, by: "hook" });
+  await proveForDrift(run, before);
+  return false;
+}
+
+/** Why the work could not be committed, or undefined once it is. */
+async function commit(run: Run, criteria: Standing[]): Promise<string | undefined> {
+  const { workspace, ledger, contract, signal } = run;
+  const head = workspace.head();
+  for (let round = 1; round <= ROUNDS; round++) {
+    const proven = campaignOf(run).tree;
+    let landed = false;
+    try {
+      const limits = { timeoutMs: contract.budget.checkTime, signal };
+      const { refusal } = await workspace.exposed(() =>
+        commitTree(workspace, proven, messageFor(criteria, proven), limits),
+      );
+      undoContractEdit(run);
+      const committed = refusal === undefined ? workspace.headTree() : undefined;
+      // What a hook leaves lying about is no more part of the work than what a check does.
+      const found = workspace.trees.snapshot();
+      const litter = workspace.trees.changes(committed ?? proven, found).filter(({ status }) => status === "added");
+      const tree = workspace.trees.mix(
+        found,
+        committed ?? proven,
+        litter.map(({ path }) => path),
+      );
+      if (tree !== found) putBack(run, tree, "hook", "What the commit hook wrote");
+
+      if (tree !== proven && !(await survivesRewrite(run, proven, tree)))
+        return "The commit hook rewrote files, and that broke a check.";
+      landed = committed === tree;
+      if (landed)
+        ledger.record({ type: "landed", criteria: criteria.map(({ id }) => id), commit: workspace.head(), tree });
+      if (landed || tree === workspace.git.run(["rev-parse", `${head}^{tree}`])) return undefined;
+      signal.throwIfAborted();
+      if (tree === proven)
+        return refusal ?? "The commit hook changed what was committed, so the commit was taken back.";
+    } finally {
+      if (!landed) workspace.returnTo(head);
+    }
+  }
+  return "The commit hook rewrites files every time that it runs.";
+}
+
+/** Commits the current tree if it holds verified work, and makes sure that the commit holds the proven tree. */
+export async function land(run: Run): Promise<void> {
+  const campaign = campaignOf(run);
+  const criteria = verifiedWork(standingsOf(run.ledger.state), campaign.open?.criterion);
+  if (criteria.length === 0 || campaign.tree === run.workspace.headTree()) return;
+  const summary = await commit(run, criteria);
+  if (summary)
+    run.ledger.record({ type: "land-refused", tree: campaign.tree, summary, fingerprint: fingerprintOf(summary) });
+}

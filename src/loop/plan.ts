@@ -1,0 +1,93 @@
+import { dirname } from "node:path";
+import type { Contract } from "../contract/schema.ts";
+import { type Terms, termsOf } from "../contract/terms.ts";
+import { ORIGIN } from "../ledger/chain.ts";
+import { type Entry, LEDGER_VERSION } from "../ledger/events.ts";
+import { apply } from "../ledger/fold.ts";
+import { readState } from "../ledger/read.ts";
+import { type Status, standingsOf } from "../ledger/standing.ts";
+import { prove } from "../prove/prove.ts";
+import { placesOf } from "../system/places.ts";
+import { redactorFor } from "../system/secrets.ts";
+import { branchOf } from "../workspace/branch.ts";
+import { launchOf } from "./launch.ts";
+import { promptToMake } from "./make.ts";
+import { pick } from "./pick.ts";
+import { missingCheck, preflight } from "./preflight.ts";
+import { checkerPrompt } from "./prompts/checker.ts";
+import { readContext } from "./prompts/parts.ts";
+
+export interface PlannedCall {
+  command: string[];
+  prompt: string;
+}
+
+export interface Plan {
+  terms: Terms;
+  workspace: { isolation: string; branch?: string };
+  criteria: { id: string; status: Status }[];
+  /** The criterion that the prompts are for. */
+  next?: string;
+  maker?: PlannedCall;
+  checker?: PlannedCall;
+}
+
+/** What a run would do first. It runs the checks, since the prompts quote them, but calls no agent and records nothing. */
+export async function planRun(contract: Contract, fresh: boolean): Promise<Plan> {
+  const { adapters, rubrics } = await preflight(contract);
+  const places = placesOf(dirname(contract.file), contract.name);
+  const [state, terms, redact, directory] = [
+    readState(places),
+    termsOf(contract),
+    redactorFor(places.project),
+    places.project,
+  ];
+  const suppose = (entry: Entry): void => apply(state, { v: LEDGER_VERSION, at: "", prev: "", ...ORIGIN, ...entry });
+  const tree = state.campaign?.tree ?? "";
+  if (fresh || !state.campaign || state.campaign.met) suppose({ type: "campaign-started", terms, tree, head: "" });
+  else if (state.campaign.terms.hash !== terms.hash) suppose({ type: "contract-changed", terms });
+
+  for (const [index, { id, check }] of contract.criteria.entries()) {
+    if (!check) continue;
+    const result = await prove(check, { cwd: directory, timeoutMs: contract.budget.checkTime, times: 1 });
+    const excerpt = result.excerpt && redact(result.excerpt);
+    if (result.problem === "missing") throw missingCheck(result.command, excerpt ?? "");
+    suppose({ type: "proof", ...result, excerpt, criterion: id, tree, definition: terms.criteria[index]?.definition });
+  }
+
+  const standings = standingsOf(state);
+  const workspace = places.repository
+    ? { isolation: contract.workspace.isolation, branch: branchOf(places.name) }
+    : { isolation: "none" };
+  const plan: Plan = { terms, workspace, criteria: standings.map(({ id, status }) => ({ id, status })) };
+  const step = pick(standings);
+  const next = step?.action === "iterate" ? step.criterion : step?.criteria[0];
+  const [criterion, standing] = [
+    contract.criteria.find(({ id }) => id === next),
+    standings.find(({ id }) => id === next),
+  ];
+  if (!criterion || !standing || !state.campaign) return plan;
+
+  const planned = async (role: "maker" | "checker", prompt: string): Promise<PlannedCall> => {
+    const { command } = await launchOf(adapters[role], contract, {
+      role,
+      prompt,
+      directory,
+      remainingUsd: contract.budget.usd,
+    });
+    return { command, prompt };
+  };
+  const making = step?.action === "iterate";
+  const green = standing.proof && { ...standing.proof, runs: Array<number>(criterion.confirm).fill(0) };
+  const toChecker = checkerPrompt({
+    goal: contract.goal,
+    subjects: [{ criterion, proof: green }],
+    rubrics: [...rubrics.values()].filter(({ name }) => name === criterion.rubric),
+    context: readContext(contract.context, directory),
+    diff: making ? "[the maker's change goes here]" : "",
+  });
+  const maker = making
+    ? await planned("maker", promptToMake(contract, criterion, standing, state.campaign, directory))
+    : undefined;
+  return { ...plan, next, maker, checker: await planned("checker", toChecker) };
+}

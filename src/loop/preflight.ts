@@ -1,0 +1,62 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { AgentAdapter, Role } from "proofloop/sdk";
+import type { Contract } from "../contract/schema.ts";
+import { type PluginIdentity, type Provided, providedByName } from "../host/registry.ts";
+import { argvOf, formatCommand, stepsOf } from "../system/command.ts";
+import { Refusal } from "../system/errors.ts";
+import { which } from "../system/which.ts";
+import type { Run } from "./context.ts";
+import { fromProject, launchOf } from "./launch.ts";
+
+export interface Equipment extends Pick<Run, "adapters" | "rubrics"> {
+  plugins: PluginIdentity[];
+}
+
+export const missingCheck = (command: string, said: string): Refusal =>
+  new Refusal(
+    `The check \`${command}\` cannot be run: ${said}`,
+    "Install what it needs, or correct the command in the contract.",
+  );
+
+async function requireAgent(contract: Contract, role: Role): Promise<Provided<AgentAdapter>> {
+  const [provided, directory] = [await providedByName("agents", contract[role].agent), dirname(contract.file)];
+  const [program = ""] = (await launchOf(provided.member, contract, { role, prompt: "", directory })).command;
+  if (which(program, directory)) return provided;
+  throw new Refusal(
+    `The ${role}'s program ${program} is missing or not executable.`,
+    `Install it, or correct \`${role}\` in the contract.`,
+  );
+}
+
+async function requireChecks(contract: Contract): Promise<void> {
+  const project = dirname(contract.file);
+  for (const command of [...contract.criteria.flatMap(({ check }) => (check ? [check] : [])), ...contract.gates]) {
+    const program = (await stepsOf(command))[0]?.[0] ?? "";
+    // A path may be made by the workspace's set-up. The baseline finds out.
+    if (!program.includes("/") && !which(program, project))
+      throw missingCheck(formatCommand(command), `${program} is not on PATH.`);
+  }
+  for (const holdout of contract.criteria.flatMap(({ holdout }) => (holdout ? [holdout] : []))) {
+    const [program = ""] = fromProject(await argvOf(holdout), contract);
+    if (!which(program, project))
+      throw missingCheck(formatCommand(holdout), `${program} is missing or not executable.`);
+  }
+}
+
+/** Finds the plugins that the contract names, and refuses what cannot work. Changes nothing. */
+export async function preflight(contract: Contract): Promise<Equipment> {
+  await requireChecks(contract);
+  const absent = contract.context.find((path) => !existsSync(resolve(dirname(contract.file), path)));
+  if (absent)
+    throw new Refusal(`The context file ${absent} does not exist.`, "Create it, or take it out of `context`.");
+
+  const [maker, checker] = [await requireAgent(contract, "maker"), await requireAgent(contract, "checker")];
+  const names = new Set(contract.criteria.map(({ rubric }) => rubric));
+  const rubrics = await Promise.all([...names].map((name) => providedByName("rubrics", name)));
+  return {
+    adapters: { maker: maker.member, checker: checker.member },
+    rubrics: new Map(rubrics.map(({ member }) => [member.name, member])),
+    plugins: [...new Set([maker, checker, ...rubrics].map(({ plugin }) => plugin))],
+  };
+}

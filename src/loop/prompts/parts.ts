@@ -1,0 +1,45 @@
+import { resolve } from "node:path";
+import type { Criterion } from "../../contract/schema.ts";
+import { formatCommand } from "../../system/command.ts";
+import { messageOf } from "../../system/errors.ts";
+import { readText } from "../../system/files.ts";
+import { clip, fenced } from "../../system/text.ts";
+
+export interface ContextFile {
+  path: string;
+  text: string;
+}
+
+/** A titled part of a prompt, or nothing if it has no body. */
+export const part = (title: string, ...body: (string | false | undefined)[]): string =>
+  body.some(Boolean) ? `## ${title}\n\n${body.filter(Boolean).join("\n\n")}` : "";
+
+export const prompt = (...parts: string[]): string => `${parts.filter(Boolean).join("\n\n")}\n`;
+
+export const bullets = (lines: (string | false | undefined)[]): string =>
+  lines.flatMap((line) => (line ? [`- ${line}`] : [])).join("\n");
+
+/** Text that came from a program or an agent, bounded and fenced so that it cannot pass for an instruction. */
+export const quoted = (text: string, limit: number): string => fenced(clip(text, limit));
+
+export const goalPart = (goal: string): string => part("Goal", clip(goal, 16_000));
+
+export const criterionLines = ({ claim, check, failsIf }: Criterion): string =>
+  bullets([
+    `Claim: ${clip(claim, 4000)}`,
+    check && `Check: ${clip(formatCommand(check), 2000)}`,
+    failsIf && `It fails if: ${clip(failsIf, 4000)}`,
+  ]);
+
+export const contextPart = (files: ContextFile[]): string =>
+  part("Read first", ...files.map(({ path, text }) => `${path}:\n${quoted(text, Math.floor(20_000 / files.length))}`));
+
+export function readContext(paths: string[], directory: string): ContextFile[] {
+  return paths.map((path) => {
+    try {
+      return { path, text: readText(resolve(directory, path)) };
+    } catch (error) {
+      return { path, text: `[could not be read: ${messageOf(error)}]` };
+    }
+  });
+}

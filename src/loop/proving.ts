@@ -1,0 +1,99 @@
+import { join } from "node:path";
+import type { Criterion } from "../contract/schema.ts";
+import { definitionOf, gateDefinition } from "../contract/terms.ts";
+import type { Proof, ProofResult } from "../ledger/events.ts";
+import { historyOf } from "../ledger/state.ts";
+import { PROVE_EXIT, prove } from "../prove/prove.ts";
+import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
+import { BoundedLog } from "../system/log.ts";
+import { campaignOf, Halt, logName, type Run } from "./context.ts";
+import { fromProject } from "./launch.ts";
+import { sweepAfterChecks } from "./tidy.ts";
+
+/** A criterion's check, or a gate. */
+export interface Check {
+  command: CommandSpec;
+  definition: string;
+  criterion?: Criterion;
+}
+
+const RUNS_ONCE_FLAKY = 3;
+const HOLDOUT_FAILED =
+  "The check is green, but a holdout check, which you cannot see, failed. Solve the general problem.";
+
+export function checksOf({ contract }: Run): Check[] {
+  const criteria = contract.criteria.flatMap((criterion): Check[] =>
+    criterion.check
+      ? [{ command: criterion.check, definition: definitionOf(criterion, contract.goal), criterion }]
+      : [],
+  );
+  return [...criteria, ...contract.gates.map((command) => ({ command, definition: gateDefinition(command) }))];
+}
+
+async function runIn(run: Run, command: CommandSpec, times: number, logFile: string): Promise<ProofResult> {
+  const { workspace, contract, signal, ledger } = run;
+  const log = new BoundedLog(logFile, ledger.redact);
+  const options = {
+    cwd: workspace.directory,
+    timeoutMs: contract.budget.checkTime,
+    signal,
+    log,
+    times,
+    untilRed: true,
+  };
+  const result = await workspace.exposed(() => prove(command, options));
+  log.close();
+  signal.throwIfAborted();
+  if (result.exit === PROVE_EXIT.stopped) throw new Halt("stopped", `The check \`${result.command}\` exited 250.`);
+  return result;
+}
+
+/** Only the fact of a holdout's failure is passed on. Its output stays in the vault. */
+async function withHoldout(run: Run, holdout: CommandSpec, green: ProofResult, log: string): Promise<ProofResult> {
+  const result = await runIn(
+    run,
+    fromProject(await argvOf(holdout), run.contract),
+    1,
+    join(run.places.vault, "holdout", log),
+  );
+  if (result.green) return green;
+  const problem = result.problem === "missing" ? "missing" : "holdout";
+  return { ...green, green: false, exit: 1, problem, excerpt: HOLDOUT_FAILED, fingerprint: result.fingerprint };
+}
+
+async function proveOne(run: Run, { command, definition, criterion }: Check): Promise<Proof> {
+  const campaign = campaignOf(run);
+  const flaky = criterion !== undefined && historyOf(campaign, criterion.id).flaky;
+  const times = Math.max(criterion?.confirm ?? 1, flaky ? RUNS_ONCE_FLAKY : 1);
+  const log = logName(run, criterion ? `check-${criterion.id}` : "gate");
+  let result = await runIn(run, command, times, join(run.places.home, log));
+  if (result.green && criterion?.holdout) result = await withHoldout(run, criterion.holdout, result, log);
+  const subject = criterion ? { criterion: criterion.id } : { gate: formatCommand(command) };
+  const proof = { ...subject, ...result, tree: campaign.tree, definition, log };
+  run.ledger.record({ type: "proof", ...proof });
+  return proof;
+}
+
+/** Runs checks on the current tree and records their proofs. The tree is the same afterwards. */
+export async function proveAll(run: Run, checks: Check[] = checksOf(run)): Promise<Proof[]> {
+  const proofs: Proof[] = [];
+  try {
+    for (const check of checks) proofs.push(await proveOne(run, check));
+  } finally {
+    sweepAfterChecks(run);
+  }
+  return proofs;
+}
+
+/** Proves everything, and returns what was green `before` and is now red on two runs. */
+export async function proveForDrift(run: Run, before: Map<string, Proof>): Promise<Proof[]> {
+  const checks = checksOf(run);
+  const proofs = await proveAll(run, checks);
+  const suspects = checks.filter(({ definition }, index) => before.get(definition)?.green && !proofs[index]?.green);
+  const drift = suspects.length > 0 ? (await proveAll(run, suspects)).filter(({ green }) => !green) : [];
+  const missing = proofs.find(({ problem }) => problem === "missing");
+  if (missing && drift.length === 0) {
+    throw new Halt("needs-human", `The check \`${missing.command}\` has gone missing:\n${missing.excerpt}`);
+  }
+  return drift;
+}

@@ -1,0 +1,124 @@
+import { dirname } from "node:path";
+import type { Contract } from "../contract/schema.ts";
+import { PinnedContract } from "../guard/pinned-contract.ts";
+import type { Ending, WorkspaceRecord } from "../ledger/events.ts";
+import { Ledger, type Listener } from "../ledger/ledger.ts";
+import type { State } from "../ledger/state.ts";
+import { endDescendants } from "../system/descendants.ts";
+import { messageOf, Refusal } from "../system/errors.ts";
+import { type Places, placesOf } from "../system/places.ts";
+import { VERSION } from "../system/runtime.ts";
+import { OWN_MARK } from "../system/watchdog.ts";
+import { type Memory, openWorkspace } from "../workspace/open.ts";
+import { lockRun } from "../workspace/run-lock.ts";
+import { stopRequest } from "../workspace/stop-request.ts";
+import { advance } from "./advance.ts";
+import { reportedUsage } from "./agent-call.ts";
+import { enterCampaign } from "./campaign.ts";
+import { Halt, type Run } from "./context.ts";
+import { timeLost, watchForInterrupts } from "./interrupts.ts";
+import { type Equipment, preflight } from "./preflight.ts";
+import { EXIT_CODES } from "./stop.ts";
+
+export interface RunOptions {
+  /** Start a new campaign. */
+  fresh?: boolean;
+  acceptContract?: boolean;
+  ifRed?: boolean;
+  /** Aborting it with a `Halt` ends the run in good order. */
+  controller?: AbortController;
+  listener?: Listener;
+}
+
+/** Whether an agent was at work when the last run died, so that nobody has seen what it left. */
+const diedAtWork = ({ campaign, call }: State): boolean =>
+  call !== undefined || (!!campaign?.open && !campaign.open.suspended);
+
+function requireTrustedContract(contract: Contract, state: State): void {
+  if (!diedAtWork(state) || state.campaign?.terms.hash === contract.hash) return;
+  const cause = "The contract has changed since an iteration was interrupted, so the agent may have changed it.";
+  throw new Refusal(cause, "Read it. If the change is yours, run `proofloop run --accept-contract`.");
+}
+
+function memoryOf({ campaign, byproducts }: State, fresh: boolean): Memory {
+  const open = campaign?.open;
+  const crash = open && !open.suspended ? { head: open.attempt && open.head } : undefined;
+  return { tree: campaign?.tree, base: campaign?.baseline.base, byproducts: byproducts.created, crash, fresh };
+}
+
+/** Opens the run in the ledger, and closes the call that a crash left open. */
+function recordStart(ledger: Ledger, places: Places, { plugins }: Equipment, workspace?: WorkspaceRecord): void {
+  const { call } = ledger.state;
+  ledger.record({
+    type: "run-started",
+    version: VERSION,
+    plugins,
+    workspace,
+    mark: OWN_MARK,
+    lostMs: timeLost(places, ledger.state),
+  });
+  if (call)
+    ledger.record({
+      type: "call-ended",
+      role: call.role,
+      usage: reportedUsage(places, call.log) ?? {},
+      ended: "crashed",
+    });
+}
+
+/** Does a run's work, and turns whatever ends it into a named reason. Only a refusal is thrown. */
+async function endingOf(run: Run, work: (run: Run) => Promise<Ending>): Promise<Ending> {
+  try {
+    return await work(run);
+  } catch (error) {
+    if (error instanceof Halt) return error.ending;
+    if (!(error instanceof Refusal))
+      return { reason: "needs-human", detail: `${messageOf(error)}\nThe work is in place.` };
+    run.ledger.record({ type: "run-refused", detail: error.message });
+    throw error;
+  }
+}
+
+/** Takes the lock, opens the ledger and the workspace, does `work`, and records why the run ended. */
+export async function withRun(
+  contract: Contract,
+  options: RunOptions,
+  work: (run: Run) => Promise<Ending>,
+): Promise<Ending> {
+  const { controller = new AbortController() } = options;
+  const pinnedContract = new PinnedContract(contract.file);
+  const places = placesOf(dirname(contract.file), contract.name);
+  using held = new DisposableStack();
+  held.defer(lockRun(places, contract.workspace.isolation === "branch").release);
+  const ledger = new Ledger(places, options.listener);
+  if (ledger.state.run) await endDescendants({ mark: ledger.state.run.mark });
+  if (!options.acceptContract) requireTrustedContract(contract, ledger.state);
+  const equipment = await preflight(contract);
+
+  const finish = (ending: Ending): Ending => {
+    ledger.record({ type: "run-ended", ...ending, exit: EXIT_CODES[ending.reason] });
+    return ending;
+  };
+  const stopped = stopRequest(places);
+  if (stopped) {
+    recordStart(ledger, places, equipment);
+    return finish({ reason: "stopped", detail: stopped });
+  }
+
+  const workspace = openWorkspace(contract, places, memoryOf(ledger.state, options.fresh ?? false));
+  recordStart(ledger, places, equipment, workspace.record);
+  held.defer(watchForInterrupts(places, ledger.state, controller));
+  return finish(
+    await endingOf(
+      { contract, pinnedContract, places, workspace, ledger, ...equipment, signal: controller.signal },
+      work,
+    ),
+  );
+}
+
+/** Runs the loop until it ends for one named reason. */
+export const runLoop = (contract: Contract, options: RunOptions = {}): Promise<Ending> =>
+  withRun(contract, options, async (run) => {
+    await enterCampaign(run, options.fresh ?? false);
+    return advance(run, options.ifRed ?? false);
+  });

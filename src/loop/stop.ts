@@ -1,0 +1,102 @@
+// When a run ends, and why. Pure.
+import type { Budget } from "../contract/schema.ts";
+import type { Ending, Reason } from "../ledger/events.ts";
+import { isSettled, type Standing } from "../ledger/standing.ts";
+import type { Campaign, Meter } from "../ledger/state.ts";
+import { formatDuration } from "../system/duration.ts";
+import { counted } from "../system/text.ts";
+import { pick } from "./pick.ts";
+
+export const EXIT_CODES: Record<Reason, number> = {
+  "goal-met": 0,
+  "nothing-to-do": 0,
+  budget: 10,
+  stalled: 11,
+  "needs-human": 12,
+  stopped: 250,
+};
+
+export interface Spending extends Pick<Campaign, "spent" | "meters"> {
+  budget: Budget;
+}
+
+export interface Situation extends Spending {
+  standings: Standing[];
+  iterations: number;
+  /** Gates that were green and are red. */
+  brokenGates: string[];
+  /** The branch holds the current tree. */
+  landed: boolean;
+  /** Why the operator stopped the loop. */
+  stopRequest?: string;
+  /** The run is to work only if something is red, and has called no agent. */
+  ifRed?: boolean;
+}
+
+/** What counts against a cap. A call of unknown cost counts like the dearest one known. */
+export const charged = (known: number, meter: Meter): number => known + meter.unknownCalls * (meter.dearest ?? 0);
+
+const isBlind = ({ silent, cut, dearest }: Meter): boolean => silent > 0 || (cut > 1 && dearest === undefined);
+
+export const outOfTime = (budget: Budget): Ending => ({
+  reason: "budget",
+  detail: `The ${formatDuration(budget.time)} of running time are used up.`,
+});
+
+/** Why no agent may be called now, if none may. */
+export function spendingLimit({ budget, spent, meters }: Spending): Ending | undefined {
+  if (spent.ms >= budget.time) return outOfTime(budget);
+  for (const [cap, unit] of [
+    ["tokens", "tokens"],
+    ["usd", "dollars"],
+  ] as const) {
+    const [limit, used] = [budget[cap], charged(spent[cap], meters[cap])];
+    if (limit === undefined || used < limit) continue;
+    return { reason: "budget", detail: `${Number(used.toFixed(4))} of ${limit} ${unit} are used.` };
+  }
+  const blind = (["usd", "tokens"] as const).find((cap) => budget[cap] !== undefined && isBlind(meters[cap]));
+  if (!blind) return undefined;
+  const detail = `budget.${blind} cannot be enforced, because an agent did not report that figure. Have it write to $PROOFLOOP_USAGE_FILE, or remove the cap from the contract.`;
+  return { reason: "needs-human", detail };
+}
+
+const isQuiet = ({ check, proof, status, verdict, history }: Standing): boolean =>
+  (check === undefined ? isSettled(status) : proof?.green === true) &&
+  status !== "parked" &&
+  status !== "stalled" &&
+  verdict?.verdict !== "fail" &&
+  (history.attempts === 0 || status === "met");
+
+function deadEnd(standings: Standing[]): Ending {
+  const questions = standings.flatMap(({ id, history }) =>
+    history.parked ? [`${id}: ${history.parked.question}`] : [],
+  );
+  if (questions.length > 0) return { reason: "needs-human", detail: questions.join("\n") };
+  const stalled = standings.filter(({ status }) => status === "stalled");
+  const lines = stalled.map(
+    ({ id, history }) => `${id}: ${counted(history.fruitless, "attempt")} in a row brought no new evidence.`,
+  );
+  return { reason: "stalled", detail: lines.join("\n") || "The proven work is not on the branch." };
+}
+
+/** The one reason for which the run ends now, or undefined if it goes on. */
+export function stopReason(situation: Situation): Ending | undefined {
+  const { standings, brokenGates, landed, budget, iterations } = situation;
+  if (situation.stopRequest) return { reason: "stopped", detail: situation.stopRequest };
+  if (brokenGates.length > 0) {
+    const detail = `A gate that was green is red without any attempt in the tree to blame: ${brokenGates.join(", ")}. Mend it, or start again with \`proofloop run --fresh\`.`;
+    return { reason: "needs-human", detail };
+  }
+  if (situation.ifRed && landed && standings.every(isQuiet)) {
+    return { reason: "nothing-to-do", detail: "Every check is green, and no finding or question is open." };
+  }
+  if (landed && standings.every(({ status }) => status === "met")) {
+    return { reason: "goal-met", detail: `${counted(standings.length, "criterion", "criteria")} proven and verified.` };
+  }
+  const step = pick(standings);
+  if (!step) return deadEnd(standings);
+  if (step.action === "iterate" && iterations >= budget.iterations) {
+    return { reason: "budget", detail: `${iterations} of ${counted(budget.iterations, "iteration")} used.` };
+  }
+  return spendingLimit(situation);
+}

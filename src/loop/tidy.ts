@@ -1,0 +1,35 @@
+// Keeps the workspace at the tree that the ledger knows, after checks and checkers have run in it.
+import { basename } from "node:path";
+import { campaignOf, type Run } from "./context.ts";
+
+/** Undoes an edit of the contract, if there was one, and keeps the edited file under a ref. */
+export function undoContractEdit({ contract, pinnedContract, places, workspace, ledger }: Run): boolean {
+  if (pinnedContract.isIntact()) return false;
+  // Beside a worktree the checkout stays the user's, and so does an edit there. The next run takes it up.
+  if (workspace.record.isolation === "worktree") return false;
+  const edited = workspace.trees.including(workspace.headTree(), [places.prefix + basename(contract.file)]);
+  ledger.record({ type: "kept", ref: workspace.keep(edited, "contract"), summary: "The edited contract" });
+  pinnedContract.putBack();
+  return true;
+}
+
+/** Puts the files back to `tree`, and records where what was there instead is kept. */
+export function putBack({ workspace, ledger }: Run, tree: string, label: string, summary: string): void {
+  const ref = workspace.restore(tree, label);
+  if (ref) ledger.record({ type: "kept", ref, summary });
+}
+
+/** Takes what the checks wrote out of the tree, and notes the paths, since a maker that runs a check writes them too. */
+export function sweepAfterChecks(run: Run): void {
+  const { workspace, ledger } = run;
+  const { tree } = campaignOf(run);
+  undoContractEdit(run);
+  const written = workspace.trees.changes(tree, workspace.trees.snapshot());
+  if (written.length === 0) return;
+  const unknown = (added: boolean, known: Set<string>): string[] =>
+    written.filter(({ path, status }) => (status === "added") === added && !known.has(path)).map(({ path }) => path);
+  const created = unknown(true, ledger.state.byproducts.created);
+  const rewritten = unknown(false, ledger.state.byproducts.rewritten);
+  if (created.length + rewritten.length > 0) ledger.record({ type: "byproducts", created, rewritten });
+  putBack(run, tree, "check-output", "What the checks wrote");
+}

@@ -1,0 +1,39 @@
+import { type CommandSpec, stepsOf } from "../system/command.ts";
+import { formatDuration } from "../system/duration.ts";
+import type { BoundedLog } from "../system/log.ts";
+import { type Exit, type Job, supervise } from "../system/supervise.ts";
+import { FailureReader } from "./failure.ts";
+
+export interface CheckOptions extends Pick<Job, "cwd" | "env" | "timeoutMs" | "signal" | "echo" | "inheritStdin"> {
+  log?: BoundedLog;
+}
+
+/** One run of a check. */
+export interface CheckRun extends Exit {
+  output: FailureReader;
+}
+
+/** A launcher's word that the program is not there. A script under test names itself instead, and is simply red. */
+const NOT_FOUND =
+  /^(?:(?:\S*\/)?(?:ba|da)?sh: (?:(?:line )?\d+: )?|make(?:\[\d+\])?: |env: )\S+: (?:(?:command )?not found|No such file)/;
+
+/** Runs a command once, to its end or its deadline. */
+export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }: CheckOptions): Promise<CheckRun> {
+  const output = new FailureReader(job.cwd);
+  let notFound = false;
+  const onLine = (line: string): void => {
+    notFound ||= NOT_FOUND.test(line);
+    output.line(line);
+    log?.line(line);
+  };
+  const run: CheckRun = { code: 0, ended: "exited", durationMs: 0, output };
+  for (const step of await stepsOf(command)) {
+    const left = timeoutMs === undefined ? undefined : Math.max(1, timeoutMs - run.durationMs);
+    const exit = await supervise({ ...job, command: step, timeoutMs: left, onLine });
+    Object.assign(run, exit, { durationMs: run.durationMs + exit.durationMs });
+    if (exit.ended === "missing") onLine(`${step[0]}: ${exit.code === 126 ? "not executable" : "not found"}`);
+    if (exit.ended === "timeout") onLine(`Ended after ${formatDuration(timeoutMs ?? 0)} without a result.`);
+    if (exit.code !== 0) break;
+  }
+  return run.code === 127 && notFound ? { ...run, ended: "missing" } : run;
+}

@@ -1,0 +1,89 @@
+import type { EventType, LedgerEvent } from "../ledger/events.ts";
+import type { State } from "../ledger/state.ts";
+import { formatDuration } from "../system/duration.ts";
+import { counted, oneLine, plain } from "../system/text.ts";
+import { dollars, HEADLINES, nextStep, proofWords, shortHash, spendingWords } from "./words.ts";
+
+const row = (label: string, text: string): string =>
+  `  ${label.padEnd(9)} ${text.replaceAll("\n", `\n${" ".repeat(12)}`)}`;
+
+const CALL_ENDS: Record<LedgerEvent<"call-ended">["ended"], string> = {
+  exited: "ended",
+  timeout: "ran out of time",
+  aborted: "was cut short",
+  missing: "could not be started",
+  crashed: "was lost in a crash",
+};
+
+type Describers = { [T in EventType]?: (event: LedgerEvent<T>, state: State) => string | undefined };
+
+const DESCRIBERS: Describers = {
+  note: ({ text }) => row("note", text),
+  "run-started"({ workspace }) {
+    if (!workspace) return undefined;
+    const { isolation, branch, directory } = workspace;
+    if (isolation === "branch")
+      return `Working on the branch ${branch}. This checkout is the loop's until the run ends.`;
+    if (isolation === "worktree") return `Working on the branch ${branch}, in ${directory}.`;
+    return "Working in place. There is no version control, so snapshots go under .proofloop.";
+  },
+  "campaign-started": ({ terms }) => `Goal: ${oneLine(terms.goal)}\n\nBaseline`,
+  "contract-changed": () => row("contract", "changed since the last run; accepted"),
+  "tree-changed": ({ by }) =>
+    row("tree", by === "hook" ? "changed by the commit hook; proving it again" : "changed since the last run"),
+  proof(proof, { campaign }) {
+    const blameless = proof.gate !== undefined && !proof.green && !campaign?.binding.has(proof.definition ?? "");
+    const text = `${proof.criterion ?? oneLine(proof.command)}: ${proofWords(proof)}${blameless ? " (it was red at the baseline)" : ""}`;
+    return row(proof.gate === undefined ? "check" : "gate", text);
+  },
+  "iteration-started": ({ iteration, criterion }, { campaign }) =>
+    `\nIteration ${iteration} of ${campaign?.terms.budget.iterations}: ${criterion}`,
+  "call-started": ({ role, agent }) => row(role, `started (${agent})`),
+  "call-ended"({ role, ended, exit, durationMs, usage, failure }) {
+    const facts = [
+      CALL_ENDS[ended] + (durationMs === undefined ? "" : ` after ${formatDuration(durationMs)}`),
+      ended === "exited" && exit !== 0 && `exit ${exit}`,
+      usage.usd !== undefined && dollars(usage.usd),
+      failure && `${failure.kind}: ${failure.message}`,
+    ];
+    return row(role, facts.filter(Boolean).join(", "));
+  },
+  attempt({ account, changed, files }) {
+    const change = row(
+      "changed",
+      changed === 0 ? "nothing" : `${counted(changed, "file")}: ${oneLine(files.join(", "), 120)}`,
+    );
+    return account ? `${row("said", `"${oneLine(account.split("\n").at(-1) ?? "", 120)}"`)}\n${change}` : change;
+  },
+  "set-aside": ({ cause, summary, ref }) =>
+    row("set aside", `${cause === "violation" ? "Violation: " : ""}${summary}\nKept as ${ref}`),
+  kept: ({ ref, summary }) => row("kept", `${summary}: ${ref}`),
+  verdict: ({ criterion, verdict, findings }) =>
+    row(
+      "verdict",
+      [`${criterion}: ${verdict}`, ...findings.map(({ severity, summary }) => `${severity}: ${oneLine(summary)}`)].join(
+        "\n",
+      ),
+    ),
+  "verdict-void": ({ summary }) => row("verdict", `void, because ${summary}`),
+  parked: ({ criterion, question, options }) =>
+    row("parked", [`${criterion}: ${question}`, ...options.map((option) => `- ${option}`)].join("\n")),
+  landed: ({ commit }, { workspace }) =>
+    row("landed", `${shortHash(commit)} ${workspace?.branch ? `on ${workspace.branch}` : "as a snapshot"}`),
+  "land-refused": ({ summary }) => row("hook", `refused the commit: ${oneLine(summary, 400)}`),
+  "ledger-restored": () => row("ledger", "was removed or rewritten, and is restored from its mirror"),
+  "run-ended": (ending, { campaign, workspace }) =>
+    [
+      `\n${ending.reason}: ${HEADLINES[ending.reason]}`,
+      ending.detail,
+      ...(campaign ? [`Spent: ${spendingWords(campaign)}.`] : []),
+      `Next: ${nextStep(ending, campaign, workspace?.branch)}`,
+    ].join("\n"),
+};
+
+/** An event as plain lines for a person, or undefined if it tells them nothing new. `state` is the one after it. */
+export function describeEvent(event: LedgerEvent, state: State): string | undefined {
+  const describe = DESCRIBERS[event.type] as ((event: LedgerEvent, state: State) => string | undefined) | undefined;
+  const text = describe?.(event, state);
+  return text && plain(text);
+}

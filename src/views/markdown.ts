@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import type { LedgerEvent } from "../ledger/events.ts";
+import { type Standing, standingsOf } from "../ledger/standing.ts";
+import type { State } from "../ledger/state.ts";
+import { writeWhole } from "../system/files.ts";
+import { fenced, oneLine, plain } from "../system/text.ts";
+import { describeEvent } from "./event-lines.ts";
+import { type Liveness, outlook } from "./status.ts";
+import { proofWords, shortHash, spendingWords } from "./words.ts";
+
+/** Someone's text on one line, where it cannot become markup. */
+export const inline = (text: string): string => oneLine(text, 2000).replace(/[\\`*_[\]<>|&~#]/g, "\\$&");
+
+function criterionSection({ id, status, claim, check, proof, verdict, history }: Standing): string {
+  const lines = [
+    `- Claim: ${inline(claim)}`,
+    check && `- Check: ${inline(check)}`,
+    proof && `- Proof: ${proofWords(proof)}, on tree ${shortHash(proof.tree ?? "")} (${inline(proof.log ?? "")})`,
+    verdict && `- Verdict: ${verdict.verdict}, on tree ${shortHash(verdict.tree)}`,
+    ...(verdict?.evidence ?? []).map(({ action, observed }) => `  - ${inline(action)}: ${inline(observed)}`),
+    ...(verdict?.findings ?? []).map(({ severity, summary }) => `  - Finding, ${severity}: ${inline(summary)}`),
+    history.parked && `- Parked: ${inline(history.parked.question)}`,
+    ...(history.parked?.options ?? []).map((option) => `  - ${inline(option)}`),
+    ...history.deadEnds.map(({ iteration, summary }) => `- Iteration ${iteration}: ${inline(oneLine(summary, 300))}`),
+    proof?.excerpt && `\n${fenced(plain(proof.excerpt).slice(0, 3000))}`,
+  ];
+  return `### ${inline(id)}: ${status}\n\n${lines.filter(Boolean).join("\n")}`;
+}
+
+/** `goal.md`: enough for a stranger to carry on. */
+export function goalPage(state: State, liveness: Liveness): string {
+  const { campaign, workspace } = state;
+  const [now, next] = outlook(state, liveness);
+  const noted = state.notes.map(({ at, text }) => `- ${at}: ${inline(text)}`);
+  const notes = noted.length > 0 ? `\n## Notes\n\n${noted.join("\n")}\n` : "";
+  if (!campaign) return `# Goal\n\n${inline(now)} ${next}\n${notes}`;
+  const { terms, baseline, startedAt, landed } = campaign;
+  const facts = [
+    `- Started: ${startedAt}, from commit ${shortHash(baseline.head)}`,
+    workspace &&
+      `- Workspace: ${inline(workspace.directory)}${workspace.branch ? `, on the branch ${inline(workspace.branch)}` : ""}`,
+    landed && `- Last landed: commit ${shortHash(landed.commit)}`,
+    ...terms.gates.map(({ command }) => `- Gate: ${inline(command)}`),
+    `- Spent: ${spendingWords(campaign)}`,
+  ];
+  const sections = [
+    `# Goal\n\n${fenced(plain(terms.goal))}`,
+    `## Where it stands\n\n${inline(now)}\n\nNext: ${next}`,
+    `## Facts\n\n${facts.filter(Boolean).join("\n")}`,
+    "## Criteria",
+    ...standingsOf(state).map(criterionSection),
+  ];
+  return `${sections.join("\n\n")}\n${notes}`;
+}
+
+/** Writes a Markdown entry for each iteration, as its events go by. */
+export function iterationWriter(home: string): (event: LedgerEvent, state: State) => void {
+  let lines: string[] = [];
+  let start: LedgerEvent<"iteration-started"> | undefined;
+  return (event, state) => {
+    if (event.type === "iteration-started") [start, lines] = [event, []];
+    else if (start) lines.push(describeEvent(event, state) ?? "");
+    if (event.type !== "iteration-ended" || !start) return;
+    const parts = [
+      `# Iteration ${event.iteration}: ${inline(event.criterion)}`,
+      `Outcome: ${event.outcome}. From ${start.at} to ${event.at}.`,
+      fenced(lines.filter(Boolean).join("\n")),
+      ...(event.summary ? [fenced(plain(event.summary))] : []),
+    ];
+    writeWhole(join(home, "iterations", `${start.at.replaceAll(":", "-")}.md`), `${parts.join("\n\n")}\n`);
+    start = undefined;
+  };
+}

@@ -1,0 +1,67 @@
+// How the ledger's facts are put into words, for every view alike.
+import type { Ending, ProofResult, Reason } from "../ledger/events.ts";
+import type { Campaign } from "../ledger/state.ts";
+import { formatDuration } from "../system/duration.ts";
+import { counted } from "../system/text.ts";
+
+export const shortHash = (hash: string): string => hash.slice(0, 8);
+
+export const dollars = (usd: number): string => `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+
+const PROBLEMS: Record<NonNullable<ProofResult["problem"]>, string> = {
+  flaky: "flaky, its runs disagreed",
+  timeout: "timed out",
+  missing: "not found",
+  holdout: "its holdout failed",
+};
+
+export function proofWords({ green, runs, exit, problem, durationMs }: ProofResult): string {
+  const outcome = green
+    ? `green, ${counted(runs.length, "run")}`
+    : `red, ${problem ? PROBLEMS[problem] : `exit ${exit}`}`;
+  return `${outcome}, ${formatDuration(durationMs)}`;
+}
+
+/** What is spent of each cap. An unknown figure is never shown as zero. */
+export function spendingWords({ iterations, spent, meters, terms: { budget } }: Campaign): string {
+  const sum = (cap: "tokens" | "usd", format: (figure: number) => string, unit: string): string => {
+    const { unknownCalls, dearest } = meters[cap];
+    const limit = budget[cap] === undefined ? "" : ` of ${format(budget[cap])}`;
+    if (unknownCalls > 0 && dearest === undefined) return `${cap === "usd" ? "cost" : "tokens"} unknown`;
+    return `${unknownCalls > 0 ? "at least " : ""}${format(spent[cap])}${limit}${unit}`;
+  };
+  return [
+    `${iterations} of ${counted(budget.iterations, "iteration")}`,
+    `${formatDuration(spent.ms)} of ${formatDuration(budget.time)}`,
+    sum("tokens", (figure) => figure.toLocaleString("en-US"), " tokens"),
+    sum("usd", dollars, ""),
+  ].join(", ");
+}
+
+export const HEADLINES: Record<Reason, string> = {
+  "goal-met": "The goal is met.",
+  "nothing-to-do": "There is nothing to do.",
+  budget: "The budget ran out.",
+  stalled: "The work has stalled.",
+  "needs-human": "The loop went as far as it could, and now needs you.",
+  stopped: "The loop was stopped.",
+};
+
+/** What a person does next. */
+export function nextStep({ reason }: Ending, campaign: Campaign | undefined, branch: string | undefined): string {
+  const { landed, baseline } = campaign ?? {};
+  const review =
+    landed &&
+    baseline &&
+    branch &&
+    `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then merge it.`;
+  const steps: Record<Reason, string> = {
+    "goal-met": review || "See the evidence with `proofloop ledger report`.",
+    "nothing-to-do": "See the evidence with `proofloop ledger report`.",
+    budget: "Raise `budget` in the contract and `proofloop run`, or start again with `proofloop run --fresh`.",
+    stalled: "Read `proofloop ledger report`. Change the contract or commit a change, then `proofloop run`.",
+    "needs-human": "Mend the cause, or put your answer in the contract. Then `proofloop run`.",
+    stopped: "Go on with `proofloop resume`, then `proofloop run`.",
+  };
+  return steps[reason];
+}

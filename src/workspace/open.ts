@@ -1,0 +1,157 @@
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { Contract } from "../contract/schema.ts";
+import { Refusal } from "../system/errors.ts";
+import { Git } from "../system/git.ts";
+import type { Places } from "../system/places.ts";
+import { branchOf, branchStart, checkoutOf, currentBranch, headOf } from "./branch.ts";
+import { SnapshotStore } from "./snapshot-store.ts";
+import { STEERING_FILE, STOP_FILE } from "./stop-request.ts";
+import { Trees } from "./trees.ts";
+import { Workspace } from "./workspace.ts";
+
+/** What the ledger knows of the workspace. */
+export interface Memory {
+  /** The tree as the loop last saw it. Uncommitted work that matches it is the loop's own. */
+  tree?: string;
+  base?: string;
+  /** Paths that checks write. */
+  byproducts: Set<string>;
+  /** A run died during an iteration. `head` is where the branch must still be, unless the maker was at work. */
+  crash?: { head?: string };
+  fresh: boolean;
+}
+
+/** The operator's files, which may change at any time and are never part of the work. */
+const operatorFiles = (contract: Contract, places: Places): string[] =>
+  [basename(contract.file), STEERING_FILE, STOP_FILE].map((name) => places.prefix + name);
+
+/** Refuses if the files differ from `head` in a way that is not the loop's own. Returns their tree. */
+function requireClean({ git, trees, record }: Workspace, head: string, unseen: string[], memory: Memory): string {
+  trees.track(head);
+  trees.pinIgnoreRules();
+  const now = trees.snapshot();
+  const known = memory.tree && git.resolve(`${memory.tree}^{tree}`);
+  const notOwn = known ? new Set(trees.changes(known, now).map(({ path }) => path)) : undefined;
+  const edited = trees.changes(head, now).map(({ path }) => path);
+  const staged = git.fields(["diff-index", "-z", "--cached", "--name-only", head]);
+  const isForeign = (path: string): boolean =>
+    (notOwn?.has(path) ?? true) && !memory.byproducts.has(path) && !unseen.includes(path);
+  const foreign = [...new Set([...edited, ...staged])].filter(isForeign);
+  if (foreign.length === 0) return now;
+  const listed = foreign.slice(0, 5).join(", ") + (foreign.length > 5 ? ` and ${foreign.length - 5} more` : "");
+  const elsewhere =
+    record.isolation === "branch"
+      ? ", or leave it where it is by setting `workspace: { isolation: worktree }` in the contract"
+      : "";
+  throw new Refusal(`There is uncommitted work in ${git.cwd}: ${listed}.`, `Commit or stash it${elsewhere}.`);
+}
+
+function requireFree(git: Git, branch: string, here: string): void {
+  const checkout = checkoutOf(git, branch);
+  if (!checkout || resolve(checkout) === here) return;
+  const next = "Switch that checkout to another branch, or give this loop another `name` in the contract.";
+  throw new Refusal(`The branch ${branch} is checked out in ${checkout}.`, next);
+}
+
+/** Moves the workspace, which holds `now` on top of `head`, to where its branch starts. */
+function enterBranch(workspace: Workspace, head: string, now: string, from: string, memory: Memory): void {
+  const { git, trees, branch } = workspace;
+  const { commit, retire } = branchStart(git, branch, from, memory.fresh);
+  if (commit === head && currentBranch(git) === branch) return;
+  const unfinished = trees.changes(head, now).map(({ path }) => path);
+  if (retire) git.run(["update-ref", retire.ref, retire.tip]);
+  if (commit !== head) {
+    if (unfinished.length > 0) workspace.keep(now, "unfinished", head);
+    const touched = new Set(trees.changes(head, commit).map(({ path }) => path));
+    const carried = memory.fresh || unfinished.some((path) => touched.has(path)) ? [] : unfinished;
+    trees.checkOut(now, trees.mix(git.run(["rev-parse", `${commit}^{tree}`]), now, carried));
+    trees.pinIgnoreRules();
+  }
+  workspace.returnTo(commit);
+}
+
+/** Takes the files as a crashed iteration left them, if they are still that iteration's. */
+function resumeCrash(workspace: Workspace, head: string, { crash, tree }: Memory): boolean {
+  if (!crash || (crash.head ?? head) !== head) return false;
+  workspace.trees.track(tree ?? head);
+  workspace.trees.pinIgnoreRules({ unlessPinned: true });
+  workspace.asCrashed = true;
+  return true;
+}
+
+function openBranch(contract: Contract, places: Places, git: Git, memory: Memory): Workspace {
+  const [branch, current, head] = [branchOf(places.name), currentBranch(git), headOf(git)];
+  const unseen = operatorFiles(contract, places);
+  const trees = new Trees(git, places.vault, unseen);
+  const base = current === branch ? memory.base : current;
+  const workspace = new Workspace({ places, isolation: "branch", git, trees, branch, base });
+  if (current !== branch) {
+    requireFree(git, branch, git.cwd);
+    enterBranch(workspace, head, requireClean(workspace, head, unseen, memory), head, memory);
+  } else if (!resumeCrash(workspace, head, memory)) requireClean(workspace, head, unseen, memory);
+  return workspace;
+}
+
+function openWorktree(places: Places, main: Git, memory: Memory): Workspace {
+  const [branch, folder] = [branchOf(places.name), join(places.home, "worktree")];
+  requireFree(main, branch, folder);
+  const remembered = !memory.fresh && memory.base && main.resolve(`refs/heads/${memory.base}`);
+  const base = remembered ? memory.base : currentBranch(main);
+  const from = remembered || headOf(main);
+  if (!existsSync(join(folder, ".git"))) {
+    const existing = main.resolve(`refs/heads/${branch}`);
+    main.run([
+      "worktree",
+      "add",
+      "--quiet",
+      "--force",
+      ...(existing ? [folder, branch] : ["-b", branch, folder, from]),
+    ]);
+  }
+  const git = new Git(folder);
+  const workspace = new Workspace({
+    places,
+    isolation: "worktree",
+    git,
+    trees: new Trees(git, places.vault, []),
+    branch,
+    base,
+  });
+  const head = headOf(git);
+  if (resumeCrash(workspace, head, memory)) return workspace;
+  enterBranch(workspace, head, requireClean(workspace, head, [], memory), from, memory);
+  return workspace;
+}
+
+function openFolder(contract: Contract, places: Places, memory: Memory): Workspace {
+  const [store, branch] = [new SnapshotStore(places), branchOf(places.name)];
+  store.open(branch);
+  const { git } = store;
+  const trees = new Trees(git, places.vault, operatorFiles(contract, places));
+  const workspace = new Workspace({ places, isolation: "none", git, trees, branch, store });
+  if (resumeCrash(workspace, workspace.head(), memory)) return workspace;
+  trees.track((memory.tree && git.resolve(`${memory.tree}^{tree}`)) ?? workspace.head());
+  trees.pinIgnoreRules();
+  const now = trees.snapshot();
+  // With nothing to commit to, what a person changed between runs is history already.
+  if (now !== memory.tree) {
+    workspace.returnTo(git.run(["commit-tree", "-p", workspace.head(), "-m", "The folder as it was found", now]));
+  }
+  return workspace;
+}
+
+/** Puts the workspace on the loop's branch, without disturbing anyone's uncommitted work. */
+export function openWorkspace(contract: Contract, places: Places, memory: Memory): Workspace {
+  const { repository } = places;
+  const apart = contract.workspace.isolation === "worktree";
+  if (!repository && apart) {
+    throw new Refusal(
+      "`isolation: worktree` needs a git repository, and this folder is in none.",
+      "Run `git init` and commit, or remove that setting.",
+    );
+  }
+  if (!repository) return openFolder(contract, places, memory);
+  const git = new Git(repository.root);
+  return apart ? openWorktree(places, git, memory) : openBranch(contract, places, git, memory);
+}

@@ -1,0 +1,39 @@
+import { currentBranch } from "./branch.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface Position {
+  head: string;
+  /** The base branch's last commit. */
+  baseTip?: string;
+}
+
+export const positionOf = (workspace: Workspace): Position => ({
+  head: workspace.head(),
+  baseTip: workspace.base && workspace.git.resolve(`refs/heads/${workspace.base}`),
+});
+
+/**
+ * Undoes what an agent did to branches and the index, and leaves its files as they are.
+ * Returns the refs that now hold the commits it made.
+ */
+export function reclaim(workspace: Workspace, { head, baseTip }: Position): string[] {
+  const { git, branch, base } = workspace;
+  const strays = new Set([git.resolve("HEAD"), git.resolve(`refs/heads/${branch}`)]);
+  const movedBase = baseTip && git.resolve(`refs/heads/${base}`);
+  // A person may move the base branch from another checkout. Only a move made from this one is the agent's.
+  const fromHere = (commit: string): boolean => !!git.ask(["reflog", "-n200", "--format=%H", "HEAD"])?.includes(commit);
+  const resetBase =
+    baseTip && movedBase && movedBase !== baseTip && workspace.record.isolation === "branch" && fromHere(movedBase);
+  if (resetBase) strays.add(movedBase);
+
+  const refs = [...strays].flatMap((commit) => {
+    if (!commit || commit === head || commit === baseTip) return [];
+    const ref = `refs/${branch}/commits-${commit.slice(0, 8)}`;
+    git.run(["update-ref", ref, commit]);
+    return [ref];
+  });
+  if (strays.size === 1 && strays.has(head) && currentBranch(git) === branch) git.run(["read-tree", "--reset", head]);
+  else workspace.returnTo(head);
+  if (resetBase) git.run(["update-ref", `refs/heads/${base}`, baseTip]);
+  return refs;
+}

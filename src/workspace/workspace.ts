@@ -1,0 +1,93 @@
+import { join } from "node:path";
+import type { WorkspaceRecord } from "../ledger/events.ts";
+import { type Git, OWN_IDENTITY } from "../system/git.ts";
+import type { Places } from "../system/places.ts";
+import type { SnapshotStore } from "./snapshot-store.ts";
+import type { Trees } from "./trees.ts";
+
+export interface WorkspaceParts {
+  places: Places;
+  isolation: WorkspaceRecord["isolation"];
+  /** Runs at the top of the workspace's repository. */
+  git: Git;
+  trees: Trees;
+  branch: string;
+  /** The branch that the loop's own starts from. */
+  base?: string;
+  /** Stands in for the repository of a project that has none. */
+  store?: SnapshotStore;
+}
+
+/** The folder where agents and checks run, and the branch where their work lands. */
+export class Workspace {
+  readonly places: Places;
+  readonly git: Git;
+  readonly trees: Trees;
+  readonly branch: string;
+  readonly base: string | undefined;
+  readonly record: WorkspaceRecord;
+  /** The project's folder in the workspace. */
+  readonly directory: string;
+  /** The files are as a crashed iteration left them, and nobody has vouched for them. */
+  asCrashed = false;
+  private readonly store: SnapshotStore | undefined;
+
+  constructor({ places, isolation, git, trees, branch, base, store }: WorkspaceParts) {
+    this.places = places;
+    this.git = git;
+    this.trees = trees;
+    this.branch = branch;
+    this.base = base;
+    this.store = store;
+    this.directory = join(git.cwd, places.prefix.slice(0, -1));
+    this.record = { isolation, directory: this.directory, branch: store ? undefined : branch };
+  }
+
+  /** The branch's last commit. */
+  head(): string {
+    return this.git.run(["rev-parse", `refs/heads/${this.branch}`]);
+  }
+
+  headTree(): string {
+    return this.git.run(["rev-parse", `refs/heads/${this.branch}^{tree}`]);
+  }
+
+  /** Runs `action`, which starts processes that might delete the workspace's own records, and mends those after it. */
+  async exposed<Result>(action: () => Promise<Result>): Promise<Result> {
+    this.store?.backUp();
+    try {
+      return await action();
+    } finally {
+      this.store?.recover();
+    }
+  }
+
+  /** Saves `tree` under a ref that outlives the run, and returns the ref. */
+  keep(tree: string, label: string, parent: string = this.head()): string {
+    const ref = `refs/proofloop/${this.places.name}/${label}-${tree.slice(0, 8)}`;
+    const commit = this.git.run(["commit-tree", "--no-gpg-sign", "-p", parent, "-m", `Kept: ${label}`, tree], {
+      env: OWN_IDENTITY,
+    });
+    const earlier = this.git.resolve(ref);
+    // The same tree may be kept twice with different commits behind it.
+    if (earlier && this.git.resolve(`${earlier}^`) !== parent) return this.keep(tree, `${label}-again`, parent);
+    this.git.run(["update-ref", ref, commit]);
+    return ref;
+  }
+
+  /** Puts the files back to `tree`. What was there is saved first, under the ref returned. */
+  restore(tree: string, label: string): string | undefined {
+    const now = this.trees.snapshot();
+    if (now === tree) return undefined;
+    const ref = this.keep(now, label);
+    this.trees.checkOut(now, tree);
+    return ref;
+  }
+
+  /** Checks the loop's branch out at `commit`, with a clean index, whatever was done to either. Touches no file. */
+  returnTo(commit: string): void {
+    this.git.run(["update-ref", "-m", "proofloop", `refs/heads/${this.branch}`, commit]);
+    this.git.run(["symbolic-ref", "HEAD", `refs/heads/${this.branch}`]);
+    this.git.run(["read-tree", "--reset", commit]);
+  }
+}
