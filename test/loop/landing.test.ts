@@ -1,0 +1,57 @@
+import { describe, expect, test } from "bun:test";
+import { FIX, Loop, ofType } from "../support/loop.ts";
+
+const hook = (body) => ({ ".git/hooks/pre-commit": `#!/bin/sh\n${body}\n` });
+
+describe.concurrent("landing", () => {
+  test("a hook's refusal reaches the next maker", async () => {
+    using loop = new Loop({ maker: `${FIX}; [ $N = 1 ] || echo '# signed' >> src/total.sh` });
+    loop.write(hook("grep -q signed src/total.sh || { echo sign-it-please; exit 1; }"));
+    expect([(await loop.run()).json.reason, loop.calls("maker")]).toEqual(["goal-met", 2]);
+    expect(loop.prompt("maker", 2)).toContain("sign-it-please");
+  });
+
+  test("a hook that always refuses stalls the loop", async () => {
+    using loop = new Loop();
+    loop.write(hook("exit 7"));
+    expect([(await loop.run()).json.reason, loop.calls("checker"), loop.sh("git rev-list --count HEAD")]).toEqual([
+      "stalled",
+      1,
+      "1",
+    ]);
+  });
+
+  test.each([
+    ["stages", "git add src/total.sh"],
+    ["leaves", ":"],
+    ["refuses over", "exit 1"],
+  ])("a rewrite that the hook %s is proven again", async (_name, then) => {
+    using loop = new Loop();
+    loop.write(hook(`grep -q tidy src/total.sh || { echo '# tidy' >> src/total.sh; ${then}; }`));
+    const result = await loop.run();
+    const tree = loop.sh("git rev-parse HEAD^{tree}");
+    expect([result.json.reason, ofType(result, "proof").at(-1).tree, ofType(result, "verdict").at(-1).tree]).toEqual([
+      "goal-met",
+      tree,
+      tree,
+    ]);
+    expect(loop.sh("git show HEAD:src/total.sh; git status --porcelain")).toEndWith("# tidy");
+  });
+
+  test("a hook that breaks the work lands nothing", async () => {
+    using loop = new Loop();
+    loop.write(hook("echo 'total() { echo 1; }' > src/total.sh; git add src/total.sh"));
+    expect([(await loop.run()).json.reason, loop.sh("git rev-list --count HEAD; ./test/total.sh")]).toEqual([
+      "stalled",
+      "1",
+    ]);
+  });
+
+  test("any other git failure needs a person, and the work stays", async () => {
+    using loop = new Loop();
+    loop.sh("git config commit.gpgSign true; git config gpg.program false");
+    expect([(await loop.run()).code, loop.sh("./test/total.sh; git rev-list --count HEAD")]).toEqual([12, "1"]);
+    loop.sh("git config commit.gpgSign false");
+    expect([(await loop.run()).json.reason, loop.calls("maker"), loop.calls("checker")]).toEqual(["goal-met", 1, 1]);
+  });
+});
