@@ -1,0 +1,25 @@
+/** A place where a checking command can fail while the check exits 0. */
+export interface Mask {
+  /** Relative to where the check runs. Absent for the command line itself. */
+  file?: string;
+  line?: number;
+  message: string;
+  repair: string;
+}
+
+/** What a check finally runs. */
+export interface Resolution {
+  /** Every script body, recipe, relevant setting and leaf command reached, without comments or layout. */
+  commands: string[];
+  /** The absolute paths of the leaf programs that are installed. */
+  programs: string[];
+  /** The files read on the way, relative to where the check runs. */
+  files: string[];
+}
+
+export interface Analysis {
+  masks: Mask[];
+  /** What could not be followed. The check runs all the same. */
+  unseen: string[];
+  resolution: Resolution;
+}
