@@ -19,6 +19,7 @@ const TASKS = {
   demo: [build, [binary, "demo"]],
   test: [build, [bun, "test", "--timeout=120000", "--max-concurrency=3"]],
   "test:agents": [build, [bun, "scripts/test-agents.ts"]],
+  bench: [build, [bun, "scripts/bench/main.ts"]],
   lint: [biome],
   format: [[...biome, "--write"]],
   types: [[bun, "node_modules/typescript/bin/tsc"]],
