@@ -20,6 +20,7 @@ const TASKS = {
   test: [build, [bun, "test", "--timeout=120000", "--max-concurrency=3"]],
   "test:agents": [build, [bun, "scripts/test-agents.ts"]],
   bench: [build, [bun, "scripts/bench/main.ts"]],
+  schema: [[bun, "scripts/schema.ts"]],
   lint: [biome],
   format: [[...biome, "--write"]],
   types: [[bun, "node_modules/typescript/bin/tsc"]],

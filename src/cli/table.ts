@@ -18,6 +18,7 @@ export const GROUPS: Record<string, Listing[]> = {
     },
     { name: "demo-part", load: () => import("./commands/demo-part.ts") },
     { name: "discover", summary: "Find this project's checks", load: () => import("./commands/discover.ts") },
+    { name: "schema", summary: "Print the JSON Schema of the contract", load: () => import("./commands/schema.ts") },
   ],
   Run: [
     {
