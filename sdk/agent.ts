@@ -11,6 +11,12 @@ export interface AgentRequest {
   model?: string;
   /** The contract's `command`: the program to use in place of the adapter's own. */
   command?: string[];
+  /** The contract's `args`. The core puts them after the launch's own. */
+  args: string[];
+  /** The user's environment, with the contract's `env`. */
+  env: Record<string, string | undefined>;
+  /** A folder outside the workspace for the launch's `files`. It lasts as long as the call. */
+  scratch: string;
   /** Commands to deny, where the agent can deny any. */
   forbid: string[];
   /** What is left of the campaign's dollar cap, if it has one. */
@@ -20,16 +26,21 @@ export interface AgentRequest {
 export interface Launch {
   /** The program and its arguments. No shell is involved. */
   command: string[];
-  /** Added to the user's environment. */
+  /** Added to the request's `env`. */
   env?: Record<string, string>;
   /** Written to standard input, which is then closed. */
   stdin?: string;
+  /** Written to the request's `scratch` folder before the start: file names and their text. */
+  files?: Record<string, string>;
 }
 
 /** A figure that the agent did not give is left out, never zero. */
 export interface Usage {
   /** All input, cached or not. */
   inputTokens?: number;
+  /** The parts of `inputTokens` that were read from a cache, and written to one. */
+  cacheReadTokens?: number;
+  cacheWriteTokens?: number;
   /** All output, thinking included. */
   outputTokens?: number;
   usd?: number;
@@ -56,12 +67,39 @@ export type AgentEvent =
   | { type: "failure"; failure: AgentFailure };
 
 /** Turns one line of the agent's standard output into events. */
-export type LineReader = (line: string) => AgentEvent[];
+export interface LineReader {
+  (line: string): AgentEvent[];
+  /** Called after the last line. `code` is left out if the core ended the process; `stderr` is the end of that stream. */
+  end?(exit: { code?: number; stderr: string }): AgentEvent[];
+}
+
+/** What an agent can do. Leave out what is not known. */
+export interface Abilities {
+  /** It reports what a call cost in dollars. */
+  usd?: boolean;
+  /** It reports tokens. */
+  tokens?: boolean;
+  /** It reports usage while it works, so that a cap can end a call. */
+  liveUsage?: boolean;
+  /** It takes `remainingUsd`, and keeps to it by itself. */
+  ownBudget?: boolean;
+  /** It reports each use of a tool. */
+  toolActivity?: boolean;
+  /** As a checker it cannot write. */
+  readOnlyChecker?: boolean;
+  /** It denies the commands in `forbid`. */
+  forbid?: boolean;
+}
 
 /** Gives arguments and reads events. The core owns processes, deadlines, logs and retries. */
 export interface AgentAdapter {
   name: string;
+  /** The program that it starts unless the contract has a `command`. It should answer `--version`. */
+  program?: string;
+  abilities?: Abilities;
+  /** The program's flags that change what it may write. A checker does not inherit `args` that hold one. */
+  permissionFlags?: string[];
   launch(request: AgentRequest): Launch;
   /** Called once for each call, so that the reader may keep state. */
-  reader(): LineReader;
+  reader(request: AgentRequest): LineReader;
 }

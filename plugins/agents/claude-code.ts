@@ -55,6 +55,8 @@ function closingEvents(result: v.InferOutput<typeof Result>, error: string | und
 
 export const claudeCode: AgentAdapter = defineAgent({
   name: "claude-code",
+  program: "claude",
+  abilities: { usd: true, tokens: true, ownBudget: true, toolActivity: true, readOnlyChecker: true, forbid: true },
   launch: ({ command = ["claude"], role, model, forbid, remainingUsd, prompt }) => ({
     command: [
       ...command,

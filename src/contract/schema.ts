@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { AgentSchema } from "./agent.ts";
 import { Command, Count, Duration, Flag, Id, list, section, Text } from "./values.ts";
 
 const CriterionSchema = section({
@@ -11,12 +12,6 @@ const CriterionSchema = section({
   rubric: v.optional(Text, "code"),
   needs: v.optional(list(Id), []),
   risk: v.optional(v.pipe(v.number("must be a number"), v.finite("must be a number")), 1),
-});
-
-const AgentSchema = section({
-  agent: Text,
-  model: v.optional(Text),
-  command: v.optional(Command),
 });
 
 const WorkspaceSchema = section({

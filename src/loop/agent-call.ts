@@ -14,6 +14,8 @@ import { charged } from "./stop.ts";
 export interface Call extends Exit {
   reply: string;
   failure?: AgentFailure;
+  /** How often the agent used a tool. Zero says nothing unless its adapter has `abilities.toolActivity`. */
+  toolCalls: number;
   /** The agent removed or rewrote the ledger. */
   touchedLedger: boolean;
 }
@@ -51,7 +53,8 @@ export async function callAgent(run: Run, role: Role, criterion: string, prompt:
   ledger.record({ type: "call-started", role, agent: adapter.name, criterion, log: logPath });
   const restorations = ledger.restorations;
 
-  const read = adapter.reader();
+  const read = adapter.reader(launch.request);
+  let toolCalls = 0;
   let reply = new Tail(REPLY_LIMIT);
   let streamed: Usage | undefined;
   let failure: AgentFailure | undefined;
@@ -74,6 +77,7 @@ export async function callAgent(run: Run, role: Role, criterion: string, prompt:
         for (const event of stream === "stdout" ? read(line) : []) {
           if (event.type === "reply") reply = new Tail(REPLY_LIMIT);
           if (event.type === "reply" || event.type === "text") reply.add(event.text);
+          if (event.type === "tool") toolCalls++;
           if (event.type === "usage") streamed = v.parse(Figures, event.usage);
           if (event.type === "failure") failure = { ...event.failure, message: oneLine(event.failure.message, 500) };
         }
@@ -93,7 +97,7 @@ export async function callAgent(run: Run, role: Role, criterion: string, prompt:
   });
   log.close();
   rmSync(usagePath, { force: true });
-  return { ...exit, reply: reply.text(), failure, touchedLedger: ledger.restorations > restorations };
+  return { ...exit, reply: reply.text(), failure, toolCalls, touchedLedger: ledger.restorations > restorations };
 }
 
 /** Ends the run if the call shows that calling again is useless. */

@@ -5,7 +5,7 @@ import { argvOf } from "../system/command.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { which } from "../system/which.ts";
 
-type Request = Pick<AgentRequest, "role" | "prompt" | "directory" | "remainingUsd">;
+type Request = Pick<AgentRequest, "role" | "prompt" | "directory" | "remainingUsd"> & { scratch?: string };
 
 /** A relative program is the one beside the contract, even where the workspace is a worktree that lacks it. */
 export function fromProject([program = "", ...args]: string[], contract: Contract): string[] {
@@ -14,12 +14,25 @@ export function fromProject([program = "", ...args]: string[], contract: Contrac
 }
 
 /** How to start the contract's maker or checker. */
-export async function launchOf(adapter: AgentAdapter, contract: Contract, request: Request): Promise<Launch> {
-  const { model, command } = contract[request.role];
-  const program = command === undefined ? undefined : fromProject(await argvOf(command), contract);
+export async function launchOf(
+  adapter: AgentAdapter,
+  contract: Contract,
+  call: Request,
+): Promise<Launch & { request: AgentRequest }> {
+  const { model, command, args = [], env } = contract[call.role];
+  const request: AgentRequest = {
+    scratch: "<scratch>",
+    ...call,
+    model,
+    command: command === undefined ? undefined : fromProject(await argvOf(command), contract),
+    args,
+    env: { ...process.env, ...env },
+    forbid: ["git push", ...contract.workspace.forbid],
+  };
   try {
-    return adapter.launch({ ...request, model, command: program, forbid: ["git push", ...contract.workspace.forbid] });
+    const launch = adapter.launch(request);
+    return { ...launch, command: [...launch.command, ...args], env: { ...env, ...launch.env }, request };
   } catch (error) {
-    throw new Refusal(`The ${request.role} (${adapter.name}) cannot be started: ${messageOf(error)}.`);
+    throw new Refusal(`The ${call.role} (${adapter.name}) cannot be started: ${messageOf(error)}.`);
   }
 }

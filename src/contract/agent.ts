@@ -1,0 +1,46 @@
+import * as v from "valibot";
+import { Command, list, section, Text } from "./values.ts";
+
+const WORD = "must be text. Put quotes around it";
+// A number with a fraction is refused, since YAML would read 1.10 as 1.1.
+const Word = v.pipe(
+  v.union([v.string(), v.pipe(v.number(), v.safeInteger(WORD)), v.boolean()], WORD),
+  v.transform(String),
+  v.excludes("\0", "must not hold a NUL character"),
+);
+
+const VARIABLES = "must hold names and values, as in { NAME: value }";
+const VariableName = v.pipe(v.string(), v.regex(/^[A-Za-z_]\w*$/));
+const Variables = v.pipe(
+  v.custom<Record<string, unknown>>(
+    (input) =>
+      typeof input === "object" && input !== null && Object.keys(input).every((name) => v.is(VariableName, name)),
+    VARIABLES,
+  ),
+  v.record(v.string(), Word, VARIABLES),
+);
+
+const PRICE = "must be a number of dollars per million tokens, without a currency sign";
+const Price = v.pipe(v.number(PRICE), v.finite(PRICE), v.minValue(0, PRICE));
+
+const PricesSchema = section({
+  input: Price,
+  output: Price,
+  cacheRead: v.optional(Price),
+  cacheWrite: v.optional(Price),
+});
+
+const OneAgent = section({
+  agent: Text,
+  model: v.optional(Text),
+  command: v.optional(Command),
+  args: v.optional(list(Word)),
+  env: v.optional(Variables),
+  prices: v.optional(PricesSchema),
+});
+
+export const AgentSchema = section({ ...OneAgent.entries, fallback: v.optional(OneAgent) });
+
+export type AgentSettings = v.InferOutput<typeof AgentSchema>;
+/** Dollars per million tokens. */
+export type Prices = v.InferOutput<typeof PricesSchema>;
