@@ -10,4 +10,5 @@ export const code: Rubric = defineRubric({
     "Does the change break a caller, or repeat something that the project already has?",
     "If the change generates anything (a config, a script, a unit), was that output really run?",
   ],
+  beforePass: "read the changed code with its callers, and follow one input that the check does not use.",
 });

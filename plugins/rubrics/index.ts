@@ -1,4 +1,8 @@
 import type { Rubric } from "proofloop/sdk";
 import { code } from "./code.ts";
+import { data } from "./data.ts";
+import { document } from "./document.ts";
+import { ops } from "./ops.ts";
+import { research } from "./research.ts";
 
-export const rubrics: Rubric[] = [code];
+export const rubrics: Rubric[] = [code, document, data, ops, research];

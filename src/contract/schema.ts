@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { AgentSchema } from "./agent.ts";
+import { Council } from "./council.ts";
 import { Command, Count, Duration, Flag, Id, list, section, Text } from "./values.ts";
 
 const CriterionSchema = section({
@@ -7,9 +8,11 @@ const CriterionSchema = section({
   claim: Text,
   check: v.optional(Command),
   holdout: v.optional(Command),
+  observe: v.optional(Command),
   failsIf: v.optional(Text),
   confirm: v.optional(Count, 2),
   rubric: v.optional(Text, "code"),
+  council: v.optional(Council),
   needs: v.optional(list(Id), []),
   risk: v.optional(v.pipe(v.number("must be a number"), v.finite("must be a number")), 1),
 });

@@ -6,6 +6,7 @@ export interface CriterionTerms {
   id: string;
   claim: string;
   check?: string;
+  observe?: string;
   /** Evidence counts only for the definition that it was made on. */
   definition: string;
   needs: string[];
@@ -36,6 +37,7 @@ export const termsOf = ({ hash, goal, criteria, gates, budget }: Contract): Term
     id: criterion.id,
     claim: criterion.claim,
     check: criterion.check && formatCommand(criterion.check),
+    observe: criterion.observe && formatCommand(criterion.observe),
     definition: definitionOf(criterion, goal),
     needs: criterion.needs,
     risk: criterion.risk,

@@ -56,6 +56,8 @@ export interface Finding {
   /** The criterion it concerns, where one call judges several. */
   criterion?: string;
   outOfScope?: boolean;
+  /** The council's lens that raised it. */
+  lens?: string;
 }
 
 export interface Verdict {
@@ -63,8 +65,32 @@ export interface Verdict {
   verdict: "pass" | "fail" | "escalate";
   tree: string;
   definition: string;
+  /** The digest of the observation that the checker was shown. */
+  observation?: string;
   evidence: { action: string; observed: string }[];
   findings: Finding[];
+}
+
+/** What a criterion's `observe` command showed. The first of a campaign is `before`. */
+export interface Observation {
+  criterion: string;
+  when: "before" | "after";
+  command: string;
+  exit: number;
+  /** Both ends of the output. */
+  output: string;
+  /** Names the exit code and the whole output. */
+  digest: string;
+  log: string;
+}
+
+/** One answer in a council: a lens's, or a skeptic's on one finding. */
+export interface Opinion extends Pick<Verdict, "criterion" | "verdict" | "evidence" | "findings"> {
+  lens: string;
+  /** The finding that a skeptic was set on. Its `pass` says that the finding is wrong. */
+  doubted?: string;
+  /** Names what was asked and on what evidence, so that a council that was cut short goes on where it stopped. */
+  key: string;
 }
 
 /** How an attempt ended. */
@@ -134,6 +160,8 @@ export interface Payloads {
   "set-aside": { iteration: number; cause: "violation" | "drift"; summary: string; ref: string; tree: string };
   /** Something other than an attempt was saved before a restore. */
   kept: { ref: string; summary: string };
+  observation: Observation;
+  opinion: Opinion;
   verdict: Verdict;
   "verdict-void": { criteria: string[]; summary: string };
   parked: { criterion: string } & Question;

@@ -55,6 +55,7 @@ const CAMPAIGN_RULES: CampaignRules = {
     if (reason === "goal-met") campaign.met = true;
   },
   "contract-changed"(campaign, { terms }, state) {
+    for (const { id, observe } of terms.criteria) if (!observe) historyOf(campaign, id).observed = undefined;
     campaign.terms = terms;
     for (const gauge of Object.values(campaign.meters)) Object.assign(gauge, { silent: 0, cut: 0 });
     reopen(campaign, state);
@@ -103,7 +104,17 @@ const CAMPAIGN_RULES: CampaignRules = {
     campaign.open.setAside = event;
     campaign.proofs = new Map(campaign.open.before);
   },
+  observation(campaign, event) {
+    const history = historyOf(campaign, event.criterion);
+    const before = event.when === "after" && history.observed?.before;
+    history.observed = { ...(before ? { before, after: event } : { before: event }), latest: event.digest };
+  },
+  opinion(campaign, event) {
+    const history = historyOf(campaign, event.criterion);
+    history.opinions = [...(history.opinions ?? []), event];
+  },
   verdict(campaign, event, state) {
+    historyOf(campaign, event.criterion).opinions = undefined;
     state.verdicts.set(event.criterion, event);
     if (event.verdict === "fail") historyOf(campaign, event.criterion).fails++;
   },

@@ -38,7 +38,7 @@ function statusOf({ id, check, proof, verdict, history }: Omit<Standing, "status
   const attempted = history.attempts > 0 || underWay || verdict !== undefined;
   // Work that no command can judge has nothing to show the checker until a maker has been at it.
   const green = check === undefined ? attempted : proof?.green === true;
-  const fresh = verdict?.tree === campaign.tree;
+  const fresh = verdict?.tree === campaign.tree && verdict.observation === history.observed?.latest;
   const refused = campaign.landRefused?.tree === campaign.tree;
   if (green && verdict?.verdict === "pass" && !(fresh && refused)) return fresh ? "met" : "stale";
   if (green && !fresh) return "unverified";

@@ -1,5 +1,5 @@
 import type { Terms } from "../contract/terms.ts";
-import type { Ending, Payloads, Proof, Question, Verdict, WorkspaceRecord } from "./events.ts";
+import type { Ending, Observation, Opinion, Payloads, Proof, Question, Verdict, WorkspaceRecord } from "./events.ts";
 
 export interface Spent {
   /** Running time. */
@@ -28,6 +28,13 @@ export interface DeadEnd {
   account?: string;
 }
 
+export interface Observed {
+  before: Observation;
+  after?: Observation;
+  /** The digest of the latest one. */
+  latest: string;
+}
+
 /** What has happened to one criterion in this campaign. */
 export interface History {
   /** Attempts whose work stayed in the tree and was judged. */
@@ -41,6 +48,9 @@ export interface History {
   flaky: boolean;
   parked?: Question;
   deadEnds: DeadEnd[];
+  observed?: Observed;
+  /** What a council has said since the last verdict. */
+  opinions?: Opinion[];
 }
 
 export interface OpenIteration extends Readonly<Payloads["iteration-started"]> {

@@ -9,6 +9,7 @@ import { BoundedLog } from "../system/log.ts";
 import { collectAttempt } from "./attempt.ts";
 import { campaignOf, logName, type Run } from "./context.ts";
 import { endIteration, judgeAttempt } from "./iteration.ts";
+import { observeAll } from "./observe.ts";
 import { missingCheck } from "./preflight.ts";
 import { proveAll } from "./proving.ts";
 import { putBack, sweepAfterChecks } from "./tidy.ts";
@@ -62,6 +63,7 @@ async function setUp(run: Run): Promise<void> {
 async function proveAtStart(run: Run): Promise<void> {
   const missing = (await proveAll(run)).find(({ problem }) => problem === "missing");
   if (missing) throw missingCheck(missing.command, run.ledger.redact(missing.excerpt ?? ""));
+  await observeAll(run);
 }
 
 /** Carries on the campaign, or starts one, and proves the tree afresh. */

@@ -12,6 +12,7 @@ import { campaignOf, Halt, type Run, standingOf } from "./context.ts";
 import { violationsOf } from "./guarding.ts";
 import { land } from "./land.ts";
 import { make } from "./make.ts";
+import { observeAll } from "./observe.ts";
 import { checksOf, proveAll, proveForDrift } from "./proving.ts";
 import { findingsText } from "./reply.ts";
 import { verify } from "./verify.ts";
@@ -63,6 +64,7 @@ function resultOf(run: Run, { criterion, attempt }: OpenIteration): Result {
 }
 
 async function verifyAndLand(run: Run, open: OpenIteration): Promise<Result> {
+  await observeAll(run);
   const { status } = standingOf(run, open.criterion);
   const green = status === "unverified" || status === "stale";
   if (green && !open.attempt?.blocked) await verify(run, [open.criterion]);
@@ -86,6 +88,8 @@ export function endIteration({ ledger }: Run, { iteration, criterion, attempt }:
 export async function judgeAttempt(run: Run, open: OpenIteration): Promise<void> {
   try {
     const result = (await guard(run, open)) ?? (await proveAttempt(run, open)) ?? (await verifyAndLand(run, open));
+    // Setting an attempt aside does not undo what it did outside the tree.
+    if (open.setAside) await observeAll(run);
     endIteration(run, open, result);
   } catch (error) {
     if (error instanceof Halt || error instanceof GitError)

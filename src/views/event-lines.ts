@@ -65,6 +65,15 @@ const DESCRIBERS: Describers = {
         "\n",
       ),
     ),
+  observation: ({ criterion, when, exit, output }) =>
+    row(
+      "observed",
+      `${criterion}, ${when}${exit === 0 ? "" : `, exit ${exit}`}: ${oneLine(output, 120) || "no output"}`,
+    ),
+  opinion: ({ lens, doubted, verdict, findings }) =>
+    doubted === undefined
+      ? row("council", `${lens}: ${verdict}${findings.length > 0 ? `, ${counted(findings.length, "finding")}` : ""}`)
+      : row("skeptic", `${{ pass: "refuted", fail: "upheld", escalate: "undecided" }[verdict]}: ${oneLine(doubted)}`),
   "verdict-void": ({ summary }) => row("verdict", `void, because ${summary}`),
   parked: ({ criterion, question, options }) =>
     row("parked", [`${criterion}: ${question}`, ...options.map((option) => `- ${option}`)].join("\n")),
