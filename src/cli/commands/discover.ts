@@ -1,5 +1,7 @@
 import { discover } from "../../discover/discover.ts";
+import { surveyProject } from "../../discover/survey/survey.ts";
 import { discoveryText } from "../../views/discovery.ts";
+import { surveyText } from "../../views/survey.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
 
@@ -7,7 +9,9 @@ export const command: Command = defineCommand({
   flags: { json: JSON_FLAG },
   examples: ["proofloop discover", "proofloop discover --json"],
   async run({ flags }) {
-    const discovery = await discover(process.cwd());
-    return report(flags.json, discovery, discoveryText(discovery));
+    const [discovery, survey] = await Promise.all([discover(process.cwd()), surveyProject(process.cwd())]);
+    const byFile = new Map([...survey.unreadable, ...discovery.unreadable].map((entry) => [entry.file, entry]));
+    const found = { ...discovery, ...survey, unreadable: [...byFile.values()] };
+    return report(flags.json, found, `${discoveryText(found)}\n\n${surveyText(survey)}`);
   },
 });

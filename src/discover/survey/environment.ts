@@ -1,0 +1,46 @@
+import { parseEnv } from "node:util";
+import type { Env } from "../../system/runtime.ts";
+import { isEnvFile } from "../../system/secrets.ts";
+import { oneLine, shellWord } from "../../system/text.ts";
+import type { Folder } from "./folder.ts";
+import { type ProductionSign, productionSigns, saysProduction } from "./production.ts";
+import type { Shortfall } from "./shortfall.ts";
+
+const TEMPLATE = /^(?:\.?env\.(?:example|sample|template|dist)|\.env\.local\.example)$/;
+// Narrow, since a line of a key that was pasted without quotes also reads as a name.
+const KEY = /^[A-Z_][A-Z0-9_]{0,63}$/;
+
+const variablesIn = (folder: Folder, file: string): Env => parseEnv(folder.text(file) ?? "");
+
+/** A virtualenv is sometimes called `.env` too. */
+export const envFiles = (folder: Folder): string[] =>
+  folder.names().filter((name) => (isEnvFile(name) || name === ".envrc") && !folder.stats(name)?.isDirectory());
+
+export function signsOfProduction(folder: Folder, env: Env): ProductionSign[] {
+  const inFiles = envFiles(folder).flatMap((file) =>
+    saysProduction(file)
+      ? [{ source: file, evidence: "it holds settings for production" }]
+      : productionSigns(file, variablesIn(folder, file)),
+  );
+  const workspace = ".terraform/environment";
+  const selected = saysProduction(folder.text(workspace) ?? "");
+  return [
+    ...inFiles,
+    ...(selected ? [{ source: workspace, evidence: "the Terraform workspace is for production" }] : []),
+    ...productionSigns("environment", env),
+  ];
+}
+
+/** The keys that the project's template lists and that nothing sets. */
+export function missingKeys(folder: Folder, env: Env): Shortfall[] {
+  const template = folder.names().find((name) => TEMPLATE.test(name));
+  if (!template) return [];
+  const files = envFiles(folder).filter((file) => !saysProduction(file));
+  const set = new Set([env, ...files.map((file) => variablesIn(folder, file))].flatMap(Object.keys));
+  if (files.some((file) => folder.problems.has(file))) return [];
+  const missing = Object.keys(variablesIn(folder, template)).filter((key) => KEY.test(key) && !set.has(key));
+  if (missing.length === 0) return [];
+  const evidence = `${template} lists keys that are not set: ${oneLine(missing.join(", "), 400)}`;
+  const [file] = files;
+  return [{ id: "env-keys", evidence, fix: file ? `\${EDITOR:-vi} ${shellWord(file)}` : `cp ${template} .env` }];
+}

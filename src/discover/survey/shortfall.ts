@@ -1,0 +1,7 @@
+/** Something that keeps the project from running on this machine. */
+export interface Shortfall {
+  id: "dependencies" | "virtualenv" | "env-keys" | "runtime" | "git-identity" | "git-commit";
+  evidence: string;
+  /** The command that mends it. */
+  fix: string;
+}

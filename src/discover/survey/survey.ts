@@ -1,0 +1,89 @@
+import { realpathSync } from "node:fs";
+import { relative } from "node:path";
+import { messageOf } from "../../system/errors.ts";
+import { withSlashes } from "../../system/files.ts";
+import { findRepository } from "../../system/places.ts";
+import { ciFiles, hookFiles } from "./automation.ts";
+import { dependencyShortfalls } from "./dependencies.ts";
+import { envFiles, missingKeys, signsOfProduction } from "./environment.ts";
+import { Folder } from "./folder.ts";
+import { type MemoryHome, memoryHomes } from "./memory-homes.ts";
+import type { ProductionSign } from "./production.ts";
+import { type RepositoryFacts, repositoryFacts } from "./repository.ts";
+import { runtimeShortfalls } from "./runtimes.ts";
+import type { Shortfall } from "./shortfall.ts";
+
+/** What is unknown or does not apply is null. */
+export interface Signals extends Pick<RepositoryFacts, "branch" | "defaultBranch" | "remote"> {
+  versionControl: string | null;
+  dirty: boolean | null;
+  /** The first of the paths with uncommitted work. */
+  uncommitted: string[];
+  ci: string[];
+  hooks: string[];
+  envFiles: string[];
+  production: ProductionSign[];
+}
+
+export interface Survey {
+  memoryHomes: MemoryHome[];
+  signals: Signals;
+  /** Empty if nothing was found wanting. */
+  readiness: Shortfall[];
+  unreadable: { file: string; problem: string }[];
+}
+
+const PATHS_LISTED = 20;
+const SYSTEMS = { ".git": "git", ".jj": "jujutsu", ".hg": "mercurial", ".svn": "subversion" };
+
+const NO_IDENTITY: Shortfall = {
+  id: "git-identity",
+  evidence: "git has no identity to commit with: user.name or user.email is not set",
+  fix: 'git config user.name "Your Name" && git config user.email you@example.com',
+};
+const NO_COMMIT: Shortfall = {
+  id: "git-commit",
+  evidence: "The repository has no commit to start from",
+  fix: 'git add -A && git commit -m "Start"',
+};
+
+/** `top` is the path from the project to the top of its repository. */
+function askGit(folder: Folder): { top: string; facts?: RepositoryFacts } {
+  try {
+    const repository = findRepository(folder.root);
+    if (!repository) return { top: "." };
+    const top = withSlashes(relative(folder.root, repository.root)) || ".";
+    return { top, facts: repositoryFacts(folder.root, repository) };
+  } catch (error) {
+    folder.problems.set(".git", messageOf(error));
+    return { top: "." };
+  }
+}
+
+/** What surrounds the checks of the project in `root`. It walks no tree, runs none of its code and quotes no secret. */
+export async function surveyProject(root: string): Promise<Survey> {
+  const folder = new Folder(realpathSync(root));
+  const { top, facts } = askGit(folder);
+  const signals: Signals = {
+    versionControl: facts ? "git" : (Object.entries(SYSTEMS).find(([name]) => folder.has(name))?.[1] ?? null),
+    dirty: facts ? facts.uncommitted.length > 0 : null,
+    uncommitted: facts?.uncommitted.slice(0, PATHS_LISTED) ?? [],
+    branch: facts?.branch ?? null,
+    defaultBranch: facts?.defaultBranch ?? null,
+    remote: facts?.remote ?? null,
+    ci: ciFiles(folder, top),
+    hooks: hookFiles(folder, top, facts?.hooksFolder),
+    envFiles: envFiles(folder),
+    production: signsOfProduction(folder, process.env),
+  };
+  const readiness = [
+    ...dependencyShortfalls(folder, top, process.env),
+    ...missingKeys(folder, process.env),
+    ...(await runtimeShortfalls(folder, top)),
+    ...(facts?.hasIdentity === false ? [NO_IDENTITY] : []),
+    ...(facts?.hasCommit === false ? [NO_COMMIT] : []),
+  ];
+  const homes = memoryHomes(folder);
+  const unreadable = [...folder.problems].map(([file, problem]) => ({ file, problem }));
+  return { memoryHomes: homes, signals, readiness, unreadable };
+}
