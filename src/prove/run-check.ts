@@ -1,8 +1,10 @@
 import { type CommandSpec, stepsOf } from "../system/command.ts";
 import { formatDuration } from "../system/duration.ts";
 import type { BoundedLog } from "../system/log.ts";
-import { type Exit, type Job, supervise } from "../system/supervise.ts";
+import { type Exit, type Job, type Stream, supervise } from "../system/supervise.ts";
 import { FailureReader } from "./failure.ts";
+import { ResultsReader } from "./results/reader.ts";
+import { addUp, type Results } from "./results/report.ts";
 
 export interface CheckOptions extends Pick<Job, "cwd" | "env" | "timeoutMs" | "signal" | "echo" | "inheritStdin"> {
   log?: BoundedLog;
@@ -11,6 +13,8 @@ export interface CheckOptions extends Pick<Job, "cwd" | "env" | "timeoutMs" | "s
 /** One run of a check. */
 export interface CheckRun extends Exit {
   output: FailureReader;
+  /** What its test runners reported, if any did. */
+  results?: Results;
 }
 
 /** A launcher's word that the program is not there. A script under test names itself instead, and is simply red. */
@@ -20,10 +24,12 @@ const NOT_FOUND =
 /** Runs a command once, to its end or its deadline. */
 export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }: CheckOptions): Promise<CheckRun> {
   const output = new FailureReader(job.cwd);
+  const reader = new ResultsReader();
   let notFound = false;
-  const onLine = (line: string): void => {
+  const onLine = (line: string, stream?: Stream): void => {
     notFound ||= NOT_FOUND.test(line);
     output.line(line);
+    reader.line(line, stream);
     log?.line(line);
   };
   const run: CheckRun = { code: 0, ended: "exited", durationMs: 0, output };
@@ -35,5 +41,6 @@ export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }:
     if (exit.ended === "timeout") onLine(`Ended after ${formatDuration(timeoutMs ?? 0)} without a result.`);
     if (exit.code !== 0) break;
   }
+  run.results = addUp(reader.summaries());
   return run.code === 127 && notFound ? { ...run, ended: "missing" } : run;
 }

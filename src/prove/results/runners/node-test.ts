@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import type { TestOutcome } from "../../../ledger/test-report.ts";
+import type { Case, Runner } from "../tally.ts";
+import { testPoints } from "./tap.ts";
+
+const FIELDS = ["tests", "suites", "pass", "fail", "cancelled", "skipped", "todo", "duration_ms"];
+const TEST_PATH = /(?:^|[\\/._-])(?:tests?|specs?)[\\/._-]/;
+const SAMPLE_PATH = /(?:^|[\\/])(?:fixtures?|cases|examples|samples)[\\/]/;
+const MEMORY = 10_000;
+
+/** node:test reports a file that held no test, exited early or did not load as one test, named by its path. */
+export function namesAFile(name: string): boolean {
+  if (!/\.[cm]?[jt]sx?$/.test(name)) return false;
+  if (isAbsolute(name) && existsSync(name)) return true;
+  return !name.includes(" ") && TEST_PATH.test(name) && !SAMPLE_PATH.test(name);
+}
+
+/** node:test, with its TAP or its spec reporter. */
+export const nodeTest: Runner = {
+  name: "node:test",
+  read(tally) {
+    let files = { passed: 0, failed: 0, skipped: 0 };
+    let parents: Case[] = [];
+    let figures: number[] = [];
+    let last: Case | undefined;
+    let depth = 0;
+    /** The spec reporter repeats its failures after the summary. */
+    const failures = new Set<string>();
+
+    const onResult = (indent: number, name: string, outcome: TestOutcome): void => {
+      const isFile = indent === 0 && depth === 0 && namesAFile(name);
+      last = isFile ? undefined : tally.name(name, outcome);
+      if (isFile) files[outcome]++;
+      depth = indent;
+    };
+    const onSpec = (indent: string, mark: string, name: string, time: string, note: string): void => {
+      if (mark !== "✔" && failures.has(name + time)) return;
+      if ("✖⚠".includes(mark) && failures.size < MEMORY) failures.add(name + time);
+      tally.join();
+      const isParent = indent.length < depth;
+      onResult(indent.length, name, note || mark === "﹣" ? "skipped" : mark === "✖" ? "failed" : "passed");
+      if (isParent && last && parents.length < MEMORY) parents.push(last);
+    };
+    const onFigure = (field: string, figure: string): void => {
+      if (field === "tests") figures = [];
+      if (FIELDS[figures.length] !== field || figures.push(Number(figure)) < FIELDS.length) return;
+      const [, suites = 0, pass = 0, fail = 0, cancelled = 0, skipped = 0, todo = 0] = figures;
+      const passed = Math.max(0, pass - files.passed);
+      const failed = Math.max(0, fail + cancelled - files.failed);
+      const doubtful = tally.seen.passed < passed || tally.seen.failed < failed;
+      tally.close({ passed, failed, skipped: skipped + todo, broken: files.failed }, doubtful);
+      if (doubtful) return;
+      // The spec reporter shows a suite and a test with subtests alike.
+      if (suites >= parents.length) for (const parent of parents) parent.void = true;
+      [files, parents, depth] = [{ passed: 0, failed: 0, skipped: 0 }, [], 0];
+    };
+    return [
+      [/^TAP version 13$/, () => tally.open()],
+      [/^[#ℹ] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/, onFigure],
+      [/^( *)([✔✖﹣⚠▶]) (.*) \((\d+\.\d+)ms\)( # .*)?$/, onSpec],
+      [/^ +type: 'suite'$/, () => last && Object.assign(last, { void: true })],
+      ...testPoints(() => tally.row, onResult),
+    ];
+  },
+};

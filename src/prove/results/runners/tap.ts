@@ -1,0 +1,68 @@
+import type { TestOutcome } from "../../../ledger/test-report.ts";
+import type { Rule, Runner } from "../tally.ts";
+
+/** Rules for TAP's test points, which step over the YAML block that may follow each. */
+export function testPoints(
+  row: () => number,
+  onPoint: (indent: number, name: string, outcome: TestOutcome) => void,
+): Rule[] {
+  let pointRow = -1;
+  let block: string | undefined;
+  return [
+    [
+      /^( *)(not )?ok (?:\d+(?: -)?(?: |$)|- )(.*)/,
+      (indent, not, text) => {
+        if (block !== undefined && indent.length >= block.length) return;
+        [block, pointRow] = [undefined, row()];
+        const [name = "", directive = ""] = text.split(/(?:^| )# (?=skip|todo|time=)/i);
+        const outcome = /^(?:skip|todo)/i.test(directive) ? "skipped" : not ? "failed" : "passed";
+        onPoint(indent.length, name.replace(/\\([#\\])/g, "$1"), outcome);
+      },
+    ],
+    [
+      /^( +)(---|\.\.\.)$/,
+      (indent, mark) => {
+        if (mark === "---" && row() === pointRow + 1) block = indent;
+        if (mark === "..." && indent === block) block = undefined;
+      },
+    ],
+  ];
+}
+
+/** Any TAP producer. Its plan is its summary, and a subtest's closing point is no test of its own. */
+export const tap: Runner = {
+  name: "TAP",
+  read(tally) {
+    let run = { points: 0, planned: 0, depth: 0, broken: 0 };
+    const close = (missing = 0): void => {
+      tally.close({ ...tally.seen, broken: run.broken + missing });
+      run = { points: 0, planned: 0, depth: 0, broken: 0 };
+    };
+    const cutShort = (): void => {
+      if (run.planned > 0 && run.points > 0) close(run.planned - run.points);
+    };
+    tally.onEnd = cutShort;
+    const onPoint = (indent: number, name: string, outcome: TestOutcome): void => {
+      if (indent >= run.depth) tally.name(name, outcome);
+      else if (outcome === "failed" && tally.seen.failed === 0) run.broken++;
+      run.depth = indent;
+      if (indent === 0 && ++run.points === run.planned) close();
+    };
+    const onPlan = (count: string, skip: string): void => {
+      cutShort();
+      if (run.points > 0) close(Math.max(0, Number(count) - run.points));
+      else if (count !== "0") run.planned = Number(count);
+      else if (tally.isOpen || skip) close();
+    };
+    const onVersion = (): void => {
+      cutShort();
+      tally.open();
+    };
+    return [
+      [/^TAP version \d+$/, onVersion],
+      [/^1\.\.(\d+)( #.*)?$/, onPlan],
+      [/^Bail out!/, () => (tally.isOpen || run.planned > 0) && close(1)],
+      ...testPoints(() => tally.row, onPoint),
+    ];
+  },
+};
