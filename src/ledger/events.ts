@@ -1,5 +1,6 @@
 import type { AgentFailure, Role, Usage } from "proofloop/sdk";
 import type { Terms } from "../contract/terms.ts";
+import type { TestCounts } from "./test-report.ts";
 
 export const LEDGER_VERSION = 1;
 
@@ -32,7 +33,9 @@ export interface ProofResult {
   runs: number[];
   durationMs: number;
   /** Why it is red, where the exit code alone would mislead. */
-  problem?: "flaky" | "timeout" | "missing" | "holdout";
+  problem?: "flaky" | "timeout" | "missing" | "holdout" | "reported-failures" | "no-tests" | "no-summary";
+  /** What its test runners counted, in the run that decided it. */
+  tests?: TestCounts;
   /** The failing part of the output. */
   excerpt?: string;
   /** Names the failure, without noise. */

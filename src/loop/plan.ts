@@ -49,7 +49,11 @@ export async function planRun(contract: Contract, fresh: boolean): Promise<Plan>
 
   for (const [index, { id, check }] of contract.criteria.entries()) {
     if (!check) continue;
-    const result = await prove(check, { cwd: directory, timeoutMs: contract.budget.checkTime, times: 1 });
+    const { report: _, ...result } = await prove(check, {
+      cwd: directory,
+      timeoutMs: contract.budget.checkTime,
+      times: 1,
+    });
     const excerpt = result.excerpt && redact(result.excerpt);
     if (result.problem === "missing") throw missingCheck(result.command, excerpt ?? "");
     suppose({ type: "proof", ...result, excerpt, criterion: id, tree, definition: terms.criteria[index]?.definition });

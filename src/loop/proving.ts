@@ -41,7 +41,7 @@ async function runIn(run: Run, command: CommandSpec, times: number, logFile: str
     times,
     untilRed: true,
   };
-  const result = await workspace.exposed(() => prove(command, options));
+  const { report: _, ...result } = await workspace.exposed(() => prove(command, options));
   log.close();
   signal.throwIfAborted();
   if (result.exit === PROVE_EXIT.stopped) throw new Halt("stopped", `The check \`${result.command}\` exited 250.`);

@@ -1,5 +1,7 @@
 import type { ProofResult } from "../ledger/events.ts";
+import type { TestReport } from "../ledger/test-report.ts";
 import { type CommandSpec, formatCommand } from "../system/command.ts";
+import { type Disbelief, disbeliefOf } from "./results/report.ts";
 import { type CheckOptions, type CheckRun, runCheck } from "./run-check.ts";
 
 export const PROVE_EXIT = { stopped: 250, flaky: 251, unbelievable: 252 } as const;
@@ -8,18 +10,42 @@ export interface ProveOptions extends CheckOptions {
   times: number;
   /** Ends at the first red run, which is all that a loop needs to know. */
   untilRed?: boolean;
+  /** A run that exits 0 without a test runner's summary is red. */
+  expectSummary?: boolean;
+}
+
+/** The report names every test, so it stays out of the ledger and of JSON: take it off before spreading the rest. */
+export interface Proven extends ProofResult {
+  report?: TestReport;
+}
+
+/** A run whose exit code has been held against what its test runners said. */
+interface JudgedRun extends CheckRun {
+  disbelief?: Disbelief;
+}
+
+function judged(run: CheckRun, expectSummary?: boolean): JudgedRun {
+  const disbelief = run.code === 0 ? disbeliefOf(run.results, expectSummary) : undefined;
+  return disbelief ? { ...run, code: PROVE_EXIT.unbelievable, disbelief } : run;
+}
+
+function testsOf(report: TestReport | undefined): Pick<Proven, "tests" | "report"> {
+  if (!report) return {};
+  const { cases: _, ...tests } = report;
+  return { tests, report };
 }
 
 /** What the runs of one check add up to. */
-export function resultOf(command: string, runs: CheckRun[]): ProofResult {
+export function resultOf(command: string, runs: JudgedRun[]): Proven {
   const codes = runs.map(({ code }) => code);
-  const facts = { command, runs: codes, durationMs: runs.reduce((sum, run) => sum + run.durationMs, 0) };
   const red = runs.findLast(({ code }) => code !== 0);
+  const durationMs = runs.reduce((sum, run) => sum + run.durationMs, 0);
+  const facts = { command, runs: codes, durationMs, ...testsOf((red ?? runs.at(-1))?.results?.report) };
   if (!red) return { ...facts, green: true, exit: 0 };
   const failure = {
     ...facts,
     green: false,
-    excerpt: red.output.excerpt(),
+    excerpt: [red.disbelief?.words, red.output.excerpt()].filter(Boolean).join("\n\n"),
     fingerprint: red.output.fingerprint(red.code),
   };
   const cutShort = red.ended === "aborted" || red.code === PROVE_EXIT.stopped;
@@ -27,15 +53,18 @@ export function resultOf(command: string, runs: CheckRun[]): ProofResult {
   return {
     ...failure,
     exit: red.code,
-    problem: red.ended === "timeout" || red.ended === "missing" ? red.ended : undefined,
+    problem: red.ended === "timeout" || red.ended === "missing" ? red.ended : red.disbelief?.problem,
   };
 }
 
 /** Runs a check `times` times. It is green only if every run is. */
-export async function prove(command: CommandSpec, { times, untilRed, ...options }: ProveOptions): Promise<ProofResult> {
-  const runs: CheckRun[] = [];
+export async function prove(
+  command: CommandSpec,
+  { times, untilRed, expectSummary, ...options }: ProveOptions,
+): Promise<Proven> {
+  const runs: JudgedRun[] = [];
   while (runs.length < times) {
-    const run = await runCheck(command, options);
+    const run = judged(await runCheck(command, options), expectSummary);
     runs.push(run);
     if (run.ended === "aborted" || run.ended === "missing" || run.code === PROVE_EXIT.stopped) break;
     if (untilRed && run.code !== 0) break;

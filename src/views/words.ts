@@ -1,6 +1,7 @@
 // How the ledger's facts are put into words, for every view alike.
 import type { Ending, ProofResult, Reason } from "../ledger/events.ts";
 import type { Campaign } from "../ledger/state.ts";
+import type { TestCounts } from "../ledger/test-report.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted } from "../system/text.ts";
 
@@ -13,13 +14,23 @@ const PROBLEMS: Record<NonNullable<ProofResult["problem"]>, string> = {
   timeout: "timed out",
   missing: "not found",
   holdout: "its holdout failed",
+  "reported-failures": "it exited 0 while its runner reported failures",
+  "no-tests": "no test ran",
+  "no-summary": "its runner's summary is missing",
 };
 
-export function proofWords({ green, runs, exit, problem, durationMs }: ProofResult): string {
+/** Such as "4 tests passed, 1 failed", or nothing where there was no test. */
+function testWords(tests: TestCounts | undefined): string[] {
+  return (["passed", "failed", "skipped"] as const)
+    .flatMap((outcome) => (tests?.[outcome] ? [{ count: tests[outcome], outcome }] : []))
+    .map(({ count, outcome }, index) => `${index === 0 ? counted(count, "test") : count} ${outcome}`);
+}
+
+export function proofWords({ green, runs, exit, problem, tests, durationMs }: ProofResult): string {
   const outcome = green
     ? `green, ${counted(runs.length, "run")}`
     : `red, ${problem ? PROBLEMS[problem] : `exit ${exit}`}`;
-  return `${outcome}, ${formatDuration(durationMs)}`;
+  return [outcome, ...testWords(tests), formatDuration(durationMs)].join(", ");
 }
 
 /** What is spent of each cap. An unknown figure is never shown as zero. */

@@ -66,7 +66,7 @@ export const command: Command = defineCommand({
     const [first = ""] = args;
     const check = args.length === 1 && /\s/.test(first) && !which(first, cwd) ? first : args;
     const echo = { stdout: flags.json ? process.stderr : process.stdout, stderr: process.stderr };
-    const result = await prove(check, {
+    const { report: _, ...result } = await prove(check, {
       cwd,
       times,
       timeoutMs,

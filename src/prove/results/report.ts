@@ -41,7 +41,8 @@ export function disbeliefOf(results: Results | undefined, expectSummary = false)
   const { runners, passed, failed, skipped } = results.report;
   const said = `The check exited 0, but ${runners.join(" and ")} reported`;
   if (failed + results.broken > 0) {
-    const what = failed > 0 ? counted(failed, "failed test") : `${counted(results.broken, "failure")} outside its tests`;
+    const what =
+      failed > 0 ? counted(failed, "failed test") : `${counted(results.broken, "failure")} outside its tests`;
     const words = `${said} ${what}. Fix what fails. Something between the runner and the check also drops the exit status.`;
     return { problem: "reported-failures", words };
   }

@@ -89,7 +89,16 @@ export class Tally {
 
   /** A run ends here. The result may still be amended from the lines that follow. */
   close(counts: Partial<Counts>, doubtful = false): Summary {
-    const summary = { runner: this.runner, passed: 0, failed: 0, skipped: 0, broken: 0, cases: [], doubtful, ...counts };
+    const summary = {
+      runner: this.runner,
+      passed: 0,
+      failed: 0,
+      skipped: 0,
+      broken: 0,
+      cases: [],
+      doubtful,
+      ...counts,
+    };
     this.lane.add(summary, (doubtful ? undefined : this.starts.pop()) ?? this.lane.at);
     if (!doubtful) this.seen = { passed: 0, failed: 0, skipped: 0 };
     return summary;
@@ -100,7 +109,8 @@ const sumOf = (text: string, pattern: RegExp): number =>
   [...text.matchAll(pattern)].reduce((sum, match) => sum + Number(match[1]), 0);
 
 /** Adds up the figures that stand before any of `words`, as in "2 passed". */
-export const before = (text: string, words: string): number => sumOf(text, new RegExp(`\\b(\\d+) (?:${words})\\b`, "g"));
+export const before = (text: string, words: string): number =>
+  sumOf(text, new RegExp(`\\b(\\d+) (?:${words})\\b`, "g"));
 
 /** Adds up the figures that stand after any of `words`, as in "Passed: 2" or "failures=1". */
 export const after = (text: string, words: string): number =>
@@ -110,5 +120,10 @@ export const after = (text: string, words: string): number =>
 export function outOf(total: number, failures: number, skips: number, broken = 0): Counts {
   const skipped = Math.max(0, Math.min(skips, total));
   const failed = Math.max(0, Math.min(failures, total - skipped));
-  return { passed: Math.max(0, total - skipped - failed), failed, skipped, broken: broken || Number(failures > failed) };
+  return {
+    passed: Math.max(0, total - skipped - failed),
+    failed,
+    skipped,
+    broken: broken || Number(failures > failed),
+  };
 }

@@ -18,7 +18,10 @@ export const cargo: Runner = {
       [/^ +Starting \d+ tests? across /, () => tally.open()],
       [/^test (.+) \.\.\. (ok|FAILED|ignored)\b/, onTest],
       [/^(\S+) --- (FAILED)$/, onTest],
-      [/^test result: (?:ok|FAILED)\. (\d+ passed; \d+ failed; \d+ ignored; .*)/, (text) => onSummary(text, !tally.isOpen)],
+      [
+        /^test result: (?:ok|FAILED)\. (\d+ passed; \d+ failed; \d+ ignored; .*)/,
+        (text) => onSummary(text, !tally.isOpen),
+      ],
       [/^ +Summary \[ *[\d.]+s\] [\d/]+ tests? run: (.*)/, (text) => onSummary(text, false)],
     ];
   },

@@ -1,7 +1,12 @@
 import type { TestOutcome } from "../../../ledger/test-report.ts";
 import { before, type Runner } from "../tally.ts";
 
-const OUTCOMES: Record<string, TestOutcome> = { PASSED: "passed", XPASS: "passed", SKIPPED: "skipped", XFAIL: "skipped" };
+const OUTCOMES: Record<string, TestOutcome> = {
+  PASSED: "passed",
+  XPASS: "passed",
+  SKIPPED: "skipped",
+  XFAIL: "skipped",
+};
 const FIGURES = /^(?:no tests ran|\d+ [a-z ]+(?:, \d+ [a-z ]+)*)$/;
 
 /** pytest. With -q it has no header, and its summary counts only after a line of progress. */
@@ -39,7 +44,10 @@ export const pytest: Runner = {
       [/^(PASSED|FAILED|ERROR|XFAIL|XPASS) ([^\s:]+::.*)/, onShort],
       [/^_+ ERROR (?:collecting|at teardown of) /, onError],
       [/^SUBFAILED[[(]/, () => run.subtests++],
-      [/^[.FEsxXRu,]+(?: +\[[ \d/]+%?\])?$|^=+ (?:FAILURES|ERRORS|short test summary info) =+$/, () => (run.progress = true)],
+      [
+        /^[.FEsxXRu,]+(?: +\[[ \d/]+%?\])?$|^=+ (?:FAILURES|ERRORS|short test summary info) =+$/,
+        () => (run.progress = true),
+      ],
     ];
   },
 };

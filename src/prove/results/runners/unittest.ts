@@ -11,7 +11,8 @@ export const unittest: Runner = {
     const fresh = () => ({ total: 0, row: -9, unloaded: 0, fixtures: 0, verbose: false, failed: "" });
     let run = fresh();
     let ruleRow = -9;
-    const nameOf = (method: string, place: string): string => (place.endsWith(`.${method}`) ? place : `${place}.${method}`);
+    const nameOf = (method: string, place: string): string =>
+      place.endsWith(`.${method}`) ? place : `${place}.${method}`;
     const onVerbose = (method: string, place: string, word: string): void => {
       run.verbose = true;
       if (!place.startsWith("unittest.loader.")) tally.name(nameOf(method, place), outcomeOf(word));
