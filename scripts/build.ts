@@ -1,5 +1,6 @@
 // Compiles dist/proofloop. Arguments are passed on to `bun build`.
 import { spawnSync } from "node:child_process";
+import { sdkDeclarations } from "./sdk-declarations.ts";
 
 const FLAGS: string[] = [
   "--compile",
@@ -12,6 +13,7 @@ const FLAGS: string[] = [
   "--no-compile-autoload-bunfig",
   // Lets a plugin import packages that lie beside it.
   "--compile-autoload-package-json",
+  `--define=SDK_DECLARATIONS=${JSON.stringify(sdkDeclarations())}`,
 ];
 
 const args: string[] = ["build", ...FLAGS, "src/main.ts", "--outfile", "dist/proofloop", ...process.argv.slice(2)];

@@ -33,6 +33,22 @@ export const GROUPS: Record<string, Listing[]> = {
     { name: "prove", summary: "Run a check and report its true result", load: () => import("./commands/prove.ts") },
   ],
   Review: [{ name: "status", summary: "Show where the campaign stands", load: () => import("./commands/status.ts") }],
+  Plugins: [
+    {
+      name: "plugin new",
+      summary: "Write a working plugin to start from",
+      load: () => import("./commands/plugin-new.ts"),
+    },
+    { name: "plugin test", summary: "Run a plugin on its fixtures", load: () => import("./commands/plugin-test.ts") },
+    { name: "plugin add", summary: "Trust a plugin's present content", load: () => import("./commands/plugin-add.ts") },
+    {
+      name: "plugin list",
+      summary: "Show the plugins, and which may run",
+      load: () => import("./commands/plugin-list.ts"),
+    },
+    { name: "plugin remove", summary: "Stop trusting a plugin", load: () => import("./commands/plugin-remove.ts") },
+    { name: "plugin-host", load: () => import("./commands/plugin-host.ts") },
+  ],
   Ledger: [
     { name: "ledger init", summary: "Create the ledger", load: () => import("./commands/ledger-init.ts") },
     { name: "ledger record", summary: "Add a note to the ledger", load: () => import("./commands/ledger-record.ts") },

@@ -1,28 +1,12 @@
-import type { AgentAdapter, Detector, Rubric } from "proofloop/sdk";
+import { existsSync } from "node:fs";
 import { Refusal } from "../system/errors.ts";
 import { digest } from "../system/hash.ts";
 import { VERSION } from "../system/runtime.ts";
 import { didYouMean } from "../system/suggest.ts";
+import type { MemberKind, Members, PluginIdentity, Provided } from "./members.ts";
+import { trustFile } from "./trust-file.ts";
 
-export interface PluginIdentity {
-  name: string;
-  version: string;
-  hash: string;
-}
-
-interface Members {
-  agents: AgentAdapter;
-  detectors: Detector;
-  rubrics: Rubric;
-}
-
-export type MemberKind = keyof Members;
-
-/** Something that a plugin provides, with the plugin's identity for the ledger. */
-export interface Provided<Member> {
-  member: Member;
-  plugin: PluginIdentity;
-}
+export type { PluginIdentity, Provided };
 
 const BUILT_IN: PluginIdentity = { name: "built-in", version: VERSION, hash: digest(["built-in", VERSION]) };
 
@@ -33,9 +17,14 @@ const BUILT_INS: { [Kind in MemberKind]: () => Promise<Members[Kind][]> } = {
   rubrics: async () => (await import("../../plugins/rubrics/index.ts")).rubrics,
 };
 
+export const builtIn = <Kind extends MemberKind>(kind: Kind): Promise<Members[Kind][]> => BUILT_INS[kind]();
+
+const external = async () => (existsSync(trustFile()) ? import("./external.ts") : undefined);
+
 /** Every agent adapter, detector or rubric that the plugins provide. */
 export async function provided<Kind extends MemberKind>(kind: Kind): Promise<Provided<Members[Kind]>[]> {
-  return (await BUILT_INS[kind]()).map((member) => ({ member, plugin: BUILT_IN }));
+  const own = (await builtIn(kind)).map((member) => ({ member, plugin: BUILT_IN }));
+  return [...own, ...((await external())?.externalMembers(kind) ?? [])];
 }
 
 export async function providedByName<Kind extends MemberKind>(
@@ -45,6 +34,8 @@ export async function providedByName<Kind extends MemberKind>(
   const all = await provided(kind);
   const found = all.find(({ member }) => member.name === name);
   if (found) return found;
+  const withheld = (await external())?.withheld(kind, name);
+  if (withheld) throw new Refusal(withheld);
   const names = all.map(({ member }) => member.name);
   throw new Refusal(
     `There is no ${kind.slice(0, -1)} "${name}". ${didYouMean(name, names)} The ${kind} are: ${names.join(", ")}.`,

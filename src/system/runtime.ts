@@ -26,6 +26,12 @@ export function userStateFolder(): string {
   return join(base || join(homedir(), ".local", "state"), "proofloop");
 }
 
+/** The user's own folder for settings that no project may decide. */
+export function userConfigFolder(): string {
+  const base = WINDOWS ? process.env.APPDATA : process.env.XDG_CONFIG_HOME;
+  return join(base || join(homedir(), ".config"), "proofloop");
+}
+
 /** Calls `handler` in place of dying on Ctrl-C, a termination request or a closed terminal. Returns the undo. */
 export function onTermination(handler: (signal: NodeJS.Signals) => void): () => void {
   const signals: NodeJS.Signals[] = WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];

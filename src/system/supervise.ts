@@ -17,8 +17,8 @@ export interface Job {
   cwd: string;
   /** Added to this process's environment. */
   env?: Env;
-  /** Written to standard input, which is then closed. */
-  stdin?: string;
+  /** Written to standard input, which is closed at its end. */
+  stdin?: string | Readable;
   /** Connects the job to this process's own standard input. */
   inheritStdin?: boolean;
   timeoutMs?: number;
@@ -93,7 +93,9 @@ export async function supervise(job: Job): Promise<Exit> {
 
   const unwatch = HAS_SH ? watch(child.pid) : undefined;
   const drains = [follow(child.stdout, "stdout", job), follow(child.stderr, "stderr", job)];
-  child.stdin?.on("error", () => {}).end(job.stdin);
+  const stdin = child.stdin?.on("error", () => {});
+  if (typeof job.stdin !== "object") stdin?.end(job.stdin);
+  else if (stdin) job.stdin.pipe(stdin);
 
   const lineage = { leader: child.pid, mark };
   const known = new Set<string>();

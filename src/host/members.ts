@@ -1,0 +1,23 @@
+import type { AgentAdapter, Detector, Rubric } from "proofloop/sdk";
+
+export interface PluginIdentity {
+  name: string;
+  version: string;
+  hash: string;
+}
+
+export interface Members {
+  agents: AgentAdapter;
+  detectors: Detector;
+  rubrics: Rubric;
+}
+
+export type MemberKind = keyof Members;
+
+export const MEMBER_KINDS: MemberKind[] = ["detectors", "agents", "rubrics"];
+
+/** Something that a plugin provides, with the plugin's identity for the ledger. */
+export interface Provided<Member> {
+  member: Member;
+  plugin: PluginIdentity;
+}

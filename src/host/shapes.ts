@@ -1,0 +1,107 @@
+// What a plugin may export and return. Members keep the fields that are not named here, so the SDK can grow.
+import { API_VERSION } from "proofloop/sdk";
+import * as v from "valibot";
+import { VERSION } from "../system/runtime.ts";
+
+const Name = v.pipe(v.string(), v.regex(/^[\w@][\w@./-]{0,63}$/, "Expected a name of letters, digits and dashes"));
+const Text = v.pipe(v.string(), v.nonEmpty("Expected some text"));
+const Texts = v.pipe(v.array(Text), v.nonEmpty("Expected at least one entry"));
+const Variables = v.optional(v.record(v.string(), v.string()));
+
+const DETECTOR = { name: Name, files: Texts };
+const AGENT = {
+  name: Name,
+  program: v.optional(Text),
+  abilities: v.optional(v.record(v.string(), v.boolean())),
+  permissionFlags: v.optional(v.array(Text)),
+};
+const Rubric = v.looseObject({ name: Name, questions: Texts, beforePass: v.optional(Text) });
+
+const members = <Member extends v.GenericSchema<unknown, { name: string }>>(member: Member) =>
+  v.pipe(
+    v.optional(v.array(member), []),
+    v.check((all) => new Set(all.map(({ name }) => name)).size === all.length, "Two have the same name"),
+  );
+const IDENTITY = { name: Name, version: v.pipe(Text, v.maxLength(64)), apiVersion: v.number() };
+
+/** A plugin's data without its functions, as the user's configuration keeps it. */
+export const Description = v.object({
+  ...IDENTITY,
+  detectors: members(v.looseObject(DETECTOR)),
+  agents: members(v.looseObject(AGENT)),
+  rubrics: members(Rubric),
+});
+export type Description = v.InferOutput<typeof Description>;
+
+const Agent = v.pipe(
+  v.looseObject({
+    ...AGENT,
+    launch: v.function(),
+    reader: v.optional(v.function()),
+    converse: v.optional(v.function()),
+  }),
+  v.check(({ reader, converse }) => Boolean(reader) !== Boolean(converse), "Expected either a reader or converse"),
+);
+
+const Exported = v.strictObject({
+  ...IDENTITY,
+  detectors: members(v.looseObject({ ...DETECTOR, detect: v.function() })),
+  agents: members(Agent),
+  rubrics: members(Rubric),
+});
+export type Exported = v.InferOutput<typeof Exported>;
+
+export const Launch = v.object({
+  command: v.pipe(v.array(v.string()), v.nonEmpty("Expected a program")),
+  env: Variables,
+  stdin: v.optional(v.string()),
+  files: v.optional(v.record(v.pipe(v.string(), v.regex(/^\w[\w.-]*$/, "Expected a plain file name")), v.string())),
+});
+
+const Figure = v.pipe(v.number(), v.minValue(0));
+export const AgentEvent = v.variant("type", [
+  v.object({ type: v.picklist(["text", "reply"]), text: v.string() }),
+  v.object({ type: v.literal("tool"), name: v.string(), detail: v.optional(v.string()) }),
+  v.object({ type: v.literal("usage"), usage: v.record(v.string(), Figure) }),
+  v.object({
+    type: v.literal("failure"),
+    failure: v.object({
+      kind: v.picklist(["rate-limit", "authentication", "billing", "overflow", "outage", "permission", "other"]),
+      message: v.string(),
+      resetsAt: v.optional(Figure),
+    }),
+  }),
+]);
+
+/** `value` as the schema has it. The error names `subject` and the first field at fault. */
+export function valid<Schema extends v.GenericSchema>(
+  schema: Schema,
+  value: unknown,
+  subject: string,
+): v.InferOutput<Schema> {
+  const { success, output, issues } = v.safeParse(schema, value, { abortEarly: true });
+  if (success) return output;
+  const [issue] = issues;
+  const path = v.getDotPath(issue);
+  const isKey = issue.path?.at(-1)?.origin === "key" && issue.kind === "schema";
+  const problem = isKey ? (issue.expected === "never" ? "it is unknown" : "it is missing") : issue.message;
+  throw new Error(`${subject} is invalid${path ? ` at ${path}` : ""}: ${problem}`);
+}
+
+/** Undefined if this program speaks the plugin's version of the SDK. */
+export function apiProblem(apiVersion: unknown): string | undefined {
+  if (apiVersion === API_VERSION) return undefined;
+  const port = `port it to the SDK that \`proofloop plugin new\` writes and set apiVersion: ${API_VERSION}`;
+  const remedy =
+    typeof apiVersion === "number" && apiVersion > API_VERSION ? `Upgrade Proofloop, or ${port}` : `To use it, ${port}`;
+  return `its apiVersion is ${JSON.stringify(apiVersion) ?? "missing"}, and Proofloop ${VERSION} has ${API_VERSION}. ${remedy}`;
+}
+
+export function pluginOf(exported: unknown): Exported {
+  if (typeof exported !== "object" || exported === null) {
+    throw new Error("its default export is no plugin. Write `export default definePlugin({ … })`");
+  }
+  const problem = apiProblem(Reflect.get(exported, "apiVersion"));
+  if (problem) throw new Error(problem);
+  return valid(Exported, exported, "its definition");
+}
