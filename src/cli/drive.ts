@@ -7,6 +7,7 @@ import { EXIT_CODES } from "../loop/stop.ts";
 import { writeWhole } from "../system/files.ts";
 import { homeOf } from "../system/places.ts";
 import { onTermination } from "../system/runtime.ts";
+import { noticeOf, notify } from "../triggers/notify.ts";
 import { describeEvent } from "../views/event-lines.ts";
 import { goalPage, iterationWriter } from "../views/markdown.ts";
 import { print, printJson, warn } from "./output.ts";
@@ -24,8 +25,26 @@ function showEvents(contract: Contract, json: boolean): Listener {
   };
 }
 
+export interface DriveOptions extends RunOptions {
+  /** Work in a worktree, whatever the contract says. */
+  worktree?: boolean;
+}
+
 /** Runs the loop in this process, shows its events, and returns the exit code. */
-export async function drive(contract: Contract, options: RunOptions, json = false): Promise<number> {
+export async function drive(written: Contract, options: DriveOptions, json = false): Promise<number> {
+  const contract: Contract = options.worktree
+    ? { ...written, workspace: { ...written.workspace, isolation: "worktree" } }
+    : written;
+  const show = showEvents(contract, json);
+  let notices = Promise.resolve();
+  const listener: Listener = (event, state) => {
+    show(event, state);
+    const notice = noticeOf(contract.name, event);
+    if (!notice) return;
+    notices = notices
+      .then(() => notify(contract, notice))
+      .then((problem) => void (problem && warn(`handoff.notify failed: ${problem}.`)));
+  };
   const controller = new AbortController();
   const release = onTermination((signal) => {
     if (controller.signal.aborted && signal === "SIGINT") process.exit(EXIT_CODES.stopped);
@@ -33,10 +52,9 @@ export async function drive(contract: Contract, options: RunOptions, json = fals
     controller.abort(new Halt("stopped", `The run received ${signal}.`));
   });
   try {
-    return EXIT_CODES[
-      (await runLoop(contract, { ...options, controller, listener: showEvents(contract, json) })).reason
-    ];
+    return EXIT_CODES[(await runLoop(contract, { ...options, controller, listener })).reason];
   } finally {
     release();
+    await notices;
   }
 }

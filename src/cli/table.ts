@@ -29,6 +29,15 @@ export const GROUPS: Record<string, Listing[]> = {
     { name: "stop", summary: "Stop the loop, and keep it stopped", load: () => import("./commands/stop.ts") },
     { name: "resume", summary: "Let a stopped loop run again", load: () => import("./commands/resume.ts") },
   ],
+  Unattended: [
+    { name: "steer", summary: "Tell the next iteration something", load: () => import("./commands/steer.ts") },
+    {
+      name: "answer",
+      summary: "List parked questions, or answer one and go on",
+      load: () => import("./commands/answer.ts"),
+    },
+    { name: "approve", summary: "Let finished work land in production", load: () => import("./commands/approve.ts") },
+  ],
   Judge: [
     { name: "prove", summary: "Run a check and report its true result", load: () => import("./commands/prove.ts") },
   ],

@@ -13,3 +13,15 @@ export function durationFlag(flag: string, text: string | undefined): number | u
   if (ms === undefined) throw new Refusal(`${flag} must be a duration, not "${text}".`, DURATION_HINT);
   return ms;
 }
+
+const OPERATOR_TEXT_LIMIT = 4000;
+
+/** The words of `steer` or `answer`, which go into prompts whole. */
+export function operatorText(words: string[]): string {
+  const text = words.join(" ").trim();
+  if (text && text.length <= OPERATOR_TEXT_LIMIT) return text;
+  throw new Refusal(
+    `The text must have 1 to ${OPERATOR_TEXT_LIMIT} characters, and has ${text.length}.`,
+    "Longer advice belongs in STEERING.md.",
+  );
+}

@@ -73,6 +73,11 @@ export function parseContract(text: string, file: string, shownAs = file): Contr
   const parsed = v.safeParse(SettingsSchema, data);
   if (!parsed.success) throw refusal(schemaProblems(parsed.issues));
   const settings = parsed.output;
+  if (settings.criteria.length === 0 && !settings.intake?.plan && !settings.intake?.command) {
+    throw refusal([
+      { path: ["criteria"], message: '"criteria" is missing or empty. Give at least one criterion, or an intake.' },
+    ]);
+  }
   const problems = criteriaProblems(settings.criteria);
   if (problems.length > 0) throw refusal(problems);
 

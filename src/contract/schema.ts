@@ -33,6 +33,8 @@ const BudgetSchema = section({
   time: v.optional(Duration, "8h"),
   iterationTime: v.optional(Duration, "45m"),
   checkTime: v.optional(Duration, "15m"),
+  silence: v.optional(Duration, "30m"),
+  wait: v.optional(Duration, "6h"),
   tokens: v.optional(Count),
   usd: v.optional(v.pipe(v.number(DOLLARS), v.finite(DOLLARS), v.gtValue(0, DOLLARS))),
   stall: v.optional(Count, 2),
@@ -41,7 +43,7 @@ const BudgetSchema = section({
 export const SettingsSchema = section({
   version: v.optional(v.literal(1, "must be 1, the only version that this release reads"), 1),
   name: v.optional(Id),
-  criteria: v.pipe(list(CriterionSchema), v.minLength(1, "must hold at least one criterion")),
+  criteria: v.optional(list(CriterionSchema), []),
   gates: v.optional(list(Command), []),
   maker: AgentSchema,
   checker: v.optional(AgentSchema),
@@ -50,7 +52,10 @@ export const SettingsSchema = section({
   workspace: v.optional(WorkspaceSchema, {}),
   budget: v.optional(BudgetSchema, {}),
   trigger: v.optional(section({ every: v.optional(Duration) })),
-  intake: v.optional(section({ plan: v.optional(Text) })),
+  intake: v.optional(
+    section({ plan: v.optional(Text), command: v.optional(Command), rubric: v.optional(Text, "code") }),
+  ),
+  land: v.optional(section({ run: Command, confirm: Command })),
   handoff: v.optional(section({ notify: v.optional(Command) })),
   memory: v.optional(section({ learnings: v.optional(Text) })),
 });
@@ -69,4 +74,10 @@ export interface Contract extends Settings {
   file: string;
   /** Names what the contract says. Comments, layout and line ends do not count. */
   hash: string;
+  /** How many of the criteria came from intake, once it has been read. */
+  intakeItems?: number;
 }
+
+/** A criterion with the defaults for all that is not given. */
+export const criterionFrom = (given: v.InferInput<typeof CriterionSchema>): Criterion =>
+  v.parse(CriterionSchema, given);

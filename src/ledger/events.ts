@@ -1,5 +1,6 @@
 import type { AgentFailure, Role, Usage } from "proofloop/sdk";
 import type { Terms } from "../contract/terms.ts";
+import type { OperatorPayloads } from "./operator-events.ts";
 import type { TestCounts } from "./test-report.ts";
 
 export const LEDGER_VERSION = 1;
@@ -98,7 +99,16 @@ export interface Opinion extends Pick<Verdict, "criterion" | "verdict" | "eviden
 
 /** How an attempt ended. */
 export type Outcome =
-  "verified" | "red" | "violation" | "drift" | "refuted" | "hook-refused" | "parked" | "interrupted";
+  | "verified"
+  | "red"
+  | "violation"
+  | "drift"
+  | "refuted"
+  | "hook-refused"
+  | "parked"
+  | "interrupted"
+  /** The agent was turned away and did nothing, so the iteration is given back. */
+  | "unstarted";
 
 /** Why an attempt did not meet its criterion. */
 export interface Setback {
@@ -113,7 +123,7 @@ export interface Question {
 }
 
 /** The fields of each type of event. Fields and types may be added; none may be removed or change its meaning. */
-export interface Payloads {
+export interface Payloads extends OperatorPayloads {
   note: { text: string; criterion?: string };
   /** `lostMs` is how long a crashed run went on after its last event. */
   "run-started": {
@@ -171,6 +181,9 @@ export interface Payloads {
   landed: { criteria: string[]; commit: string; tree: string };
   "land-refused": { tree: string } & Setback;
   "iteration-ended": { iteration: number; criterion: string; outcome: Outcome } & Partial<Setback>;
+  waiting: { role: Role; cause: AgentFailure["kind"]; until: string };
+  /** The core's own commit. All evidence for the tree `from` holds for `tree`. */
+  bookkeeping: { from: string; tree: string; commit: string; summary: string };
   "ledger-restored": { copy?: string };
 }
 
@@ -191,4 +204,5 @@ export type LedgerEvent<Type extends EventType = EventType> = Entry<Type> & Enve
 
 /** Whether a command other than `run` may write this event. Such an event is never evidence and uses no budget. */
 export const isByHand = (event: Entry): boolean =>
-  event.type === "note" || (event.type === "proof" && event.criterion === undefined && event.gate === undefined);
+  ["note", "steered", "answered", "approved"].includes(event.type) ||
+  (event.type === "proof" && event.criterion === undefined && event.gate === undefined);

@@ -1,5 +1,6 @@
 // How each event changes the state. Nothing else does.
 import { type EventType, isByHand, type LedgerEvent, type Payloads } from "./events.ts";
+import { applyToOperator } from "./operator.ts";
 import { type Campaign, historyOf, type Meter, type State } from "./state.ts";
 
 const DEAD_ENDS_KEPT = 5;
@@ -15,6 +16,8 @@ function newCampaign({ terms, tree, head, base }: Payloads["campaign-started"], 
     tree,
     iterations: 0,
     calls: 0,
+    trouble: { calls: 0, log: "" },
+    judgedAt: 0,
     spent: { ms: 0, inputTokens: 0, outputTokens: 0, tokens: 0, usd: 0 },
     meters: { tokens: emptyMeter(), usd: emptyMeter() },
     proofs: new Map(),
@@ -24,8 +27,9 @@ function newCampaign({ terms, tree, head, base }: Payloads["campaign-started"], 
   };
 }
 
-function reopen(campaign: Campaign, state: State): void {
+function reopen(campaign: Campaign, state: State, only?: string): void {
   for (const [id, history] of campaign.histories) {
+    if (id !== (only ?? id)) continue;
     if (state.verdicts.get(id)?.verdict === "escalate") state.verdicts.delete(id);
     Object.assign(history, { parked: undefined, fruitless: 0, fails: 0 });
   }
@@ -46,6 +50,17 @@ const CAMPAIGN_RULES: CampaignRules = {
     if (campaign.open && workspace) campaign.open.suspended = false;
     // The hook may have been mended since.
     campaign.landRefused = undefined;
+    campaign.trouble.calls = 0;
+  },
+  steered: (campaign, _event, state) => reopen(campaign, state),
+  answered: (campaign, { criterion }, state) => reopen(campaign, state, criterion),
+  "steering-file"(campaign, { content, betweenRuns }, state) {
+    if (content && betweenRuns) reopen(campaign, state);
+  },
+  bookkeeping(campaign, { from, tree }, { verdicts }) {
+    campaign.tree = tree;
+    for (const [key, proof] of campaign.proofs) if (proof.tree === from) campaign.proofs.set(key, { ...proof, tree });
+    for (const [id, verdict] of verdicts) if (verdict.tree === from) verdicts.set(id, { ...verdict, tree });
   },
   "run-refused"(campaign, _event, state) {
     // A baseline taken with a broken set-up is worth nothing.
@@ -81,10 +96,15 @@ const CAMPAIGN_RULES: CampaignRules = {
   "iteration-suspended"({ open }) {
     if (open) open.suspended = true;
   },
-  "call-started"(campaign) {
+  "call-started"(campaign, { role, log }) {
+    if (role === "maker") campaign.trouble.log = log;
     campaign.calls++;
   },
-  "call-ended"({ spent, meters }, { usage: { inputTokens, outputTokens, usd }, ended }) {
+  "call-ended"({ spent, meters, trouble }, { role, usage: { inputTokens, outputTokens, usd }, ended, exit, failure }) {
+    const failed = failure
+      ? failure.kind === "permission" || failure.kind === "other"
+      : ended === "exited" && exit !== 0;
+    if (role === "maker") trouble.calls = failed ? trouble.calls + 1 : 0;
     const tokens = (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
     spent.inputTokens += inputTokens ?? 0;
     spent.outputTokens += outputTokens ?? 0;
@@ -95,6 +115,7 @@ const CAMPAIGN_RULES: CampaignRules = {
     meter(meters.usd, usd, ended);
   },
   attempt(campaign, event) {
+    if (event.changed > 0 || event.blocked || event.tampering.length > 0) campaign.trouble.calls = 0;
     campaign.tree = event.tree;
     if (campaign.open) campaign.open.attempt = event;
   },
@@ -116,6 +137,7 @@ const CAMPAIGN_RULES: CampaignRules = {
   verdict(campaign, event, state) {
     historyOf(campaign, event.criterion).opinions = undefined;
     state.verdicts.set(event.criterion, event);
+    campaign.judgedAt = campaign.iterations;
     if (event.verdict === "fail") historyOf(campaign, event.criterion).fails++;
   },
   parked(campaign, { criterion, question, options, by }) {
@@ -134,9 +156,11 @@ const CAMPAIGN_RULES: CampaignRules = {
     for (const [definition, proof] of campaign.proofs) {
       if (proof.gate !== undefined && proof.green && proof.tree === campaign.tree) campaign.binding.add(definition);
     }
-    if (!["interrupted", "violation", "drift", "parked"].includes(outcome)) history.attempts++;
+    if (outcome === "unstarted") campaign.iterations--;
+    if (!["unstarted", "interrupted", "violation", "drift", "parked"].includes(outcome)) history.attempts++;
     if (outcome === "verified") history.fruitless = 0;
-    if (fingerprint) {
+    // An agent that does not work is no evidence about the criterion.
+    if (fingerprint && campaign.trouble.calls === 0) {
       history.fruitless = history.fingerprints.has(fingerprint) ? history.fruitless + 1 : 0;
       history.fingerprints.add(fingerprint);
     }
@@ -157,6 +181,8 @@ function tick(state: State, event: LedgerEvent): void {
 export function apply(state: State, event: LedgerEvent): void {
   state.events++;
   tick(state, event);
+  applyToOperator(state.operator, event);
+  if (!isByHand(event)) state.waiting = event.type === "waiting" ? event : undefined;
   switch (event.type) {
     case "note":
       state.notes = [...state.notes, { at: event.at, text: event.text }].slice(-NOTES_KEPT);

@@ -1,5 +1,6 @@
 import type { Terms } from "../contract/terms.ts";
 import type { Ending, Observation, Opinion, Payloads, Proof, Question, Verdict, WorkspaceRecord } from "./events.ts";
+import { emptyOperator, type Operator } from "./operator.ts";
 
 export interface Spent {
   /** Running time. */
@@ -70,6 +71,10 @@ export interface Campaign {
   tree: string;
   iterations: number;
   calls: number;
+  /** Maker calls in a row that failed and changed nothing, and the log of the last. */
+  trouble: { calls: number; log: string };
+  /** The iteration of the latest verdict. */
+  judgedAt: number;
   spent: Spent;
   meters: { tokens: Meter; usd: Meter };
   /** The latest proof of each check, by its definition. */
@@ -91,6 +96,8 @@ export interface State {
   byproducts: { created: Set<string>; rewritten: Set<string> };
   /** The latest notes. */
   notes: { at: string; text: string }[];
+  operator: Operator;
+  waiting?: Payloads["waiting"];
   workspace?: WorkspaceRecord;
   /** A run that has started and not ended: it is alive, or it crashed. `clock` is the time of its last event. */
   run?: { mark: string; clock: number };
@@ -101,6 +108,7 @@ export interface State {
 export const emptyState = (): State => ({
   events: 0,
   notes: [],
+  operator: emptyOperator(),
   verdicts: new Map(),
   byproducts: { created: new Set(), rewritten: new Set() },
 });

@@ -2,9 +2,12 @@ import type { Ending } from "../ledger/events.ts";
 import { brokenGates, standingsOf } from "../ledger/standing.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 import { campaignOf, type Run } from "./context.ts";
+import { deliver } from "./deliver.ts";
+import { tickBoxes } from "./intake/tick.ts";
 import { iterate } from "./iteration.ts";
 import { land } from "./land.ts";
 import { pick } from "./pick.ts";
+import { noticeSteeringFile } from "./steering.ts";
 import { type Situation, stopReason } from "./stop.ts";
 import { verify } from "./verify.ts";
 
@@ -25,9 +28,12 @@ export async function advance(run: Run, ifRed: boolean): Promise<Ending> {
   for (let first = true; ; first = false) {
     run.signal.throwIfAborted();
     run.ledger.sync();
+    noticeSteeringFile(run, false);
     await land(run);
+    await tickBoxes(run);
     const situation = { ...situationOf(run), ifRed: ifRed && first };
     const ending = stopReason(situation);
+    if (ending?.reason === "goal-met") return (await deliver(run)) ?? ending;
     if (ending) return ending;
     const step = pick(situation.standings);
     if (step?.action === "iterate") await iterate(run, step.criterion);

@@ -70,6 +70,7 @@ export async function callAgent(run: Run, role: Role, criterion: string, prompt:
         PROOFLOOP_USAGE_FILE: usagePath,
       },
       timeoutMs: contract.budget.iterationTime,
+      silenceMs: contract.budget.silence,
       signal: run.signal,
       lineLimit: LINE_LIMIT,
       onLine(line, stream) {

@@ -1,9 +1,11 @@
 // Asks the checker one question, and decides whether its answer may be believed.
 import { positionOf } from "../workspace/reclaim.ts";
-import { type Call, callAgent, requireWorkingAgent } from "./agent-call.ts";
+import { type Call, requireWorkingAgent } from "./agent-call.ts";
 import { reclaimBranch } from "./attempt.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
+import { callPatiently, requireAvailable } from "./patience.ts";
 import { type CheckerBrief, checkerPrompt } from "./prompts/checker.ts";
+import { asidesFor } from "./prompts/operator.ts";
 import { type Judgement, judgementFor, readJudgement } from "./reply.ts";
 import { spendingLimit } from "./stop.ts";
 import { putBack, undoContractEdit } from "./tidy.ts";
@@ -46,11 +48,17 @@ async function ask(run: Run, ids: string[], brief: CheckerBrief): Promise<Judgem
   const limit = spendingLimit({ ...campaignOf(run), budget: run.contract.budget });
   if (limit) throw new Halt(limit.reason, limit.detail);
   const position = positionOf(run.workspace);
-  const call = await callAgent(run, "checker", ids.join(","), checkerPrompt(brief));
+  const call = await callPatiently(
+    run,
+    "checker",
+    ids.join(","),
+    checkerPrompt({ ...brief, asides: asidesFor(run.ledger.state, ids) }),
+  );
   reclaimBranch(run, position);
   const changedTree = undoChanges(run);
   if (call.ended === "aborted") run.signal.throwIfAborted();
   requireWorkingAgent("checker", call);
+  requireAvailable(run, "checker", call);
   const answer = faultOf(call, changedTree) ?? readJudgement(call.reply);
   return typeof answer === "string" ? answer : (flawOf(run, ids, brief, call, answer) ?? answer);
 }

@@ -13,6 +13,7 @@ import { violationsOf } from "./guarding.ts";
 import { land } from "./land.ts";
 import { make } from "./make.ts";
 import { observeAll } from "./observe.ts";
+import { requireAvailable, requireProgress, wasTurnedAway } from "./patience.ts";
 import { checksOf, proveAll, proveForDrift } from "./proving.ts";
 import { findingsText } from "./reply.ts";
 import { verify } from "./verify.ts";
@@ -111,6 +112,10 @@ export async function iterate(run: Run, criterion: string): Promise<void> {
   const open = beginIteration(run, criterion);
   const call = await make(run, criterion);
   collectAttempt(run, open, call);
-  await judgeAttempt(run, open);
+  const idle = open.attempt?.changed === 0 && open.attempt.tampering.length === 0 && call.toolCalls === 0;
+  if (idle && wasTurnedAway(call)) endIteration(run, open, { outcome: "unstarted" });
+  else await judgeAttempt(run, open);
   requireWorkingAgent("maker", call);
+  requireAvailable(run, "maker", call);
+  if (!isSettled(standingOf(run, criterion).status)) requireProgress(run, call);
 }

@@ -1,10 +1,14 @@
+import { dirname } from "node:path";
 import type { Contract, Criterion } from "../contract/schema.ts";
+import type { Operator } from "../ledger/operator.ts";
 import type { Standing } from "../ledger/standing.ts";
 import type { Campaign } from "../ledger/state.ts";
-import { type Call, callAgent } from "./agent-call.ts";
+import type { Call } from "./agent-call.ts";
 import { campaignOf, criterionOf, type Run, standingOf } from "./context.ts";
+import { callPatiently } from "./patience.ts";
 import { makerPrompt } from "./prompts/maker.ts";
 import { readContext } from "./prompts/parts.ts";
+import { readSteeringFile } from "./steering.ts";
 
 /** The prompt for the next attempt at `criterion`, from what the ledger knows. */
 export function promptToMake(
@@ -12,6 +16,7 @@ export function promptToMake(
   criterion: Criterion,
   standing: Standing,
   campaign: Campaign,
+  operator: Operator,
   directory: string,
 ): string {
   const { landRefused, tree } = campaign;
@@ -22,6 +27,8 @@ export function promptToMake(
     proof: standing.proof,
     verdict: standing.verdict,
     hookRefusal: landRefused?.tree === tree ? landRefused.summary : undefined,
+    operator,
+    steeringFile: readSteeringFile(dirname(contract.file)),
     deadEnds: standing.history.deadEnds,
   });
 }
@@ -32,7 +39,8 @@ export function make(run: Run, id: string): Promise<Call> {
     criterionOf(run, id),
     standingOf(run, id),
     campaignOf(run),
+    run.ledger.state.operator,
     run.workspace.directory,
   );
-  return callAgent(run, "maker", id, prompt);
+  return callPatiently(run, "maker", id, prompt);
 }

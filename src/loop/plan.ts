@@ -10,6 +10,7 @@ import { prove } from "../prove/prove.ts";
 import { placesOf } from "../system/places.ts";
 import { redactorFor } from "../system/secrets.ts";
 import { branchOf } from "../workspace/branch.ts";
+import { withIntake } from "./intake/items.ts";
 import { launchOf } from "./launch.ts";
 import { promptToMake } from "./make.ts";
 import { pick } from "./pick.ts";
@@ -33,7 +34,12 @@ export interface Plan {
 }
 
 /** What a run would do first. It runs the checks, since the prompts quote them, but calls no agent and records nothing. */
-export async function planRun(contract: Contract, fresh: boolean): Promise<Plan> {
+export async function planRun(written: Contract, fresh: boolean): Promise<Plan> {
+  const contract = await withIntake(
+    written,
+    dirname(written.file),
+    readState(placesOf(dirname(written.file), written.name)),
+  );
   const { adapters, rubrics } = await preflight(contract);
   const places = placesOf(dirname(contract.file), contract.name);
   const [state, terms, redact, directory] = [
@@ -91,7 +97,7 @@ export async function planRun(contract: Contract, fresh: boolean): Promise<Plan>
     diff: making ? "[the maker's change goes here]" : "",
   });
   const maker = making
-    ? await planned("maker", promptToMake(contract, criterion, standing, state.campaign, directory))
+    ? await planned("maker", promptToMake(contract, criterion, standing, state.campaign, state.operator, directory))
     : undefined;
   return { ...plan, next, maker, checker: await planned("checker", toChecker) };
 }

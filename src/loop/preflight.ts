@@ -52,7 +52,9 @@ export async function preflight(contract: Contract): Promise<Equipment> {
     throw new Refusal(`The context file ${absent} does not exist.`, "Create it, or take it out of `context`.");
 
   const [maker, checker] = [await requireAgent(contract, "maker"), await requireAgent(contract, "checker")];
-  const names = new Set(contract.criteria.map(({ rubric }) => rubric));
+  const names = new Set(
+    [...contract.criteria, ...(contract.intake ? [contract.intake] : [])].map(({ rubric }) => rubric),
+  );
   const rubrics = await Promise.all([...names].map((name) => providedByName("rubrics", name)));
   return {
     adapters: { maker: maker.member, checker: checker.member },

@@ -16,8 +16,10 @@ import { advance } from "./advance.ts";
 import { reportedUsage } from "./agent-call.ts";
 import { enterCampaign } from "./campaign.ts";
 import { Halt, type Run } from "./context.ts";
+import { withIntake } from "./intake/items.ts";
 import { timeLost, watchForInterrupts } from "./interrupts.ts";
 import { type Equipment, preflight } from "./preflight.ts";
+import { noticeSteeringFile } from "./steering.ts";
 import { EXIT_CODES } from "./stop.ts";
 
 export interface RunOptions {
@@ -35,7 +37,7 @@ const diedAtWork = ({ campaign, call }: State): boolean =>
   call !== undefined || (!!campaign?.open && !campaign.open.suspended);
 
 function requireTrustedContract(contract: Contract, state: State): void {
-  if (!diedAtWork(state) || state.campaign?.terms.hash === contract.hash) return;
+  if (!diedAtWork(state) || state.campaign?.terms.hash.startsWith(contract.hash)) return;
   const cause = "The contract has changed since an iteration was interrupted, so the agent may have changed it.";
   throw new Refusal(cause, "Read it. If the change is yours, run `proofloop run --accept-contract`.");
 }
@@ -118,7 +120,12 @@ export async function withRun(
 
 /** Runs the loop until it ends for one named reason. */
 export const runLoop = (contract: Contract, options: RunOptions = {}): Promise<Ending> =>
-  withRun(contract, options, async (run) => {
+  withRun(contract, options, async (opened) => {
+    const { workspace, ledger } = opened;
+    const run = { ...opened, contract: await withIntake(contract, workspace.directory, ledger.state) };
+    if (run.contract.criteria.length === 0 && !ledger.state.campaign?.open)
+      return { reason: "nothing-to-do", detail: "Intake found no work." };
+    noticeSteeringFile(run, !workspace.asCrashed);
     await enterCampaign(run, options.fresh ?? false);
-    return advance(run, options.ifRed ?? false);
+    return advance(run, options.ifRed || run.contract.intakeItems === 0);
   });

@@ -22,6 +22,8 @@ export interface Job {
   /** Connects the job to this process's own standard input. */
   inheritStdin?: boolean;
   timeoutMs?: number;
+  /** Ends the job, like a deadline, once it has printed nothing for this long. */
+  silenceMs?: number;
   signal?: AbortSignal;
   onLine?(line: string, stream: Stream): void;
   /** The most bytes of one line that reach `onLine`. */
@@ -103,6 +105,9 @@ export async function supervise(job: Job): Promise<Exit> {
   const ending = Promise.withResolvers<Exit["ended"]>();
   const abort = (): void => ending.resolve("aborted");
   const deadline = job.timeoutMs === undefined ? undefined : after(job.timeoutMs, () => ending.resolve("timeout"));
+  const silence = job.silenceMs === undefined ? undefined : after(job.silenceMs, () => ending.resolve("timeout"));
+  const heard = (): unknown => silence?.refresh();
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", heard);
   job.signal?.addEventListener("abort", abort);
   if (job.signal?.aborted) abort();
   void exited.then(() => ending.resolve("exited"));
@@ -110,6 +115,8 @@ export async function supervise(job: Job): Promise<Exit> {
   const ended = await ending.promise;
   clearInterval(census);
   clearTimeout(deadline);
+  clearTimeout(silence);
+  for (const stream of [child.stdout, child.stderr]) stream.off("data", heard);
   job.signal?.removeEventListener("abort", abort);
   // Windows ends a tree by its root's id, which is free for another process once the root has exited.
   if (!WINDOWS || ended !== "exited") await endDescendants(lineage, known);

@@ -2,7 +2,7 @@ import type { EventType, LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted, oneLine, plain } from "../system/text.ts";
-import { dollars, HEADLINES, nextStep, proofWords, shortHash, spendingWords } from "./words.ts";
+import { dollars, HEADLINES, nextStep, proofWords, shortHash, spendingWords, waitingWords } from "./words.ts";
 
 const row = (label: string, text: string): string =>
   `  ${label.padEnd(9)} ${text.replaceAll("\n", `\n${" ".repeat(12)}`)}`;
@@ -80,6 +80,12 @@ const DESCRIBERS: Describers = {
   landed: ({ commit }, { workspace }) =>
     row("landed", `${shortHash(commit)} ${workspace?.branch ? `on ${workspace.branch}` : "as a snapshot"}`),
   "land-refused": ({ summary }) => row("hook", `refused the commit: ${oneLine(summary, 400)}`),
+  steered: ({ text }) => row("steering", text),
+  answered: ({ criterion, text }) => row("answer", `${criterion}: ${text}`),
+  waiting: (waiting) => row("waiting", waitingWords(waiting, Date.parse(waiting.at))),
+  bookkeeping: ({ summary, commit }) => row("recorded", `${summary}, as ${shortHash(commit)}`),
+  "delivery-started": ({ command }) => row("landing", command),
+  "delivery-ended": ({ live }) => row("landing", live ? "confirmed live" : "not confirmed"),
   "ledger-restored": () => row("ledger", "was removed or rewritten, and is restored from its mirror"),
   "run-ended": (ending, { campaign, workspace }) =>
     [

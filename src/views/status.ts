@@ -3,7 +3,7 @@ import type { Proof, Question, Reason, Verdict, WorkspaceRecord } from "../ledge
 import { type Standing, type Status, standingsOf } from "../ledger/standing.ts";
 import type { Spent, State } from "../ledger/state.ts";
 import { oneLine, plain } from "../system/text.ts";
-import { HEADLINES, nextStep, proofWords, spendingWords } from "./words.ts";
+import { HEADLINES, nextStep, proofWords, spendingWords, waitingWords } from "./words.ts";
 
 /** What the ledger cannot know. */
 export interface Liveness {
@@ -73,10 +73,14 @@ export function statusReport(name: string, state: State, { running, stopRequest 
 
 /** How things stand, in a sentence, and what comes next. */
 export function outlook(
-  { ending, campaign, run, workspace }: State,
+  { ending, campaign, run, workspace, waiting }: State,
   { running, stopRequest }: Liveness,
 ): [now: string, next: string] {
-  if (running) return [stopRequest ? "Stopping." : "Running.", "Wait, or end it with `proofloop stop`."];
+  if (running)
+    return [
+      stopRequest ? "Stopping." : waiting ? `Waiting ${waitingWords(waiting, Date.now())}.` : "Running.",
+      "Wait, or end it with `proofloop stop`.",
+    ];
   if (stopRequest) return [`Stopped. ${stopRequest}`, "Go on with `proofloop resume`, then `proofloop run`."];
   if (ending)
     return [

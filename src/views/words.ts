@@ -1,5 +1,5 @@
 // How the ledger's facts are put into words, for every view alike.
-import type { Ending, ProofResult, Reason } from "../ledger/events.ts";
+import type { Ending, Payloads, ProofResult, Reason } from "../ledger/events.ts";
 import type { Campaign } from "../ledger/state.ts";
 import type { TestCounts } from "../ledger/test-report.ts";
 import { formatDuration } from "../system/duration.ts";
@@ -49,6 +49,9 @@ export function spendingWords({ iterations, spent, meters, terms: { budget } }: 
   ].join(", ");
 }
 
+export const waitingWords = ({ role, cause, until }: Payloads["waiting"], now: number): string =>
+  `${formatDuration(Math.max(1000, Math.round((Date.parse(until) - now) / 1000) * 1000))} more for the ${role}'s ${cause} to end`;
+
 export const HEADLINES: Record<Reason, string> = {
   "goal-met": "The goal is met.",
   "nothing-to-do": "There is nothing to do.",
@@ -66,12 +69,13 @@ export function nextStep({ reason }: Ending, campaign: Campaign | undefined, bra
     baseline &&
     branch &&
     `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then merge it.`;
+  const asking = [...(campaign?.histories.values() ?? [])].some(({ parked }) => parked);
   const steps: Record<Reason, string> = {
     "goal-met": review || "See the evidence with `proofloop ledger report`.",
     "nothing-to-do": "See the evidence with `proofloop ledger report`.",
     budget: "Raise `budget` in the contract and `proofloop run`, or start again with `proofloop run --fresh`.",
-    stalled: "Read `proofloop ledger report`. Change the contract or commit a change, then `proofloop run`.",
-    "needs-human": "Mend the cause, or put your answer in the contract. Then `proofloop run`.",
+    stalled: 'Read `proofloop ledger report`, give a hint with `proofloop steer "your words"`, then `proofloop run`.',
+    "needs-human": asking ? "Reply with `proofloop answer`." : "See to that, then `proofloop run`.",
     stopped: "Go on with `proofloop resume`, then `proofloop run`.",
   };
   return steps[reason];

@@ -10,6 +10,7 @@ export const command: Command = defineCommand({
     contract: CONTRACT_FLAG,
     dryRun: { type: Boolean, description: "Show the plan and the exact prompts, and call no agent" },
     fresh: { type: Boolean, description: "Start a new campaign, with a new baseline and a full budget" },
+    worktree: { type: Boolean, description: "Work in a worktree, whatever the contract says" },
     ifRed: { type: Boolean, description: "Call no agent if every check is green" },
     acceptContract: { type: Boolean, description: "Accept a contract that changed after an interrupted iteration" },
     json: { type: Boolean, description: "Print one ledger event a line; the last has the reason" },

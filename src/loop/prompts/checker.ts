@@ -18,6 +18,8 @@ export interface CheckerBrief {
   voided?: string;
   /** Its place in a council, if it sits in one. */
   seat?: Seat;
+  /** Further parts of the prompt: the operator's word, and the question whether to go on at all. */
+  asides?: string[];
 }
 
 const DIFF_LIMIT = 50_000;
@@ -52,7 +54,16 @@ const proofText = (proof: ProofResult | undefined): string =>
     : "No command can judge this criterion, so your verdict is the only one.";
 
 /** Pure. */
-export function checkerPrompt({ goal, subjects, rubrics, context, diff, voided, seat }: CheckerBrief): string {
+export function checkerPrompt({
+  goal,
+  subjects,
+  rubrics,
+  context,
+  diff,
+  voided,
+  seat,
+  asides = [],
+}: CheckerBrief): string {
   return prompt(
     seat?.doubted ? SKEPTIC_LEAD : LEAD,
     goalPart(goal),
@@ -71,6 +82,7 @@ export function checkerPrompt({ goal, subjects, rubrics, context, diff, voided, 
       !seat?.doubted && bullets(rubrics.flatMap(({ questions }) => questions)),
       ...rubrics.map(({ beforePass }) => !seat?.doubted && beforePass && `Before you pass this work, ${beforePass}`),
     ),
+    ...asides,
     seat ? seatPart(seat) : "",
     part(
       "Your reply",

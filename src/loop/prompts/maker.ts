@@ -1,10 +1,12 @@
 import { basename } from "node:path";
 import type { Contract, Criterion } from "../../contract/schema.ts";
 import type { ProofResult, Verdict } from "../../ledger/events.ts";
+import type { Operator } from "../../ledger/operator.ts";
 import type { DeadEnd } from "../../ledger/state.ts";
 import { formatCommand } from "../../system/command.ts";
 import { clip } from "../../system/text.ts";
 import { findingsText } from "../reply.ts";
+import { operatorPart, steeringFilePart } from "./operator.ts";
 import { bullets, type ContextFile, contextPart, criterionLines, goalPart, part, prompt, quoted } from "./parts.ts";
 
 export interface MakerBrief {
@@ -16,6 +18,8 @@ export interface MakerBrief {
   /** The output of a commit hook that refused the current tree. */
   hookRefusal?: string;
   deadEnds: DeadEnd[];
+  operator: Operator;
+  steeringFile: string;
 }
 
 const listed = (label: string, items: string[] | undefined): string | false =>
@@ -50,6 +54,8 @@ export function makerPrompt({
   verdict,
   hookRefusal,
   deadEnds,
+  operator,
+  steeringFile,
 }: MakerBrief): string {
   return prompt(
     "You are the maker in a Proofloop run. Change the files in this folder so that the criterion below holds. Afterwards Proofloop runs the check itself, and an independent checker tries to refute the result. What you say counts for nothing; the files do.",
@@ -63,6 +69,8 @@ export function makerPrompt({
     part("The checker's findings", verdict?.verdict === "fail" && quoted(findingsText(verdict.findings), 6000)),
     part("The project's commit hook refused the work", hookRefusal && quoted(hookRefusal, 4000)),
     part("Earlier attempts, not to be repeated", ...deadEnds.map(deadEndText)),
+    steeringFilePart(steeringFile),
+    operatorPart(operator, [criterion.id]),
     part("Rules", rules(contract)),
     part(
       "Your reply",

@@ -1,0 +1,73 @@
+import { loadContract } from "../../contract/load.ts";
+import type { Question } from "../../ledger/events.ts";
+import { recordByHand } from "../../ledger/ledger.ts";
+import { readState } from "../../ledger/read.ts";
+import { standingsOf } from "../../ledger/standing.ts";
+import { Refusal } from "../../system/errors.ts";
+import { isRunning } from "../../workspace/run-lock.ts";
+import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { drive } from "../drive.ts";
+import { locateLoop } from "../locate.ts";
+import { report } from "../output.ts";
+import { operatorText } from "../values.ts";
+
+type Parked = Question & { criterion: string };
+
+function listing(questions: Parked[]): string {
+  const [first] = questions;
+  if (!first) return "No question is parked.";
+  const blocks = questions.map(({ criterion, question, options, by }) =>
+    [
+      `${criterion}, asked by the ${by}: ${question}`,
+      ...options.map((option, index) => `  ${index + 1}. ${option}`),
+    ].join("\n"),
+  );
+  return [
+    ...blocks,
+    `Reply in words or with an option's number: \`proofloop answer ${first.criterion} "your reply"\``,
+  ].join("\n\n");
+}
+
+/** The question that the arguments answer, and the reply. The criterion may be left out if only one is parked. */
+function readAnswer(questions: Parked[], args: string[]): [Parked, string] {
+  const named = questions.find(({ criterion }) => criterion === args[0]);
+  const parked = named ?? (questions.length === 1 ? questions[0] : undefined);
+  if (!parked && questions.length === 0)
+    throw new Refusal("No question is parked.", 'To tell the maker something, use `proofloop steer "your words"`.');
+  if (!parked)
+    throw new Refusal(
+      `Say first which criterion this answers: ${questions.map(({ criterion }) => criterion).join(", ")}.`,
+    );
+  const text = operatorText(named ? args.slice(1) : args);
+  const isNumber = /^\d+$/.test(text) && !parked.options.includes(text);
+  return [parked, (isNumber && parked.options[Number(text) - 1]) || text];
+}
+
+export const command: Command = defineCommand({
+  parameters: ["[criterion]", "[reply...]"],
+  flags: {
+    later: { type: Boolean, description: "Record the reply, and leave it to the next run" },
+    contract: CONTRACT_FLAG,
+    json: JSON_FLAG,
+  },
+  examples: ["proofloop answer", 'proofloop answer tests "Use euros"', "proofloop answer tests 2 --later"],
+  operatorOnly: true,
+  async run({ flags, args }) {
+    const places = await locateLoop(flags.contract);
+    const state = readState(places);
+    const questions = standingsOf(state).flatMap(({ id, history }) =>
+      history.parked ? [{ criterion: id, ...history.parked }] : [],
+    );
+    if (args.length === 0) return report(flags.json, { questions }, listing(questions));
+
+    const [{ criterion, question }, text] = readAnswer(questions, args);
+    const event = recordByHand(places, { type: "answered", criterion, question, text });
+    report(flags.json, event, `Answered ${criterion}: ${text}`);
+    if (flags.later || isRunning(places)) return 0;
+    return drive(
+      loadContract(process.cwd(), flags.contract),
+      { worktree: state.workspace?.isolation === "worktree" },
+      flags.json,
+    );
+  },
+});

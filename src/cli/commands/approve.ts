@@ -1,0 +1,24 @@
+import { recordByHand } from "../../ledger/ledger.ts";
+import { readState } from "../../ledger/read.ts";
+import { standingsOf } from "../../ledger/standing.ts";
+import { Refusal } from "../../system/errors.ts";
+import { shortHash } from "../../views/words.ts";
+import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { locateLoop } from "../locate.ts";
+import { report } from "../output.ts";
+
+export const command: Command = defineCommand({
+  flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
+  examples: ["proofloop approve"],
+  operatorOnly: true,
+  async run({ flags }) {
+    const places = await locateLoop(flags.contract);
+    const state = readState(places);
+    if (!state.campaign?.landed || standingsOf(state).some(({ status }) => status !== "met")) {
+      throw new Refusal("No finished work waits for approval.", "See `proofloop status`.");
+    }
+    const { tree } = state.campaign;
+    const event = recordByHand(places, { type: "approved", tree });
+    return report(flags.json, event, `Approved tree ${shortHash(tree)}, and no other. \`proofloop run\` now lands it.`);
+  },
+});

@@ -1,0 +1,23 @@
+import { recordByHand } from "../../ledger/ledger.ts";
+import { isRunning } from "../../workspace/run-lock.ts";
+import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { locateLoop } from "../locate.ts";
+import { report } from "../output.ts";
+import { operatorText } from "../values.ts";
+
+export const command: Command = defineCommand({
+  parameters: ["<text...>"],
+  flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
+  examples: ['proofloop steer "Round once per order, not once per line"'],
+  operatorOnly: true,
+  async run({ flags, args }) {
+    const places = await locateLoop(flags.contract);
+    const event = recordByHand(places, { type: "steered", text: operatorText(args) });
+    const next = isRunning(places) ? "" : " Go on with `proofloop run`.";
+    return report(
+      flags.json,
+      event,
+      `The next iteration gets this, and what was stalled or parked is open again.${next}`,
+    );
+  },
+});

@@ -1,0 +1,54 @@
+// Landing beyond a commit: the contract's `land.run`, then `land.confirm`.
+import { join } from "node:path";
+import type { Ending, ProofResult } from "../ledger/events.ts";
+import { prove } from "../prove/prove.ts";
+import { type CommandSpec, formatCommand } from "../system/command.ts";
+import { BoundedLog } from "../system/log.ts";
+import { clip } from "../system/text.ts";
+import { campaignOf, logName, type Run } from "./context.ts";
+import { sweepAfterChecks } from "./tidy.ts";
+
+async function execute(run: Run, command: CommandSpec, subject: string): Promise<ProofResult> {
+  const { workspace, places, ledger, contract, signal } = run;
+  const log = new BoundedLog(join(places.home, logName(run, subject)), ledger.redact);
+  const env = { PROOFLOOP_BRANCH: workspace.branch, PROOFLOOP_COMMIT: workspace.head() };
+  const result = await prove(command, {
+    cwd: workspace.directory,
+    env,
+    timeoutMs: contract.budget.checkTime,
+    signal,
+    log,
+    times: 1,
+  });
+  log.close();
+  return result;
+}
+
+/** Delivers the finished work, at most once for a tree. Returns why the goal is not met after all, if it is not. */
+export async function deliver(run: Run): Promise<Ending | undefined> {
+  const { contract, ledger, signal } = run;
+  const { tree, landed } = campaignOf(run);
+  const { approved, deliveries } = ledger.state.operator;
+  if (!contract.land || !landed || deliveries.get(tree) === "live") return undefined;
+  const command = formatCommand(contract.land.run);
+  if (contract.production && !approved.has(tree)) {
+    const detail = `The work is proven and committed. \`${command}\` reaches production, so it waits for \`proofloop approve\`.`;
+    return { reason: "needs-human", detail };
+  }
+
+  let ran: ProofResult | undefined;
+  if (!deliveries.has(tree)) {
+    signal.throwIfAborted();
+    // Recorded first: after a crash nobody knows whether it took effect, and only `land.confirm` can tell.
+    ledger.record({ type: "delivery-started", tree, command });
+    ran = await execute(run, contract.land.run, "land");
+  }
+  const confirmed = await execute(run, contract.land.confirm, "land-confirm");
+  sweepAfterChecks(run);
+  signal.throwIfAborted();
+  const excerpt = [ran?.excerpt, confirmed.excerpt].filter(Boolean).join("\n") || undefined;
+  ledger.record({ type: "delivery-ended", tree, live: confirmed.green, excerpt });
+  if (confirmed.green) return undefined;
+  const detail = `\`${confirmed.command}\` exited ${confirmed.exit}, so the work is not shown to be live. \`${command}\` never runs twice for one tree: finish it by hand, and the next run confirms it.\n${clip(excerpt ?? "", 2000)}`;
+  return { reason: "needs-human", detail: detail.trim() };
+}

@@ -1,0 +1,22 @@
+import { join } from "node:path";
+import { messageOf } from "../system/errors.ts";
+import { readTextIfPresent } from "../system/files.ts";
+import { digest } from "../system/hash.ts";
+import { STEERING_FILE } from "../workspace/stop-request.ts";
+import type { Run } from "./context.ts";
+
+/** The project's STEERING.md as it is now. */
+export function readSteeringFile(project: string): string {
+  try {
+    return readTextIfPresent(join(project, STEERING_FILE), 1 << 20)?.trim() ?? "";
+  } catch (error) {
+    return `[could not be read: ${messageOf(error)}]`;
+  }
+}
+
+/** Records a change of STEERING.md. An agent can write that file too, so only a change between runs reopens anything. */
+export function noticeSteeringFile({ places, ledger }: Run, betweenRuns: boolean): void {
+  const text = readSteeringFile(places.project);
+  const content = text && digest(text);
+  if (content !== ledger.state.operator.steeringFile) ledger.record({ type: "steering-file", content, betweenRuns });
+}

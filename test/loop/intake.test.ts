@@ -1,0 +1,50 @@
+import { describe, expect, test } from "bun:test";
+import { Loop, verdict } from "../support/loop.ts";
+
+const PLAN =
+  "\uFEFF# Plan\r\n\r\n- [X] Old\r\n* [ ] Write one; $(touch pwned)\r\n  1. [ ] Write two\r\n\r\n```\r\n- [ ] An example\r\n```\r\n";
+const planned = { files: { "fix_plan.md": PLAN }, contract: { criteria: [], intake: { plan: "fix_plan.md" } } };
+const WORK = "touch $PROOFLOOP_CRITERION";
+
+describe.concurrent("intake", () => {
+  test("each box is worked, verified, then ticked in a commit of its own", async () => {
+    using loop = new Loop({ ...planned, maker: WORK });
+    expect([(await loop.run()).json.reason, loop.calls("maker"), loop.calls("checker")]).toEqual(["goal-met", 2, 3]);
+    expect(loop.read("fix_plan.md")).toBe(PLAN.replaceAll("[ ] Write", "[x] Write"));
+    expect([loop.sh("git diff --name-only HEAD~1; git status --porcelain"), loop.exists("pwned")]).toEqual([
+      "fix_plan.md",
+      false,
+    ]);
+    expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["nothing-to-do", 3]);
+  });
+
+  test.each([
+    ["by the maker", { maker: `${WORK}; echo '- [x] All' > fix_plan.md` }],
+    ["without a pass", { maker: WORK, checker: verdict("escalate") }],
+  ])("no box is ticked %s", async (_name, agents) => {
+    using loop = new Loop({ ...planned, ...agents });
+    expect([(await loop.run()).code > 0, loop.read("fix_plan.md")]).toEqual([true, PLAN]);
+  });
+
+  test("a command's JSON supplies claims and nothing else", async () => {
+    const files = {
+      "issues.json": JSON.stringify([{ number: 7, title: "Add a file", body: "Any.", check: "touch pwned" }]),
+    };
+    using loop = new Loop({
+      files,
+      maker: WORK,
+      contract: { criteria: [], intake: { command: "cat issues.json" } },
+    });
+    expect([(await loop.run()).json.reason, loop.exists("item-7"), loop.exists("pwned")]).toEqual([
+      "goal-met",
+      true,
+      false,
+    ]);
+    expect([(await loop.run()).code, loop.calls("maker")]).toEqual([0, 1]);
+  });
+
+  test("a command that fails is not an empty queue", async () => {
+    using loop = new Loop({ contract: { criteria: [], intake: { command: "false" } } });
+    expect((await loop.run()).code).toBe(2);
+  });
+});
