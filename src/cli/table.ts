@@ -40,6 +40,16 @@ export const GROUPS: Record<string, Listing[]> = {
   ],
   Judge: [
     { name: "prove", summary: "Run a check and report its true result", load: () => import("./commands/prove.ts") },
+    {
+      name: "verify",
+      summary: "Have the checker try to refute uncommitted or branch work",
+      load: () => import("./commands/verify.ts"),
+    },
+    {
+      name: "audit",
+      summary: "Run a finished campaign's proofs again on a clean checkout",
+      load: () => import("./commands/audit.ts"),
+    },
   ],
   Review: [{ name: "status", summary: "Show where the campaign stands", load: () => import("./commands/status.ts") }],
   Plugins: [

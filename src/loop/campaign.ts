@@ -44,7 +44,7 @@ async function finishIteration(run: Run, open: OpenIteration): Promise<void> {
   else endIteration(run, open, { outcome: open.setAside?.cause ?? "interrupted", summary: open.setAside?.summary });
 }
 
-async function setUp(run: Run): Promise<void> {
+export async function setUp(run: Run): Promise<void> {
   const { contract, workspace, ledger, places, signal } = run;
   if (!contract.workspace.setup) return;
   const log = new BoundedLog(join(places.home, logName(run, "setup")), ledger.redact);

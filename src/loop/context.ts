@@ -11,7 +11,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 /** What every step of the loop works with. All that changes is in the ledger. */
 export interface Run {
   contract: Contract;
-  pinnedContract: PinnedContract;
+  pinnedContract: Pick<PinnedContract, "isIntact" | "putBack">;
   places: Places;
   workspace: Workspace;
   ledger: Ledger;

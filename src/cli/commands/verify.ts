@@ -1,0 +1,49 @@
+import { contractForReview } from "../../contract/for-review.ts";
+import { type Review, review } from "../../loop/review.ts";
+import { EXIT_CODES } from "../../loop/stop.ts";
+import { reviewText } from "../../views/review.ts";
+import { driveApart, KEEP_FLAG } from "../apart.ts";
+import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { report } from "../output.ts";
+
+function exitOf({ verdict, halted }: Review): number {
+  if (verdict === "undecided") return EXIT_CODES[halted?.reason ?? "needs-human"];
+  return verdict === "pass" ? 0 : 1;
+}
+
+/** A sum that no call reported is null, never zero. */
+function spentOf({ campaign: { calls, spent, meters } }: Review): Record<string, number | null> {
+  const sum = (cap: "tokens" | "usd"): number | null =>
+    meters[cap].unknownCalls > 0 && meters[cap].dearest === undefined ? null : spent[cap];
+  return { calls, ms: spent.ms, tokens: sum("tokens"), usd: sum("usd") };
+}
+
+export const command: Command = defineCommand({
+  parameters: ["[revision]"],
+  flags: {
+    base: { type: String, placeholder: "<revision>", description: "Judge what has changed since the work left this" },
+    criterion: { type: String, placeholder: "<id>", description: "Only this criterion of the contract" },
+    claim: { type: String, placeholder: "<text>", description: "A claim to judge in place of the contract's criteria" },
+    check: { type: String, placeholder: "<command>", description: "The command that proves --claim" },
+    rubric: { type: String, placeholder: "<name>", description: "code, document, data, ops, research or a plugin's" },
+    council: { type: String, placeholder: "<lenses>", description: "Convene a council: all, or as in money,guards" },
+    agent: { type: String, placeholder: "<name>", description: "The checker (default: the contract's)" },
+    model: { type: String, placeholder: "<name>", description: "The checker's model" },
+    contract: CONTRACT_FLAG,
+    keep: KEEP_FLAG,
+    json: JSON_FLAG,
+  },
+  examples: [
+    "proofloop verify",
+    "proofloop verify feature/refunds --base main --council money,irreversibility",
+    'proofloop verify --claim "Each figure in report.md has a source." --rubric document --agent claude-code',
+  ],
+  // It spends money outside any campaign's budget.
+  operatorOnly: true,
+  async run({ flags, args: [revision] }) {
+    const contract = contractForReview(process.cwd(), flags);
+    const result = await driveApart(flags, (options) => review(contract, { revision, base: flags.base }, options));
+    report(flags.json, { ...result, campaign: undefined, spent: spentOf(result) }, reviewText(result));
+    return exitOf(result);
+  },
+});

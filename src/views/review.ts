@@ -1,0 +1,64 @@
+import type { Proof } from "../ledger/events.ts";
+import type { Audit } from "../loop/audit.ts";
+import type { Review, Reviewed } from "../loop/review.ts";
+import { clip, counted, oneLine } from "../system/text.ts";
+import { proofWords, shortHash, spendingWords } from "./words.ts";
+
+const indented = (text: string): string => text.replace(/^/gm, "    ");
+
+const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
+
+const proofLines = (name: string, proof: Proof, remark = ""): string =>
+  lines(`  ${name}: ${proofWords(proof)}${remark}`, !remark && proof.excerpt && indented(clip(proof.excerpt, 2000)));
+
+function criterionLines({ id, result, proof, evidence = [], findings = [], question }: Reviewed): string {
+  if (result === "red" && proof) return proofLines(id, proof);
+  return lines(
+    `  ${id}: ${result === "none" ? "no verdict" : result}${proof ? ` (its check is ${proofWords(proof)})` : ""}`,
+    question && indented(question),
+    ...findings.map(({ severity, summary, lens, outOfScope }) =>
+      indented(`${severity}${lens ? `, ${lens}` : ""}${outOfScope ? ", not counted" : ""}: ${oneLine(summary, 2000)}`),
+    ),
+    ...evidence.map(({ action, observed }) => indented(`evidence: ${oneLine(action)}: ${oneLine(observed)}`)),
+  );
+}
+
+const VERDICTS: Record<Review["verdict"], string> = {
+  pass: "The checker could not refute the work.",
+  fail: "The work does not hold.",
+  undecided: "A person has to decide.",
+};
+
+export function reviewText(review: Review): string {
+  const { verdict, commit, base, changed, borrowed, criteria, gates, halted, campaign, copy } = review;
+  const work = commit ? `Commit ${shortHash(commit)}` : "The uncommitted work";
+  return lines(
+    `${work}: ${counted(changed, "file")} changed${base ? ` since ${shortHash(base)}` : ""}.`,
+    borrowed.length > 0 && `With no \`workspace.setup\`, the copy used this checkout's ${borrowed.join(", ")}.`,
+    ...criteria.map(criterionLines),
+    ...gates.map((gate) =>
+      proofLines(`gate ${oneLine(gate.command)}`, gate, gate.redBefore ? " (red without the work too)" : ""),
+    ),
+    `\n${verdict}: ${halted?.detail ?? VERDICTS[verdict]}`,
+    campaign.calls > 0 &&
+      `Spent: ${spendingWords(campaign).replace(/^[^,]*iterations?/, counted(campaign.calls, "call"))}.`,
+    copy && `The copy is in ${copy}.`,
+  );
+}
+
+export function auditText({ holds, commit, fromLedger, proofs, unchecked, setUp, copy }: Audit): string {
+  const red = proofs.filter(({ green }) => !green).length;
+  const subject = fromLedger ? "The campaign's proofs" : "The contract's checks";
+  return lines(
+    `${subject}, on a clean checkout of ${shortHash(commit)}:`,
+    ...proofs.map((proof) => proofLines(proof.criterion ?? `gate ${oneLine(proof.command)}`, proof)),
+    ...unchecked.map((id) => `  ${id}: not audited, since it has no check`),
+    holds
+      ? "\nEvery proof holds."
+      : `\n${red} of ${counted(proofs.length, "proof")} ${red === 1 ? "does" : "do"} not hold.`,
+    !holds &&
+      !setUp &&
+      "A clean checkout has no dependencies. If the checks need any, give the contract a `workspace.setup`.",
+    copy && `The checkout is in ${copy}.`,
+  );
+}
