@@ -61,16 +61,25 @@ export type AgentEvent =
   /** The whole reply, in place of any text so far. */
   | { type: "reply"; text: string }
   | { type: "tool"; name: string; detail?: string }
-  /** The call's total so far, in place of any earlier one. */
-  | { type: "usage"; usage: Usage }
+  /** The call's total so far, in place of any earlier one. If it is `closing`, the agent is done and no cap cuts it. */
+  | { type: "usage"; usage: Usage; closing?: boolean }
+  /** Keeps this line out of the call's log. */
+  | { type: "unlogged" }
   /** From the agent's error events or status, never from the model's prose. */
   | { type: "failure"; failure: AgentFailure };
+
+export interface AgentExit {
+  /** Left out if the core ended the process. */
+  code?: number;
+  /** The end of its standard error. */
+  stderr: string;
+}
 
 /** Turns one line of the agent's standard output into events. */
 export interface LineReader {
   (line: string): AgentEvent[];
-  /** Called after the last line. `code` is left out if the core ended the process; `stderr` is the end of that stream. */
-  end?(exit: { code?: number; stderr: string }): AgentEvent[];
+  /** Called after the last line. */
+  end?(exit: AgentExit): AgentEvent[];
 }
 
 /** What an agent can do. Leave out what is not known. */

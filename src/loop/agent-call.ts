@@ -1,109 +1,45 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import type { AgentFailure, Role, Usage } from "proofloop/sdk";
-import * as v from "valibot";
-import { readText } from "../system/files.ts";
-import { BoundedLog, Tail } from "../system/log.ts";
-import type { Places } from "../system/places.ts";
-import { type Exit, supervise } from "../system/supervise.ts";
-import { oneLine } from "../system/text.ts";
-import { campaignOf, Halt, logName, type Run } from "./context.ts";
-import { launchOf } from "./launch.ts";
-import { charged } from "./stop.ts";
+import type { AgentFailure, Role } from "proofloop/sdk";
+import { type Call, runAgent } from "./agent-process.ts";
+import { agentsOf, unenforceableCap } from "./agents.ts";
+import { campaignOf, Halt, type Run } from "./context.ts";
+import { wasTurnedAway } from "./cost.ts";
+import { spendingLimit } from "./stop.ts";
 
-export interface Call extends Exit {
-  reply: string;
-  failure?: AgentFailure;
-  /** How often the agent used a tool. Zero says nothing unless its adapter has `abilities.toolActivity`. */
-  toolCalls: number;
-  /** The agent removed or rewrote the ledger. */
-  touchedLedger: boolean;
+export type { Call };
+export { reportedUsage } from "./usage-file.ts";
+
+/** The call's failure, if it lies with the agent's service and not with the task. */
+const inability = ({ failure }: Call): AgentFailure | undefined =>
+  wasTurnedAway(failure) || failure?.kind === "outage" ? failure : undefined;
+
+/** A fallback keeps its role until the run ends, or until the first agent's rate limit does. */
+function fallbackIsIn({ ledger }: Run, role: Role): boolean {
+  const takeover = ledger.state.run?.fallbacks?.[role];
+  return takeover !== undefined && Date.now() < (takeover.until ?? Number.POSITIVE_INFINITY);
 }
 
-const REPLY_LIMIT = 256_000;
-const LINE_LIMIT = 4_000_000;
-
-const Figure = v.fallback(v.optional(v.pipe(v.number(), v.finite(), v.minValue(0))), undefined);
-const Figures = v.object({ inputTokens: Figure, outputTokens: Figure, usd: Figure });
-
-const usageFile = (places: Places, log: string): string => join(places.vault, "usage", `${basename(log, ".log")}.json`);
-
-/** What the call with this log wrote to its usage file. Whatever cannot be read is unknown. */
-export function reportedUsage(places: Places, log: string): Usage | undefined {
-  try {
-    return v.parse(Figures, JSON.parse(readText(usageFile(places, log), 65_536)));
-  } catch {
-    return undefined;
-  }
-}
-
-/** Runs one fresh agent process to its end, and records what it cost. */
+/** Runs a fresh agent process to its end and records what it cost. If the agent cannot work, its fallback gets the same prompt. */
 export async function callAgent(run: Run, role: Role, criterion: string, prompt: string): Promise<Call> {
-  const { contract, ledger, places, workspace } = run;
-  const { spent, meters, iterations } = campaignOf(run);
-  const cap = contract.budget.usd;
-  const remainingUsd = cap && Number((cap - charged(spent.usd, meters.usd)).toFixed(6));
-  const adapter = run.adapters[role];
-  const launch = await launchOf(adapter, contract, { role, prompt, directory: workspace.directory, remainingUsd });
+  const blind = unenforceableCap(run);
+  if (blind) throw new Halt(blind.reason, blind.detail);
+  const [first, fallback] = agentsOf(run, role);
+  if (fallback && fallbackIsIn(run, role)) return runAgent(run, fallback, role, criterion, prompt);
 
-  const logPath = logName(run, role);
-  const [log, usagePath] = [new BoundedLog(join(places.home, logPath), ledger.redact), usageFile(places, logPath)];
-  mkdirSync(dirname(usagePath), { recursive: true });
-  rmSync(usagePath, { force: true });
-  ledger.record({ type: "call-started", role, agent: adapter.name, criterion, log: logPath });
-  const restorations = ledger.restorations;
-
-  const read = adapter.reader(launch.request);
-  let toolCalls = 0;
-  let reply = new Tail(REPLY_LIMIT);
-  let streamed: Usage | undefined;
-  let failure: AgentFailure | undefined;
-  const exit = await workspace.exposed(() =>
-    supervise({
-      ...launch,
-      cwd: workspace.directory,
-      env: {
-        ...launch.env,
-        PROOFLOOP_ROLE: role,
-        PROOFLOOP_ITERATION: String(iterations),
-        PROOFLOOP_CRITERION: criterion,
-        PROOFLOOP_USAGE_FILE: usagePath,
-      },
-      timeoutMs: contract.budget.iterationTime,
-      silenceMs: contract.budget.silence,
-      signal: run.signal,
-      lineLimit: LINE_LIMIT,
-      onLine(line, stream) {
-        log.line(line);
-        for (const event of stream === "stdout" ? read(line) : []) {
-          if (event.type === "reply") reply = new Tail(REPLY_LIMIT);
-          if (event.type === "reply" || event.type === "text") reply.add(event.text);
-          if (event.type === "tool") toolCalls++;
-          if (event.type === "usage") streamed = v.parse(Figures, event.usage);
-          if (event.type === "failure") failure = { ...event.failure, message: oneLine(event.failure.message, 500) };
-        }
-      },
-    }),
-  );
-
-  const usage = streamed ?? reportedUsage(places, logPath) ?? {};
-  ledger.record({
-    type: "call-ended",
-    role,
-    usage,
-    ended: exit.ended,
-    exit: exit.code,
-    durationMs: exit.durationMs,
-    failure,
-  });
-  log.close();
-  rmSync(usagePath, { force: true });
-  return { ...exit, reply: reply.text(), failure, toolCalls, touchedLedger: ledger.restorations > restorations };
+  const call = await runAgent(run, first, role, criterion, prompt);
+  const cause = inability(call);
+  if (!fallback || !cause || run.signal.aborted) return call;
+  if (spendingLimit({ ...campaignOf(run), budget: run.contract.budget })) return call;
+  const [from, to] = [first.adapter.name, fallback.adapter.name];
+  run.ledger.record({ type: "fallback", role, from, to, cause: cause.kind, until: cause.resetsAt });
+  const second = await runAgent(run, fallback, role, criterion, prompt);
+  return { ...second, touchedLedger: call.touchedLedger || second.touchedLedger };
 }
 
 /** Ends the run if the call shows that calling again is useless. */
-export function requireWorkingAgent(role: Role, { ended, failure }: Call): void {
+export function requireWorkingAgent(role: Role, { ended, failure, cutBy, adapterBroke }: Call): void {
   if (ended === "missing") throw new Halt("needs-human", `The ${role}'s program can no longer be started.`);
+  if (adapterBroke) throw new Halt("needs-human", `${failure?.message}\nMend its plugin, or name another ${role}.`);
+  if (cutBy) throw new Halt("budget", `budget.${cutBy} was used up during the ${role}'s call.`);
   if (failure?.kind === "authentication" || failure?.kind === "billing") {
     throw new Halt("needs-human", `The ${role} cannot work (${failure.kind}): ${failure.message}`);
   }

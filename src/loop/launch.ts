@@ -1,9 +1,16 @@
 import { dirname } from "node:path";
 import type { AgentAdapter, AgentRequest, Launch } from "proofloop/sdk";
-import type { Contract } from "../contract/schema.ts";
+import type { AgentSettings, Contract } from "../contract/schema.ts";
 import { argvOf } from "../system/command.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { which } from "../system/which.ts";
+import { checkedLaunch } from "./adapter-output.ts";
+
+/** An adapter, with what the contract says about it. */
+export interface Agent {
+  adapter: AgentAdapter;
+  settings: AgentSettings;
+}
 
 type Request = Pick<AgentRequest, "role" | "prompt" | "directory" | "remainingUsd"> & { scratch?: string };
 
@@ -18,8 +25,8 @@ export async function launchOf(
   adapter: AgentAdapter,
   contract: Contract,
   call: Request,
+  { model, command, args = [], env }: AgentSettings = contract[call.role],
 ): Promise<Launch & { request: AgentRequest }> {
-  const { model, command, args = [], env } = contract[call.role];
   const request: AgentRequest = {
     scratch: "<scratch>",
     ...call,
@@ -30,7 +37,7 @@ export async function launchOf(
     forbid: ["git push", ...contract.workspace.forbid],
   };
   try {
-    const launch = adapter.launch(request);
+    const launch = checkedLaunch(adapter.launch(request));
     return { ...launch, command: [...launch.command, ...args], env: { ...env, ...launch.env }, request };
   } catch (error) {
     throw new Refusal(`The ${call.role} (${adapter.name}) cannot be started: ${messageOf(error)}.`);

@@ -1,0 +1,71 @@
+import { type ParseError, parse as parseJsonc } from "jsonc-parser";
+import { type AgentAdapter, type AgentRequest, defineAgent } from "proofloop/sdk";
+import * as v from "valibot";
+import { opencodeReader } from "./opencode-stream.ts";
+import { hasFlag } from "./shared.ts";
+
+const AGENTS = { maker: "build", checker: "proofloop-checker" };
+
+const Rules = v.record(v.string(), v.unknown());
+const Config = v.looseObject({
+  agent: v.optional(v.record(v.string(), v.looseObject({ permission: v.optional(Rules) })), {}),
+});
+
+function usersConfig(text: string): v.InferOutput<typeof Config> {
+  const errors: ParseError[] = [];
+  const config = v.safeParse(Config, parseJsonc(text, errors, { allowTrailingComma: true }));
+  if (config.success && errors.length === 0) return config.output;
+  throw new Error("OPENCODE_CONFIG_CONTENT is not an opencode configuration in JSON");
+}
+
+function configFor({ env, forbid }: AgentRequest): string {
+  const config = usersConfig(env.OPENCODE_CONFIG_CONTENT || "{}");
+  const { permission = {}, ...build } = config.agent.build ?? {};
+  const bash = {
+    ...(v.is(Rules, permission.bash) ? permission.bash : { "*": permission.bash }),
+    ...Object.fromEntries(forbid.map((forbidden) => [`${forbidden} *`, "deny"])),
+  };
+  const agent = {
+    ...config.agent,
+    // opencode prints nothing of a subagent's steps, so their cost would escape the budget.
+    [AGENTS.maker]: { ...build, permission: { ...permission, task: "deny", bash } },
+    // The "plan" agent runs shell commands, and a project's own rules outrank OPENCODE_PERMISSION.
+    [AGENTS.checker]: { mode: "primary", permission: { "*": "deny", read: { "*": "allow", "*.env": "deny", "*.env.*": "deny" }, grep: "allow", glob: "allow" } },
+  };
+  return JSON.stringify({ ...config, agent });
+}
+
+export const opencode: AgentAdapter = defineAgent({
+  name: "opencode",
+  program: "opencode",
+  abilities: {
+    usd: true,
+    tokens: true,
+    liveUsage: true,
+    ownBudget: false,
+    toolActivity: true,
+    readOnlyChecker: true,
+    forbid: true,
+  },
+  permissionFlags: ["--agent"],
+  launch(request) {
+    const { command = ["opencode"], role, model, args, env, directory, prompt } = request;
+    return {
+      command: [
+        ...command,
+        // Without a title it asks a model for one, and does not report that cost.
+        ...["run", "--format", "json", "--title", `Proofloop ${role}`, "--dir", directory],
+        ...(hasFlag(args, "--agent") ? [] : ["--agent", AGENTS[role]]),
+        ...(role === "maker" ? ["--auto"] : []),
+        ...(model ? ["--model", model] : []),
+      ],
+      env: {
+        OPENCODE_CONFIG_CONTENT: configFor(request),
+        // While an overflow lasts, it would compact and ask again without end.
+        OPENCODE_DISABLE_AUTOCOMPACT: env.OPENCODE_DISABLE_AUTOCOMPACT ?? "1",
+      },
+      stdin: prompt,
+    };
+  },
+  reader: opencodeReader,
+});
