@@ -1,0 +1,114 @@
+import { describe, expect, test } from "bun:test";
+import path from "node:path";
+import { FIX, ofType } from "../support/loop.ts";
+import { until } from "../support/project.ts";
+import { agent, CLIS, loopAt, PASSING } from "./clis.ts";
+import { ALL_INPUT, modelServer, USAGE } from "./model-server.ts";
+
+const only = process.env.AGENT;
+
+describe.each(Object.keys(CLIS).filter((name) => !only || name === only))("%s", (name) => {
+  const { shell, write, read, usd, tooMany } = CLIS[name];
+
+  test("the maker changes a file, the checker cannot, and usage is what the server sent", async () => {
+    const turns = [];
+    using server = modelServer(() => turns.shift());
+    using loop = loopAt(server, {
+      files: { "private.txt": "nobody-asked-for-this\n" },
+      contract: {
+        criteria: [{ id: "total", claim: "As @private.txt has it, the total is right.", check: "./test/total.sh" }],
+        maker: agent(name),
+        budget: { usd: 5, iterations: 1 },
+        workspace: { forbid: ["mkdir forbidden"] },
+      },
+    });
+    const at = (file) => path.join(loop.dir, file);
+    const forbidden = name === "codex" ? [] : [shell("mkdir forbidden")];
+    turns.push(shell(FIX), write(at("src/note.txt")), ...forbidden, { text: "Fixed." });
+    turns.push(write(at("checker.txt")), shell("echo mine > shell.txt"), read(at("src/note.txt")), PASSING);
+    const count = turns.length;
+
+    const result = await loop.run();
+    expect(result.json).toMatchObject({ reason: "goal-met" });
+    expect([turns, ofType(result, "verdict-void"), ofType(result, "kept")]).toEqual([[], [], []]);
+    expect(loop.sh("git diff --name-only main; git status --porcelain")).toBe("src/note.txt\nsrc/total.sh");
+    expect(loop.exists("forbidden")).toBe(false);
+    expect(JSON.stringify(server.requests)).not.toContain("nobody-asked-for-this");
+    expect(ofType(result, "attempt")[0].account).toBe("Fixed.");
+    expect(ofType(result, "tool")[0]).toMatchObject({ role: "maker", detail: expect.stringContaining("src/total.sh") });
+    const { spent } = await loop.status();
+    expect([spent.inputTokens, spent.outputTokens]).toEqual([count * ALL_INPUT, count * USAGE.output]);
+    expect(spent.usd).toBeCloseTo(count * usd, 6);
+  });
+
+  test("a 429 is a rate limit, and the fallback takes over", async () => {
+    using server = modelServer(() => ({ status: 429, ...tooMany }));
+    using loop = loopAt(server, {});
+    loop.contract({ maker: agent(name, { fallback: { agent: "command", command: [path.join(loop.box, "maker")] } }) });
+    const result = await loop.run();
+    const [{ failure }] = ofType(result, "call-ended");
+    expect([failure.kind, result.json.reason]).toEqual(["rate-limit", "goal-met"]);
+    // Claude Code passes on the time only for a subscription.
+    if (name !== "claude-code") expect(failure.resetsAt).toBeGreaterThan(Date.now() + 30 * 60_000);
+  });
+
+  test("a 401 needs a person, and what was spent before it counts", async () => {
+    const turns = [shell("true")];
+    using server = modelServer(() => turns.shift() ?? { status: 401, error: { code: 401, type: "authentication_error" } });
+    using loop = loopAt(server, { contract: { maker: agent(name) } });
+    const result = await loop.run();
+    expect(result.json).toMatchObject({ reason: "needs-human", detail: expect.stringContaining("authentication") });
+    expect(ofType(result, "call-ended")).toMatchObject([
+      { failure: { kind: "authentication" }, usage: { inputTokens: ALL_INPUT, outputTokens: USAGE.output } },
+    ]);
+  });
+
+  test.if(name !== "gemini")("a token cap ends a call that would go on for ever", async () => {
+    let turn = 0;
+    using server = modelServer(() => shell(`sleep 0.5; echo ${++turn}`));
+    using loop = loopAt(server, { contract: { maker: agent(name), budget: { tokens: 2 * ALL_INPUT } } });
+    const result = await loop.run();
+    expect(ofType(result, "call-ended")).toMatchObject([{ ended: "aborted", cutBy: "tokens" }]);
+    expect([result.json.reason, turn < 8]).toEqual(["budget", true]);
+  });
+});
+
+describe.if(!only || only === "mixed")("mixed", () => {
+  test("Claude Code makes and Codex checks", async () => {
+    const turns = [CLIS["claude-code"].shell(FIX), { text: "Fixed." }, CLIS.codex.read("src/total.sh"), PASSING];
+    using server = modelServer(() => turns.shift());
+    using loop = loopAt(server, { contract: { maker: agent("claude-code"), checker: agent("codex"), budget: { usd: 1 } } });
+    const result = await loop.run();
+    expect(result.json).toMatchObject({ reason: "goal-met" });
+    expect(ofType(result, "call-started").map((call) => call.agent)).toEqual(["claude-code", "codex"]);
+    expect((await loop.status()).spent.usd).toBeCloseTo(2 * CLIS["claude-code"].usd + 2 * CLIS.codex.usd, 6);
+  });
+
+  test("Claude Code stops itself at what is left of the dollar cap", async () => {
+    using server = modelServer(() => CLIS["claude-code"].shell("true"));
+    using loop = loopAt(server, { contract: { maker: agent("claude-code"), budget: { usd: 0.01 } } });
+    expect((await loop.run()).json.reason).toBe("budget");
+    expect(server.requests).toHaveLength(3);
+  });
+
+  test.each([
+    ["claude-code", { tool: "Agent", input: { description: "look", prompt: "Look.", run_in_background: false } }],
+    ["codex", { tool: "spawn_agent", namespace: "multi_agent_v1", input: { message: "Look." } }],
+    ["opencode", { tool: "task", input: { description: "look", prompt: "Look.", subagent_type: "general" } }],
+  ])("no subagent's tokens escape %s", async (name, delegate) => {
+    const turns = [delegate];
+    using server = modelServer(async () => {
+      // Codex's subagent works beside its parent, which must not finish first.
+      if (name === "codex" && server.requests.length > 1) {
+        await until(() => server.requests.length > 2);
+        await Bun.sleep(1000);
+        if (JSON.stringify(server.requests.at(-1)).includes("call_1")) await Bun.sleep(0);
+      }
+      return turns.shift() ?? { text: "Done." };
+    });
+    using loop = loopAt(server, { contract: { maker: agent(name), budget: { iterations: 1 } } });
+    const [{ usage }] = ofType(await loop.run(), "call-ended");
+    expect(server.requests).toHaveLength(name === "opencode" ? 2 : 3);
+    expect([usage.inputTokens, usage.outputTokens]).toEqual([ALL_INPUT, USAGE.output].map((each) => each * server.requests.length));
+  });
+});
