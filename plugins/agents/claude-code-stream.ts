@@ -39,7 +39,12 @@ const MessageUsage = v.pipe(
 );
 
 const ModelUsage = v.pipe(
-  v.object({ inputTokens: Tokens, cacheReadInputTokens: Tokens, cacheCreationInputTokens: Tokens, outputTokens: Tokens }),
+  v.object({
+    inputTokens: Tokens,
+    cacheReadInputTokens: Tokens,
+    cacheCreationInputTokens: Tokens,
+    outputTokens: Tokens,
+  }),
   v.transform((u) => count(u.inputTokens, u.cacheReadInputTokens, u.cacheCreationInputTokens, u.outputTokens)),
 );
 

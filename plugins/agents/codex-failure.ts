@@ -6,7 +6,10 @@ const WORDINGS: [RegExp, FailureKind][] = [
   [/^Quota exceeded|out of credits/, "billing"],
   [/^You.ve hit your usage limit|^rate limit exceeded/, "rate-limit"],
   [/^Missing environment variable|access token could not be refreshed|^Not logged in/, "authentication"],
-  [/experiencing high demand|model is at capacity|^stream disconnected|^Connection failed|^request timed out/, "outage"],
+  [
+    /experiencing high demand|model is at capacity|^stream disconnected|^Connection failed|^request timed out/,
+    "outage",
+  ],
   [/^sandbox error|\bbwrap: /, "permission"],
 ];
 

@@ -7,7 +7,12 @@ import * as v from "valibot";
 import { jsonLine, type TokenCount, Tokens, total } from "./shared.ts";
 
 export const CodexUsage = v.pipe(
-  v.object({ input_tokens: v.number(), cached_input_tokens: Tokens, cache_write_input_tokens: Tokens, output_tokens: Tokens }),
+  v.object({
+    input_tokens: v.number(),
+    cached_input_tokens: Tokens,
+    cache_write_input_tokens: Tokens,
+    output_tokens: Tokens,
+  }),
   v.transform(
     (usage): TokenCount => ({
       inputTokens: usage.input_tokens,

@@ -1,4 +1,11 @@
-import { type AgentAdapter, type AgentEvent, type AgentExit, type AgentRequest, defineAgent, type LineReader } from "proofloop/sdk";
+import {
+  type AgentAdapter,
+  type AgentEvent,
+  type AgentExit,
+  type AgentRequest,
+  defineAgent,
+  type LineReader,
+} from "proofloop/sdk";
 import * as v from "valibot";
 import { codexFailure } from "./codex-failure.ts";
 import { CodexUsage, SessionLogs } from "./codex-sessions.ts";
@@ -37,7 +44,15 @@ function reader({ env }: AgentRequest): LineReader {
     return usage ? [{ type: "usage", usage, closing }] : [];
   }
 
-  function itemEvents({ id, type, text = "", command, tool, query, changes }: v.InferOutput<typeof Item>): AgentEvent[] {
+  function itemEvents({
+    id,
+    type,
+    text = "",
+    command,
+    tool,
+    query,
+    changes,
+  }: v.InferOutput<typeof Item>): AgentEvent[] {
     if (type === "agent_message") return [{ type: "reply", text }];
     if (NOT_TOOLS.includes(type) || seen.has(id)) return usage(false);
     seen.add(id);

@@ -38,7 +38,9 @@ const parse = jsonLine(
       type: v.literal("result"),
       status: v.string(),
       error: v.optional(v.object({ message: v.string() })),
-      stats: v.optional(v.object({ total_tokens: Tokens, input_tokens: Tokens, output_tokens: Tokens, cached: Tokens })),
+      stats: v.optional(
+        v.object({ total_tokens: Tokens, input_tokens: Tokens, output_tokens: Tokens, cached: Tokens }),
+      ),
     }),
   ]),
 );
@@ -60,7 +62,8 @@ function reader(): LineReader {
   function read(line: string): AgentEvent[] {
     const event = parse(line);
     if (!event) return [];
-    if (event.type === "message") return [event.role === "assistant" ? { type: "text", text: event.content } : { type: "unlogged" }];
+    if (event.type === "message")
+      return [event.role === "assistant" ? { type: "text", text: event.content } : { type: "unlogged" }];
     if (event.type === "tool_use") return [toolEvent(event.tool_name, event.parameters), { type: "reply", text: "" }];
     outcome = { error: event.status === "success" ? undefined : (event.error?.message ?? event.status) };
     if (!event.stats) return [];

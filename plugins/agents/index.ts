@@ -1,5 +1,8 @@
 import type { AgentAdapter } from "proofloop/sdk";
 import { claudeCode } from "./claude-code.ts";
+import { codex } from "./codex.ts";
 import { command } from "./command.ts";
+import { gemini } from "./gemini.ts";
+import { opencode } from "./opencode.ts";
 
-export const agents: AgentAdapter[] = [claudeCode, command];
+export const agents: AgentAdapter[] = [claudeCode, codex, gemini, opencode, command];

@@ -1,6 +1,17 @@
 import type { AgentEvent, AgentExit, AgentFailure, FailureKind, LineReader } from "proofloop/sdk";
 import * as v from "valibot";
-import { failed, inSeconds, jsonLine, kindOf, lastWords, NO_TOKENS, plus, Tokens, ToolInput, toolEvent } from "./shared.ts";
+import {
+  failed,
+  inSeconds,
+  jsonLine,
+  kindOf,
+  lastWords,
+  NO_TOKENS,
+  plus,
+  Tokens,
+  ToolInput,
+  toolEvent,
+} from "./shared.ts";
 
 const Failure = v.object({
   name: v.string(),
@@ -29,7 +40,12 @@ const parse = jsonLine(
       part: v.object({
         reason: v.optional(v.string()),
         cost: Tokens,
-        tokens: v.object({ input: Tokens, output: Tokens, reasoning: Tokens, cache: v.object({ read: Tokens, write: Tokens }) }),
+        tokens: v.object({
+          input: Tokens,
+          output: Tokens,
+          reasoning: Tokens,
+          cache: v.object({ read: Tokens, write: Tokens }),
+        }),
       }),
     }),
     v.object({ type: v.literal("error"), error: Failure }),
@@ -40,7 +56,8 @@ const NAMED: Record<string, FailureKind> = { ContextOverflowError: "overflow", P
 
 function failureOf({ name, data }: v.InferOutput<typeof Failure>): AgentFailure {
   const { message = name, statusCode, isRetryable, responseHeaders, responseBody = "" } = data;
-  const kind = NAMED[name] ?? (isRetryable && !statusCode ? "outage" : kindOf(statusCode, `${message} ${responseBody}`));
+  const kind =
+    NAMED[name] ?? (isRetryable && !statusCode ? "outage" : kindOf(statusCode, `${message} ${responseBody}`));
   const wait = kind === "rate-limit" ? responseHeaders?.["retry-after"] : undefined;
   return { kind, message, resetsAt: wait ? (inSeconds(Number(wait)) ?? (Date.parse(wait) || undefined)) : undefined };
 }

@@ -30,7 +30,15 @@ function configFor({ env, forbid }: AgentRequest): string {
     // opencode prints nothing of a subagent's steps, so their cost would escape the budget.
     [AGENTS.maker]: { ...build, permission: { ...permission, task: "deny", bash } },
     // The "plan" agent runs shell commands, and a project's own rules outrank OPENCODE_PERMISSION.
-    [AGENTS.checker]: { mode: "primary", permission: { "*": "deny", read: { "*": "allow", "*.env": "deny", "*.env.*": "deny" }, grep: "allow", glob: "allow" } },
+    [AGENTS.checker]: {
+      mode: "primary",
+      permission: {
+        "*": "deny",
+        read: { "*": "allow", "*.env": "deny", "*.env.*": "deny" },
+        grep: "allow",
+        glob: "allow",
+      },
+    },
   };
   return JSON.stringify({ ...config, agent });
 }

@@ -18,6 +18,11 @@ export const GROUPS: Record<string, Listing[]> = {
     },
     { name: "demo-part", load: () => import("./commands/demo-part.ts") },
     { name: "discover", summary: "Find this project's checks", load: () => import("./commands/discover.ts") },
+    {
+      name: "agents",
+      summary: "List the coding agents, and what each can do",
+      load: () => import("./commands/agents.ts"),
+    },
     { name: "schema", summary: "Print the JSON Schema of the contract", load: () => import("./commands/schema.ts") },
   ],
   Run: [

@@ -36,7 +36,15 @@ export async function installedAgents(): Promise<AgentListing[]> {
   const listings = (await provided("agents")).map(async ({ member: { name, program, abilities = {} }, plugin }) => {
     const path = (program && which(program, process.cwd())) || null;
     const version = path && (await versionOf(path));
-    return { name, plugin: plugin.name, program: program ?? null, installed: program ? !!path : null, path, version, abilities };
+    return {
+      name,
+      plugin: plugin.name,
+      program: program ?? null,
+      installed: program ? !!path : null,
+      path,
+      version,
+      abilities,
+    };
   });
   return Promise.all(listings);
 }

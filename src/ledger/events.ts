@@ -144,6 +144,10 @@ export interface Payloads extends OperatorPayloads {
   byproducts: { created: string[]; rewritten: string[] };
   "iteration-started": { iteration: number; criterion: string; tree: string; head: string; baseTip?: string };
   "call-started": { role: Role; agent: string; criterion: string; log: string };
+  /** The agent's `count`th use of a tool in this call. After the first ten, only a sample is recorded. */
+  tool: { role: Role; count: number; name: string; detail?: string };
+  /** The role passes to its fallback agent, until this run ends or, in milliseconds since the epoch, `until`. */
+  fallback: { role: Role; from: string; to: string; cause: AgentFailure["kind"]; until?: number };
   "call-ended": {
     role: Role;
     usage: Usage;
@@ -151,6 +155,9 @@ export interface Payloads extends OperatorPayloads {
     exit?: number;
     durationMs?: number;
     failure?: AgentFailure;
+    /** The cap that kept the agent from finishing. */
+    cutBy?: "tokens" | "usd";
+    toolCalls?: number;
   };
   /** The maker's work, as the core found it. */
   attempt: {

@@ -111,8 +111,10 @@ const CAMPAIGN_RULES: CampaignRules = {
     spent.tokens += tokens ?? 0;
     // Rounded, so that ten calls of $0.10 reach a cap of $1.
     spent.usd = Number((spent.usd + (usd ?? 0)).toFixed(9));
-    meter(meters.tokens, tokens, ended);
-    meter(meters.usd, usd, ended);
+    // A call that failed may well have reported its usage, had it finished.
+    const end = failure && ended === "exited" ? "aborted" : ended;
+    meter(meters.tokens, tokens, end);
+    meter(meters.usd, usd, end);
   },
   attempt(campaign, event) {
     if (event.changed > 0 || event.blocked || event.tampering.length > 0) campaign.trouble.calls = 0;
@@ -204,6 +206,9 @@ export function apply(state: State, event: LedgerEvent): void {
       break;
     case "call-started":
       state.call = event;
+      break;
+    case "fallback":
+      if (state.run) state.run.fallbacks = { ...state.run.fallbacks, [event.role]: event };
       break;
     case "call-ended":
       state.call = undefined;

@@ -100,7 +100,7 @@ export interface State {
   waiting?: Payloads["waiting"];
   workspace?: WorkspaceRecord;
   /** A run that has started and not ended: it is alive, or it crashed. `clock` is the time of its last event. */
-  run?: { mark: string; clock: number };
+  run?: { mark: string; clock: number; fallbacks?: Record<string, Payloads["fallback"]> };
   call?: Payloads["call-started"];
   ending?: Ending & { at: string };
 }

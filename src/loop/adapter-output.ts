@@ -3,7 +3,13 @@ import type { AgentEvent, Launch, Usage } from "proofloop/sdk";
 import * as v from "valibot";
 
 export const usageOf = (figure: v.GenericSchema<unknown, number | undefined>): v.GenericSchema<unknown, Usage> =>
-  v.object({ inputTokens: figure, cacheReadTokens: figure, cacheWriteTokens: figure, outputTokens: figure, usd: figure });
+  v.object({
+    inputTokens: figure,
+    cacheReadTokens: figure,
+    cacheWriteTokens: figure,
+    outputTokens: figure,
+    usd: figure,
+  });
 
 const Figure = v.optional(v.pipe(v.number(), v.finite(), v.minValue(0)));
 const KINDS = ["rate-limit", "authentication", "billing", "overflow", "outage", "permission", "other"] as const;

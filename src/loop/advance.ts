@@ -1,6 +1,7 @@
 import type { Ending } from "../ledger/events.ts";
 import { brokenGates, standingsOf } from "../ledger/standing.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
+import { unenforceableCap } from "./agents.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { deliver } from "./deliver.ts";
 import { tickBoxes } from "./intake/tick.ts";
@@ -32,7 +33,7 @@ export async function advance(run: Run, ifRed: boolean): Promise<Ending> {
     await land(run);
     await tickBoxes(run);
     const situation = { ...situationOf(run), ifRed: ifRed && first };
-    const ending = stopReason(situation);
+    const ending = stopReason(situation) ?? unenforceableCap(run);
     if (ending?.reason === "goal-met") return (await deliver(run)) ?? ending;
     if (ending) return ending;
     const step = pick(situation.standings);

@@ -1,16 +1,12 @@
-import type { AgentFailure, Role } from "proofloop/sdk";
+import type { Role } from "proofloop/sdk";
 import { type Call, runAgent } from "./agent-process.ts";
 import { agentsOf, unenforceableCap } from "./agents.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
 import { wasTurnedAway } from "./cost.ts";
 import { spendingLimit } from "./stop.ts";
 
-export type { Call };
 export { reportedUsage } from "./usage-file.ts";
-
-/** The call's failure, if it lies with the agent's service and not with the task. */
-const inability = ({ failure }: Call): AgentFailure | undefined =>
-  wasTurnedAway(failure) || failure?.kind === "outage" ? failure : undefined;
+export type { Call };
 
 /** A fallback keeps its role until the run ends, or until the first agent's rate limit does. */
 function fallbackIsIn({ ledger }: Run, role: Role): boolean {
@@ -26,7 +22,7 @@ export async function callAgent(run: Run, role: Role, criterion: string, prompt:
   if (fallback && fallbackIsIn(run, role)) return runAgent(run, fallback, role, criterion, prompt);
 
   const call = await runAgent(run, first, role, criterion, prompt);
-  const cause = inability(call);
+  const cause = wasTurnedAway(call) && call.failure;
   if (!fallback || !cause || run.signal.aborted) return call;
   if (spendingLimit({ ...campaignOf(run), budget: run.contract.budget })) return call;
   const [from, to] = [first.adapter.name, fallback.adapter.name];

@@ -1,7 +1,7 @@
 // One process of one agent, from its launch to the record of what it cost.
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { AgentEvent, AgentFailure, Role, Usage } from "proofloop/sdk";
+import type { Abilities, AgentEvent, AgentFailure, Role, Usage } from "proofloop/sdk";
 import { writeWhole } from "../system/files.ts";
 import { BoundedLog, Tail } from "../system/log.ts";
 import { type Redact, redactorFor } from "../system/secrets.ts";
@@ -16,7 +16,9 @@ import { reportedUsage, usageFile } from "./usage-file.ts";
 export interface Call extends Exit {
   reply: string;
   failure?: AgentFailure;
-  /** How often the agent used a tool. Zero says nothing unless its adapter has `abilities.toolActivity`. */
+  /** Those of the agent that was called, which may be a fallback. */
+  abilities: Abilities;
+  /** How often the agent used a tool. Zero says nothing unless it has `abilities.toolActivity`. */
   toolCalls: number;
   /** The agent removed or rewrote the ledger. */
   touchedLedger: boolean;
@@ -32,19 +34,30 @@ const FIRST_TOOLS_RECORDED = 10;
 const LATER_TOOLS_EVERY_MS = 10_000;
 
 /** Shows what the agent is doing. The ledger gets a sample, so that it stays small; the log has every use. */
-function activityRecorder({ ledger }: Run, role: Role, redact: Redact): (tool: { name: string; detail?: string }) => void {
+function activityRecorder(
+  { ledger }: Run,
+  role: Role,
+  redact: Redact,
+): (tool: { name: string; detail?: string }) => void {
   let [count, recordedAt] = [0, 0];
   return ({ name, detail }) => {
     if (++count > FIRST_TOOLS_RECORDED && Date.now() - recordedAt < LATER_TOOLS_EVERY_MS) return;
     recordedAt = Date.now();
-    ledger.record({ type: "tool", role, count, name: oneLine(name, 60), detail: detail && oneLine(redact(detail), 160) });
+    ledger.record({
+      type: "tool",
+      role,
+      count,
+      name: oneLine(name, 60),
+      detail: detail && oneLine(redact(detail), 160),
+    });
   };
 }
 
+/** A call that was turned away before it did anything is not billed. */
 function usageAtEnd({ usage, failure, toolCalls }: Transcript, reported: Usage | undefined): Usage {
   const known = usage ?? reported;
   const idle = toolCalls === 0 && !known?.inputTokens && !known?.outputTokens && !known?.usd;
-  return idle && wasTurnedAway(failure) ? { inputTokens: 0, outputTokens: 0, usd: 0 } : (known ?? {});
+  return idle && wasTurnedAway({ failure }) ? { inputTokens: 0, outputTokens: 0, usd: 0 } : (known ?? {});
 }
 
 export async function runAgent(run: Run, agent: Agent, role: Role, criterion: string, prompt: string): Promise<Call> {
@@ -115,12 +128,35 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
 
   const { toolCalls, broken: adapterBroke } = transcript;
   const usage = priced(usageAtEnd(transcript, reportedUsage(places, logPath)), settings.prices);
-  const failure = transcript.failure && { ...transcript.failure, message: oneLine(redact(transcript.failure.message), 500) };
+  const failure = transcript.failure && {
+    ...transcript.failure,
+    message: oneLine(redact(transcript.failure.message), 500),
+  };
   const { ended, code, durationMs } = exit;
   const cutBy = ended === "aborted" || failure ? crossedCap(usage, left) : undefined;
-  ledger.record({ type: "call-ended", role, usage, ended, exit: code, durationMs, failure, cutBy, toolCalls: toolCalls || undefined });
+  ledger.record({
+    type: "call-ended",
+    role,
+    usage,
+    ended,
+    exit: code,
+    durationMs,
+    failure,
+    cutBy,
+    toolCalls: toolCalls || undefined,
+  });
   clear();
   if (trouble) throw trouble;
   const reply = ownSecrets?.(transcript.reply) ?? transcript.reply;
-  return { ...exit, reply, failure, toolCalls, cutBy, adapterBroke, touchedLedger: ledger.restorations > restorations };
+  const { abilities = {} } = adapter;
+  return {
+    ...exit,
+    reply,
+    abilities,
+    failure,
+    toolCalls,
+    cutBy,
+    adapterBroke,
+    touchedLedger: ledger.restorations > restorations,
+  };
 }

@@ -14,7 +14,8 @@ type Cast = Pick<Run, "contract" | "adapters" | "fallbacks">;
 
 const ROLES: Role[] = ["maker", "checker"];
 
-const isInherited = (contract: Contract, role: Role): boolean => role === "checker" && contract.checker === contract.maker;
+const isInherited = (contract: Contract, role: Role): boolean =>
+  role === "checker" && contract.checker === contract.maker;
 
 async function requireAgent(contract: Contract, role: Role, settings: AgentSettings): Promise<Provided<AgentAdapter>> {
   const [provided, directory] = [await providedByName("agents", settings.agent), dirname(contract.file)];
@@ -35,7 +36,9 @@ async function requireAgent(contract: Contract, role: Role, settings: AgentSetti
 }
 
 /** Finds every agent that the contract names, and refuses one that cannot be started. */
-export async function requireAgents(contract: Contract): Promise<Omit<Cast, "contract"> & { plugins: PluginIdentity[] }> {
+export async function requireAgents(
+  contract: Contract,
+): Promise<Omit<Cast, "contract"> & { plugins: PluginIdentity[] }> {
   const plugins: PluginIdentity[] = [];
   const find = async (role: Role, settings: AgentSettings): Promise<AgentAdapter> => {
     const { member, plugin } = await requireAgent(contract, role, settings);
@@ -53,8 +56,11 @@ export async function requireAgents(contract: Contract): Promise<Omit<Cast, "con
 
 /** A role's agent, and its fallback if it has one. */
 export function agentsOf({ contract, adapters, fallbacks }: Cast, role: Role): [Agent, ...Agent[]] {
-  const [settings, adapter] = [contract[role].fallback, fallbacks[role]];
-  return [{ adapter: adapters[role], settings: contract[role] }, ...(adapter && settings ? [{ adapter, settings }] : [])];
+  const [settings, adapter] = [contract[role].fallback, fallbacks?.[role]];
+  return [
+    { adapter: adapters[role], settings: contract[role] },
+    ...(adapter && settings ? [{ adapter, settings }] : []),
+  ];
 }
 
 /** Why no agent may be called at all: one of them is known not to report what a cap counts. */

@@ -36,7 +36,7 @@ function flawOf(run: Run, ids: string[], { seat }: CheckerBrief, call: Call, jud
   const passes = seat?.doubted
     ? judgement.verdict === "pass"
     : ids.some((id) => judgementFor(id, known, judgement).verdict === "pass");
-  const lookedAtNothing = run.adapters.checker.abilities?.toolActivity && call.toolCalls === 0;
+  const lookedAtNothing = call.abilities.toolActivity && call.toolCalls === 0;
   if (passes && lookedAtNothing) return "it passed the work without looking at anything: it used no tool";
   const nothingToDoubt = seat && !seat.doubted && judgement.verdict === "fail" && judgement.findings.length === 0;
   return nothingToDoubt ? "it failed the work without a finding" : undefined;

@@ -16,6 +16,7 @@ export interface Run {
   workspace: Workspace;
   ledger: Ledger;
   adapters: Record<Role, AgentAdapter>;
+  fallbacks?: Partial<Record<Role, AgentAdapter>>;
   rubrics: Map<string, Rubric>;
   /** Aborts, with a `Halt`, when the run must end now. */
   signal: AbortSignal;

@@ -23,17 +23,26 @@ export function priced(usage: Usage, prices: Prices | undefined): Usage {
 }
 
 /** The cap that a call with this usage has used up, if any. */
-export function crossedCap({ inputTokens = 0, outputTokens = 0, usd = 0 }: Usage, left: Allowance): keyof Allowance | undefined {
+export function crossedCap(
+  { inputTokens = 0, outputTokens = 0, usd = 0 }: Usage,
+  left: Allowance,
+): keyof Allowance | undefined {
   if (left.tokens !== undefined && inputTokens + outputTokens >= left.tokens) return "tokens";
   return left.usd !== undefined && usd >= left.usd ? "usd" : undefined;
 }
 
-/** A request that the service turns away is not billed. An outage may strike in the middle of one. */
-export const wasTurnedAway = (failure: AgentFailure | undefined): boolean =>
-  failure?.kind === "rate-limit" || failure?.kind === "authentication" || failure?.kind === "billing";
+/** Whether a call failed for a cause that lies with the agent's service, and not with its work. */
+export const wasTurnedAway = ({ failure }: { failure?: AgentFailure }): boolean =>
+  ["rate-limit", "outage", "authentication", "billing"].includes(failure?.kind ?? "");
 
 /** Why an agent is known in advance not to give the figure that a cap needs, with the remedy. `key` is its place in the contract. */
-export function blindSpot(budget: Allowance, key: string, name: string, abilities: Abilities, prices?: Prices): string | undefined {
+export function blindSpot(
+  budget: Allowance,
+  key: string,
+  name: string,
+  abilities: Abilities,
+  prices?: Prices,
+): string | undefined {
   const because = (cap: string, figure: string): string =>
     `budget.${cap} cannot be enforced, because ${name} (${key}) reports no ${figure}.`;
   const other = "Use another agent, or remove the cap from the contract.";

@@ -18,9 +18,7 @@ export const TROUBLED_CALLS = 2;
 const passes = (failure: AgentFailure | undefined): failure is AgentFailure =>
   failure?.kind === "rate-limit" || failure?.kind === "outage";
 
-/** Whether the call failed for a cause that is not the agent's work. */
-export const wasTurnedAway = ({ failure }: Call): boolean =>
-  failure?.kind === "authentication" || failure?.kind === "billing" || passes(failure);
+export { wasTurnedAway } from "./cost.ts";
 
 /** How long to wait after `tries` earlier waits. Pure. */
 export const waitFor = ({ resetsAt }: AgentFailure, tries: number, now: number): number =>

@@ -10,6 +10,7 @@ import { prove } from "../prove/prove.ts";
 import { placesOf } from "../system/places.ts";
 import { redactorFor } from "../system/secrets.ts";
 import { branchOf } from "../workspace/branch.ts";
+import { unenforceableCap } from "./agents.ts";
 import { withIntake } from "./intake/items.ts";
 import { launchOf } from "./launch.ts";
 import { promptToMake } from "./make.ts";
@@ -25,6 +26,8 @@ export interface PlannedCall {
 
 export interface Plan {
   terms: Terms;
+  /** Why a run would call no agent: a cap that cannot be enforced. */
+  blind?: string;
   workspace: { isolation: string; branch?: string };
   criteria: { id: string; status: Status }[];
   /** The criterion that the prompts are for. */
@@ -40,7 +43,7 @@ export async function planRun(written: Contract, fresh: boolean): Promise<Plan> 
     dirname(written.file),
     readState(placesOf(dirname(written.file), written.name)),
   );
-  const { adapters, rubrics } = await preflight(contract);
+  const { adapters, fallbacks, rubrics } = await preflight(contract);
   const places = placesOf(dirname(contract.file), contract.name);
   const [state, terms, redact, directory] = [
     readState(places),
@@ -69,7 +72,8 @@ export async function planRun(written: Contract, fresh: boolean): Promise<Plan> 
   const workspace = places.repository
     ? { isolation: contract.workspace.isolation, branch: branchOf(places.name) }
     : { isolation: "none" };
-  const plan: Plan = { terms, workspace, criteria: standings.map(({ id, status }) => ({ id, status })) };
+  const blind = unenforceableCap({ contract, adapters, fallbacks })?.detail;
+  const plan: Plan = { terms, blind, workspace, criteria: standings.map(({ id, status }) => ({ id, status })) };
   const step = pick(standings);
   const next = step?.action === "iterate" ? step.criterion : step?.criteria[0];
   const [criterion, standing] = [

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { AgentAdapter, Role } from "proofloop/sdk";
 import type { Contract } from "../contract/schema.ts";
-import { type PluginIdentity, type Provided, providedByName } from "../host/registry.ts";
+import { type PluginIdentity, providedByName } from "../host/registry.ts";
 import { argvOf, formatCommand, stepsOf } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
 import { which } from "../system/which.ts";
+import { requireAgents } from "./agents.ts";
 import type { Run } from "./context.ts";
-import { fromProject, launchOf } from "./launch.ts";
+import { fromProject } from "./launch.ts";
 
-export interface Equipment extends Pick<Run, "adapters" | "rubrics"> {
+export interface Equipment extends Pick<Run, "adapters" | "fallbacks" | "rubrics"> {
   plugins: PluginIdentity[];
 }
 
@@ -18,16 +18,6 @@ export const missingCheck = (command: string, said: string): Refusal =>
     `The check \`${command}\` cannot be run: ${said}`,
     "Install what it needs, or correct the command in the contract.",
   );
-
-async function requireAgent(contract: Contract, role: Role): Promise<Provided<AgentAdapter>> {
-  const [provided, directory] = [await providedByName("agents", contract[role].agent), dirname(contract.file)];
-  const [program = ""] = (await launchOf(provided.member, contract, { role, prompt: "", directory })).command;
-  if (which(program, directory)) return provided;
-  throw new Refusal(
-    `The ${role}'s program ${program} is missing or not executable.`,
-    `Install it, or correct \`${role}\` in the contract.`,
-  );
-}
 
 async function requireChecks(contract: Contract): Promise<void> {
   const project = dirname(contract.file);
@@ -51,14 +41,14 @@ export async function preflight(contract: Contract): Promise<Equipment> {
   if (absent)
     throw new Refusal(`The context file ${absent} does not exist.`, "Create it, or take it out of `context`.");
 
-  const [maker, checker] = [await requireAgent(contract, "maker"), await requireAgent(contract, "checker")];
+  const { plugins, ...agents } = await requireAgents(contract);
   const names = new Set(
     [...contract.criteria, ...(contract.intake ? [contract.intake] : [])].map(({ rubric }) => rubric),
   );
   const rubrics = await Promise.all([...names].map((name) => providedByName("rubrics", name)));
   return {
-    adapters: { maker: maker.member, checker: checker.member },
+    ...agents,
     rubrics: new Map(rubrics.map(({ member }) => [member.name, member])),
-    plugins: [...new Set([maker, checker, ...rubrics].map(({ plugin }) => plugin))],
+    plugins: [...new Set([...plugins, ...rubrics.map(({ plugin }) => plugin)])],
   };
 }

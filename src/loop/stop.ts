@@ -36,7 +36,7 @@ export interface Situation extends Spending {
 /** What counts against a cap. A call of unknown cost counts like the dearest one known. */
 export const charged = (known: number, meter: Meter): number => known + meter.unknownCalls * (meter.dearest ?? 0);
 
-const isBlind = ({ silent, cut, dearest }: Meter): boolean => silent > 0 || (cut > 1 && dearest === undefined);
+const isBlind = ({ silent, cut, dearest }: Meter): boolean => silent > 0 || (cut > 1 && !dearest);
 
 export const outOfTime = (budget: Budget): Ending => ({
   reason: "budget",
@@ -56,7 +56,7 @@ export function spendingLimit({ budget, spent, meters }: Spending): Ending | und
   }
   const blind = (["usd", "tokens"] as const).find((cap) => budget[cap] !== undefined && isBlind(meters[cap]));
   if (!blind) return undefined;
-  const detail = `budget.${blind} cannot be enforced, because an agent did not report that figure. Have it write to $PROOFLOOP_USAGE_FILE, or remove the cap from the contract.`;
+  const detail = `budget.${blind} cannot be enforced, because an agent did not report that figure. Have it write to $PROOFLOOP_USAGE_FILE, give it prices if it reports tokens, or remove the cap from the contract.`;
   return { reason: "needs-human", detail };
 }
 

@@ -22,7 +22,12 @@ export function agentsText(agents: AgentListing[]): string {
     ...ABILITIES.map(([key, label]) => [label, ...agents.map(({ abilities }) => answer(abilities[key]))]),
   ];
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const table = rows.map((row) => row.map((cell, column) => cell.padEnd(width(column))).join("  ").trimEnd());
+  const table = rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(width(column)))
+      .join("  ")
+      .trimEnd(),
+  );
   const ready = agents.find(({ installed }) => installed);
   const next = ready
     ? `Name one in the contract, as in \`maker: { agent: ${ready.name} }\`.`

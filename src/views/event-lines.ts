@@ -39,11 +39,15 @@ const DESCRIBERS: Describers = {
   "iteration-started": ({ iteration, criterion }, { campaign }) =>
     `\nIteration ${iteration} of ${campaign?.terms.budget.iterations}: ${criterion}`,
   "call-started": ({ role, agent }) => row(role, `started (${agent})`),
-  "call-ended"({ role, ended, exit, durationMs, usage, failure }) {
+  tool: ({ name, detail = "" }) => row("", oneLine(`${name} ${detail}`, 100)),
+  fallback: ({ role, from, to, cause }) =>
+    row(role, `${from} cannot work (${cause}), so the fallback ${to} takes over`),
+  "call-ended"({ role, ended, exit, durationMs, usage, failure, cutBy }) {
     const facts = [
       CALL_ENDS[ended] + (durationMs === undefined ? "" : ` after ${formatDuration(durationMs)}`),
       ended === "exited" && exit !== 0 && `exit ${exit}`,
       usage.usd !== undefined && dollars(usage.usd),
+      cutBy && `budget.${cutBy} is used up`,
       failure && `${failure.kind}: ${failure.message}`,
     ];
     return row(role, facts.filter(Boolean).join(", "));

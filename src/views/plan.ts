@@ -7,7 +7,7 @@ import { dollars } from "./words.ts";
 const callText = (role: string, call: PlannedCall | undefined): string[] =>
   call ? ["", `===== The ${role}: ${formatCommand(call.command)}`, "", call.prompt] : [];
 
-export function planText({ terms, workspace, criteria, next, maker, checker }: Plan): string {
+export function planText({ terms, blind, workspace, criteria, next, maker, checker }: Plan): string {
   const { iterations, time, tokens, usd } = terms.budget;
   const caps = [
     counted(iterations, "iteration"),
@@ -26,6 +26,7 @@ export function planText({ terms, workspace, criteria, next, maker, checker }: P
         `  ${criteria[index]?.status.padEnd(11)}${id}: ${check ?? "judged by the checker alone"}`,
     ),
     ...terms.gates.map(({ command }) => `  ${"gate".padEnd(11)}${command}`),
+    ...(blind ? [`A run would stop before its first call: ${blind}`] : []),
     next ? `First: the ${maker ? "maker" : "checker"} takes "${next}".` : "No agent would be called.",
     ...callText("maker", maker),
     ...callText("checker", checker),

@@ -54,7 +54,9 @@ describe.each(Object.keys(CLIS).filter((name) => !only || name === only))("%s", 
 
   test("a 401 needs a person, and what was spent before it counts", async () => {
     const turns = [shell("true")];
-    using server = modelServer(() => turns.shift() ?? { status: 401, error: { code: 401, type: "authentication_error" } });
+    using server = modelServer(
+      () => turns.shift() ?? { status: 401, error: { code: 401, type: "authentication_error" } },
+    );
     using loop = loopAt(server, { contract: { maker: agent(name) } });
     const result = await loop.run();
     expect(result.json).toMatchObject({ reason: "needs-human", detail: expect.stringContaining("authentication") });
@@ -77,7 +79,9 @@ describe.if(!only || only === "mixed")("mixed", () => {
   test("Claude Code makes and Codex checks", async () => {
     const turns = [CLIS["claude-code"].shell(FIX), { text: "Fixed." }, CLIS.codex.read("src/total.sh"), PASSING];
     using server = modelServer(() => turns.shift());
-    using loop = loopAt(server, { contract: { maker: agent("claude-code"), checker: agent("codex"), budget: { usd: 1 } } });
+    using loop = loopAt(server, {
+      contract: { maker: agent("claude-code"), checker: agent("codex"), budget: { usd: 1 } },
+    });
     const result = await loop.run();
     expect(result.json).toMatchObject({ reason: "goal-met" });
     expect(ofType(result, "call-started").map((call) => call.agent)).toEqual(["claude-code", "codex"]);
@@ -109,6 +113,8 @@ describe.if(!only || only === "mixed")("mixed", () => {
     using loop = loopAt(server, { contract: { maker: agent(name), budget: { iterations: 1 } } });
     const [{ usage }] = ofType(await loop.run(), "call-ended");
     expect(server.requests).toHaveLength(name === "opencode" ? 2 : 3);
-    expect([usage.inputTokens, usage.outputTokens]).toEqual([ALL_INPUT, USAGE.output].map((each) => each * server.requests.length));
+    expect([usage.inputTokens, usage.outputTokens]).toEqual(
+      [ALL_INPUT, USAGE.output].map((each) => each * server.requests.length),
+    );
   });
 });

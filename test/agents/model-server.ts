@@ -90,7 +90,8 @@ export function modelServer(script) {
       const id = requests.push(body);
       const turn = (await script(body)) ?? { status: 400, error: { message: "The script has no more turns." } };
       const { status, headers, error } = turn;
-      if (status) return Response.json({ type: "error", error: { message: "Scripted error", ...error } }, { status, headers });
+      if (status)
+        return Response.json({ type: "error", error: { message: "Scripted error", ...error } }, { status, headers });
       const text = eventsOf(body, turn, id)
         .map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`)
         .join("");
