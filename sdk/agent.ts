@@ -82,6 +82,17 @@ export interface LineReader {
   end?(exit: AgentExit): AgentEvent[];
 }
 
+/** A running agent, for an adapter that talks to it. The core still owns the process and its deadline. */
+export interface Conversation {
+  /** The next line of the agent's standard output, or undefined once there is no more. */
+  read(): Promise<string | undefined>;
+  /** Adds to the agent's standard input, which stays open unless the launch has `stdin`. */
+  write(text: string): Promise<void>;
+  emit(...events: AgentEvent[]): Promise<void>;
+  /** Waits for the agent's process to end. */
+  ended(): Promise<AgentExit>;
+}
+
 /** What an agent can do. Leave out what is not known. */
 export interface Abilities {
   /** It reports what a call cost in dollars. */
@@ -108,7 +119,9 @@ export interface AgentAdapter {
   abilities?: Abilities;
   /** The program's flags that change what it may write. A checker does not inherit `args` that hold one. */
   permissionFlags?: string[];
-  launch(request: AgentRequest): Launch;
+  launch(request: AgentRequest): Launch | Promise<Launch>;
   /** Called once for each call, so that the reader may keep state. */
-  reader(request: AgentRequest): LineReader;
+  reader?(request: AgentRequest): LineReader;
+  /** In place of `reader`, for an agent that must be answered. The call is over when this returns. */
+  converse?(conversation: Conversation, request: AgentRequest): Promise<void>;
 }

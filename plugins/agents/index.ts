@@ -1,8 +1,9 @@
 import type { AgentAdapter } from "proofloop/sdk";
+import { acp } from "./acp.ts";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
 import { command } from "./command.ts";
 import { gemini } from "./gemini.ts";
 import { opencode } from "./opencode.ts";
 
-export const agents: AgentAdapter[] = [claudeCode, codex, gemini, opencode, command];
+export const agents: AgentAdapter[] = [claudeCode, codex, gemini, opencode, acp, command];

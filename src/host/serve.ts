@@ -31,7 +31,7 @@ async function load(file: unknown) {
   const exported = (await importFile(String(file), SDK)).default as sdk.Plugin;
   const detect = (name: string, project: RemoteProject): unknown =>
     exported.detectors?.find((detector) => detector.name === name)?.detect(localProject(project));
-  return { exported, detect };
+  return { exported, detect, ping: (): unknown => undefined };
 }
 
 export type Loaded = Awaited<ReturnType<typeof load>>;

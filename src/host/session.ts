@@ -9,10 +9,9 @@ import { type Loaded, MESSAGE_MARK } from "./serve.ts";
 
 const MESSAGE_LIMIT = 32_000_000;
 
-export interface Session {
+export interface Session extends Pick<Loaded, "detect" | "ping"> {
   /** The plugin's default export, unchecked. Its functions return promises. */
   exported: unknown;
-  detect: Loaded["detect"];
   /** Waits for a call into the plugin, but not past the deadline. */
   timed<Value>(call: Value): Promise<Awaited<Value>>;
 }

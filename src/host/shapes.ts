@@ -1,4 +1,4 @@
-// What a plugin may export and return. Members keep the fields that are not named here, so the SDK can grow.
+// What a plugin may export. Members keep the fields that are not named here, so the SDK can grow.
 import { API_VERSION } from "proofloop/sdk";
 import * as v from "valibot";
 import { VERSION } from "../system/runtime.ts";
@@ -6,7 +6,6 @@ import { VERSION } from "../system/runtime.ts";
 const Name = v.pipe(v.string(), v.regex(/^[\w@][\w@./-]{0,63}$/, "Expected a name of letters, digits and dashes"));
 const Text = v.pipe(v.string(), v.nonEmpty("Expected some text"));
 const Texts = v.pipe(v.array(Text), v.nonEmpty("Expected at least one entry"));
-const Variables = v.optional(v.record(v.string(), v.string()));
 
 const DETECTOR = { name: Name, files: Texts };
 const AGENT = {
@@ -50,28 +49,6 @@ const Exported = v.strictObject({
   rubrics: members(Rubric),
 });
 export type Exported = v.InferOutput<typeof Exported>;
-
-export const Launch = v.object({
-  command: v.pipe(v.array(v.string()), v.nonEmpty("Expected a program")),
-  env: Variables,
-  stdin: v.optional(v.string()),
-  files: v.optional(v.record(v.pipe(v.string(), v.regex(/^\w[\w.-]*$/, "Expected a plain file name")), v.string())),
-});
-
-const Figure = v.pipe(v.number(), v.minValue(0));
-export const AgentEvent = v.variant("type", [
-  v.object({ type: v.picklist(["text", "reply"]), text: v.string() }),
-  v.object({ type: v.literal("tool"), name: v.string(), detail: v.optional(v.string()) }),
-  v.object({ type: v.literal("usage"), usage: v.record(v.string(), Figure) }),
-  v.object({
-    type: v.literal("failure"),
-    failure: v.object({
-      kind: v.picklist(["rate-limit", "authentication", "billing", "overflow", "outage", "permission", "other"]),
-      message: v.string(),
-      resetsAt: v.optional(Figure),
-    }),
-  }),
-]);
 
 /** `value` as the schema has it. The error names `subject` and the first field at fault. */
 export function valid<Schema extends v.GenericSchema>(

@@ -5,9 +5,10 @@ import type { Abilities, AgentEvent, AgentFailure, Role, Usage } from "proofloop
 import { writeWhole } from "../system/files.ts";
 import { BoundedLog, Tail } from "../system/log.ts";
 import { type Redact, redactorFor } from "../system/secrets.ts";
-import { type Exit, type Stream, supervise } from "../system/supervise.ts";
+import { type Exit, type Job, type Stream, supervise } from "../system/supervise.ts";
 import { oneLine } from "../system/text.ts";
 import { campaignOf, logName, type Run } from "./context.ts";
+import { converse } from "./converse.ts";
 import { type Allowance, allowanceOf, crossedCap, priced, wasTurnedAway } from "./cost.ts";
 import { type Agent, launchOf } from "./launch.ts";
 import { Transcript } from "./transcript.ts";
@@ -95,6 +96,9 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
     if (stream === "stderr") stderr.add(`${line}\n`);
     const events = stream === "stdout" ? transcript.line(line) : [];
     if (!events.some(({ type }) => type === "unlogged")) log.line(line);
+    heed(events);
+  }
+  function heed(events: AgentEvent[]): void {
     try {
       events.forEach(react);
     } catch (error) {
@@ -105,8 +109,10 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
   }
 
   if (transcript.broken) cut.abort();
+  const start = (job: Job): Promise<Exit> =>
+    adapter.converse ? converse(adapter, request, job, (read) => heed(transcript.take(read))) : supervise(job);
   const exit = await workspace.exposed(() =>
-    supervise({
+    start({
       ...launch,
       cwd: workspace.directory,
       env: {

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import type { AgentAdapter, AgentRequest, Launch } from "proofloop/sdk";
 import type { AgentSettings, Contract } from "../contract/schema.ts";
+import { checkedLaunch } from "../host/adapter-output.ts";
 import { argvOf } from "../system/command.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { which } from "../system/which.ts";
-import { checkedLaunch } from "./adapter-output.ts";
 
 /** An adapter, with what the contract says about it. */
 export interface Agent {
@@ -37,7 +37,7 @@ export async function launchOf(
     forbid: ["git push", ...contract.workspace.forbid],
   };
   try {
-    const launch = checkedLaunch(adapter.launch(request));
+    const launch = checkedLaunch(await adapter.launch(request));
     return { ...launch, command: [...launch.command, ...args], env: { ...env, ...launch.env }, request };
   } catch (error) {
     throw new Refusal(`The ${call.role} (${adapter.name}) cannot be started: ${messageOf(error)}.`);

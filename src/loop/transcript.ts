@@ -1,7 +1,7 @@
 import type { AgentAdapter, AgentEvent, AgentExit, AgentFailure, AgentRequest, LineReader, Usage } from "proofloop/sdk";
+import { checkedEvents, checkedReader } from "../host/adapter-output.ts";
 import { messageOf } from "../system/errors.ts";
 import { Tail } from "../system/log.ts";
-import { checkedEvents, checkedReader } from "./adapter-output.ts";
 
 const REPLY_LIMIT = 256_000;
 
@@ -18,7 +18,7 @@ export class Transcript {
   constructor(adapter: AgentAdapter, request: AgentRequest) {
     this.name = adapter.name;
     this.take(() => {
-      this.reader = checkedReader(adapter.reader(request));
+      if (!adapter.converse) this.reader = checkedReader(adapter.reader?.(request));
       return [];
     });
   }
@@ -28,14 +28,15 @@ export class Transcript {
   }
 
   line(line: string): AgentEvent[] {
-    return this.take(() => this.reader?.(line));
+    return this.take(() => (this.reader ? this.reader(line) : []));
   }
 
   end(exit: AgentExit): AgentEvent[] {
     return this.take(() => (this.reader?.end ? this.reader.end(exit) : []));
   }
 
-  private take(read: () => unknown): AgentEvent[] {
+  /** Checks and applies the events that `read` gives. If it throws, the adapter has gone wrong. */
+  take(read: () => unknown): AgentEvent[] {
     if (this.broken) return [];
     try {
       const events = checkedEvents(read());

@@ -2,9 +2,9 @@
 import { basename, join } from "node:path";
 import type { Usage } from "proofloop/sdk";
 import * as v from "valibot";
+import { usageOf } from "../host/adapter-output.ts";
 import { readText } from "../system/files.ts";
 import type { Places } from "../system/places.ts";
-import { usageOf } from "./adapter-output.ts";
 
 const Figure = v.fallback(v.optional(v.pipe(v.number(), v.finite(), v.minValue(0))), undefined);
 

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { testDetectors } from "../../discover/plugin-fixtures.ts";
+import { testPlugin } from "../../discover/plugin-test.ts";
 import { inspect } from "../../host/inspect.ts";
 import { Refusal } from "../../system/errors.ts";
 import { counted } from "../../system/text.ts";
@@ -15,8 +15,8 @@ export const command: Command = defineCommand({
   examples: ["proofloop plugin test ./acme", "proofloop plugin test --update"],
   async run({ flags, args: [path = "."] }) {
     const plugin = await inspect(path);
-    const fixtures = await testDetectors(plugin, flags.update ?? false);
-    if (fixtures.length === 0) {
+    const fixtures = await testPlugin(plugin, flags.update ?? false);
+    if (fixtures.length === 0 && plugin.detectors.length + plugin.agents.length > 0) {
       throw new Refusal(
         `The plugin ${plugin.name} loads, but has no fixture, so nothing was tested.`,
         `Put a sample project in ${join(dirname(plugin.path), "fixtures", "NAME")}, and run this again with --update.`,

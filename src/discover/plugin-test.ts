@@ -1,0 +1,69 @@
+import { dirname, join } from "node:path";
+import type { AgentEvent, AgentRequest } from "proofloop/sdk";
+import { globSync } from "tinyglobby";
+import { agentsOf } from "../host/agent-stand-in.ts";
+import { compareWith, type Findings } from "../host/fixtures.ts";
+import { detectorsOf } from "../host/stand-ins.ts";
+import type { Trusted } from "../host/trust.ts";
+import { messageOf } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
+import { runDetector } from "./project.ts";
+
+export interface FixtureResult {
+  name: string;
+  /** Empty if it passed. */
+  problems: string[];
+}
+
+async function detected(plugin: Trusted, folder: string): Promise<Findings> {
+  const results = await Promise.all(detectorsOf(plugin).map((detector) => runDetector(detector, folder)));
+  const failure = results.find((result) => result.failure)?.failure;
+  if (failure) throw new Error(failure.problem);
+  const lists = (["checks", "tasks", "mentions", "unreadable"] as const).map(
+    (field) => [field, results.flatMap((result): unknown[] => result[field])] as const,
+  );
+  return Object.fromEntries(lists.filter(([field, entries]) => field === "checks" || entries.length > 0));
+}
+
+/** Plays an agent's recorded output to the adapter that the file's name ends with. */
+async function replayed(plugin: Trusted, log: string): Promise<Findings> {
+  const adapter = agentsOf(plugin).find(({ name }) => `.${log.split(/[\\/]/).at(-1)}`.endsWith(`.${name}.log`));
+  if (!adapter?.converse) throw new Error("Its name must end in that of one of the plugin's agents, then .log.");
+  const [lines, events] = [readText(log).replace(/\n$/, "").split("\n").values(), [] as AgentEvent[]];
+  const folder = dirname(log);
+  const request: AgentRequest = {
+    role: "maker",
+    prompt: "",
+    directory: folder,
+    scratch: folder,
+    args: [],
+    env: {},
+    forbid: [],
+  };
+  await adapter.converse(
+    {
+      read: async () => lines.next().value,
+      write: async () => {},
+      emit: async (...more) => void events.push(...more),
+      ended: async () => ({ code: 0, stderr: "" }),
+    },
+    request,
+  );
+  return { events };
+}
+
+/** Runs a plugin on its fixtures/: its detectors on each folder, and its agents on each .log file. */
+export async function testPlugin(plugin: Trusted, update: boolean): Promise<FixtureResult[]> {
+  const cwd = join(dirname(plugin.path), "fixtures");
+  const results: FixtureResult[] = [];
+  for (const entry of globSync("*", { cwd, onlyFiles: false, expandDirectories: false }).sort()) {
+    const name = entry.replace(/(\/|\.log)$/, "");
+    if (name === entry) continue;
+    const problems = await (entry.endsWith("/") ? detected : replayed)(plugin, join(cwd, entry)).then(
+      (findings) => compareWith(join(cwd, `${name}.json`), findings, update),
+      (error) => [messageOf(error)],
+    );
+    results.push({ name, problems });
+  }
+  return results;
+}
