@@ -12,11 +12,11 @@ import { describeEvent } from "../views/event-lines.ts";
 import { goalPage, iterationWriter } from "../views/markdown.ts";
 import { print, printJson, warn } from "./output.ts";
 
-function showEvents(contract: Contract, json: boolean): Listener {
+function showEvents(contract: Contract, json: boolean, describe = describeEvent): Listener {
   const home = homeOf(dirname(contract.file), contract.name);
   const writeIteration = iterationWriter(home);
   return (event, state) => {
-    const text = json ? undefined : describeEvent(event, state);
+    const text = json ? undefined : describe(event, state);
     if (json) printJson(event);
     else if (text) print(text);
     writeIteration(event, state);
@@ -28,6 +28,9 @@ function showEvents(contract: Contract, json: boolean): Listener {
 export interface DriveOptions extends RunOptions {
   /** Work in a worktree, whatever the contract says. */
   worktree?: boolean;
+  /** In place of the loop, and of the words for its events. */
+  runner?: typeof runLoop;
+  describe?: typeof describeEvent;
 }
 
 /** Runs the loop in this process, shows its events, and returns the exit code. */
@@ -35,7 +38,7 @@ export async function drive(written: Contract, options: DriveOptions, json = fal
   const contract: Contract = options.worktree
     ? { ...written, workspace: { ...written.workspace, isolation: "worktree" } }
     : written;
-  const show = showEvents(contract, json);
+  const show = showEvents(contract, json, options.describe);
   let notices = Promise.resolve();
   const listener: Listener = (event, state) => {
     show(event, state);
@@ -52,7 +55,7 @@ export async function drive(written: Contract, options: DriveOptions, json = fal
     controller.abort(new Halt("stopped", `The run received ${signal}.`));
   });
   try {
-    return EXIT_CODES[(await runLoop(contract, { ...options, controller, listener })).reason];
+    return EXIT_CODES[(await (options.runner ?? runLoop)(contract, { ...options, controller, listener })).reason];
   } finally {
     release();
     await notices;

@@ -23,6 +23,8 @@ export const GROUPS: Record<string, Listing[]> = {
       summary: "List the coding agents, and what each can do",
       load: () => import("./commands/agents.ts"),
     },
+    { name: "init", summary: "Write a contract, from an interview", load: () => import("./commands/init.ts") },
+    { name: "doctor", summary: "Test that the loop can be trusted", load: () => import("./commands/doctor.ts") },
     { name: "schema", summary: "Print the JSON Schema of the contract", load: () => import("./commands/schema.ts") },
   ],
   Run: [

@@ -20,6 +20,8 @@ export interface Run {
   rubrics: Map<string, Rubric>;
   /** Aborts, with a `Halt`, when the run must end now. */
   signal: AbortSignal;
+  /** Nothing lands. */
+  trial?: boolean;
 }
 
 /** Ends the run from inside a step. */

@@ -78,7 +78,7 @@ async function commit(run: Run, criteria: Standing[]): Promise<string | undefine
 export async function land(run: Run): Promise<void> {
   const campaign = campaignOf(run);
   const criteria = verifiedWork(standingsOf(run.ledger.state), campaign.open?.criterion);
-  if (criteria.length === 0 || campaign.tree === run.workspace.headTree()) return;
+  if (run.trial || criteria.length === 0 || campaign.tree === run.workspace.headTree()) return;
   const summary = await commit(run, criteria);
   if (summary)
     run.ledger.record({ type: "land-refused", tree: campaign.tree, summary, fingerprint: fingerprintOf(summary) });

@@ -1,13 +1,32 @@
 import { loadContract } from "../../contract/load.ts";
+import type { Contract } from "../../contract/schema.ts";
 import { planRun } from "../../loop/plan.ts";
+import { Refusal } from "../../system/errors.ts";
 import { planText } from "../../views/plan.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
-import { drive } from "../drive.ts";
+import { ANSWER_FLAGS } from "../contract-flags.ts";
+import { type DriveOptions, drive } from "../drive.ts";
 import { report } from "../output.ts";
+
+async function driveTrial(contract: Contract, options: DriveOptions, json: boolean | undefined): Promise<number> {
+  const [{ runTrial, trialOf }, { describeTrialEvent }] = await Promise.all([
+    import("../../setup/trial.ts"),
+    import("../../views/setup.ts"),
+  ]);
+  const runner: DriveOptions["runner"] = (trial, given) => runTrial(trial, contract.name, given);
+  return drive(trialOf(contract), { ...options, runner, describe: describeTrialEvent }, json);
+}
 
 export const command: Command = defineCommand({
   flags: {
     contract: CONTRACT_FLAG,
+    goal: {
+      type: String,
+      placeholder: "<text>",
+      description: "Without a contract: infer one for this goal, and run it",
+    },
+    ...ANSWER_FLAGS,
+    trial: { type: Boolean, description: "Try one iteration on a tight budget, and land nothing" },
     dryRun: { type: Boolean, description: "Show the plan and the exact prompts, and call no agent" },
     fresh: { type: Boolean, description: "Start a new campaign, with a new baseline and a full budget" },
     worktree: { type: Boolean, description: "Work in a worktree, whatever the contract says" },
@@ -15,11 +34,25 @@ export const command: Command = defineCommand({
     acceptContract: { type: Boolean, description: "Accept a contract that changed after an interrupted iteration" },
     json: { type: Boolean, description: "Print one ledger event a line; the last has the reason" },
   },
-  examples: ["proofloop run", "proofloop run --dry-run", "proofloop run --contract nightly.md --json"],
+  examples: [
+    "proofloop run",
+    'proofloop run --goal "Make the tests pass"',
+    "proofloop run --trial",
+    "proofloop run --dry-run",
+    "proofloop run --contract nightly.md --json",
+  ],
   operatorOnly: true,
-  async run({ flags: { contract: named, dryRun, json, ...options } }) {
-    const contract = loadContract(process.cwd(), named);
-    if (!dryRun) return drive(contract, options, json);
+  async run({ flags: { contract: named, goal, check, failsIf, maker, checker, trial, dryRun, json, ...options } }) {
+    if (goal === undefined && (check || failsIf || maker || checker))
+      throw new Refusal("--check, --fails-if, --maker and --checker go with --goal.", "Add it, or edit the contract.");
+    if (trial && (dryRun || options.ifRed))
+      throw new Refusal("--trial calls an agent, so it goes with neither --dry-run nor --if-red.", "Give one of them.");
+    const given = { goal, check, failsIf, maker, checker };
+    const contract =
+      goal === undefined
+        ? loadContract(process.cwd(), named)
+        : await (await import("../goal-contract.ts")).contractForGoal(named, given, { save: !dryRun, json });
+    if (!dryRun) return (trial ? driveTrial : drive)(contract, options, json);
     const plan = await planRun(contract, options.fresh ?? false);
     return report(json, plan, planText(plan));
   },

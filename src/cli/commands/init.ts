@@ -1,0 +1,41 @@
+import { dirname, relative } from "node:path";
+import { obstacles } from "../../setup/doctor/doctor.ts";
+import { draftContract, freePlace, saveDraft } from "../../setup/new-contract.ts";
+import { examine, inferAnswers } from "../../setup/propose.ts";
+import { Refusal } from "../../system/errors.ts";
+import { answersText, itemText } from "../../views/setup.ts";
+import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { ANSWER_FLAGS, followUp } from "../contract-flags.ts";
+import { report } from "../output.ts";
+
+export const command: Command = defineCommand({
+  flags: {
+    yes: { type: Boolean, description: "Ask nothing, and infer what the flags leave open" },
+    goal: { type: String, placeholder: "<text>", description: "What will be true when the work is done" },
+    ...ANSWER_FLAGS,
+    production: { type: Boolean, description: "This environment reaches production" },
+    contract: { ...CONTRACT_FLAG, description: "The file to write (default: loop-contract.md)" },
+    json: JSON_FLAG,
+  },
+  examples: ["proofloop init", 'proofloop init --yes --goal "The tests pass" --check "npm test" --maker claude-code'],
+  operatorOnly: true,
+  async run({ flags: { yes, json, contract: named, ...given } }) {
+    const file = freePlace(process.cwd(), named);
+    if (!yes && (json || !process.stdin.isTTY || !process.stdout.isTTY)) {
+      const cause = json ? "The interview cannot print JSON." : "The interview needs a terminal, and there is none.";
+      throw new Refusal(cause, 'Use `proofloop init --yes --goal "TEXT"`, with --check and --maker if you wish.');
+    }
+    const findings = await examine(dirname(file));
+    const answer = yes ? inferAnswers : (await import("../../setup/interview/interview.ts")).interview;
+    const answers = await answer(findings, given);
+    const draft = draftContract(answers, file);
+    const problems = await obstacles(draft.contract, findings.survey);
+    saveDraft(draft);
+    const text = [
+      `Wrote ${relative(process.cwd(), file)}:\n${answersText(answers)}`,
+      problems.length > 0 && `Before it runs:\n${problems.map(itemText).join("\n")}`,
+      `Next: ${followUp("doctor", named)} tests the set-up, and ${followUp("run --trial", named)} tries one iteration without landing it.`,
+    ];
+    return report(json, { file, ...answers, problems }, text.filter(Boolean).join("\n\n"));
+  },
+});

@@ -1,0 +1,27 @@
+import { relative } from "node:path";
+import type { Contract } from "../contract/schema.ts";
+import type { Given } from "../setup/answers.ts";
+import { isFailure, obstacles } from "../setup/doctor/doctor.ts";
+import { proposeContract, standingContract } from "../setup/from-goal.ts";
+import { saveDraft } from "../setup/new-contract.ts";
+import { answersText, itemText } from "../views/setup.ts";
+import { print, warn } from "./output.ts";
+
+/** The contract for `run --goal`. A new one is shown first, and saved so that the other commands find the loop. */
+export async function contractForGoal(
+  named: string | undefined,
+  given: Given,
+  { save, json }: { save: boolean; json?: boolean },
+): Promise<Contract> {
+  const cwd = process.cwd();
+  const standing = await standingContract(cwd, named, given);
+  if (standing) return standing;
+  const proposal = await proposeContract(cwd, named, given);
+  const { contract, answers, findings } = proposal;
+  // The run itself refuses what it cannot work with.
+  const warnings = (await obstacles(contract, findings.survey)).filter((item) => !isFailure(item));
+  if (save) saveDraft(proposal);
+  const lead = save ? `Using this, saved as ${relative(cwd, contract.file)}:` : "It would use this:";
+  (json ? warn : print)([lead, answersText(answers), ...warnings.map(itemText), ""].join("\n"));
+  return contract;
+}

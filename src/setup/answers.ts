@@ -1,0 +1,42 @@
+import type { CommandSpec } from "../system/command.ts";
+
+export interface AgentChoice {
+  agent: string;
+  command?: CommandSpec;
+}
+
+/** All that a new contract says, whether a person gave it or it was inferred. */
+export interface Answers {
+  goal: string;
+  /** One of `check` and `failsIf` is set. */
+  check?: string;
+  failsIf?: string;
+  /** Where discovery found the check. */
+  checkSource?: string;
+  holdout?: string;
+  rubric?: string;
+  gates: string[];
+  /** Gates that were found and that nobody has confirmed. One that cannot run would keep the loop from starting. */
+  suggestedGates: string[];
+  maker: AgentChoice;
+  checker?: AgentChoice;
+  context: string[];
+  /** Left out where nothing points at production and nobody said so. */
+  production?: boolean;
+  workspace: { isolation: "branch" | "worktree"; setup?: string; protect?: string[] };
+  budget: { iterations: number; time: string; usd?: number; tokens?: number };
+  every?: string;
+  plan?: string;
+  learnings?: string;
+  notify?: string;
+}
+
+/** What the command line may say in place of an interview. */
+export interface Given {
+  goal?: string;
+  check?: string;
+  failsIf?: string;
+  maker?: string;
+  checker?: string;
+  production?: boolean;
+}

@@ -1,0 +1,62 @@
+// From answers to the text of a contract. Pure.
+import { Document, isCollection, isMap, isScalar, visit } from "yaml";
+import { oneLine } from "../system/text.ts";
+import type { Answers } from "./answers.ts";
+
+const CLAIM_LIMIT = 200;
+const NOT_YET = "Recorded only: this release does not act on it.";
+
+const COMMENTS: Record<string, string> = {
+  criteria: "What must hold. Proofloop runs each check itself; then the checker tries to refute the claim.",
+  gates: "Once green, these must stay green.",
+  maker: "Does the work. Unless `checker` names another, the same agent checks it in a separate call.",
+  context: "Quoted in every prompt.",
+  production: "Does this environment reach production? If so, the maker is told to take care.",
+  workspace: "branch works in this checkout, worktree beside it. Either way the work lands on a branch of its own.",
+  budget: "For the whole campaign. The first cap that is reached ends the run.",
+  handoff: "Runs when the loop needs you.",
+  trigger: NOT_YET,
+  intake: "Each open checkbox in this file is one more criterion.",
+  memory: NOT_YET,
+};
+
+const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+
+function settingsOf(answers: Answers): Record<string, unknown> {
+  const { goal, check, failsIf, holdout, rubric, every, plan, learnings, notify } = answers;
+  const claim = goal.length <= CLAIM_LIMIT ? oneLine(goal, CLAIM_LIMIT) : "";
+  return {
+    version: 1,
+    criteria: [{ id: "goal", claim: claim || "All that the goal asks for is done.", check, holdout, failsIf, rubric }],
+    gates: unlessEmpty(answers.gates),
+    maker: answers.maker,
+    checker: answers.checker,
+    context: unlessEmpty(answers.context),
+    production: answers.production,
+    workspace: answers.workspace,
+    budget: answers.budget,
+    handoff: notify && { notify },
+    trigger: every && { every },
+    intake: plan && { plan },
+    memory: learnings && { learnings },
+  };
+}
+
+export function contractText(answers: Answers): string {
+  const document = new Document(settingsOf(answers), { aliasDuplicateObjects: false });
+  visit(document, {
+    Pair(_, { key, value }, path) {
+      if (!isScalar(key)) return;
+      const name = String(key.value);
+      if (name === "check" && isScalar(value) && answers.checkSource)
+        value.comment = ` from ${oneLine(answers.checkSource)}`;
+      if (path.at(-1) !== document.contents || !isMap(document.contents)) return;
+      key.commentBefore = COMMENTS[name] && ` ${COMMENTS[name]}`;
+      if (isCollection(value) && name !== "criteria") value.flow = true;
+    },
+  });
+  const front = document.toString({ lineWidth: 0, blockQuote: false });
+  const gates = unlessEmpty(answers.suggestedGates);
+  const hint = gates ? `# Also found, to keep green if you wish:\n# gates: ${JSON.stringify(gates)}\n` : "";
+  return `---\n${front}${hint}---\n${answers.goal}\n`;
+}

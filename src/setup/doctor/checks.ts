@@ -1,0 +1,92 @@
+import { dirname } from "node:path";
+import type { Contract } from "../../contract/schema.ts";
+import type { ProofResult } from "../../ledger/events.ts";
+import { fromProject } from "../../loop/launch.ts";
+import { analyseMasks } from "../../prove/masks/analyse.ts";
+import { PROVE_EXIT, prove } from "../../prove/prove.ts";
+import { argvOf, type CommandSpec, formatCommand, stepsOf } from "../../system/command.ts";
+import { formatDuration } from "../../system/duration.ts";
+import { oneLine } from "../../system/text.ts";
+import { which } from "../../system/which.ts";
+import { about, type Item } from "./item.ts";
+
+const { ok, warn, fail } = about("check");
+const RUNS = 3;
+const INSTALL = "Install what it needs, or correct the command in the contract.";
+
+const quoted = (command: CommandSpec): string => `\`${oneLine(formatCommand(command))}\``;
+
+export const checksIn = ({ criteria, gates }: Contract): { command: CommandSpec; isGate: boolean }[] => [
+  ...criteria.flatMap(({ check }) => (check ? [{ command: check, isGate: false }] : [])),
+  ...gates.map((command) => ({ command, isGate: true })),
+];
+
+/** What can be said against a check without running it. */
+export async function inspectCheck(command: CommandSpec, contract: Contract): Promise<Item[]> {
+  const [cwd, name] = [dirname(contract.file), quoted(command)];
+  const program = (await stepsOf(command))[0]?.[0] ?? "";
+  if (!which(program, cwd)) {
+    const isToBeMade = program.includes("/") && contract.workspace.setup !== undefined;
+    return [(isToBeMade ? warn : fail)(`${name} cannot be run: ${program} is missing or not executable`, INSTALL)];
+  }
+  const { masks, unseen } = await analyseMasks(command, cwd);
+  return [
+    ...masks.map(({ file, line, message, repair }) => {
+      const place = file ? `${file}${line ? `:${line}` : ""}: ` : "";
+      return fail(`${name} is masked: ${place}${message}`, repair);
+    }),
+    ...unseen.slice(0, 3).map((part) => warn(`${name} could not be followed all the way: ${part}`)),
+  ];
+}
+
+/** What the runs of one check say of it. Pure. */
+function agreement(name: string, runs: ProofResult[], isGate: boolean): Item {
+  const said = (run: ProofResult): string => oneLine(run.excerpt ?? "", 300);
+  const broken = runs.find(cannotJudge);
+  if (broken?.problem === "missing") return fail(`${name} cannot be run: ${said(broken)}`, INSTALL);
+  if (broken?.problem === "timeout")
+    return fail(`${name} did not end in time`, "Make it end, or raise budget.checkTime.");
+  if (broken) return fail(`${name} exited ${broken.exit}, and gave no result to go by: ${said(broken)}`);
+  const red = runs.filter(({ green }) => !green);
+  const each = `${runs.length} runs of about ${formatDuration(Math.max(...runs.map((run) => run.durationMs)))}`;
+  if (red.length === 0) return ok(`${name} is unmasked, and green in ${each}`);
+  if (red.length < runs.length)
+    return fail(
+      `${name} is flaky: ${red.length} of ${runs.length} runs were red`,
+      "Mend the test that comes and goes.",
+    );
+  if (isGate) return warn(`The gate ${name} is red, so it guards nothing until it has been green`);
+  return new Set(red.map(({ fingerprint }) => fingerprint)).size > 1
+    ? warn(`${name} is red in a different way from run to run, so a stall may go unseen`, "Fix its seed or its order.")
+    : ok(`${name} is unmasked, and red in the same way in ${each}: there is work to do`);
+}
+
+const cannotJudge = ({ problem, exit }: ProofResult): boolean =>
+  problem === "missing" || problem === "timeout" || exit === PROVE_EXIT.stopped || exit === PROVE_EXIT.unbelievable;
+
+/** Runs a check in the project's folder, to see whether it agrees with itself. */
+export async function exerciseCheck(
+  { command, isGate }: ReturnType<typeof checksIn>[number],
+  contract: Contract,
+  signal: AbortSignal,
+): Promise<Item> {
+  const options = { cwd: dirname(contract.file), timeoutMs: contract.budget.checkTime, times: 1, signal };
+  const runs: ProofResult[] = [];
+  while (runs.length < RUNS && !runs.some(cannotJudge)) {
+    runs.push(await prove(command, options));
+    signal.throwIfAborted();
+  }
+  return agreement(quoted(command), runs, isGate);
+}
+
+/** Holdouts are looked for and not run, since their output must not be seen. */
+export async function inspectCriteria(contract: Contract): Promise<Item[]> {
+  const items: Item[] = [];
+  for (const { id, check, holdout } of contract.criteria) {
+    if (!check) items.push(warn(`"${id}" has no check, so the checker's verdict is the only one`));
+    const [program] = holdout ? fromProject(await argvOf(holdout), contract) : [];
+    if (program && !which(program, dirname(contract.file)))
+      items.push(fail(`The holdout of "${id}" cannot be run: ${program} is missing or not executable`, INSTALL));
+  }
+  return items;
+}

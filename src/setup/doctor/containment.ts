@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, resolve, sep } from "node:path";
+import type { AgentAdapter } from "proofloop/sdk";
+import type { Contract } from "../../contract/schema.ts";
+import { setupCommand } from "../../discover/survey/dependencies.ts";
+import { Folder } from "../../discover/survey/folder.ts";
+import type { Signals, Survey } from "../../discover/survey/survey.ts";
+import { argvOf } from "../../system/command.ts";
+import type { Places } from "../../system/places.ts";
+import { oneLine } from "../../system/text.ts";
+import { branchOf } from "../../workspace/branch.ts";
+import { STEERING_FILE, STOP_FILE, stopRequest } from "../../workspace/stop-request.ts";
+import { about, type Item } from "./item.ts";
+
+const { ok, warn, fail } = about("workspace");
+
+function isolation({ workspace, file }: Contract, places: Places, { uncommitted, branch }: Signals): Item[] {
+  const [own, apart] = [branchOf(places.name), workspace.isolation === "worktree"];
+  if (!places.repository)
+    return apart
+      ? [fail("A worktree needs a git repository, and there is none", "Run `git init` and commit.")]
+      : [warn("There is no git repository, so the loop works in place and keeps snapshots", "git init")];
+  const operators = [basename(file), STEERING_FILE, STOP_FILE].map((name) => places.prefix + name);
+  const work = oneLine(uncommitted.filter((path) => !operators.includes(path)).join(", "));
+  const setup = apart && !workspace.setup && setupCommand(new Folder(places.project));
+  const items = [ok(`The work lands on ${own}, from ${apart ? "a worktree" : "this checkout"}, and is never pushed`)];
+  if (setup) items.push(warn("A fresh worktree has no dependencies", `Set workspace.setup to \`${setup}\`.`));
+  if (work && apart) items.push(warn(`The worktree will not have your uncommitted work: ${work}`, "Commit it."));
+  else if (work && branch === own) items.push(warn(`There is uncommitted work, which must be the loop's own: ${work}`));
+  else if (work)
+    items.push(
+      fail(`There is uncommitted work: ${work}`, "Commit or stash it, or set workspace.isolation to worktree."),
+    );
+  return items;
+}
+
+function production(contract: Contract, signals: Signals, maker: AgentAdapter | undefined): Item[] {
+  const signs = oneLine(signals.production.map(({ source, evidence }) => `${source}: ${evidence}`).join("; "), 400);
+  if (!contract.production)
+    return signs
+      ? [warn(`There are signs of production. ${signs}`, "Point it elsewhere, or set `production: true`.")]
+      : [ok("Nothing points at production")];
+  if (contract.workspace.forbid.length === 0)
+    return [
+      warn("This environment reaches production, and only pushing is forbidden", "List more in workspace.forbid."),
+    ];
+  return maker?.abilities?.forbid
+    ? [ok("This environment reaches production, and the maker denies the forbidden commands")]
+    : [warn("This environment reaches production, and the maker is only asked to avoid the forbidden commands")];
+}
+
+async function visibleHoldouts({ criteria, file }: Contract): Promise<Item[]> {
+  const project = dirname(file);
+  const items: Item[] = [];
+  for (const { id, holdout } of criteria) {
+    const paths = holdout ? (await argvOf(holdout)).map((word) => resolve(project, word)) : [];
+    if (paths.some((path) => path.startsWith(project + sep) && existsSync(path)))
+      items.push(warn(`The holdout of "${id}" lies in the project, where the maker can read it`, "Move it outside."));
+  }
+  return items;
+}
+
+/** Whether the loop's work stays where it belongs. */
+export async function inspectContainment(
+  contract: Contract,
+  places: Places,
+  { signals }: Survey,
+  adapters: AgentAdapter[],
+): Promise<Item[]> {
+  const stopped = stopRequest(places);
+  const maker = adapters.find(({ name }) => name === contract.maker.agent);
+  return [
+    ...isolation(contract, places, signals),
+    ...production(contract, signals, maker),
+    ...(await visibleHoldouts(contract)),
+    ...(stopped ? [warn(`The loop is stopped: ${stopped}`, "proofloop resume")] : []),
+  ];
+}

@@ -1,0 +1,84 @@
+import { dirname } from "node:path";
+import type { Contract } from "../../contract/schema.ts";
+import { type Survey, surveyProject } from "../../discover/survey/survey.ts";
+import { provided } from "../../host/registry.ts";
+import { preflight } from "../../loop/preflight.ts";
+import { Refusal } from "../../system/errors.ts";
+import { type Places, placesOf } from "../../system/places.ts";
+import { oneLine } from "../../system/text.ts";
+import { isRunning } from "../../workspace/run-lock.ts";
+import { stopRequest } from "../../workspace/stop-request.ts";
+import { inspectAgents, inspectBudget } from "./agents.ts";
+import { checksIn, exerciseCheck, inspectCheck, inspectCriteria } from "./checks.ts";
+import { inspectContainment } from "./containment.ts";
+import { about, type Item } from "./item.ts";
+
+export const isFailure = ({ status }: Item): boolean => status === "fail";
+
+/** Only git's own needs are certain to stop a run. The rest shows in the checks, if it matters. */
+function readiness({ readiness: shortfalls, unreadable }: Survey): Item[] {
+  const { ok, warn, fail } = about("readiness");
+  const items = [
+    ...shortfalls.map(({ id, evidence, fix }) => (id.startsWith("git-") ? fail : warn)(evidence, fix)),
+    ...unreadable.map(({ file, problem }) => warn(`Could not read ${file}: ${problem}`)),
+  ];
+  return items.length > 0 ? items : [ok("Nothing was found wanting in dependencies, env keys, runtimes or git")];
+}
+
+/** Whatever else `run` would refuse. */
+async function refusals(contract: Contract): Promise<Item[]> {
+  try {
+    await preflight(contract);
+    return [];
+  } catch (error) {
+    if (error instanceof Refusal) return [about("readiness").fail(error.message)];
+    throw error;
+  }
+}
+
+/** All of the checklist that starts neither a check nor an agent. */
+async function inspectSurroundings(contract: Contract, places: Places, survey: Survey): Promise<Item[]> {
+  const adapters = (await provided("agents")).map(({ member }) => member);
+  return [
+    ...(await inspectCriteria(contract)),
+    ...(await inspectAgents(contract)),
+    ...inspectBudget(contract, adapters),
+    ...(await inspectContainment(contract, places, survey, adapters)),
+    ...readiness(survey),
+  ];
+}
+
+/** What stands in a new contract's way, as far as that shows without running anything. */
+export async function obstacles(contract: Contract, survey: Survey): Promise<Item[]> {
+  const places = placesOf(dirname(contract.file), contract.name);
+  const checks = await Promise.all(checksIn(contract).map(({ command }) => inspectCheck(command, contract)));
+  const items = [...checks.flat(), ...(await inspectSurroundings(contract, places, survey))];
+  return items.filter((item) => isFailure(item) || (item.topic === "readiness" && item.status === "warn"));
+}
+
+/** What the checks left in the checkout would count as uncommitted work. */
+async function litter(places: Places, before: Survey): Promise<Item[]> {
+  const { uncommitted } = (await surveyProject(places.project)).signals;
+  const paths = oneLine(uncommitted.filter((path) => !before.signals.uncommitted.includes(path)).join(", "));
+  const fix = "Remove or ignore them; `run` takes them for uncommitted work.";
+  return paths ? [about("workspace").warn(`The checks wrote files that git does not ignore: ${paths}`, fix)] : [];
+}
+
+/** The hardening checklist, item by item as each is settled. It runs the checks, and no agent. */
+export async function* checklist(contract: Contract, signal: AbortSignal): AsyncGenerator<Item> {
+  const places = placesOf(dirname(contract.file), contract.name);
+  const survey = await surveyProject(places.project);
+  const hindrance = (stopRequest(places) && "stopped") || (isRunning(places) && "running");
+  if (hindrance) yield about("check").warn(`The checks were not run, because the loop is ${hindrance}`);
+  const found: Item[] = [];
+  for (const check of checksIn(contract)) {
+    const faults = await inspectCheck(check.command, contract);
+    found.push(...faults);
+    yield* faults;
+    if (!hindrance && !faults.some(isFailure)) yield await exerciseCheck(check, contract, signal);
+  }
+  const surroundings = await inspectSurroundings(contract, places, survey);
+  yield* surroundings;
+  if (![...found, ...surroundings].some(isFailure)) yield* await refusals(contract);
+  if (!hindrance) yield* await litter(places, survey);
+}

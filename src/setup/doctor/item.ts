@@ -1,0 +1,16 @@
+/** One line of the checklist. */
+export interface Item {
+  topic: "check" | "agents" | "budget" | "workspace" | "readiness" | "drill";
+  /** `fail`: a run would be refused, or could not be trusted. `warn`: it would run, with a risk. */
+  status: "ok" | "warn" | "fail";
+  detail: string;
+  fix?: string;
+}
+
+type Verdicts = Record<Item["status"], (detail: string, fix?: string) => Item>;
+
+export const about = (topic: Item["topic"]): Verdicts => ({
+  ok: (detail) => ({ topic, status: "ok", detail }),
+  warn: (detail, fix) => ({ topic, status: "warn", detail, fix }),
+  fail: (detail, fix) => ({ topic, status: "fail", detail, fix }),
+});

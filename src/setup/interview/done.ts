@@ -1,0 +1,69 @@
+import { Refusal } from "../../system/errors.ts";
+import type { Answers, Given } from "../answers.ts";
+import { type Findings, proposedCheck, proposedGates, sourceOf, WAYS_TO_A_CHECK, WRONG_TOOL } from "../propose.ts";
+import { askOne, askSome, askText, type Choice, tell } from "./ask.ts";
+
+type Judge = Pick<Answers, "check" | "failsIf" | "rubric">;
+type Way = () => Promise<Judge>;
+
+const CHECKS_OFFERED = 5;
+
+const byCommand: Way = async () => ({ check: await askText("Which command exits 0 only once the work is done?") });
+
+const byChecker: Way = async () => ({
+  failsIf: await askText("What would make you reject the work?"),
+  rubric: await askOne(
+    "What kind of work is it?",
+    ["document", "research", "data", "ops", "code"].map((value) => ({ value, label: value })),
+  ),
+});
+
+const giveUp: Way = () => {
+  throw new Refusal(
+    "Nothing was written.",
+    "Work with the agent directly until you have a check, then run `proofloop init`.",
+  );
+};
+
+const withHelp: Way = async () => {
+  tell([WRONG_TOOL, "Most work has a check, though:", ...WAYS_TO_A_CHECK.map((way) => `- ${way}`)].join("\n"));
+  const way = await askOne("Does one of these fit?", [
+    { value: byCommand, label: "Yes, I can name a command" },
+    { value: byChecker, label: "I can say what would make me reject the work" },
+    { value: giveUp, label: "No, stop here" },
+  ]);
+  return way();
+};
+
+async function askJudge({ checks }: Findings): Promise<Judge> {
+  const first = proposedCheck(checks);
+  const found = [...new Set(first ? [first, ...checks] : [])].slice(0, CHECKS_OFFERED).map(
+    ({ command, installed }): Choice<Way> => ({
+      value: async () => ({ check: command }),
+      label: command,
+      hint: `from ${sourceOf(checks, command)}${installed ? "" : "; its tool is not installed"}`,
+    }),
+  );
+  const way = await askOne("How will a machine know that the work is done?", [
+    ...found,
+    { value: byCommand, label: "A command that I will type" },
+    { value: byChecker, label: "No command can tell, but I can say what would refute it" },
+    { value: withHelp, label: "I don't know" },
+  ]);
+  return way();
+}
+
+/** The done-condition, the goal, and what else verifies the work. */
+export async function askDone(
+  findings: Findings,
+  given: Given,
+): Promise<Judge & Pick<Answers, "goal" | "gates" | "checkSource">> {
+  const [check, failsIf] = [given.check?.trim() || undefined, given.failsIf?.trim() || undefined];
+  const judge =
+    check || failsIf ? { check, failsIf, rubric: check ? undefined : "document" } : await askJudge(findings);
+  const goal = given.goal?.trim() || (await askText("The goal: what will be true when it is done?"));
+  const offered = proposedGates(findings.checks, judge.check);
+  const choices = offered.map((value) => ({ value, label: value }));
+  const gates = await askSome("What else must stay green?", choices, offered);
+  return { ...judge, goal, gates, checkSource: sourceOf(findings.checks, judge.check) };
+}

@@ -1,0 +1,96 @@
+import { type DiscoveredCheck, discover } from "../discover/discover.ts";
+import { type Survey, surveyProject } from "../discover/survey/survey.ts";
+import { Refusal } from "../system/errors.ts";
+import { agentNamed, allReport, type KnownAgent, knownAgents } from "./agents.ts";
+import type { AgentChoice, Answers, Given } from "./answers.ts";
+
+/** What can be known of a project without asking anybody. */
+export interface Findings {
+  root: string;
+  checks: DiscoveredCheck[];
+  survey: Survey;
+  agents: KnownAgent[];
+}
+
+export const WRONG_TOOL = "With nothing that can tell done from not done, a loop is the wrong tool.";
+
+/** Ways to come by an acceptance check. */
+export const WAYS_TO_A_CHECK: string[] = [
+  "A bug: write one test, or a script, that shows it and exits 1.",
+  "A feature: write down one input and the output that you expect, and compare them with `diff`.",
+  "A migration or a clean-up: count what is left with `grep`, and fail while there is any.",
+  "Speed or size: measure it in a script that fails above your limit.",
+  "A document or research: say what would make you reject it, and the checker judges that.",
+];
+
+export async function examine(root: string): Promise<Findings> {
+  const [{ checks, unreadable }, survey, agents] = await Promise.all([
+    discover(root),
+    surveyProject(root),
+    knownAgents(root),
+  ]);
+  return { root, checks, survey: { ...survey, unreadable: [...unreadable, ...survey.unreadable] }, agents };
+}
+
+export const proposedCheck = (checks: DiscoveredCheck[]): DiscoveredCheck | undefined =>
+  checks.find(({ kind }) => kind === "test" || kind === "all") ?? checks[0];
+
+export function sourceOf(checks: DiscoveredCheck[], command: string | undefined): string | undefined {
+  const source = checks.find((check) => check.command === command)?.source;
+  return source?.line ? `${source.file}:${source.line}` : source?.file;
+}
+
+/** The best lint and type check, where `check` is another command. */
+export const proposedGates = (checks: DiscoveredCheck[], check: string | undefined): string[] =>
+  ["lint", "typecheck"]
+    .flatMap((wanted) => checks.find(({ kind, installed }) => kind === wanted && installed)?.command ?? [])
+    .filter((command) => command !== check);
+
+/** The project's instructions for agents. Where there are several, they mostly say the same. */
+export const proposedContext = ({ memoryHomes }: Survey): string[] =>
+  memoryHomes
+    .filter(({ kind, path }) => kind === "instructions" && !path.endsWith("/"))
+    .map(({ path }) => path)
+    .slice(0, 1);
+
+/** A cap on a figure that an agent does not report would end the run, so only one that holds is proposed. */
+export function proposedBudget(choices: AgentChoice[], agents: KnownAgent[]): Answers["budget"] {
+  const always = { iterations: 10, time: "2h" };
+  if (allReport("usd", choices, agents)) return { ...always, usd: 10 };
+  return allReport("tokens", choices, agents) ? { ...always, tokens: 5_000_000 } : always;
+}
+
+function noCheck({ unreadable }: Survey): Refusal {
+  const cause = [
+    `No check was found. ${WRONG_TOOL}`,
+    ...unreadable.map(({ file, problem }) => `Could not read ${file}: ${problem}`),
+    ...WAYS_TO_A_CHECK.map((way) => `  - ${way}`),
+  ];
+  return new Refusal(cause.join("\n"), "Then give --check COMMAND, or --fails-if TEXT for the checker to judge.");
+}
+
+/** The answers that need no interview: what was given, and for the rest what was found. */
+export async function inferAnswers({ root, checks, survey, agents }: Findings, given: Given): Promise<Answers> {
+  const [goal, failsIf] = [given.goal?.trim(), given.failsIf?.trim() || undefined];
+  if (!goal) throw new Refusal("The goal is missing.", 'Say what will be true, as in --goal "The tests pass".');
+  const check = given.check?.trim() || (failsIf ? undefined : proposedCheck(checks)?.command);
+  if (!check && !failsIf) throw noCheck(survey);
+  const maker = await agentNamed(given.maker ?? agents[0]?.name ?? "", agents, root);
+  const checker = given.checker === undefined ? undefined : await agentNamed(given.checker, agents, root);
+  return {
+    goal,
+    check,
+    failsIf,
+    checkSource: sourceOf(checks, check),
+    rubric: check ? undefined : "document",
+    gates: [],
+    suggestedGates: proposedGates(checks, check),
+    maker,
+    checker,
+    context: proposedContext(survey),
+    // With nobody to ask, the careful answer stands.
+    production: given.production ?? (survey.signals.production.length > 0 || undefined),
+    workspace: { isolation: "branch" },
+    budget: proposedBudget([maker, checker ?? maker], agents),
+  };
+}

@@ -1,0 +1,60 @@
+import type { LedgerEvent } from "../ledger/events.ts";
+import type { State } from "../ledger/state.ts";
+import type { AgentChoice, Answers } from "../setup/answers.ts";
+import type { Item } from "../setup/doctor/item.ts";
+import { formatCommand } from "../system/command.ts";
+import { counted, oneLine } from "../system/text.ts";
+import { describeEvent } from "./event-lines.ts";
+import { dollars, spendingWords } from "./words.ts";
+
+const agentWords = ({ agent, command }: AgentChoice): string => (command ? formatCommand(command) : agent);
+
+/** What a new contract would use. */
+export function answersText(answers: Answers): string {
+  const { check, checkSource, failsIf, maker, checker, budget } = answers;
+  const caps = [
+    counted(budget.iterations, "iteration"),
+    budget.time,
+    budget.tokens && counted(budget.tokens, "token"),
+    budget.usd ? dollars(budget.usd) : "no dollar cap",
+  ];
+  const rows = {
+    goal: answers.goal,
+    check: check && `${check}${checkSource ? `  (from ${checkSource})` : ""}`,
+    "fails if": failsIf,
+    gates: answers.gates.join(", "),
+    maker: agentWords(maker),
+    checker: checker ? agentWords(checker) : "the maker's agent, in a separate call",
+    context: answers.context.join(", "),
+    budget: caps.filter(Boolean).join(", "),
+    production: answers.production && "taken to be within reach, so the maker is told to take care",
+  };
+  return Object.entries(rows)
+    .flatMap(([label, text]) => (text ? [`  ${label.padEnd(12)}${oneLine(text)}`] : []))
+    .join("\n");
+}
+
+export function itemText({ status, topic, detail, fix }: Item): string {
+  const lines = [...detail.split("\n"), ...(fix ? [`Mend: ${fix}`] : [])];
+  return `  ${(status === "fail" ? "FAIL" : status).padEnd(6)}${topic.padEnd(11)}${lines.join(`\n${" ".repeat(19)}`)}`;
+}
+
+export function checklistSummary(items: Item[]): string {
+  const count = (wanted: Item["status"]): number => items.filter(({ status }) => status === wanted).length;
+  return `${counted(count("fail"), "failure")}, ${counted(count("warn"), "warning")}.`;
+}
+
+/** Like a run's events, but for the two that would speak of a branch to review and a budget to raise. */
+export function describeTrialEvent(event: LedgerEvent, state: State): string | undefined {
+  if (event.type === "run-started") return "A trial: one iteration on a tight budget. Nothing will land.";
+  if (event.type !== "run-ended") return describeEvent(event, state);
+  const wentThrough = event.reason === "budget" || event.reason === "goal-met";
+  return [
+    `\n${event.reason}: The trial is over. Nothing was landed, and your files are as they were.`,
+    event.detail,
+    ...(state.campaign ? [`Spent: ${spendingWords(state.campaign)}.`] : []),
+    wentThrough
+      ? "Next: Read what the maker did with `git show` and the ref above, if it changed anything. Then `proofloop run`."
+      : "Next: Mend the cause, then `proofloop run --trial` again.",
+  ].join("\n");
+}

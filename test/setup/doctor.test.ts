@@ -1,0 +1,68 @@
+import { describe, expect, test } from "bun:test";
+import { inspectBudget } from "../../src/setup/doctor/agents.ts";
+import { criterion, PASS, verdict } from "../support/loop.ts";
+import { Shop } from "./support.ts";
+
+const checked = (check) => ({ contract: { criteria: [criterion("total", { check })] } });
+const script = (body) => ({ ...checked("./check"), files: { check: `#!/bin/sh\n${body}\n` } });
+const FAIL = verdict("fail", [{ severity: "fatal", summary: "The answer is hard-coded." }]);
+
+describe.concurrent("doctor", () => {
+  test("passes a sound loop, calls no agent, and points to the trial", async () => {
+    using shop = new Shop();
+    const { code, stdout } = await shop.proofloop("doctor");
+    expect(stdout).toMatch(/red in the same way in 3 runs[\s\S]*0 failures[\s\S]*run --trial/);
+    expect([code, shop.calls("maker"), shop.calls("checker"), shop.sh("git status -sb")]).toEqual([0, 0, 0, "## main"]);
+  });
+
+  test.each(
+    [
+      ["fail", "cannot be run", checked("no-such-runner")],
+      ["fail", "is flaky", script('[ -e "$BOX/seen" ] && exit 0; touch "$BOX/seen"; exit 1')],
+      [
+        "fail",
+        "did not end in time",
+        { contract: { ...checked("sleep 60").contract, budget: { checkTime: "200ms" } } },
+      ],
+      ["fail", "is not installed", { contract: { maker: { agent: "claude-code" } } }],
+      ["fail", "There is no agent", { contract: { checker: { agent: "nobody" } } }],
+      ["fail", "does not exist", { contract: { context: ["GONE.md"] } }],
+      ["fail", "uncommitted work", {}, "echo mine > src/total.sh"],
+      ["fail", "no identity", {}, 'rm "$HOME/.gitconfig"; git config user.useConfigOnly true'],
+      ["warn", "only if the maker", { contract: { budget: { usd: 3 } } }],
+      ["warn", "signs of production", { env: { RAILS_ENV: "production" } }],
+      ["warn", "does not ignore: out.txt", script("touch out.txt")],
+      ["warn", "can read it", { contract: { criteria: [criterion("total", { holdout: "./test/label.sh" })] } }],
+    ].map((row) => [...row, "true"].slice(0, 4)),
+  )("gives %s: %s", async (status, text, options, prepare) => {
+    using shop = new Shop(options);
+    shop.sh(prepare);
+    const { code, json } = await shop.proofloop("doctor", "--json");
+    expect(json.items).toContainEqual(expect.objectContaining({ status, detail: expect.stringContaining(text) }));
+    expect(code).toBe(status === "fail" ? 1 : 0);
+  });
+
+  test.each([
+    ["a sound checker", `if grep -q 750 src/cart.mjs; then ${FAIL}; else ${PASS}; fi`, ["ok", "ok"]],
+    ["one that passes all", PASS, ["ok", "fail"]],
+    ["one that fails all", FAIL, ["fail", "ok"]],
+    ["one that gives no verdict", "echo Looks fine.", ["fail", "fail"]],
+  ])("--drill spends two calls on %s", async (_, checker, statuses) => {
+    using shop = new Shop({ checker, contract: { checker: { agent: "command", command: "sh ../box/checker" } } });
+    const { code, json } = await shop.proofloop("doctor", "--drill", "--json");
+    expect(json.items.filter(({ topic }) => topic === "drill").map(({ status }) => status)).toEqual(statuses);
+    expect([code, shop.calls("checker"), shop.calls("maker")]).toEqual([statuses.includes("fail") ? 1 : 0, 2, 0]);
+    expect(shop.prompt("checker", 2)).toContain("return 750");
+  });
+});
+
+test.each([
+  [undefined, "fail"],
+  [{ input: 1, output: 2 }, "ok"],
+])("a dollar cap on an agent that reports only tokens, with prices %j", (prices, status) => {
+  const agent = { agent: "counter", prices };
+  const contract = { maker: agent, checker: agent, budget: { iterations: 1, time: 1000, usd: 1 } };
+  expect(inspectBudget(contract, [{ name: "counter", abilities: { usd: false, tokens: true } }])[1].status).toBe(
+    status,
+  );
+});

@@ -1,0 +1,99 @@
+import { describe, expect, test } from "bun:test";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fc from "fast-check";
+import { draftContract } from "../../src/setup/new-contract.ts";
+import { BINARY } from "../support/project.ts";
+import { DISCOVERABLE, Shop } from "./support.ts";
+
+describe.concurrent("init", () => {
+  test("never waits without a terminal, though its input stays open", async () => {
+    using shop = new Shop(DISCOVERABLE);
+    const child = spawn(BINARY, ["init"], { cwd: shop.dir, env: shop.env });
+    const [[said], [code]] = await Promise.all([once(child.stderr, "data"), once(child, "exit")]);
+    expect(String(said)).toContain("--yes");
+    expect([code, shop.exists("loop-contract.md")]).toEqual([2, false]);
+  });
+
+  test("--yes writes a commented contract that runs", async () => {
+    using shop = new Shop(DISCOVERABLE);
+    const { json } = await shop.proofloop("init", "--yes", "--json", "--goal", "Totals are right", ...shop.agents);
+    expect(json).toMatchObject({ check: "npm test", checkSource: "package.json:1", problems: [] });
+    expect(shop.read("loop-contract.md")).toContain('# gates: ["npm run lint"]');
+    expect((await shop.run()).json.reason).toBe("goal-met");
+  });
+
+  test("--yes says what stands in the way, and takes signs of production seriously", async () => {
+    using shop = new Shop({ ...DISCOVERABLE, env: { NODE_ENV: "production" } });
+    const { code, stdout } = await shop.proofloop("init", "--yes", "--goal", "Totals are right");
+    expect([code, stdout]).toEqual([0, expect.stringContaining("is not installed")]);
+    expect(shop.read("loop-contract.md")).toContain("production: true");
+  });
+
+  test.each([
+    [[], "The goal is missing"],
+    [["--goal", "Make it nicer"], "a loop is the wrong tool"],
+    [["--goal", "g", "--check", "true", "--maker", "claude-cod"], 'Did you mean "claude-code"?'],
+    [["--goal", "g", "--contract", "none/a.md"], "no folder"],
+  ])("--yes %j is refused", async (flags, message) => {
+    using shop = new Shop({ withContract: false });
+    const { code, stderr } = await shop.proofloop("init", "--yes", ...flags);
+    expect([code, stderr, shop.exists("loop-contract.md")]).toEqual([2, expect.stringContaining(message), false]);
+  });
+
+  test.each(["echo mine > loop-contract.md", "ln -s elsewhere loop-contract.md"])("leaves `%s` alone", async (make) => {
+    using shop = new Shop(DISCOVERABLE);
+    shop.sh(`${make}; git add -A; git commit -qm mine`);
+    const { code, stderr } = await shop.proofloop("init", "--yes", "--goal", "g");
+    expect([code, stderr, shop.sh("git status -s")]).toEqual([2, expect.stringContaining("never overwritten"), ""]);
+  });
+});
+
+describe.concurrent("run --goal", () => {
+  test("discovers, shows what it uses, and goes; the same line carries on, and another is refused", async () => {
+    using shop = new Shop(DISCOVERABLE);
+    const flags = ["--goal", "Make the tests pass", ...shop.agents];
+    const { stderr, json } = await shop.run(...flags);
+    expect([stderr, json.reason]).toEqual([expect.stringContaining("npm test (from package.json:1)"), "goal-met"]);
+    expect([(await shop.run(...flags)).code, shop.calls("maker")]).toEqual([0, 1]);
+    expect((await shop.run("--goal", "Something else")).stderr).toContain("another goal");
+    expect((await shop.run(...flags, "--check", "true")).stderr).toContain("another check");
+  });
+
+  test("writes nothing in a dry run, or where no agent is installed", async () => {
+    using shop = new Shop(DISCOVERABLE);
+    expect((await shop.run("--goal", "g", "--dry-run", ...shop.agents)).json.next).toBe("goal");
+    expect((await shop.run("--goal", "g")).stderr).toContain("No agent is installed");
+    expect([shop.sh("git status -s"), shop.calls("maker")]).toEqual(["", 0]);
+  });
+});
+
+test("any text comes back from a new contract as it went in", () => {
+  const pieces = [
+    "---",
+    "\n",
+    "\n---\n",
+    ": ",
+    " #",
+    "'",
+    '"',
+    "*",
+    "[",
+    "}",
+    ",",
+    "true",
+    "1.10",
+    "\\",
+    "é",
+    "\t",
+    "a",
+  ];
+  const text = fc.string({ unit: fc.constantFrom(...pieces), minLength: 1 }).map((made) => made.trim() || "x");
+  const comesBack = (goal, check, other) => {
+    const answers = { goal, check, checkSource: other, gates: [other], suggestedGates: [other], context: [other] };
+    const maker = { agent: "command", command: other };
+    const { contract } = draftContract({ ...answers, maker, workspace: {}, budget: {} }, "loop-contract.md");
+    expect(contract).toMatchObject({ goal, criteria: [{ check }], gates: [other], context: [other], maker });
+  };
+  fc.assert(fc.property(text, text, text, comesBack), { seed: 1, numRuns: 300 });
+});
