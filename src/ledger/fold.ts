@@ -1,7 +1,7 @@
 // How each event changes the state. Nothing else does.
 import { type EventType, isByHand, type LedgerEvent, type Payloads } from "./events.ts";
 import { applyToOperator } from "./operator.ts";
-import { type Campaign, historyOf, type Meter, type State } from "./state.ts";
+import { type Campaign, historyOf, type Meter, type State, wasRedOn } from "./state.ts";
 
 const DEAD_ENDS_KEPT = 5;
 const NOTES_KEPT = 20;
@@ -79,13 +79,17 @@ const CAMPAIGN_RULES: CampaignRules = {
     campaign.tree = tree;
     if (by === "person") reopen(campaign, state);
   },
-  proof(campaign, proof) {
+  proof(campaign, proof, { verdicts }) {
     if (!proof.definition) return;
+    const wavered = proof.green && wasRedOn(campaign, proof.definition, proof.tree);
     campaign.proofs.set(proof.definition, proof);
     if (proof.gate !== undefined && proof.green && !campaign.open) campaign.binding.add(proof.definition);
     if (proof.criterion === undefined) return;
     const history = historyOf(campaign, proof.criterion);
-    if (proof.problem === "flaky") history.flaky = true;
+    if (proof.problem === "flaky" || wavered) history.flaky = true;
+    // A pass vouched for a green proof. Whatever makes that tree green again has not been judged.
+    const last = verdicts.get(proof.criterion);
+    if (last?.verdict === "pass" && wasRedOn(campaign, last.definition, last.tree)) verdicts.delete(proof.criterion);
     if (proof.fingerprint && campaign.open?.criterion !== proof.criterion) history.fingerprints.add(proof.fingerprint);
   },
   "iteration-started"(campaign, event) {

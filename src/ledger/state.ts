@@ -125,3 +125,9 @@ export function historyOf(campaign: Campaign, criterion: string): History {
   campaign.histories.set(criterion, history);
   return history;
 }
+
+/** Whether a check's latest proof ran on `tree` and failed. */
+export function wasRedOn({ proofs }: Campaign, definition: string, tree: string | undefined): boolean {
+  const proof = proofs.get(definition);
+  return proof !== undefined && proof.tree === tree && !proof.green && proof.problem !== "missing";
+}

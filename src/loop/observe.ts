@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { join } from "node:path";
-import { historyOf } from "../ledger/state.ts";
+import { join, posix } from "node:path";
+import { historyOf, type Observed } from "../ledger/state.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
 import { digest } from "../system/hash.ts";
@@ -73,4 +73,11 @@ export async function observeAll(run: Run): Promise<void> {
   } finally {
     sweepAfterChecks(run);
   }
+}
+
+/** The files that an `observe` command names and that have changed in this campaign. */
+export function observerEdits(run: Run, { before }: Observed): string[] {
+  const { baseline, tree } = campaignOf(run);
+  const named = new Set(before.command.split(/[\s'";|&<>()=]+/).map((word) => posix.join(run.places.prefix, word)));
+  return run.workspace.trees.changes(baseline.tree, tree).flatMap(({ path }) => (named.has(path) ? [path] : []));
 }

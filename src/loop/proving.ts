@@ -2,11 +2,12 @@ import { join } from "node:path";
 import type { Criterion } from "../contract/schema.ts";
 import { definitionOf, gateDefinition } from "../contract/terms.ts";
 import type { Proof, ProofResult } from "../ledger/events.ts";
-import { historyOf } from "../ledger/state.ts";
+import { historyOf, wasRedOn } from "../ledger/state.ts";
 import { PROVE_EXIT, prove } from "../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
 import { BoundedLog } from "../system/log.ts";
 import { campaignOf, Halt, logName, type Run } from "./context.ts";
+import { outOfSight } from "./holdout.ts";
 import { fromProject } from "./launch.ts";
 import { sweepAfterChecks } from "./tidy.ts";
 
@@ -48,22 +49,21 @@ async function runIn(run: Run, command: CommandSpec, times: number, logFile: str
   return result;
 }
 
-/** Only the fact of a holdout's failure is passed on. Its output stays in the vault. */
+/** Only the fact of a holdout's failure is passed on. */
 async function withHoldout(run: Run, holdout: CommandSpec, green: ProofResult, log: string): Promise<ProofResult> {
-  const result = await runIn(
-    run,
-    fromProject(await argvOf(holdout), run.contract),
-    1,
-    join(run.places.vault, "holdout", log),
-  );
+  const command = fromProject(await argvOf(holdout), run.contract);
+  const result = await outOfSight(run, log, (logFile) => runIn(run, command, 1, logFile));
   if (result.green) return green;
   const problem = result.problem === "missing" ? "missing" : "holdout";
-  return { ...green, green: false, exit: 1, problem, excerpt: HOLDOUT_FAILED, fingerprint: result.fingerprint };
+  const excerpt = problem === "missing" ? "Its holdout could not be started." : HOLDOUT_FAILED;
+  return { ...green, green: false, exit: 1, problem, excerpt, fingerprint: result.fingerprint };
 }
 
 async function proveOne(run: Run, { command, definition, criterion }: Check): Promise<Proof> {
   const campaign = campaignOf(run);
-  const flaky = criterion !== undefined && historyOf(campaign, criterion.id).flaky;
+  const flaky =
+    criterion !== undefined &&
+    (historyOf(campaign, criterion.id).flaky || wasRedOn(campaign, definition, campaign.tree));
   const times = Math.max(criterion?.confirm ?? 1, flaky ? RUNS_ONCE_FLAKY : 1);
   const log = logName(run, criterion ? `check-${criterion.id}` : "gate");
   let result = await runIn(run, command, times, join(run.places.home, log));

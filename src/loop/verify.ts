@@ -2,6 +2,7 @@ import type { Standing } from "../ledger/standing.ts";
 import { consult } from "./checker-call.ts";
 import { campaignOf, criterionOf, type Run, standingOf } from "./context.ts";
 import { convene } from "./council.ts";
+import { observerEdits } from "./observe.ts";
 import type { CheckerBrief } from "./prompts/checker.ts";
 import { readContext } from "./prompts/parts.ts";
 import { findingsText, type Judgement, judgementFor } from "./reply.ts";
@@ -13,7 +14,7 @@ function briefFor(run: Run, standings: Standing[]): CheckerBrief {
   const { baseline, tree } = campaignOf(run);
   const subjects = standings.map(({ id, proof, history }) => ({
     criterion: criterionOf(run, id),
-    observed: history.observed,
+    observed: history.observed && { ...history.observed, edited: observerEdits(run, history.observed) },
     proof,
   }));
   const since = (standings.length === 1 && standings[0]?.history.since) || baseline.tree;

@@ -1,16 +1,15 @@
 import type { Rubric } from "proofloop/sdk";
 import type { Criterion } from "../../contract/schema.ts";
 import type { ProofResult } from "../../ledger/events.ts";
-import type { Observed } from "../../ledger/state.ts";
 import { counted } from "../../system/text.ts";
 import { type Seat, SKEPTIC_LEAD, SKEPTIC_VERDICTS, seatPart } from "./council.ts";
-import { observedText } from "./observation.ts";
+import { observedText, type Shown } from "./observation.ts";
 import { bullets, type ContextFile, contextPart, criterionLines, goalPart, part, prompt, quoted } from "./parts.ts";
 
 /** Nothing here may come from the maker's reply. */
 export interface CheckerBrief {
   goal: string;
-  subjects: { criterion: Criterion; proof?: ProofResult; observed?: Observed }[];
+  subjects: { criterion: Criterion; proof?: ProofResult; observed?: Shown }[];
   rubrics: Rubric[];
   context: ContextFile[];
   diff: string;
