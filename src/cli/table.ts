@@ -37,6 +37,11 @@ export const GROUPS: Record<string, Listing[]> = {
     { name: "resume", summary: "Let a stopped loop run again", load: () => import("./commands/resume.ts") },
   ],
   Unattended: [
+    {
+      name: "schedule",
+      summary: "Print a unit for systemd, cron, launchd, Windows or GitHub",
+      load: () => import("./commands/schedule.ts"),
+    },
     { name: "steer", summary: "Tell the next iteration something", load: () => import("./commands/steer.ts") },
     {
       name: "answer",
@@ -76,6 +81,16 @@ export const GROUPS: Record<string, Listing[]> = {
     { name: "plugin-host", load: () => import("./commands/plugin-host.ts") },
   ],
   Ledger: [
+    {
+      name: "ledger pull",
+      summary: "Take the campaign from a git remote",
+      load: () => import("./commands/ledger-pull.ts"),
+    },
+    {
+      name: "ledger push",
+      summary: "Hand the campaign on through a git remote",
+      load: () => import("./commands/ledger-push.ts"),
+    },
     { name: "ledger init", summary: "Create the ledger", load: () => import("./commands/ledger-init.ts") },
     { name: "ledger record", summary: "Add a note to the ledger", load: () => import("./commands/ledger-record.ts") },
     {

@@ -38,6 +38,7 @@ const BudgetSchema = section({
   tokens: v.optional(Count),
   usd: v.optional(v.pipe(v.number(DOLLARS), v.finite(DOLLARS), v.gtValue(0, DOLLARS))),
   stall: v.optional(Count, 2),
+  unreviewed: v.optional(Count),
 });
 
 export const SettingsSchema = section({

@@ -107,6 +107,7 @@ export type Outcome =
   | "hook-refused"
   | "parked"
   | "interrupted"
+  | "conflict"
   /** The agent was turned away and did nothing, so the iteration is given back. */
   | "unstarted";
 
@@ -149,6 +150,8 @@ export interface Payloads extends OperatorPayloads {
   /** The role passes to its fallback agent, until this run ends or, in milliseconds since the epoch, `until`. */
   fallback: { role: Role; from: string; to: string; cause: AgentFailure["kind"]; until?: number };
   "call-ended": {
+    /** The log of the call that ends, since a crew has several under way. */
+    log?: string;
     role: Role;
     usage: Usage;
     ended: "exited" | "timeout" | "aborted" | "missing" | "crashed";
@@ -188,6 +191,8 @@ export interface Payloads extends OperatorPayloads {
   landed: { criteria: string[]; commit: string; tree: string };
   "land-refused": { tree: string } & Setback;
   "iteration-ended": { iteration: number; criterion: string; outcome: Outcome } & Partial<Setback>;
+  /** Counts its iterations at once. Each then starts in turn, when its lane is merged. */
+  "crew-started": { tree: string; lanes: { lane: number; criterion: string; iteration: number }[] };
   waiting: { role: Role; cause: AgentFailure["kind"]; until: string };
   /** The core's own commit. All evidence for the tree `from` holds for `tree`. */
   bookkeeping: { from: string; tree: string; commit: string; summary: string };

@@ -92,8 +92,12 @@ const CAMPAIGN_RULES: CampaignRules = {
     if (last?.verdict === "pass" && wasRedOn(campaign, last.definition, last.tree)) verdicts.delete(proof.criterion);
     if (proof.fingerprint && campaign.open?.criterion !== proof.criterion) history.fingerprints.add(proof.fingerprint);
   },
+  "crew-started"(campaign, { tree, lanes }) {
+    campaign.iterations += lanes.length;
+    campaign.crew = { tree, lanes: [...lanes] };
+  },
   "iteration-started"(campaign, event) {
-    campaign.iterations++;
+    if (!campaign.crew?.lanes.shift()) campaign.iterations++;
     campaign.open = { ...event, before: new Map(campaign.proofs) };
     historyOf(campaign, event.criterion).since ??= event.tree;
   },
@@ -163,7 +167,7 @@ const CAMPAIGN_RULES: CampaignRules = {
       if (proof.gate !== undefined && proof.green && proof.tree === campaign.tree) campaign.binding.add(definition);
     }
     if (outcome === "unstarted") campaign.iterations--;
-    if (!["unstarted", "interrupted", "violation", "drift", "parked"].includes(outcome)) history.attempts++;
+    if (!["conflict", "unstarted", "interrupted", "violation", "drift", "parked"].includes(outcome)) history.attempts++;
     if (outcome === "verified") history.fruitless = 0;
     // An agent that does not work is no evidence about the criterion.
     if (fingerprint && campaign.trouble.calls === 0) {
@@ -209,13 +213,13 @@ export function apply(state: State, event: LedgerEvent): void {
       for (const [id, { verdict }] of state.verdicts) if (verdict === "escalate") state.verdicts.delete(id);
       break;
     case "call-started":
-      state.call = event;
+      state.calls.push(event);
       break;
     case "fallback":
       if (state.run) state.run.fallbacks = { ...state.run.fallbacks, [event.role]: event };
       break;
     case "call-ended":
-      state.call = undefined;
+      state.calls = state.calls.filter(({ log }) => log !== (event.log ?? log));
       break;
     case "byproducts":
       for (const path of event.created) state.byproducts.created.add(path);

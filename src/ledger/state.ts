@@ -83,6 +83,8 @@ export interface Campaign {
   binding: Set<string>;
   histories: Map<string, History>;
   open?: OpenIteration;
+  /** The latest crew, with the lanes that are not merged yet. */
+  crew?: Payloads["crew-started"];
   landed?: Payloads["landed"];
   landRefused?: Payloads["land-refused"];
   met: boolean;
@@ -101,13 +103,15 @@ export interface State {
   workspace?: WorkspaceRecord;
   /** A run that has started and not ended: it is alive, or it crashed. `clock` is the time of its last event. */
   run?: { mark: string; clock: number; fallbacks?: Record<string, Payloads["fallback"]> };
-  call?: Payloads["call-started"];
+  /** The agent calls under way. */
+  calls: Payloads["call-started"][];
   ending?: Ending & { at: string };
 }
 
 export const emptyState = (): State => ({
   events: 0,
   notes: [],
+  calls: [],
   operator: emptyOperator(),
   verdicts: new Map(),
   byproducts: { created: new Set(), rewritten: new Set() },

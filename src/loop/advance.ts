@@ -3,6 +3,7 @@ import { brokenGates, standingsOf } from "../ledger/standing.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 import { unenforceableCap } from "./agents.ts";
 import { campaignOf, type Run } from "./context.ts";
+import { crewFor, integrate, requireReview, runCrew } from "./crew.ts";
 import { deliver } from "./deliver.ts";
 import { tickBoxes } from "./intake/tick.ts";
 import { iterate } from "./iteration.ts";
@@ -25,7 +26,8 @@ export function situationOf(run: Run): Situation {
 }
 
 /** The loop itself: step after step, until the stop logic names a reason. */
-export async function advance(run: Run, ifRed: boolean): Promise<Ending> {
+export async function advance(run: Run, ifRed: boolean, parallel = 1): Promise<Ending> {
+  await integrate(run);
   for (let first = true; ; first = false) {
     run.signal.throwIfAborted();
     run.ledger.sync();
@@ -37,7 +39,10 @@ export async function advance(run: Run, ifRed: boolean): Promise<Ending> {
     if (ending?.reason === "goal-met") return (await deliver(run)) ?? ending;
     if (ending) return ending;
     const step = pick(situation.standings);
-    if (step?.action === "iterate") await iterate(run, step.criterion);
-    else if (step) await verify(run, step.criteria);
+    if (step?.action === "verify") await verify(run, step.criteria);
+    if (step?.action !== "iterate") continue;
+    requireReview(run, parallel);
+    const crew = crewFor(situation, parallel);
+    await (crew.length > 1 ? runCrew(run, crew) : iterate(run, step.criterion));
   }
 }

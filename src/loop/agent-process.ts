@@ -64,8 +64,8 @@ function usageAtEnd({ usage, failure, toolCalls }: Transcript, reported: Usage |
 export async function runAgent(run: Run, agent: Agent, role: Role, criterion: string, prompt: string): Promise<Call> {
   const { contract, ledger, places, workspace } = run;
   const { adapter, settings } = agent;
-  const left = allowanceOf({ ...campaignOf(run), budget: contract.budget });
-  const [logPath, scratch] = [logName(run, role), join(places.vault, "scratch")];
+  const left = allowanceOf({ ...campaignOf(run), budget: contract.budget }, run.lane?.share);
+  const [logPath, scratch] = [logName(run, role), join(places.vault, `scratch${run.lane?.iteration ?? ""}`)];
   const usagePath = usageFile(places, logPath);
   const asked = { role, prompt, directory: workspace.directory, remainingUsd: left.usd, scratch };
   const { request, files = {}, ...launch } = await launchOf(adapter, contract, asked, settings);
@@ -118,7 +118,9 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
       env: {
         ...launch.env,
         PROOFLOOP_ROLE: role,
-        PROOFLOOP_ITERATION: String(campaignOf(run).iterations),
+        PROOFLOOP_ITERATION: String(
+          run.lane?.iteration ?? campaignOf(run).open?.iteration ?? campaignOf(run).iterations,
+        ),
         PROOFLOOP_CRITERION: criterion,
         PROOFLOOP_USAGE_FILE: usagePath,
       },
@@ -142,6 +144,7 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
   const cutBy = ended === "aborted" || failure ? crossedCap(usage, left) : undefined;
   ledger.record({
     type: "call-ended",
+    log: logPath,
     role,
     usage,
     ended,

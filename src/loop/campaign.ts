@@ -6,6 +6,7 @@ import type { OpenIteration } from "../ledger/state.ts";
 import { prove } from "../prove/prove.ts";
 import { Refusal } from "../system/errors.ts";
 import { BoundedLog } from "../system/log.ts";
+import { ownLease } from "../workspace/lease.ts";
 import { collectAttempt } from "./attempt.ts";
 import { campaignOf, logName, type Run } from "./context.ts";
 import { endIteration, judgeAttempt } from "./iteration.ts";
@@ -31,6 +32,15 @@ function treeFound(run: Run): string {
   const tree = trees.mix(found, run.workspace.headTree(), run.ledger.state.byproducts.created);
   if (tree !== found) putBack(run, tree, "check-output", "What the checks wrote");
   return tree;
+}
+
+/** Lays out the work that had not landed when another machine handed the campaign on. */
+function unpackCarriedWork(run: Run): void {
+  const { workspace, places } = run;
+  const { tip, tree } = ownLease(places) ?? {};
+  if (!tree || tree !== campaignOf(run).tree || tip !== workspace.head()) return;
+  const found = workspace.trees.snapshot();
+  if (found === workspace.headTree()) workspace.trees.checkOut(found, tree);
 }
 
 /** Judges the attempt that the last run left, unless someone has moved on from it since. */
@@ -73,6 +83,7 @@ export async function enterCampaign(run: Run, fresh: boolean): Promise<void> {
   const edited = earlier?.terms.hash !== contract.hash;
   if (earlier && !earlier.met && !fresh) {
     if (edited) ledger.record({ type: "contract-changed", terms: termsOf(contract) });
+    unpackCarriedWork(run);
     if (earlier.open) await finishIteration(run, earlier.open);
     const tree = treeFound(run);
     if (tree !== earlier.tree) ledger.record({ type: "tree-changed", tree, by: "person" });

@@ -18,6 +18,8 @@ export interface Run {
   adapters: Record<Role, AgentAdapter>;
   fallbacks?: Partial<Record<Role, AgentAdapter>>;
   rubrics: Map<string, Rubric>;
+  /** Set for a maker in a crew: its iteration, and its share of what is left of the caps. */
+  lane?: { iteration: number; share: number };
   /** Aborts, with a `Halt`, when the run must end now. */
   signal: AbortSignal;
   /** Nothing lands. */

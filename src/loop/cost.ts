@@ -7,9 +7,9 @@ import { charged, type Spending } from "./stop.ts";
 /** What is left of each cap that the contract has. */
 export type Allowance = Pick<Budget, "tokens" | "usd">;
 
-export const allowanceOf = ({ budget, spent, meters }: Spending): Allowance => ({
-  tokens: budget.tokens && budget.tokens - charged(spent.tokens, meters.tokens),
-  usd: budget.usd && Number((budget.usd - charged(spent.usd, meters.usd)).toFixed(6)),
+export const allowanceOf = ({ budget, spent, meters }: Spending, share = 1): Allowance => ({
+  tokens: budget.tokens && (budget.tokens - charged(spent.tokens, meters.tokens)) * share,
+  usd: budget.usd && Number(((budget.usd - charged(spent.usd, meters.usd)) * share).toFixed(6)),
 });
 
 /** Dollars are the agent's own figure, else its tokens at the contract's prices, else unknown. */

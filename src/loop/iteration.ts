@@ -6,14 +6,15 @@ import { GitError } from "../system/git.ts";
 import { digest } from "../system/hash.ts";
 import { clip } from "../system/text.ts";
 import { positionOf } from "../workspace/reclaim.ts";
-import { requireWorkingAgent } from "./agent-call.ts";
+import { type Call, requireWorkingAgent } from "./agent-call.ts";
 import { collectAttempt, setAside } from "./attempt.ts";
 import { campaignOf, Halt, type Run, standingOf } from "./context.ts";
+import { wasTurnedAway } from "./cost.ts";
 import { violationsOf } from "./guarding.ts";
 import { land } from "./land.ts";
 import { make } from "./make.ts";
 import { observeAll } from "./observe.ts";
-import { requireAvailable, requireProgress, wasTurnedAway } from "./patience.ts";
+import { requireAvailable, requireProgress } from "./patience.ts";
 import { checksOf, proveAll, proveForDrift } from "./proving.ts";
 import { findingsText } from "./reply.ts";
 import { verify } from "./verify.ts";
@@ -100,22 +101,32 @@ export async function judgeAttempt(run: Run, open: OpenIteration): Promise<void>
 }
 
 /** Records the iteration before any agent starts, so that a crash still counts it. */
-export function beginIteration(run: Run, criterion: string): OpenIteration {
+export function beginIteration(run: Run, criterion: string, iteration?: number): OpenIteration {
   const campaign = campaignOf(run);
-  const start = { iteration: campaign.iterations + 1, criterion, tree: campaign.tree, ...positionOf(run.workspace) };
+  const start = {
+    iteration: iteration ?? campaign.iterations + 1,
+    criterion,
+    tree: campaign.tree,
+    ...positionOf(run.workspace),
+  };
   run.ledger.record({ type: "iteration-started", ...start });
   if (!campaign.open) throw new Error("The iteration did not open.");
   return campaign.open;
 }
 
-export async function iterate(run: Run, criterion: string): Promise<void> {
-  const open = beginIteration(run, criterion);
-  const call = await make(run, criterion);
+/** All that follows the maker's call. `call` is undefined if the run that made it has ended since. */
+export async function concludeIteration(run: Run, open: OpenIteration, call: Call | undefined): Promise<void> {
   collectAttempt(run, open, call);
-  const idle = open.attempt?.changed === 0 && open.attempt.tampering.length === 0 && call.toolCalls === 0;
+  const idle = open.attempt?.changed === 0 && open.attempt.tampering.length === 0 && call?.toolCalls === 0;
   if (idle && wasTurnedAway(call)) endIteration(run, open, { outcome: "unstarted" });
   else await judgeAttempt(run, open);
+  if (!call) return;
   requireWorkingAgent("maker", call);
   requireAvailable(run, "maker", call);
-  if (!isSettled(standingOf(run, criterion).status)) requireProgress(run, call);
+  if (!isSettled(standingOf(run, open.criterion).status)) requireProgress(run, call);
+}
+
+export async function iterate(run: Run, criterion: string): Promise<void> {
+  const open = beginIteration(run, criterion);
+  await concludeIteration(run, open, await make(run, criterion));
 }

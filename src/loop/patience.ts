@@ -13,12 +13,10 @@ const FIRST_BACK_OFF_MS = 30_000;
 const LONGEST_BACK_OFF_MS = 15 * 60_000;
 /** Clocks disagree, and a call at the very moment of a reset is often still refused. */
 const MARGIN_MS = 1000;
-export const TROUBLED_CALLS = 2;
+const TROUBLED_CALLS = 2;
 
 const passes = (failure: AgentFailure | undefined): failure is AgentFailure =>
   failure?.kind === "rate-limit" || failure?.kind === "outage";
-
-export { wasTurnedAway } from "./cost.ts";
 
 /** How long to wait after `tries` earlier waits. Pure. */
 export const waitFor = ({ resetsAt }: AgentFailure, tries: number, now: number): number =>

@@ -9,6 +9,7 @@ import { messageOf, Refusal } from "../system/errors.ts";
 import { type Places, placesOf } from "../system/places.ts";
 import { VERSION } from "../system/runtime.ts";
 import { OWN_MARK } from "../system/watchdog.ts";
+import { requireLease } from "../workspace/lease.ts";
 import { type Memory, openWorkspace } from "../workspace/open.ts";
 import { lockRun } from "../workspace/run-lock.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
@@ -27,14 +28,16 @@ export interface RunOptions {
   fresh?: boolean;
   acceptContract?: boolean;
   ifRed?: boolean;
+  /** How many makers may work at once. */
+  parallel?: number;
   /** Aborting it with a `Halt` ends the run in good order. */
   controller?: AbortController;
   listener?: Listener;
 }
 
 /** Whether an agent was at work when the last run died, so that nobody has seen what it left. */
-const diedAtWork = ({ campaign, call }: State): boolean =>
-  call !== undefined || (!!campaign?.open && !campaign.open.suspended);
+const diedAtWork = ({ campaign, calls }: State): boolean =>
+  calls.length > 0 || (!!campaign?.open && !campaign.open.suspended);
 
 function requireTrustedContract(contract: Contract, state: State): void {
   if (!diedAtWork(state) || state.campaign?.terms.hash.startsWith(contract.hash)) return;
@@ -50,7 +53,7 @@ function memoryOf({ campaign, byproducts }: State, fresh: boolean): Memory {
 
 /** Opens the run in the ledger, and closes the call that a crash left open. */
 function recordStart(ledger: Ledger, places: Places, { plugins }: Equipment, workspace?: WorkspaceRecord): void {
-  const { call } = ledger.state;
+  const { calls } = ledger.state;
   ledger.record({
     type: "run-started",
     version: VERSION,
@@ -59,9 +62,10 @@ function recordStart(ledger: Ledger, places: Places, { plugins }: Equipment, wor
     mark: OWN_MARK,
     lostMs: timeLost(places, ledger.state),
   });
-  if (call)
+  for (const call of calls)
     ledger.record({
       type: "call-ended",
+      log: call.log,
       role: call.role,
       usage: reportedUsage(places, call.log) ?? {},
       ended: "crashed",
@@ -92,6 +96,9 @@ export async function withRun(
   const places = placesOf(dirname(contract.file), contract.name);
   using held = new DisposableStack();
   held.defer(lockRun(places, contract.workspace.isolation === "branch").release);
+  requireLease(places);
+  if (!places.repository && (options.parallel ?? 1) > 1)
+    throw new Refusal("--parallel needs a git repository, for its worktrees.");
   const ledger = new Ledger(places, options.listener);
   if (ledger.state.run) await endDescendants({ mark: ledger.state.run.mark });
   if (!options.acceptContract) requireTrustedContract(contract, ledger.state);
@@ -127,5 +134,5 @@ export const runLoop = (contract: Contract, options: RunOptions = {}): Promise<E
       return { reason: "nothing-to-do", detail: "Intake found no work." };
     noticeSteeringFile(run, !workspace.asCrashed);
     await enterCampaign(run, options.fresh ?? false);
-    return advance(run, options.ifRed || run.contract.intakeItems === 0);
+    return advance(run, options.ifRed || run.contract.intakeItems === 0, options.parallel);
   });

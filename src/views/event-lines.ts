@@ -84,6 +84,7 @@ const DESCRIBERS: Describers = {
   landed: ({ commit }, { workspace }) =>
     row("landed", `${shortHash(commit)} ${workspace?.branch ? `on ${workspace.branch}` : "as a snapshot"}`),
   "land-refused": ({ summary }) => row("hook", `refused the commit: ${oneLine(summary, 400)}`),
+  "crew-started": ({ lanes }) => `\nA crew of ${lanes.length}: ${lanes.map(({ criterion }) => criterion).join(", ")}`,
   steered: ({ text }) => row("steering", text),
   answered: ({ criterion, text }) => row("answer", `${criterion}: ${text}`),
   waiting: (waiting) => row("waiting", waitingWords(waiting, Date.parse(waiting.at))),

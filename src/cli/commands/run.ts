@@ -7,6 +7,7 @@ import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
 import { ANSWER_FLAGS } from "../contract-flags.ts";
 import { type DriveOptions, drive } from "../drive.ts";
 import { report } from "../output.ts";
+import { countFlag } from "../values.ts";
 
 async function driveTrial(contract: Contract, options: DriveOptions, json: boolean | undefined): Promise<number> {
   const [{ runTrial, trialOf }, { describeTrialEvent }] = await Promise.all([
@@ -30,6 +31,11 @@ export const command: Command = defineCommand({
     dryRun: { type: Boolean, description: "Show the plan and the exact prompts, and call no agent" },
     fresh: { type: Boolean, description: "Start a new campaign, with a new baseline and a full budget" },
     worktree: { type: Boolean, description: "Work in a worktree, whatever the contract says" },
+    parallel: {
+      type: String,
+      placeholder: "<n>",
+      description: "Let this many makers work at once, each in a worktree",
+    },
     ifRed: { type: Boolean, description: "Call no agent if every check is green" },
     acceptContract: { type: Boolean, description: "Accept a contract that changed after an interrupted iteration" },
     json: { type: Boolean, description: "Print one ledger event a line; the last has the reason" },
@@ -42,7 +48,9 @@ export const command: Command = defineCommand({
     "proofloop run --contract nightly.md --json",
   ],
   operatorOnly: true,
-  async run({ flags: { contract: named, goal, check, failsIf, maker, checker, trial, dryRun, json, ...options } }) {
+  async run({
+    flags: { contract: named, goal, check, failsIf, maker, checker, trial, dryRun, json, parallel, ...options },
+  }) {
     if (goal === undefined && (check || failsIf || maker || checker))
       throw new Refusal("--check, --fails-if, --maker and --checker go with --goal.", "Add it, or edit the contract.");
     if (trial && (dryRun || options.ifRed))
@@ -52,7 +60,8 @@ export const command: Command = defineCommand({
       goal === undefined
         ? loadContract(process.cwd(), named)
         : await (await import("../goal-contract.ts")).contractForGoal(named, given, { save: !dryRun, json });
-    if (!dryRun) return (trial ? driveTrial : drive)(contract, options, json);
+    if (!dryRun)
+      return (trial ? driveTrial : drive)(contract, { ...options, parallel: countFlag("--parallel", parallel) }, json);
     const plan = await planRun(contract, options.fresh ?? false);
     return report(json, plan, planText(plan));
   },

@@ -1,0 +1,21 @@
+import { loadContract } from "../../contract/load.ts";
+import { counted } from "../../system/text.ts";
+import { pullLedger } from "../../triggers/travel.ts";
+import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { report } from "../output.ts";
+
+export const command: Command = defineCommand({
+  parameters: ["[remote]"],
+  flags: {
+    take: { type: Boolean, description: "Take the campaign from a clone that will never push it" },
+    contract: CONTRACT_FLAG,
+    json: JSON_FLAG,
+  },
+  examples: ["proofloop ledger pull", "proofloop ledger pull upstream"],
+  operatorOnly: true,
+  run({ flags, args: [remote = "origin"] }) {
+    const result = pullLedger(loadContract(process.cwd(), flags.contract), { remote, take: flags.take });
+    const next = "This clone holds the campaign until `proofloop ledger push`.";
+    return report(flags.json, result, `${result.ref} has ${counted(result.events, "event")}. ${next}`);
+  },
+});

@@ -1,0 +1,105 @@
+// Several makers at once. Only the making is parallel: each result is merged, then judged like any other attempt.
+import { join } from "node:path";
+import type { Standing } from "../ledger/standing.ts";
+import { fingerprintOf } from "../prove/failure.ts";
+import { prove } from "../prove/prove.ts";
+import { BoundedLog } from "../system/log.ts";
+import { findLane, mergeTrees, openLane } from "../workspace/lanes.ts";
+import type { Call } from "./agent-call.ts";
+import { campaignOf, Halt, logName, type Run } from "./context.ts";
+import { beginIteration, concludeIteration, endIteration } from "./iteration.ts";
+import { make } from "./make.ts";
+import type { Situation } from "./stop.ts";
+import { putBack } from "./tidy.ts";
+
+const UNREVIEWED_IN_A_CREW = 10;
+
+/** The criteria to work on at once, within the iterations that are left. Pure. */
+export const crewFor = ({ standings, iterations, budget }: Situation, size: number): string[] =>
+  standings
+    .filter(({ status }: Standing) => status === "open")
+    .toSorted((a, b) => b.risk - a.risk)
+    .slice(0, Math.min(size, budget.iterations - iterations))
+    .map(({ id }) => id);
+
+/** Pauses the loop while more of its commits await review than the contract allows. */
+export function requireReview({ contract, workspace: { git, base, branch } }: Run, size: number): void {
+  const cap = contract.budget.unreviewed ?? (size > 1 ? UNREVIEWED_IN_A_CREW : undefined);
+  if (cap === undefined || !base) return;
+  const waiting = Number(
+    git.ask(["rev-list", "--count", "--grep=^Proofloop-Tree: ", `refs/heads/${base}..refs/heads/${branch}`]),
+  );
+  if (waiting >= cap)
+    throw new Halt(
+      "needs-human",
+      `Commits on ${branch} that await review: ${waiting}. Merge them into ${base}, or raise budget.unreviewed.`,
+    );
+}
+
+async function laneRun(run: Run, lane: number, share: number): Promise<Run> {
+  const { contract, ledger, places, signal } = run;
+  const { tree, iterations } = campaignOf(run);
+  const workspace = openLane(run.workspace, lane, tree);
+  const member = { ...run, workspace, lane: { iteration: iterations + lane + 1, share } };
+  if (!contract.workspace.setup) return member;
+  const log = new BoundedLog(join(places.home, logName(run, `setup-${lane}`)), ledger.redact);
+  const result = await prove(contract.workspace.setup, {
+    cwd: workspace.directory,
+    timeoutMs: contract.budget.checkTime,
+    signal,
+    log,
+    times: 1,
+  });
+  log.close();
+  signal.throwIfAborted();
+  if (!result.green)
+    throw new Halt("needs-human", `The set-up exited ${result.exit} in ${workspace.directory}:\n${result.excerpt}`);
+  workspace.restore(tree, `lane-${lane}-setup`);
+  return member;
+}
+
+/** Merges and judges, one by one, the lanes that are still owed. `calls` is empty after a crash. */
+export async function integrate(run: Run, calls: (Call | undefined)[] = []): Promise<void> {
+  const { workspace, contract } = run;
+  const { crew } = campaignOf(run);
+  for (const { lane, criterion, iteration } of [...(crew?.lanes ?? [])]) {
+    run.signal.throwIfAborted();
+    const base = crew?.tree ?? "";
+    const theirs = findLane(workspace, lane, base)?.trees.snapshot() ?? base;
+    const ref = workspace.keep(theirs, `iteration-${iteration}-lane`);
+    const open = beginIteration(run, criterion, iteration);
+    const { tree, conflicts } = mergeTrees(workspace.git, base, open.tree, theirs);
+    if (conflicts.length > 0 || !contract.criteria.some(({ id }) => id === criterion)) {
+      const summary = `Not landed: it conflicts with other work in ${conflicts.slice(0, 10).join(", ") || "the contract"}.`;
+      run.ledger.record({ type: "kept", ref, summary: summary.slice(0, -1) });
+      endIteration(run, open, {
+        outcome: "conflict",
+        summary: `${summary} It is kept as ${ref}.`,
+        fingerprint: fingerprintOf(summary),
+      });
+      continue;
+    }
+    if (workspace.trees.snapshot() !== open.tree)
+      putBack(run, open.tree, "checkout", "What changed while the crew worked");
+    workspace.trees.checkOut(open.tree, tree);
+    await concludeIteration(run, open, calls[lane]);
+  }
+}
+
+export async function runCrew(run: Run, criteria: string[]): Promise<void> {
+  const lanes: Run[] = [];
+  for (const lane of criteria.keys()) lanes.push(await laneRun(run, lane, 1 / criteria.length));
+  const { tree, iterations } = campaignOf(run);
+  run.ledger.record({
+    type: "crew-started",
+    tree,
+    lanes: criteria.map((criterion, lane) => ({ lane, criterion, iteration: iterations + lane + 1 })),
+  });
+  // Every maker must have ended before a fault in one of them ends the run.
+  const results = await Promise.allSettled(lanes.map((lane, index) => make(lane, criteria[index] ?? "")));
+  for (const result of results) if (result.status === "rejected") throw result.reason;
+  await integrate(
+    run,
+    results.map((result) => (result.status === "fulfilled" ? result.value : undefined)),
+  );
+}

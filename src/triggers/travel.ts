@@ -1,0 +1,129 @@
+// `ledger push` and `ledger pull`. The remote accepts only a fast-forward, so of two clones that race, one wins.
+import { readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { Contract } from "../contract/schema.ts";
+import { Ledger } from "../ledger/ledger.ts";
+import { eventsOf, ledgerFile, mirrorFile, readState } from "../ledger/read.ts";
+import { Refusal } from "../system/errors.ts";
+import { writeWhole } from "../system/files.ts";
+import { Git } from "../system/git.ts";
+import { type Places, placesOf } from "../system/places.ts";
+import { branchOf, checkoutOf } from "../workspace/branch.ts";
+import { isHeld, type Lease, ownLease, saveLease } from "../workspace/lease.ts";
+import { openWorkspace } from "../workspace/open.ts";
+import { lockRun } from "../workspace/run-lock.ts";
+import { type Parcel, readParcel, writeParcel } from "./parcel.ts";
+
+const BUSY_EXIT = 13;
+const LEASE_MARGIN_MS = 3_600_000;
+
+export interface TravelOptions {
+  remote: string;
+  /** Go ahead though another clone holds the campaign. */
+  take?: boolean;
+}
+
+interface Journey extends TravelOptions {
+  contract: Contract;
+  places: Places;
+  git: Git;
+  ref: string;
+  theirs: Parcel | undefined;
+  /** The remote's ledger has events that this clone lacks. */
+  behind: boolean;
+}
+
+function fetchParcel(git: Git, remote: string, ref: string): Parcel | undefined {
+  if (!git.run(["ls-remote", "--end-of-options", remote, ref])) return undefined;
+  git.run(["fetch", "--quiet", "--no-tags", "--end-of-options", remote, `+${ref}:${ref}`]);
+  return readParcel(git, git.run(["rev-parse", ref]));
+}
+
+function travel(
+  contract: Contract,
+  options: TravelOptions,
+  leg: (journey: Journey) => void,
+): { events: number; ref: string } {
+  const places = placesOf(dirname(contract.file), contract.name);
+  if (!places.repository) throw new Refusal("A ledger travels in a git ref, and this folder is in no repository.");
+  using held = new DisposableStack();
+  held.defer(lockRun(places, false).release);
+  new Ledger(places);
+  const [git, ref] = [new Git(places.repository.root), `refs/proofloop/${places.name}/ledger`];
+  const theirs = fetchParcel(git, options.remote, ref);
+  if (theirs && isHeld(theirs.lease) && theirs.lease.holder !== ownLease(places)?.holder && !options.take) {
+    const cause = `Another clone holds this campaign until ${new Date(theirs.lease.until ?? 0).toISOString()}.`;
+    throw new Refusal(
+      cause,
+      "Wait for its push. If it is gone for good, use `proofloop ledger pull --take`.",
+      BUSY_EXIT,
+    );
+  }
+  const [own, remote] = [readFileSync(mirrorFile(places), "utf8"), theirs?.ledger ?? ""];
+  const diverged = !own.startsWith(remote) && !remote.startsWith(own);
+  if (diverged && !options.take) {
+    const next = "`proofloop ledger pull --take` goes on from the remote's, and keeps a copy of this one.";
+    throw new Refusal("This ledger and the remote's each have events that the other lacks.", next);
+  }
+  if (diverged) writeWhole(`${ledgerFile(places)}.diverged-${Date.now()}`, own);
+  leg({ ...options, contract, places, git, ref, theirs, behind: !own.startsWith(remote) });
+  return { events: readState(places).events, ref };
+}
+
+function send({ git, places, remote, ref, theirs }: Journey, turn: Pick<Lease, "holder" | "until">): void {
+  const lease = {
+    ...turn,
+    tip: git.resolve(`refs/heads/${branchOf(places.name)}`),
+    tree: readState(places).campaign?.tree,
+  };
+  const commit = writeParcel(git, places, lease, theirs?.commit);
+  const { status, stdout, stderr } = git.attempt([
+    "push",
+    "--porcelain",
+    "--end-of-options",
+    remote,
+    `${commit}:${ref}`,
+  ]);
+  const lost = status !== 0 && fetchParcel(git, remote, ref)?.commit !== theirs?.commit;
+  if (lost) throw new Refusal("Another clone took the campaign first.", "Try again once it has pushed.", BUSY_EXIT);
+  if (status !== 0) throw new Refusal(`git push failed: ${stderr.trim() || stdout.trim()}`);
+  git.run(["update-ref", ref, commit]);
+  saveLease(places, lease);
+}
+
+/** Moves the loop's branch, and its checkout if it has one, to where the remote's campaign has them. */
+function receiveBranch({ contract, places, git }: Journey, { tip, tree }: Lease): void {
+  const branch = branchOf(places.name);
+  const [old, checkout] = [git.resolve(`refs/heads/${branch}`), checkoutOf(git, branch)];
+  if (!tip) return;
+  if (old && old !== tip) git.run(["update-ref", `refs/${branch}/before-pull-${old.slice(0, 8)}`, old]);
+  if (!checkout) return void git.run(["update-ref", `refs/heads/${branch}`, tip]);
+  const { campaign, byproducts } = readState(places);
+  const isolation = resolve(checkout) === git.cwd ? "branch" : "worktree";
+  const memory = { tree: campaign?.tree, base: campaign?.baseline.base, byproducts: byproducts.created, fresh: false };
+  const workspace = openWorkspace({ ...contract, workspace: { ...contract.workspace, isolation } }, places, memory);
+  workspace.restore(tree ?? git.run(["rev-parse", `${tip}^{tree}`]), "before-pull");
+  workspace.returnTo(tip);
+}
+
+/** Brings the remote's campaign here, and takes it, so that no other clone can advance it until the push. */
+export const pullLedger = (contract: Contract, options: TravelOptions): { events: number; ref: string } =>
+  travel(contract, options, (journey) => {
+    const { places, theirs, behind } = journey;
+    if (theirs && behind) {
+      const incoming = `${mirrorFile(places)}.incoming`;
+      writeWhole(incoming, theirs.ledger);
+      for (const _event of eventsOf(incoming));
+      receiveBranch(journey, theirs.lease);
+      for (const file of [mirrorFile(places), ledgerFile(places)]) writeWhole(file, theirs.ledger);
+    }
+    send(journey, { holder: crypto.randomUUID(), until: Date.now() + contract.budget.time + LEASE_MARGIN_MS });
+  });
+
+/** Sends the campaign to the remote, and lets go of it. */
+export const pushLedger = (contract: Contract, options: TravelOptions): { events: number; ref: string } =>
+  travel(contract, options, (journey) => {
+    if (journey.behind)
+      throw new Refusal("The remote's ledger is ahead of this one.", "Take it with `proofloop ledger pull`.");
+    send(journey, {});
+  });

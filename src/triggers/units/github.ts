@@ -1,0 +1,119 @@
+// A GitHub Actions workflow. Pure.
+import { stringify } from "yaml";
+import type { Contract } from "../../contract/schema.ts";
+import { Refusal } from "../../system/errors.ts";
+import { branchOf } from "../../workspace/branch.ts";
+import { cronTimes, hashComment, type Job, type Unit } from "./unit.ts";
+
+export const OCCASIONS = ["schedule", "push", "issue", "failure"] as const;
+
+export interface WorkflowOptions {
+  on: (typeof OCCASIONS)[number][];
+  /** The contract's path in the repository. */
+  contractPath: string;
+  base: string;
+  /** The workflow whose failure starts this one. */
+  workflow: string;
+}
+
+const AGENTS: Record<string, { npm: string; key: string }> = {
+  "claude-code": { npm: "@anthropic-ai/claude-code", key: "ANTHROPIC_API_KEY" },
+  codex: { npm: "@openai/codex", key: "CODEX_API_KEY" },
+  gemini: { npm: "@google/gemini-cli", key: "GEMINI_API_KEY" },
+  opencode: { npm: "opencode-ai", key: "ANTHROPIC_API_KEY" },
+};
+/** GitHub ends a job after six hours. The run ends earlier, so that its ledger can still be pushed. */
+const LONGEST_RUN_MINUTES = 330;
+
+const INSTALL = `mkdir -p "$RUNNER_TEMP/bin"
+curl -fsSL "$URL" -o "$RUNNER_TEMP/bin/proofloop"
+echo "$SHA256  $RUNNER_TEMP/bin/proofloop" | sha256sum --check
+chmod +x "$RUNNER_TEMP/bin/proofloop"
+echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+`;
+const PULL = `git config user.name "github-actions[bot]"
+git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
+gh auth setup-git
+proofloop ledger pull --contract "$CONTRACT"
+`;
+const PULL_REQUEST = `test -n "$(git rev-list "HEAD..$BRANCH")" || exit 0
+git push --force-with-lease origin "$BRANCH"
+test -z "$(gh pr list --head "$BRANCH" --json number --jq '.[]')" || exit 0
+proofloop ledger report --contract "$CONTRACT" | gh pr create --head "$BRANCH" --title "$BRANCH" --body-file -
+`;
+
+function triggersOf({ on, base, workflow }: WorkflowOptions, everyMs: number): Record<string, unknown> {
+  return {
+    workflow_dispatch: {},
+    schedule: on.includes("schedule") ? [{ cron: cronTimes(everyMs) }] : undefined,
+    push: on.includes("push") ? { branches: [base] } : undefined,
+    // Only those who may label an issue can start a run.
+    issues: on.includes("issue") ? { types: ["labeled"] } : undefined,
+    workflow_run: on.includes("failure")
+      ? { workflows: [workflow], types: ["completed"], branches: [base] }
+      : undefined,
+  };
+}
+
+export function github({ label, everyMs, cost }: Job, contract: Contract, options: WorkflowOptions): Unit {
+  if (options.contractPath.includes("${{"))
+    throw new Refusal('GitHub would read "${{" in the contract\'s path as an expression.', "Rename it.");
+  const agents = [...new Set([contract.maker.agent, contract.checker.agent])].flatMap((name) => AGENTS[name] ?? []);
+  const keys = [...new Set(agents.map(({ key }) => key))];
+  const minutes = Math.min(Math.ceil(contract.budget.time / 60_000) + 5, LONGEST_RUN_MINUTES);
+  const token = { GH_TOKEN: "${{ github.token }}" };
+  const pulled = "${{ always() && steps.pull.outcome == 'success' }}";
+  const conditions = [
+    options.on.includes("issue") && "(github.event_name != 'issues' || github.event.label.name == 'proofloop')",
+    options.on.includes("failure") &&
+      "(github.event_name != 'workflow_run' || (github.event.workflow_run.conclusion == 'failure' && github.event.workflow_run.event == 'push'))",
+  ].filter(Boolean);
+  const steps = [
+    { uses: "actions/checkout@v4", with: { "fetch-depth": 0, "persist-credentials": false } },
+    {
+      name: "Install Proofloop",
+      env: { URL: "${{ vars.PROOFLOOP_URL }}", SHA256: "${{ vars.PROOFLOOP_SHA256 }}" },
+      run: INSTALL,
+    },
+    ...agents.map(({ npm }) => ({ name: `Install ${npm}`, run: `npm install --global ${npm}` })),
+    { name: "Take the campaign", id: "pull", env: token, run: PULL },
+    {
+      name: "Run",
+      "timeout-minutes": minutes,
+      // Agents inherit this step's variables, so it has the token only where intake needs it.
+      env:
+        keys.length > 0 || contract.intake?.command
+          ? {
+              ...Object.fromEntries(keys.map((key) => [key, `\${{ secrets.${key} }}`])),
+              ...(contract.intake?.command && token),
+            }
+          : undefined,
+      run: 'exec proofloop run --if-red --worktree --contract "$CONTRACT"\n',
+    },
+    { name: "Hand the campaign on", if: pulled, env: token, run: 'proofloop ledger push --contract "$CONTRACT"\n' },
+    { name: "Open a pull request", if: pulled, env: token, run: PULL_REQUEST },
+  ];
+  const job = {
+    if: conditions.join(" && ") || undefined,
+    "runs-on": "ubuntu-latest",
+    "timeout-minutes": minutes + 20,
+    permissions: { contents: "write", "pull-requests": "write", issues: contract.intake?.command ? "read" : undefined },
+    env: { CONTRACT: options.contractPath, BRANCH: branchOf(contract.name) },
+    steps,
+  };
+  const workflow = {
+    name: label,
+    on: triggersOf(options, everyMs),
+    permissions: {},
+    concurrency: label,
+    jobs: { loop: job },
+  };
+  const arm = [
+    `Commit this as .github/workflows/${label}.yml, and allow Actions to create pull requests.`,
+    "Set the variables PROOFLOOP_URL and PROOFLOOP_SHA256 to where you keep the linux-x64 binary, and its checksum.",
+    ...keys.map((key) => `Set the secret ${key}.`),
+    "The project's own dependencies are installed by the contract's workspace.setup.",
+  ].join("\n");
+  const text = `${hashComment(cost, arm)}\n${stringify(workflow, { lineWidth: 0, aliasDuplicateObjects: false })}`;
+  return { arm, files: [{ name: `${label}.yml`, text }] };
+}

@@ -1,0 +1,40 @@
+// Which clone may advance a campaign whose ledger travels between machines.
+import { join } from "node:path";
+import * as v from "valibot";
+import { Refusal } from "../system/errors.ts";
+import { readTextIfPresent, writeWhole } from "../system/files.ts";
+import type { Places } from "../system/places.ts";
+
+const Lease = v.object({
+  /** The clone that may run, and until when. */
+  holder: v.optional(v.string()),
+  until: v.optional(v.number()),
+  /** The loop's branch, and its tree with the work that has not landed. */
+  tip: v.optional(v.string()),
+  tree: v.optional(v.string()),
+});
+export type Lease = v.InferOutput<typeof Lease>;
+
+export const parseLease = (text: string): Lease => v.parse(Lease, JSON.parse(text));
+
+const leaseFile = (places: Places): string => join(places.vault, "lease.json");
+
+/** The lease as this clone last left it. Undefined if its ledger has never travelled. */
+export function ownLease(places: Places): Lease | undefined {
+  const text = readTextIfPresent(leaseFile(places));
+  return text === undefined ? undefined : parseLease(text);
+}
+
+export const saveLease = (places: Places, lease: Lease): void => writeWhole(leaseFile(places), JSON.stringify(lease));
+
+export const isHeld = ({ holder, until = 0 }: Lease): boolean => holder !== undefined && until > Date.now();
+
+export function requireLease(places: Places): void {
+  const lease = ownLease(places);
+  if (!lease || isHeld(lease)) return;
+  throw new Refusal(
+    "This campaign travels between machines, and this clone does not hold it.",
+    "Take it with `proofloop ledger pull`.",
+    13,
+  );
+}
