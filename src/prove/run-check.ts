@@ -1,10 +1,10 @@
-import { type CommandSpec, stepsOf } from "../system/command.ts";
+import { type CommandSpec, formatCommand, stepsOf } from "../system/command.ts";
 import { formatDuration } from "../system/duration.ts";
 import type { BoundedLog } from "../system/log.ts";
 import { type Exit, type Job, type Stream, supervise } from "../system/supervise.ts";
 import { FailureReader } from "./failure.ts";
-import { ResultsReader } from "./results/reader.ts";
-import { addUp, type Results } from "./results/report.ts";
+import { ResultsCollector } from "./results/collect.ts";
+import type { Results } from "./results/report.ts";
 
 export interface CheckOptions extends Pick<Job, "cwd" | "env" | "timeoutMs" | "signal" | "echo" | "inheritStdin"> {
   log?: BoundedLog;
@@ -24,12 +24,12 @@ const NOT_FOUND =
 /** Runs a command once, to its end or its deadline. */
 export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }: CheckOptions): Promise<CheckRun> {
   const output = new FailureReader(job.cwd);
-  const reader = new ResultsReader();
+  const collector = new ResultsCollector(formatCommand(command), job.cwd);
   let notFound = false;
   const onLine = (line: string, stream?: Stream): void => {
     notFound ||= NOT_FOUND.test(line);
-    output.line(line);
-    reader.line(line, stream);
+    output.line(line, stream);
+    collector.line(line, stream);
     log?.line(line);
   };
   const run: CheckRun = { code: 0, ended: "exited", durationMs: 0, output };
@@ -41,6 +41,9 @@ export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }:
     if (exit.ended === "timeout") onLine(`Ended after ${formatDuration(timeoutMs ?? 0)} without a result.`);
     if (exit.code !== 0) break;
   }
-  run.results = addUp(reader.summaries());
+  const { results, messages } = await collector.end();
+  for (const message of messages) for (const line of message.split("\n")) output.line(line, "report");
+  output.failedTests(results?.report);
+  run.results = results;
   return run.code === 127 && notFound ? { ...run, ended: "missing" } : run;
 }

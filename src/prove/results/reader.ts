@@ -11,7 +11,7 @@ const PREFIX = new RegExp(
   `^(?:${[
     /(?:➤ YN\d{4}: )?\[(?!INFO\]|ERROR\]|WARNING\])[^\]]{1,80}\]:?/, // concurrently, npm-run-all, Yarn, Task
     /[a-z@][\w@./#:-]{0,120}:/, // Turborepo, Lerna, Nx
-    /[\w@./-]{1,120} (?:pre|post)?(?:test|check|ci|unit|spec|e2e|verify|coverage)[\w:.-]{0,40}:/, // pnpm, Bun
+    /(?!Total )[\w@./-]{1,120} (?:pre|post)?(?:test|check|ci|unit|spec|e2e|verify|coverage)[\w:.-]{0,40}:/, // pnpm, Bun
     /[\w.-]{1,80}(?:\d | {2,40})\|/, // Docker Compose
   ]
     .map(({ source }) => source)

@@ -48,11 +48,11 @@ export const tap: Runner = {
       run.depth = indent;
       if (indent === 0 && ++run.points === run.planned) close();
     };
-    const onPlan = (count: string, skip: string): void => {
+    const onPlan = (count: string): void => {
       cutShort();
       if (run.points > 0) close(Math.max(0, Number(count) - run.points));
       else if (count !== "0") run.planned = Number(count);
-      else if (tally.isOpen || skip) close();
+      else close();
     };
     const onVersion = (): void => {
       cutShort();
@@ -60,7 +60,7 @@ export const tap: Runner = {
     };
     return [
       [/^TAP version \d+$/, onVersion],
-      [/^1\.\.(\d+)( #.*)?$/, onPlan],
+      [/^1\.\.(\d+)(?: #.*)?$/, onPlan],
       [/^Bail out!/, () => (tally.isOpen || run.planned > 0) && close(1)],
       ...testPoints(() => tally.row, onPoint),
     ];

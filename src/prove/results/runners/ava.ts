@@ -1,0 +1,28 @@
+import type { Runner, Summary } from "../tally.ts";
+
+/** AVA. Once a test fails, it no longer counts those that passed. */
+export const ava: Runner = {
+  name: "ava",
+  read(tally) {
+    let row = -9;
+    let summary: Summary | undefined;
+    const onFigure = (figure: string, word: string): void => {
+      if (tally.row > row + 2) return;
+      row = tally.row;
+      summary ??= tally.close({ passed: tally.seen.passed });
+      const count = Number(figure);
+      if (word === "passed" || word === "failed") summary[word] = count;
+      else summary[/skipped|todo|known/.test(word) ? "skipped" : "broken"] += count;
+    };
+    return [
+      [/^ {2}─$/, () => ([row, summary] = [tally.row, undefined])],
+      [
+        /^ {2}(\d+) (?:tests? )?(passed|failed|skipped|todo|known failure|hooks? failed|uncaught exception|unhandled rejection)s?$/,
+        onFigure,
+      ],
+      [/^ {2}✔ (?!\[expected fail\])(.*)/, (name) => tally.name(name.replace(/ \([\d.]+m?s\)$/, ""), "passed")],
+      [/^ {2}✘ \[fail\]: (.*)/, (name) => tally.name(name, "failed")],
+      [/^ {2}- \[(?:skip|todo)\] (.*)/, (name) => tally.name(name, "skipped")],
+    ];
+  },
+};

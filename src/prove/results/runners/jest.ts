@@ -1,0 +1,38 @@
+import { before, type Runner } from "../tally.ts";
+
+const NOT_A_TEST =
+  /^(?:Console|Test suite failed to run|Validation |Deprecation |Cannot log after|process\.exit called)/;
+
+/** Jest. It names passing tests only with --verbose, or when there is one file. */
+export const jest: Runner = {
+  name: "jest",
+  read(tally) {
+    let suites = { row: -9, failed: 0 };
+    let verbose = false;
+    /** A long run repeats its failures at the end. */
+    let repeating = false;
+    const onTests = (text: string): void => {
+      if (tally.row !== suites.row + 1) return;
+      const [passed, failed] = [before(text, "passed"), before(text, "failed")];
+      tally.close({ passed, failed, skipped: before(text, "skipped|todo"), broken: failed > 0 ? 0 : suites.failed });
+      verbose = repeating = false;
+    };
+    const onVerbose = (mark: string, text: string): void => {
+      verbose = true;
+      const name = text.replace(/ \([\d.]+ ?m?s\)$/, "");
+      if ("○✎".includes(mark)) tally.name(name.replace(/^(?:skipped|todo) /, ""), "skipped");
+      else tally.name(name, "✓√".includes(mark) ? "passed" : "failed");
+    };
+    const onHeading = (title: string): void => {
+      if (!verbose && !repeating && !NOT_A_TEST.test(title)) tally.name(title.split(" › ").at(-1) ?? title, "failed");
+    };
+    return [
+      [/^Test Suites: (.*\d total)$/, (text) => (suites = { row: tally.row, failed: before(text, "failed") })],
+      [/^Tests: +(.*\d total)$/, onTests],
+      [/^No tests found(?:, exiting with code \d| related to files changed)/, () => tally.close({})],
+      [/^ {2,}([✓√✕×○✎]) (.*)/, onVerbose],
+      [/^ {2}● (.*)/, onHeading],
+      [/^Summary of all failing tests$/, () => (repeating = true)],
+    ];
+  },
+};

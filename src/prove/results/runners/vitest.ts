@@ -1,0 +1,32 @@
+import { before, type Runner, type Summary } from "../tally.ts";
+
+/** Vitest. Only the verbose reporter, which puts the file before each name, lists every test. */
+export const vitest: Runner = {
+  name: "vitest",
+  read(tally) {
+    let files = { row: -9, failed: 0 };
+    let summary: Summary | undefined;
+    const onTests = (text: string): void => {
+      if (tally.row !== files.row + 1) return;
+      const [passed, failed] = [before(text, "passed"), before(text, "failed")];
+      const skipped = before(text, "skipped|todo|expected fail");
+      summary = tally.close({ passed, failed, skipped, broken: failed > 0 ? 0 : files.failed });
+    };
+    const onTest = (mark: string, text: string): void => {
+      const name = text.replace(/(?: \d+ms)?(?: \((?:retry|repeat) x\d+\))?$/, "");
+      if (mark === "×" || name.includes(" > "))
+        tally.name(name, mark === "×" ? "failed" : mark === "✓" ? "passed" : "skipped");
+    };
+    const onErrors = (count: string): void => {
+      if (summary && tally.row <= files.row + 3) summary.broken += Number(count);
+    };
+    return [
+      [/^ RUN {2}v\d/, () => tally.open()],
+      [/^ Test Files {2}(.*)/, (text) => (files = { row: tally.row, failed: before(text, "failed") })],
+      [/^ +Tests {2}(.*)/, onTests],
+      [/^ +Errors {2}(\d+) errors?$/, onErrors],
+      [/^No test files found, exiting with code \d/, () => tally.close({})],
+      [/^ +([✓×↓□]) (.*)/, onTest],
+    ];
+  },
+};
