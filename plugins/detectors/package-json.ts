@@ -1,47 +1,45 @@
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
-import { type CheckKind, type DetectedCheck, type Detector, defineDetector, type Project } from "proofloop/sdk";
-import * as v from "valibot";
+import type { Detector, Task } from "proofloop/sdk";
+import { quoted } from "./support/declare.ts";
+import { MANAGERS, type Manager, managerOf } from "./support/node.ts";
+import { at, json } from "./support/tree.ts";
 
-const SCRIPTS: [name: string, kind: CheckKind, confidence: number][] = [
-  ["test", "test", 0.9],
-  ["typecheck", "typecheck", 0.6],
-  ["lint", "lint", 0.6],
-  ["build", "build", 0.4],
-];
-const LOCK_FILES: Record<string, string> = {
-  "pnpm-lock.yaml": "pnpm",
-  "yarn.lock": "yarn",
-  "bun.lock": "bun",
-  "bun.lockb": "bun",
-};
-const Manifest = v.object({
-  packageManager: v.optional(v.string()),
-  scripts: v.optional(v.record(v.string(), v.unknown()), {}),
-});
-
-async function managerOf(project: Project, declared: string | undefined): Promise<string> {
-  const named = declared?.match(/^(npm|pnpm|yarn|bun)@/)?.[1];
-  if (named) return named;
-  for (const [file, manager] of Object.entries(LOCK_FILES)) if (await project.exists(file)) return manager;
-  return "npm";
+function commandFor(manager: Manager, name: string, script: string): string {
+  // `bun test` would start Bun's own runner, not the script.
+  const command = name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${quoted(name)}`;
+  // These runners watch unless they are told not to.
+  if (/\b(react-scripts|craco|react-app-rewired) test\b/.test(script) && !/CI=|watchAll=false/.test(script)) {
+    return `CI=true ${command}`;
+  }
+  const watches = /^ng test\b/.test(script) && !/watch/.test(script);
+  return watches ? `${command}${manager === "npm" ? " --" : ""} --watch=false` : command;
 }
 
-export const packageJson: Detector = defineDetector({
+const aliasesFor = (name: string): string[] => [
+  ...MANAGERS.map((manager) => `${manager} run ${name}`),
+  ...[`npm run-script ${name}`, `pnpm ${name}`, `yarn ${name}`, `nr ${name}`],
+  ...(name === "test" ? ["npm test", "npm t", "pnpm t"] : name === "build" ? [] : [`bun ${name}`]),
+];
+
+export const packageJson: Detector = {
   name: "package-json",
   files: ["package.json"],
   async detect(project) {
-    const text = await project.text("package.json");
-    const { scripts, packageManager } = v.parse(Manifest, JSON.parse(text));
-    const manager = await managerOf(project, packageManager);
-    const tree = parseTree(text);
-    const checks = SCRIPTS.flatMap(([name, kind, confidence]): DetectedCheck[] => {
-      const node = tree && findNodeAtLocation(tree, ["scripts", name]);
-      if (!node || String(scripts[name]).includes("no test specified")) return [];
-      // `bun test` would start Bun's own runner, not the script.
-      const command = name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`;
-      const line = text.slice(0, node.offset).split("\n").length;
-      return [{ command, kind, confidence, source: { file: "package.json", line } }];
-    });
-    return { checks };
+    const manifest = await project.read("package.json", json);
+    const manager = await managerOf(project, manifest);
+    const entries = at(manifest, "scripts").entries();
+    const scripts = new Map(entries.map(([name, { text }]) => [name, text]));
+    const isHook = (name: string): boolean => /^(pre|post)/.test(name) && scripts.has(name.replace(/^(pre|post)/, ""));
+    const tasks = entries
+      .filter(([name]) => !isHook(name))
+      .map(
+        ([name, { text = "" }, line]): Task => ({
+          name,
+          command: commandFor(manager, name, text),
+          aliases: aliasesFor(name),
+          runs: [scripts.get(`pre${name}`), text, scripts.get(`post${name}`)].join("\n"),
+          source: { file: "package.json", line },
+        }),
+      );
+    return { checks: [], tasks };
   },
-});
+};

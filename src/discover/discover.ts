@@ -1,34 +1,77 @@
-import type { DetectedCheck, Detector } from "proofloop/sdk";
+import { join } from "node:path";
+import type { Detector, Source } from "proofloop/sdk";
 import { provided } from "../host/registry.ts";
-import { stepsOf } from "../system/command.ts";
+import { shellWord } from "../system/text.ts";
 import { which } from "../system/which.ts";
-import { runDetector } from "./project.ts";
+import { Folder, type Unreadable } from "./folder.ts";
+import { detectIn } from "./project.ts";
+import type { RankedCheck } from "./rank.ts";
+import { callsIn } from "./shell.ts";
+import { weigh } from "./weigh.ts";
 
-export interface DiscoveredCheck extends DetectedCheck {
-  confidence: number;
+export interface DiscoveredCheck extends RankedCheck {
+  /** Whether every program that the command itself names can be started. */
   installed: boolean;
 }
 
 export interface Discovery {
   /** Best first. */
   checks: DiscoveredCheck[];
-  unreadable: { file: string; problem: string }[];
+  unreadable: Unreadable[];
 }
 
-async function detectWith(detector: Detector, root: string): Promise<Discovery> {
-  const found = await runDetector(detector, root);
-  const checks = found.checks.map(async (check): Promise<DiscoveredCheck> => {
-    const installed = (await stepsOf(check.command)).every(([program = ""]) => which(program, root));
-    return { ...check, confidence: check.confidence ?? 0.5, installed };
-  });
-  return { checks: await Promise.all(checks), unreadable: found.unreadable };
+const PART_LIMIT = 20;
+const NO_PART =
+  /^([._-].*|node_modules|vendor|third[_-]party|deps|extern(al)?|examples?|samples?|demos?|templates?|fixtures?|docs?|website|tests?|spec|bench\w*|tools?|scripts?|build|dist|target|venv)$/i;
+
+const runsTests = ({ kind }: RankedCheck): boolean => kind === "test" || kind === "all";
+
+const isInstalled = (command: string, root: string): boolean =>
+  callsIn(command).every(({ words: [program = ""], folder }) => which(program, join(root, folder)) !== undefined);
+
+async function discoverIn(folder: Folder, detectors: Detector[]): Promise<Discovery> {
+  const results = await Promise.all(detectors.map((detector) => detectIn(folder, detector)));
+  const checks = weigh(results, folder).map((check) => ({
+    ...check,
+    installed: isInstalled(check.command, folder.root),
+  }));
+  return { checks, unreadable: [...folder.unreadable.values(), ...results.flatMap(({ failure }) => failure ?? [])] };
+}
+
+/** The best test of a folder just below the root, as it is run from the root. */
+async function discoverPart(root: string, name: string, detectors: Detector[]): Promise<Discovery> {
+  const { checks, unreadable } = await discoverIn(new Folder(join(root, name)), detectors);
+  const moved = <Place extends Source>(place: Place): Place => ({ ...place, file: `${name}/${place.file}` });
+  const [best] = checks.filter((check) => runsTests(check) && check.confidence >= 0.5);
+  const command = `cd ${shellWord(name)} && ${best?.command}`;
+  return {
+    checks: best
+      ? [
+          {
+            ...best,
+            command,
+            source: moved(best.source),
+            agreeing: best.agreeing.map(moved),
+            confidence: best.confidence / 2,
+          },
+        ]
+      : [],
+    unreadable: unreadable.map(moved),
+  };
 }
 
 /** Finds the checks of the project in `root`, without running any of its code. */
 export async function discover(root: string): Promise<Discovery> {
-  const found = await Promise.all((await provided("detectors")).map(({ member }) => detectWith(member, root)));
+  const detectors = (await provided("detectors")).map(({ member }) => member);
+  const folder = new Folder(root);
+  const own = await discoverIn(folder, detectors);
+  const names = [...folder.list("")].filter(([name, type]) => type === "folder" && !NO_PART.test(name));
+  // Many folders side by side are a collection, and no one of them speaks for it.
+  if (own.checks.some(runsTests) || names.length > PART_LIMIT) return own;
+  const parts = await Promise.all(names.map(([name]) => discoverPart(root, name, detectors)));
+  const unreadable = [own, ...parts].flatMap((part) => part.unreadable);
   return {
-    checks: found.flatMap(({ checks }) => checks).sort((a, b) => b.confidence - a.confidence),
-    unreadable: found.flatMap(({ unreadable }) => unreadable),
+    checks: [...parts.flatMap(({ checks }) => checks).sort((a, b) => b.confidence - a.confidence), ...own.checks],
+    unreadable: [...new Map(unreadable.map((entry) => [`${entry.file} ${entry.detector}`, entry])).values()],
   };
 }

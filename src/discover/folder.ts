@@ -79,6 +79,15 @@ export class Folder {
     }
   }
 
+  /** The text of a program that a command names. A binary or a missing one is no fault, so nothing is reported. */
+  peek(path: string): string | undefined {
+    try {
+      return isInside(path) ? readText(join(this.root, path), SIZE_LIMIT) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
   /** Undefined if the file is absent, and also, with a report, if it cannot be read or parsed. */
   read<Value>(path: string, parse: (text: string) => Value): Value | undefined {
     const slash = path.lastIndexOf("/");

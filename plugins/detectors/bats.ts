@@ -1,0 +1,14 @@
+import type { Detector } from "proofloop/sdk";
+import { folderOf, quoted } from "./support/declare.ts";
+
+export const bats: Detector = {
+  name: "bats",
+  files: ["{test,tests,spec,.}/*.bats"],
+  detect({ matches: [file = ""] }) {
+    return {
+      checks: [
+        { command: `bats ${quoted(folderOf(file))}`, kind: "test", confidence: 0.65, source: { file, line: 1 } },
+      ],
+    };
+  },
+};

@@ -1,0 +1,21 @@
+import type { Detector } from "proofloop/sdk";
+import { declare } from "./support/declare.ts";
+import { at, has, toml } from "./support/tree.ts";
+
+export const cargo: Detector = declare({
+  name: "cargo",
+  files: ["Cargo.toml"],
+  async rules(project) {
+    const manifest = await project.read("Cargo.toml", toml);
+    if (!manifest) return [];
+    // Without the flag, a root that is also a package tests only itself.
+    const members =
+      at(manifest, "workspace", "members").items().length > 0 && !has(manifest, "workspace", "default-members");
+    const scope = members ? " --workspace" : "";
+    const says = members ? /^\[workspace/m : undefined;
+    return [
+      { command: `cargo test${scope}`, kind: "test", confidence: 0.75, says },
+      { command: `cargo clippy${scope}`, kind: "lint", confidence: 0.3, says },
+    ];
+  },
+});

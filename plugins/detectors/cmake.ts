@@ -1,0 +1,28 @@
+import type { Detector } from "proofloop/sdk";
+import { declare } from "./support/declare.ts";
+
+const BUILD = "cmake -S . -B build && cmake --build build";
+
+export const cmake: Detector = declare({
+  name: "cmake",
+  files: ["CMakeLists.txt"],
+  async rules(project) {
+    // Tests are often behind an option that is off, and ctest then passes with none.
+    const options = (await project.text("CMakeLists.txt")).matchAll(
+      /^ *option *\( *(\w{1,80})(?:\s+"[^"]{0,300}")?(?:\s+OFF)?\s*\)/gim,
+    );
+    const flags = [...options].flatMap(([, name = ""]) =>
+      /(^|_)(UNIT_?)?TEST(S|ING)?$/i.test(name) ? ` -D${name}=ON` : [],
+    );
+    const command = `${BUILD.replace(" &&", `${flags[0] ?? ""} &&`)} && ctest --test-dir build`;
+    return [
+      {
+        command,
+        kind: "test",
+        confidence: 0.6,
+        says: /^ *(enable_testing|include *\( *CTest|add_test|add_subdirectory *\( *tests?\b)/im,
+      },
+      { command: BUILD, kind: "build", confidence: 0.4 },
+    ];
+  },
+});

@@ -1,0 +1,20 @@
+import type { Project } from "proofloop/sdk";
+import { has, toml } from "./tree.ts";
+
+/** What starts a program inside the project's environment. Empty if it has no manager. */
+export async function pythonPrefix(project: Project): Promise<string> {
+  for (const [lock, manager] of Object.entries({
+    "uv.lock": "uv",
+    "poetry.lock": "poetry",
+    "pdm.lock": "pdm",
+    Pipfile: "pipenv",
+  })) {
+    if (await project.exists(lock)) return `${manager} run `;
+  }
+  const pyproject = await project.read("pyproject.toml", toml);
+  if (has(pyproject, "tool", "poetry")) return "poetry run ";
+  if (has(pyproject, "tool", "pdm", "dev-dependencies")) return "pdm run ";
+  return has(pyproject, "tool", "uv") ? "uv run " : "";
+}
+
+export const python = (prefix: string): string => (prefix ? `${prefix}python` : "python3");

@@ -1,0 +1,50 @@
+import type { DetectedCheck, Source, Task } from "proofloop/sdk";
+import type { Folder } from "./folder.ts";
+import { kindOf, Reader } from "./meaning.ts";
+import { votesOf } from "./mentions.ts";
+import { confidenceByName, namesNoCheck } from "./names.ts";
+import type { DetectorResult } from "./project.ts";
+import { type Candidate, type RankedCheck, rank } from "./rank.ts";
+import { callsIn } from "./shell.ts";
+import { Tasks } from "./tasks.ts";
+
+type Found = Omit<Candidate, "detector">;
+
+function fromCheck({ command, kind, source, confidence = 0.5 }: DetectedCheck, reader: Reader): Found[] {
+  const { hazard, reaches } = reader.script(command);
+  const key = reader.call(callsIn(command).at(-1)?.words ?? []).tool?.key ?? command;
+  return hazard ? [] : [{ command, kind, source, key, reaches, weight: confidence }];
+}
+
+function fromTask(task: Task, reader: Reader): Found[] {
+  if (namesNoCheck(task.name)) return [];
+  const meaning = reader.task(task);
+  const kind = kindOf(meaning);
+  if (!kind || meaning.hazard) return [];
+  const { command, source } = task;
+  const weight = task.confidence ?? (confidenceByName(task.name) || (kind === "test" || kind === "all" ? 0.1 : 0));
+  return [{ command, kind, source, key: command, reaches: meaning.reaches, weight }];
+}
+
+/** Works out what everything that the detectors found does, and ranks the checks among it. */
+export function weigh(results: DetectorResult[], folder: Folder): RankedCheck[] {
+  const reader = new Reader(folder, new Tasks(results.flatMap(({ tasks }) => tasks)));
+  const each = <Item extends { source: Source }, Out>(items: Item[], detector: string, read: (item: Item) => Out[]) =>
+    items.flatMap((item) => {
+      try {
+        return read(item).map((out) => ({ ...out, detector }));
+      } catch (error) {
+        folder.report(item.source.file, error);
+        return [];
+      }
+    });
+  return rank(
+    results.flatMap(({ detector, checks, tasks }) => [
+      ...each(tasks, detector, (task) => fromTask(task, reader)),
+      ...each(checks, detector, (check) => fromCheck(check, reader)),
+    ]),
+    results.flatMap(({ detector, mentions }) =>
+      each(mentions, detector, (mention) => votesOf(mention, reader, folder)),
+    ),
+  );
+}
