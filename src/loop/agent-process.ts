@@ -65,7 +65,10 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
   const { contract, ledger, places, workspace } = run;
   const { adapter, settings } = agent;
   const left = allowanceOf({ ...campaignOf(run), budget: contract.budget }, run.lane?.share);
-  const [logPath, scratch] = [logName(run, role), join(places.vault, `scratch${run.lane?.iteration ?? ""}`)];
+  const [logPath, scratch] = [
+    logName(run, run.lane ? `${role}-${run.lane.iteration}` : role),
+    join(places.vault, `scratch${run.lane?.iteration ?? ""}`),
+  ];
   const usagePath = usageFile(places, logPath);
   const asked = { role, prompt, directory: workspace.directory, remainingUsd: left.usd, scratch };
   const { request, files = {}, ...launch } = await launchOf(adapter, contract, asked, settings);
