@@ -22,6 +22,7 @@ export const tightBudget = (budget: Budget): Budget => ({
   iterations: 1,
   time: Math.min(budget.time, 30 * MINUTE),
   iterationTime: Math.min(budget.iterationTime, 10 * MINUTE),
+  wait: Math.min(budget.wait, MINUTE),
   tokens: budget.tokens && Math.min(budget.tokens, 1_000_000),
   usd: budget.usd && Math.min(budget.usd, 2),
 });
@@ -45,8 +46,10 @@ function leave(run: Run, tree: string, head: string): void {
   if (!places.repository) return;
   const main = new Git(places.repository.root);
   if (record.isolation === "worktree") main.run(["worktree", "remove", "--force", git.cwd]);
-  else if (base && git.resolve(`refs/heads/${base}`) === head) git.run(["symbolic-ref", "HEAD", `refs/heads/${base}`]);
-  else git.run(["update-ref", "--no-deref", "HEAD", head]);
+  else if (!base) git.run(["update-ref", "--no-deref", "HEAD", head]);
+  else if (git.resolve(`refs/heads/${base}`) === head) git.run(["symbolic-ref", "HEAD", `refs/heads/${base}`]);
+  // After a crash the user may have committed here, and then no other branch holds those commits.
+  else return;
   main.run(["update-ref", "-d", `refs/heads/${branch}`]);
 }
 

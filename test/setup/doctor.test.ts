@@ -30,6 +30,7 @@ describe.concurrent("doctor", () => {
       ["fail", "uncommitted work", {}, "echo mine > src/total.sh"],
       ["fail", "no identity", {}, 'rm "$HOME/.gitconfig"; git config user.useConfigOnly true'],
       ["warn", "only if the maker", { contract: { budget: { usd: 3 } } }],
+      ["warn", "before the set-up", { contract: { ...checked("./made").contract, workspace: { setup: "true" } } }],
       ["warn", "signs of production", { env: { RAILS_ENV: "production" } }],
       ["warn", "does not ignore: out.txt", script("touch out.txt")],
       ["warn", "can read it", { contract: { criteria: [criterion("total", { holdout: "./test/label.sh" })] } }],

@@ -46,6 +46,21 @@ describe.concurrent("run --trial", () => {
     expect([(await shop.run("--trial")).code, shop.calls("maker"), position(shop)]).toEqual([250, 1, before]);
   });
 
+  test.each([
+    ["returns to the user's branch", "true", "* main"],
+    ["keeps a branch that the user committed to", "git commit -qam mine", "main\n* proofloop/loop-trial"],
+  ])("after a crash, the next one %s", async (_, between, branches) => {
+    using shop = new Shop({ maker: `${FIX}; [ $N != 1 ] || { touch "$BOX/working"; sleep 60; }` });
+    const { child, done } = shop.start(["run", "--trial"]);
+    await shop.reached("working");
+    child.kill("SIGKILL");
+    await done;
+    shop.sh(between);
+    await shop.run("--trial");
+    expect([shop.sh("git branch"), shop.sh("git status -s")]).toEqual([branches, ""]);
+    expect(shop.read("src/total.sh").includes("$2")).toBe(between !== "true");
+  });
+
   test("refuses uncommitted work, and leaves it", async () => {
     using shop = new Shop();
     shop.write({ "src/total.sh": "mine" });

@@ -25,10 +25,9 @@ export const checksIn = ({ criteria, gates }: Contract): { command: CommandSpec;
 export async function inspectCheck(command: CommandSpec, contract: Contract): Promise<Item[]> {
   const [cwd, name] = [dirname(contract.file), quoted(command)];
   const program = (await stepsOf(command))[0]?.[0] ?? "";
-  if (!which(program, cwd)) {
-    const isToBeMade = program.includes("/") && contract.workspace.setup !== undefined;
-    return [(isToBeMade ? warn : fail)(`${name} cannot be run: ${program} is missing or not executable`, INSTALL)];
-  }
+  const mayBeMade = program.includes("/") && contract.workspace.setup !== undefined;
+  if (!mayBeMade && !which(program, cwd))
+    return [fail(`${name} cannot be run: ${program} is missing or not executable`, INSTALL)];
   const { masks, unseen } = await analyseMasks(command, cwd);
   return [
     ...masks.map(({ file, line, message, repair }) => {
@@ -76,6 +75,9 @@ export async function exerciseCheck(
     runs.push(await prove(command, options));
     signal.throwIfAborted();
   }
+  const { setup } = contract.workspace;
+  if (setup && runs.some(({ problem }) => problem === "missing"))
+    return warn(`${quoted(command)} cannot be tried before the set-up has run here`, formatCommand(setup));
   return agreement(quoted(command), runs, isGate);
 }
 

@@ -26,9 +26,9 @@ const CASES = [
 ];
 const DEEDS = { pass: "passed", fail: "failed", escalate: "escalated" };
 
-/** The checker's settings, with the scripts that its command names still found from another folder. */
+/** The checker without its fallback, and with the scripts that its command names still found from another folder. */
 async function portableChecker(contract: Contract): Promise<Contract["checker"]> {
-  const { checker, file } = contract;
+  const [checker, file] = [{ ...contract.checker, fallback: undefined }, contract.file];
   if (checker.command === undefined) return checker;
   const anchored = (word: string): string =>
     /[./]/.test(word) && word !== "." && existsSync(resolve(dirname(file), word)) ? resolve(dirname(file), word) : word;
