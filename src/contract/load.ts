@@ -15,6 +15,6 @@ export function loadContract(cwd: string, named?: string): Contract {
   if (file) return readContract(file);
   throw new Refusal(
     `There is no ${CONTRACT_FILE} in ${cwd} or above.`,
-    "Write one, or name another file with --contract.",
+    'Write one with `proofloop init`, go without by `proofloop run --goal "TEXT"`, or name a file with --contract.',
   );
 }
