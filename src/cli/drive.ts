@@ -10,6 +10,7 @@ import { onTermination } from "../system/runtime.ts";
 import { noticeOf, notify } from "../triggers/notify.ts";
 import { describeEvent } from "../views/event-lines.ts";
 import { goalPage, iterationWriter } from "../views/markdown.ts";
+import { countdown } from "./countdown.ts";
 import { print, printJson, warn } from "./output.ts";
 
 function showEvents(contract: Contract, json: boolean, describe = describeEvent): Listener {
@@ -39,8 +40,10 @@ export async function drive(written: Contract, options: DriveOptions, json = fal
     ? { ...written, workspace: { ...written.workspace, isolation: "worktree" } }
     : written;
   const show = showEvents(contract, json, options.describe);
+  const count = countdown();
   let notices = Promise.resolve();
   const listener: Listener = (event, state) => {
+    count(event, state);
     show(event, state);
     const notice = noticeOf(contract.name, event);
     if (!notice) return;

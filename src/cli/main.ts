@@ -4,6 +4,13 @@ import { print, warn } from "./output.ts";
 import { familyOf, parseCommandLine } from "./parse.ts";
 import { COMMANDS, GROUPS, type Listing } from "./table.ts";
 
+const REMEDIES: Record<string, string> = {
+  ENOSPC: "Free some disk space.",
+  EDQUOT: "Free some disk space.",
+  EROFS: "Make that folder writable.",
+  EACCES: "Make that file readable and writable for this user.",
+};
+
 const isHelp = (word: string | undefined): boolean => word === "--help" || word === "-h";
 
 const rows = (listings: Listing[]): string =>
@@ -55,6 +62,8 @@ export async function main(argv: string[]): Promise<number> {
   } catch (error) {
     const isFault = error instanceof TypeError && codeOf(error) === undefined;
     warn(`proofloop: ${isFault ? error.stack : messageOf(error)}`);
+    const remedy = REMEDIES[codeOf(error) ?? ""];
+    if (remedy) warn(`${remedy} What the ledger holds is safe, and the next run carries on from there.`);
     return error instanceof Refusal ? error.exitCode : 2;
   }
 }

@@ -125,6 +125,7 @@ export class Store {
   private adopt(): void {
     for (const _event of eventsOf(this.ledger));
     appendFileSync(this.ledger, "");
+    truncateSync(this.ledger, lineStart(this.ledger, sizeOf(this.ledger)));
     copyFileSync(this.ledger, `${this.mirror}.tmp`);
     renameSync(`${this.mirror}.tmp`, this.mirror);
   }

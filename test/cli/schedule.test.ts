@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { spawnSync } from "node:child_process";
 import { parse } from "yaml";
-import { Loop, SHOP } from "../support/loop.ts";
+import { FIX, Loop, PASS, SHOP, spend } from "../support/loop.ts";
 import { installed } from "../support/project.ts";
 
 const FOLDER = `it's "100%" $HOME & <more>`;
@@ -11,6 +11,7 @@ async function scheduled(scheduler, ...flags) {
   const loop = new Loop({
     project: Object.fromEntries(Object.entries(SHOP).map(([name, text]) => [`${FOLDER}/${name}`, text])),
   });
+  loop.script({ maker: `${FIX}; ${spend({ usd: 0 })}`, checker: `${PASS}; ${spend({ usd: 0 })}` });
   loop.contract({ budget: { usd: 2 }, trigger: { every: "6h" } }, `${FOLDER}/loop-contract.md`);
   loop.sh("git add -A; git commit -qm contract");
   const { json: unit } = await loop.start(["schedule", scheduler, "--json", ...flags], {
