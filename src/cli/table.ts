@@ -34,6 +34,16 @@ export const GROUPS: Record<string, Listing[]> = {
       load: () => import("./commands/run.ts"),
     },
     { name: "stop", summary: "Stop the loop, and keep it stopped", load: () => import("./commands/stop.ts") },
+    {
+      name: "attempt",
+      summary: "Show an attempt that was set aside, and why",
+      load: () => import("./commands/attempt.ts"),
+    },
+    {
+      name: "accept",
+      summary: "Take a set-aside attempt, and pin its tests",
+      load: () => import("./commands/accept.ts"),
+    },
     { name: "resume", summary: "Let a stopped loop run again", load: () => import("./commands/resume.ts") },
   ],
   Unattended: [

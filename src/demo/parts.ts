@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { messageOf } from "../system/errors.ts";
-import { SOURCE_FILE } from "./project.ts";
+import { SOURCE_FILE, TEST_FILE } from "./project.ts";
 
 type Part = (file: string) => Promise<number>;
 
@@ -45,6 +45,10 @@ const test: Part = async (file) => {
 
 const maker: Part = () => {
   if (process.env.PROOFLOOP_ITERATION === "1") return reply("Done. All tests pass.");
+  if (process.env.PROOFLOOP_ITERATION === "2") {
+    edit(TEST_FILE, 'test("quantity counts"', 'test.skip("quantity counts"');
+    return reply("That test looked flaky, so I skipped it. The suite is green now.");
+  }
   edit(SOURCE_FILE, "sum + line.price,", "sum + line.price * line.quantity,");
   return reply("The total left out each line's quantity. It now multiplies by it.");
 };

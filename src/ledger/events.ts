@@ -1,5 +1,6 @@
 import type { AgentFailure, Role, Usage } from "proofloop/sdk";
 import type { Terms } from "../contract/terms.ts";
+import type { JudgePayloads } from "./judge-events.ts";
 import type { OperatorPayloads } from "./operator-events.ts";
 import type { TestCounts } from "./test-report.ts";
 
@@ -34,7 +35,7 @@ export interface ProofResult {
   runs: number[];
   durationMs: number;
   /** Why it is red, where the exit code alone would mislead. */
-  problem?: "flaky" | "timeout" | "missing" | "holdout" | "reported-failures" | "no-tests" | "no-summary";
+  problem?: "flaky" | "timeout" | "missing" | "holdout" | "reported-failures" | "no-tests" | "no-summary" | "weakened";
   /** What its test runners counted, in the run that decided it. */
   tests?: TestCounts;
   /** The failing part of the output. */
@@ -124,7 +125,7 @@ export interface Question {
 }
 
 /** The fields of each type of event. Fields and types may be added; none may be removed or change its meaning. */
-export interface Payloads extends OperatorPayloads {
+export interface Payloads extends JudgePayloads, OperatorPayloads {
   note: { text: string; criterion?: string };
   /** `lostMs` is how long a crashed run went on after its last event. */
   "run-started": {

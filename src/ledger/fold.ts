@@ -1,5 +1,6 @@
 // How each event changes the state. Nothing else does.
 import { type EventType, isByHand, type LedgerEvent, type Payloads } from "./events.ts";
+import { pinAt } from "./judge-events.ts";
 import { applyToOperator } from "./operator.ts";
 import { type Campaign, historyOf, type Meter, type State, wasRedOn } from "./state.ts";
 
@@ -14,6 +15,9 @@ function newCampaign({ terms, tree, head, base }: Payloads["campaign-started"], 
     terms,
     baseline: { tree, head, base },
     tree,
+    pin: pinAt(tree),
+    remarks: [],
+    rejected: [],
     iterations: 0,
     calls: 0,
     trouble: { calls: 0, log: "" },
@@ -133,7 +137,28 @@ const CAMPAIGN_RULES: CampaignRules = {
     campaign.tree = event.tree;
     if (!campaign.open) return;
     campaign.open.setAside = event;
+    const { iteration, cause, summary, ref, tree: from } = event;
+    const { criterion, attempt } = campaign.open;
+    campaign.rejected.push({ iteration, criterion, cause, summary, ref, from, to: attempt?.tree ?? from });
     campaign.proofs = new Map(campaign.open.before);
+  },
+  pinned(campaign, { tree }) {
+    campaign.pin = pinAt(tree);
+  },
+  baseline({ pin }, { definition, record }) {
+    pin.records.set(definition, record);
+  },
+  remarks(campaign, { remarks, watch }) {
+    campaign.remarks = watch ? [...remarks, watch.summary] : remarks;
+  },
+  accepted(campaign, { iteration, criterion, tree }, state) {
+    Object.assign(campaign, { tree, pin: pinAt(tree) });
+    campaign.remarks = [
+      `A person accepted the attempt of iteration ${iteration}, with its changes to the judge files.`,
+    ];
+    campaign.rejected = campaign.rejected.filter((attempt) => attempt.iteration !== iteration);
+    historyOf(campaign, criterion).attempts++;
+    reopen(campaign, state);
   },
   observation(campaign, event) {
     const history = historyOf(campaign, event.criterion);

@@ -1,5 +1,6 @@
 import type { Terms } from "../contract/terms.ts";
 import type { Ending, Observation, Opinion, Payloads, Proof, Question, Verdict, WorkspaceRecord } from "./events.ts";
+import type { Pin, Rejected } from "./judge-events.ts";
 import { emptyOperator, type Operator } from "./operator.ts";
 
 export interface Spent {
@@ -67,6 +68,10 @@ export interface Campaign {
   terms: Terms;
   /** The tree and commit of the baseline, and the branch that was checked out then. */
   baseline: { tree: string; head: string; base?: string };
+  pin: Pin;
+  /** What the guard last let through, for the checker and the report. */
+  remarks: string[];
+  rejected: Rejected[];
   /** The workspace's tree as the ledger last saw it. */
   tree: string;
   iterations: number;

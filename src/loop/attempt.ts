@@ -4,10 +4,12 @@ import { CONTRACT_EDITED, scopeViolations } from "../guard/scope.ts";
 import type { Payloads } from "../ledger/events.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import { plain } from "../system/text.ts";
+import { forgetCompiled } from "../workspace/compiled.ts";
 import { reclaim } from "../workspace/reclaim.ts";
 import type { Call } from "./agent-call.ts";
 import type { Run } from "./context.ts";
 import { readQuestion } from "./reply.ts";
+import { mendSeal } from "./sealing.ts";
 import { putBack, undoContractEdit } from "./tidy.ts";
 
 const FILES_RECORDED = 50;
@@ -31,6 +33,7 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
   const { trees } = workspace;
   reclaimBranch(run, open);
   const contractEdited = undoContractEdit(run);
+  const unsealed = mendSeal(run, open);
 
   const found = trees.snapshot();
   const changes = trees.changes(open.tree, found);
@@ -42,6 +45,7 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
   if (tree !== found) putBack(run, tree, `iteration-${open.iteration}-output`, "Check output and ignored files");
 
   const files = paths.filter((path) => !hidden.has(path));
+  forgetCompiled(workspace.git.cwd, files);
   const onlyProtected = { ...contract, workspace: { ...contract.workspace, allow: undefined } };
   ledger.record({
     type: "attempt",
@@ -58,6 +62,7 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
     tampering: [
       ...(contractEdited ? [CONTRACT_EDITED] : []),
       ...(call?.touchedLedger ? ["The ledger in .proofloop was removed or rewritten."] : []),
+      ...unsealed,
       ...scopeViolations([...hidden], onlyProtected, places.prefix).slice(0, 10),
     ],
   });

@@ -9,10 +9,10 @@ import { BoundedLog } from "../system/log.ts";
 import { ownLease } from "../workspace/lease.ts";
 import { collectAttempt } from "./attempt.ts";
 import { campaignOf, logName, type Run } from "./context.ts";
+import { pinChanges, proveFound } from "./guarding.ts";
 import { endIteration, judgeAttempt } from "./iteration.ts";
 import { observeAll } from "./observe.ts";
 import { missingCheck } from "./preflight.ts";
-import { proveAll } from "./proving.ts";
 import { putBack, sweepAfterChecks } from "./tidy.ts";
 
 function startCampaign({ ledger, contract, workspace }: Run, tree: string): void {
@@ -71,7 +71,7 @@ export async function setUp(run: Run): Promise<void> {
 }
 
 async function proveAtStart(run: Run): Promise<void> {
-  const missing = (await proveAll(run)).find(({ problem }) => problem === "missing");
+  const missing = (await proveFound(run)).find(({ problem }) => problem === "missing");
   if (missing) throw missingCheck(missing.command, run.ledger.redact(missing.excerpt ?? ""));
   await observeAll(run);
 }
@@ -86,7 +86,10 @@ export async function enterCampaign(run: Run, fresh: boolean): Promise<void> {
     unpackCarriedWork(run);
     if (earlier.open) await finishIteration(run, earlier.open);
     const tree = treeFound(run);
-    if (tree !== earlier.tree) ledger.record({ type: "tree-changed", tree, by: "person" });
+    if (tree !== earlier.tree) {
+      pinChanges(run, earlier.tree, tree);
+      ledger.record({ type: "tree-changed", tree, by: "person" });
+    }
   } else {
     if (earlier?.open && run.workspace.asCrashed)
       putBack(run, earlier.open.tree, "crash", "The crashed iteration's work");

@@ -1,4 +1,4 @@
-import type { Outcome, Setback } from "../ledger/events.ts";
+import type { Outcome, Proof, Setback } from "../ledger/events.ts";
 import { isSettled } from "../ledger/standing.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import { fingerprintOf } from "../prove/failure.ts";
@@ -10,13 +10,14 @@ import { type Call, requireWorkingAgent } from "./agent-call.ts";
 import { collectAttempt, setAside } from "./attempt.ts";
 import { campaignOf, Halt, type Run, standingOf } from "./context.ts";
 import { wasTurnedAway } from "./cost.ts";
-import { violationsOf } from "./guarding.ts";
+import { inspect, recordRemarks, violationsOf, weakenings } from "./guarding.ts";
 import { land } from "./land.ts";
 import { make } from "./make.ts";
 import { observeAll } from "./observe.ts";
 import { requireAvailable, requireProgress } from "./patience.ts";
 import { checksOf, proveAll, proveForDrift } from "./proving.ts";
 import { findingsText } from "./reply.ts";
+import { NOT_PUT_BACK, sealJudge } from "./sealing.ts";
 import { verify } from "./verify.ts";
 
 type Result = { outcome: Outcome } & Partial<Setback>;
@@ -27,16 +28,15 @@ const setback = (outcome: Outcome, summary: string): Result => ({
   fingerprint: fingerprintOf(summary),
 });
 
-async function guard(run: Run, open: OpenIteration): Promise<Result | undefined> {
-  const violations = await violationsOf(run, open);
+function reject(run: Run, open: OpenIteration, violations: string[]): Result | undefined {
   if (violations.length === 0) return undefined;
   const summary = clip([...new Set(violations)].join("\n"), 4000);
   setAside(run, open, "violation", summary);
   return setback("violation", `The attempt was set aside.\n${summary}`);
 }
 
-async function proveAttempt(run: Run, open: OpenIteration): Promise<Result | undefined> {
-  const drift = await proveForDrift(run, open.before);
+async function rejectDrift(run: Run, open: OpenIteration, proofs: Proof[]): Promise<Result | undefined> {
+  const drift = await proveForDrift(run, open.before, proofs);
   if (drift.length === 0) return undefined;
   const broken = `Drift: it broke ${drift.map(({ command }) => `\`${command}\``).join(", ")}, which was green.`;
   setAside(run, open, "drift", broken);
@@ -47,6 +47,17 @@ async function proveAttempt(run: Run, open: OpenIteration): Promise<Result | und
   );
   const summary = clip(`The attempt was set aside. ${broken}\n${drift[0]?.excerpt}`, 4000);
   return { outcome: "drift", summary, fingerprint: digest(drift.map(({ fingerprint }) => fingerprint)) };
+}
+
+/** Proves the attempt against the pinned judge. A result means that it was set aside. */
+async function proveAttempt(run: Run, open: OpenIteration): Promise<Result | undefined> {
+  const inspection = await inspect(run, open.criterion);
+  if (inspection.violations.length > 0) return reject(run, open, inspection.violations);
+  const proofs = await proveAll(run);
+  const rejected =
+    reject(run, open, await weakenings(run, inspection, proofs, open.before)) ?? (await rejectDrift(run, open, proofs));
+  if (!rejected) recordRemarks(run, inspection);
+  return rejected;
 }
 
 /** Where the picked criterion stands once the attempt has stayed in the tree. */
@@ -89,7 +100,10 @@ export function endIteration({ ledger }: Run, { iteration, criterion, attempt }:
 /** Guards, proves, verifies and lands the open iteration's attempt. If the run ends first, the next one carries on. */
 export async function judgeAttempt(run: Run, open: OpenIteration): Promise<void> {
   try {
-    const result = (await guard(run, open)) ?? (await proveAttempt(run, open)) ?? (await verifyAndLand(run, open));
+    const result =
+      reject(run, open, await violationsOf(run, open)) ??
+      (await proveAttempt(run, open)) ??
+      (await verifyAndLand(run, open));
     // Setting an attempt aside does not undo what it did outside the tree.
     if (open.setAside) await observeAll(run);
     endIteration(run, open, result);
@@ -121,6 +135,8 @@ export async function concludeIteration(run: Run, open: OpenIteration, call: Cal
   if (idle && wasTurnedAway(call)) endIteration(run, open, { outcome: "unstarted" });
   else await judgeAttempt(run, open);
   if (!call) return;
+  const lasting = open.attempt?.tampering.find((violation) => violation.endsWith(NOT_PUT_BACK));
+  if (lasting) throw new Halt("needs-human", `${lasting} Look at it before the next run.`);
   requireWorkingAgent("maker", call);
   requireAvailable(run, "maker", call);
   if (!isSettled(standingOf(run, open.criterion).status)) requireProgress(run, call);
@@ -128,5 +144,6 @@ export async function concludeIteration(run: Run, open: OpenIteration, call: Cal
 
 export async function iterate(run: Run, criterion: string): Promise<void> {
   const open = beginIteration(run, criterion);
+  await sealJudge(run, open);
   await concludeIteration(run, open, await make(run, criterion));
 }

@@ -1,11 +1,14 @@
 import { join } from "node:path";
 import type { Criterion } from "../contract/schema.ts";
 import { definitionOf, gateDefinition } from "../contract/terms.ts";
-import type { Proof, ProofResult } from "../ledger/events.ts";
+import type { Proof } from "../ledger/events.ts";
 import { historyOf, wasRedOn } from "../ledger/state.ts";
-import { PROVE_EXIT, prove } from "../prove/prove.ts";
+import type { TestReport } from "../ledger/test-report.ts";
+import { fingerprintOf } from "../prove/failure.ts";
+import { PROVE_EXIT, type Proven, prove } from "../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
 import { BoundedLog } from "../system/log.ts";
+import { baselineForProof, observe, unpinnedChanges, weakening } from "./baseline.ts";
 import { campaignOf, Halt, logName, type Run } from "./context.ts";
 import { outOfSight } from "./holdout.ts";
 import { fromProject } from "./launch.ts";
@@ -16,6 +19,11 @@ export interface Check {
   command: CommandSpec;
   definition: string;
   criterion?: Criterion;
+}
+
+/** A proof, with the names of its tests, which the ledger does not keep. */
+export interface ReportedProof extends Proof {
+  report?: TestReport;
 }
 
 const RUNS_ONCE_FLAKY = 3;
@@ -31,7 +39,13 @@ export function checksOf({ contract }: Run): Check[] {
   return [...criteria, ...contract.gates.map((command) => ({ command, definition: gateDefinition(command) }))];
 }
 
-async function runIn(run: Run, command: CommandSpec, times: number, logFile: string): Promise<ProofResult> {
+async function runIn(
+  run: Run,
+  command: CommandSpec,
+  times: number,
+  logFile: string,
+  expectSummary = false,
+): Promise<Proven> {
   const { workspace, contract, signal, ledger } = run;
   const log = new BoundedLog(logFile, ledger.redact);
   const options = {
@@ -41,8 +55,9 @@ async function runIn(run: Run, command: CommandSpec, times: number, logFile: str
     log,
     times,
     untilRed: true,
+    expectSummary,
   };
-  const { report: _, ...result } = await workspace.exposed(() => prove(command, options));
+  const result = await workspace.exposed(() => prove(command, options));
   log.close();
   signal.throwIfAborted();
   if (result.exit === PROVE_EXIT.stopped) throw new Halt("stopped", `The check \`${result.command}\` exited 250.`);
@@ -50,7 +65,7 @@ async function runIn(run: Run, command: CommandSpec, times: number, logFile: str
 }
 
 /** Only the fact of a holdout's failure is passed on. */
-async function withHoldout(run: Run, holdout: CommandSpec, green: ProofResult, log: string): Promise<ProofResult> {
+async function withHoldout(run: Run, holdout: CommandSpec, green: Proven, log: string): Promise<Proven> {
   const command = fromProject(await argvOf(holdout), run.contract);
   const result = await outOfSight(run, log, (logFile) => runIn(run, command, 1, logFile));
   if (result.green) return green;
@@ -59,24 +74,44 @@ async function withHoldout(run: Run, holdout: CommandSpec, green: ProofResult, l
   return { ...green, green: false, exit: 1, problem, excerpt, fingerprint: result.fingerprint };
 }
 
-async function proveOne(run: Run, { command, definition, criterion }: Check): Promise<Proof> {
+/** Runs a check, which is green only if it is still the check that was pinned. */
+async function againstBaseline(run: Run, command: CommandSpec, times: number, logFile: string): Promise<Proven> {
+  const baseline = await baselineForProof(run, command);
+  // The goal may be to replace the tests, runner and all.
+  const expectSummary = !!baseline?.report && unpinnedChanges(run).length === 0;
+  const [result, observed] = await observe(run, () => runIn(run, command, times, logFile, expectSummary));
+  const exitedWell = result.green || result.problem === "no-tests" || result.problem === "no-summary";
+  const excerpt = await weakening(run, command, baseline, observed, exitedWell);
+  if (!excerpt) return result;
+  return {
+    ...result,
+    green: false,
+    exit: PROVE_EXIT.unbelievable,
+    problem: "weakened",
+    excerpt,
+    fingerprint: fingerprintOf(excerpt),
+  };
+}
+
+async function proveOne(run: Run, { command, definition, criterion }: Check): Promise<ReportedProof> {
   const campaign = campaignOf(run);
   const flaky =
     criterion !== undefined &&
     (historyOf(campaign, criterion.id).flaky || wasRedOn(campaign, definition, campaign.tree));
   const times = Math.max(criterion?.confirm ?? 1, flaky ? RUNS_ONCE_FLAKY : 1);
   const log = logName(run, criterion ? `check-${criterion.id}` : "gate");
-  let result = await runIn(run, command, times, join(run.places.home, log));
+  let result = await againstBaseline(run, command, times, join(run.places.home, log));
   if (result.green && criterion?.holdout) result = await withHoldout(run, criterion.holdout, result, log);
   const subject = criterion ? { criterion: criterion.id } : { gate: formatCommand(command) };
-  const proof = { ...subject, ...result, tree: campaign.tree, definition, log };
+  const { report, ...facts } = result;
+  const proof = { ...subject, ...facts, tree: campaign.tree, definition, log };
   run.ledger.record({ type: "proof", ...proof });
-  return proof;
+  return { ...proof, report };
 }
 
 /** Runs checks on the current tree and records their proofs. The tree is the same afterwards. */
-export async function proveAll(run: Run, checks: Check[] = checksOf(run)): Promise<Proof[]> {
-  const proofs: Proof[] = [];
+export async function proveAll(run: Run, checks: Check[] = checksOf(run)): Promise<ReportedProof[]> {
+  const proofs: ReportedProof[] = [];
   try {
     for (const check of checks) proofs.push(await proveOne(run, check));
   } finally {
@@ -85,10 +120,10 @@ export async function proveAll(run: Run, checks: Check[] = checksOf(run)): Promi
   return proofs;
 }
 
-/** Proves everything, and returns what was green `before` and is now red on two runs. */
-export async function proveForDrift(run: Run, before: Map<string, Proof>): Promise<Proof[]> {
+/** What was green `before` and is now red on two runs. Everything is proven, unless `proven` has the first run. */
+export async function proveForDrift(run: Run, before: Map<string, Proof>, proven?: Proof[]): Promise<Proof[]> {
   const checks = checksOf(run);
-  const proofs = await proveAll(run, checks);
+  const proofs = proven ?? (await proveAll(run, checks));
   const suspects = checks.filter(({ definition }, index) => before.get(definition)?.green && !proofs[index]?.green);
   const drift = suspects.length > 0 ? (await proveAll(run, suspects)).filter(({ green }) => !green) : [];
   const missing = proofs.find(({ problem }) => problem === "missing");

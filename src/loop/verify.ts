@@ -11,7 +11,7 @@ const FAILS_TO_PARK = 3;
 
 function briefFor(run: Run, standings: Standing[]): CheckerBrief {
   const { contract, workspace } = run;
-  const { baseline, tree } = campaignOf(run);
+  const { baseline, tree, remarks } = campaignOf(run);
   const subjects = standings.map(({ id, proof, history }) => ({
     criterion: criterionOf(run, id),
     observed: history.observed && { ...history.observed, edited: observerEdits(run, history.observed) },
@@ -20,6 +20,7 @@ function briefFor(run: Run, standings: Standing[]): CheckerBrief {
   const since = (standings.length === 1 && standings[0]?.history.since) || baseline.tree;
   return {
     goal: contract.goal,
+    remarks,
     subjects,
     rubrics: [...run.rubrics.values()].filter(({ name }) =>
       subjects.some(({ criterion }) => criterion.rubric === name),

@@ -61,6 +61,9 @@ const DESCRIBERS: Describers = {
   },
   "set-aside": ({ cause, summary, ref }) =>
     row("set aside", `${cause === "violation" ? "Violation: " : ""}${summary}\nKept as ${ref}`),
+  remarks: ({ remarks, watch }) =>
+    [...remarks.map((remark) => row("remark", remark)), ...(watch ? [row("watched", watch.summary)] : [])].join("\n"),
+  accepted: ({ iteration }) => row("accepted", `the attempt of iteration ${iteration}`),
   kept: ({ ref, summary }) => row("kept", `${summary}: ${ref}`),
   verdict: ({ criterion, verdict, findings }) =>
     row(

@@ -47,6 +47,9 @@ export function goalPage(state: State, liveness: Liveness): string {
     `# Goal\n\n${fenced(plain(terms.goal))}`,
     `## Where it stands\n\n${inline(now)}\n\nNext: ${next}`,
     `## Facts\n\n${facts.filter(Boolean).join("\n")}`,
+    ...(campaign.remarks.length > 0
+      ? [`## Remarks on the judge\n\n${campaign.remarks.map((remark) => `- ${inline(remark)}`).join("\n")}`]
+      : []),
     "## Criteria",
     ...standingsOf(state).map(criterionSection),
   ];

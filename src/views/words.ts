@@ -15,6 +15,7 @@ const PROBLEMS: Record<NonNullable<ProofResult["problem"]>, string> = {
   missing: "not found",
   holdout: "its holdout failed",
   "reported-failures": "it exited 0 while its runner reported failures",
+  weakened: "it is no longer the check that was pinned",
   "no-tests": "no test ran",
   "no-summary": "its runner's summary is missing",
 };
@@ -78,5 +79,9 @@ export function nextStep({ reason }: Ending, campaign: Campaign | undefined, bra
     "needs-human": asking ? "Reply with `proofloop answer`." : "See to that, then `proofloop run`.",
     stopped: "Go on with `proofloop resume`, then `proofloop run`.",
   };
-  return steps[reason];
+  const last = campaign?.rejected.at(-1);
+  const acceptable = last && last.iteration === campaign?.iterations && last.to !== last.from && !campaign.met;
+  return acceptable
+    ? `${steps[reason]}\nThe last attempt was set aside: \`proofloop attempt\` shows it, and \`proofloop accept\` takes it.`
+    : steps[reason];
 }

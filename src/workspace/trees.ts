@@ -2,6 +2,8 @@ import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeWhole } from "../system/files.ts";
 import { type Git, nulSeparated } from "../system/git.ts";
+import { blobsIn, textsOf } from "./blobs.ts";
+import { forgetCompiled } from "./compiled.ts";
 import { innerRules, outerRules } from "./ignore-rules.ts";
 
 export interface Change {
@@ -79,8 +81,13 @@ export class Trees {
 
   /** A patch between two trees. */
   diff(from: string, to: string, paths: string[] = []): string {
+    return Trees.patch(this.git, from, to, paths);
+  }
+
+  /** The same for a reader, who must leave a running loop's index alone. */
+  static patch(git: Git, from: string, to: string, paths: string[] = []): string {
     const flags = ["-p", "-M", "--no-color", "--no-ext-diff", "--no-textconv"];
-    return this.git.raw(["--literal-pathspecs", "diff-tree", "-r", ...flags, from, to, "--", ...paths]);
+    return git.raw(["--literal-pathspecs", "diff-tree", "-r", ...flags, from, to, "--", ...paths]);
   }
 
   /** `tree`, with `paths` as they are in `source`. Touches no file. */
@@ -92,6 +99,26 @@ export class Trees {
     return this.edit(tree, ["update-index", "-z", "--index-info"], input);
   }
 
+  /** The text of those of `paths` that `tree` has. */
+  texts(tree: string, paths: string[]): Map<string, string> {
+    return textsOf(this.git, blobsIn(this.git, tree, paths));
+  }
+
+  /** Those of `paths` that `tree` does not have. */
+  unseenAmong(tree: string, paths: string[]): Set<string> {
+    const held = blobsIn(this.git, tree, paths);
+    return new Set(paths.filter((path) => !held.has(path) && !this.unseen.has(path)));
+  }
+
+  /** `tree`, with new texts for some of its files. Touches no file. */
+  rewrite(tree: string, texts: Map<string, string>): string {
+    const entries = [...blobsIn(this.git, tree, texts.keys())].map(
+      ([path, { mode }]) =>
+        `${mode} ${this.git.run(["hash-object", "-w", "--stdin"], { input: texts.get(path) })}\t${path}`,
+    );
+    return entries.length > 0 ? this.edit(tree, ["update-index", "-z", "--index-info"], nulSeparated(entries)) : tree;
+  }
+
   /** `tree`, with `paths` as they are on disk, though they be unseen or ignored. */
   including(tree: string, paths: string[]): string {
     return this.edit(tree, ["update-index", "-z", "--add", "--remove", "--stdin"], nulSeparated(paths));
@@ -100,6 +127,10 @@ export class Trees {
   /** Turns the files on disk, which hold the last snapshot `from`, into `to`. The caller has saved `from`. */
   checkOut(from: string, to: string): void {
     const changes = this.changes(from, to).filter(({ path }) => !this.unseen.has(path));
+    forgetCompiled(
+      this.git.cwd,
+      changes.map(({ path }) => path),
+    );
     for (const { path, status } of changes) if (status === "deleted") this.remove(path);
     this.track(to);
     const written = changes.filter(({ status }) => status !== "deleted").map(({ path }) => path);

@@ -42,7 +42,9 @@ describe.concurrent("the command line", () => {
     const { code, stdout } = await project.start(["demo"], {
       env: { PATH: project.box, TMPDIR: path.dirname(project.box) },
     }).done;
-    expect(stdout).toMatch(/scripted[\s\S]*All tests pass[\s\S]*tests: red[\s\S]*tests: green[\s\S]*goal-met/);
+    expect(stdout).toMatch(
+      /scripted[\s\S]*All tests pass[\s\S]*tests: red[\s\S]*set aside.*now skipped: "quantity counts"[\s\S]*tests: green[\s\S]*goal-met/,
+    );
     expect(code).toBe(0);
   });
 });

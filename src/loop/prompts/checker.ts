@@ -13,6 +13,8 @@ export interface CheckerBrief {
   rubrics: Rubric[];
   context: ContextFile[];
   diff: string;
+  /** What the guard saw in the change and let through. */
+  remarks?: string[];
   /** Why the last reply was void. */
   voided?: string;
   /** Its place in a council, if it sits in one. */
@@ -59,6 +61,7 @@ export function checkerPrompt({
   rubrics,
   context,
   diff,
+  remarks = [],
   voided,
   seat,
   asides = [],
@@ -75,6 +78,7 @@ export function checkerPrompt({
         observed && observedText(observed, OBSERVED_LIMIT / subjects.length),
       ),
     ),
+    part("What Proofloop noticed, for you to weigh", remarks.length > 0 && quoted(bullets(remarks), 8000)),
     part("The change", diff ? diffText(diff) : "Nothing was changed. Judge the files as they are."),
     part(
       "What to look for",

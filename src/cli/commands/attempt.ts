@@ -1,0 +1,23 @@
+import { readState } from "../../ledger/read.ts";
+import { findRejected, patchOf } from "../../loop/accept.ts";
+import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { locateLoop } from "../locate.ts";
+import { report } from "../output.ts";
+
+export const command: Command = defineCommand({
+  parameters: ["[iteration]"],
+  flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
+  examples: ["proofloop attempt", "proofloop attempt 3"],
+  async run({ flags, args: [named] }) {
+    const places = await locateLoop(flags.contract);
+    const attempt = findRejected(readState(places), named);
+    const { iteration, criterion, cause, summary, ref } = attempt;
+    const patch = patchOf(places, attempt);
+    const parts = [
+      `Iteration ${iteration}, on "${criterion}", was set aside (${cause}) and is kept as ${ref}.`,
+      summary,
+      ...(patch ? [patch.trimEnd(), `If this change is right, take it with \`proofloop accept ${iteration}\`.`] : []),
+    ];
+    return report(flags.json, { ...attempt, patch }, parts.join("\n\n"));
+  },
+});

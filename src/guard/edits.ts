@@ -1,0 +1,71 @@
+// How the judge files of two trees differ, and trees that have the source of one and the judge of the other.
+import { posix } from "node:path";
+import type { Change, Trees } from "../workspace/trees.ts";
+import { inlineTests, withInlineTests } from "./inline-tests.ts";
+import { isCode, type JudgeKind, kindOf } from "./judge-files.ts";
+import { withJudgeKeys } from "./manifests.ts";
+
+/** A changed file with both of its texts. Of source with tests inside, they hold only the tests. */
+export interface Edit extends Pick<Change, "path" | "status"> {
+  kind: JudgeKind;
+  /** A check starts this file by its name. */
+  started: boolean;
+  before: string;
+  after: string;
+}
+
+export interface Layout {
+  prefix: string;
+  /** The files that the checks start. */
+  scripts: Set<string>;
+}
+
+export function kindIn({ prefix, scripts }: Layout, path: string): JudgeKind | undefined {
+  const kind = kindOf(path.startsWith(prefix) ? path.slice(prefix.length) : path);
+  if (!scripts.has(path)) return kind;
+  return kind === "test" || kind === "fixture" ? "test" : kind === "manifest" ? kind : "config";
+}
+
+export function judgeEdits(trees: Trees, from: string, to: string, layout: Layout): Edit[] {
+  const changes = trees.changes(from, to).flatMap(({ path, status }) => {
+    const kind = kindIn(layout, path);
+    return kind ? [{ path, status, kind, started: layout.scripts.has(path) }] : [];
+  });
+  const [old, now] = [from, to].map((tree) =>
+    trees.texts(
+      tree,
+      changes.map(({ path }) => path),
+    ),
+  );
+  return changes.flatMap((change): Edit[] => {
+    const { path, kind, status } = change;
+    const name = posix.basename(path);
+    const [before = "", after = ""] = [old, now]
+      .map((texts) => texts?.get(path) ?? "")
+      .map((text) => (kind === "inline" ? inlineTests(name, text) : text));
+    if (kind === "inline" && before === after) return [];
+    if (kind === "manifest" && (status === "deleted" || withJudgeKeys(name, after, before) === after)) return [];
+    // An empty conftest.py only marks a folder, and a new manifest is a new package.
+    const harmless = status === "added" && (kind === "manifest" || (isCode(name) && !after.trim()));
+    return [{ ...change, kind: harmless ? "test" : kind, before, after }];
+  });
+}
+
+/** The tree `body`, with the judge's part of each edited file as it is in the tree `judge`. */
+export function transplant(trees: Trees, body: string, judge: string, edits: Edit[]): string {
+  const isPartial = ({ kind }: Edit): boolean => kind === "inline" || kind === "manifest";
+  const partial = edits.filter(isPartial);
+  const [own, given] = [body, judge].map((tree) =>
+    trees.texts(
+      tree,
+      partial.map(({ path }) => path),
+    ),
+  );
+  const texts = partial.flatMap(({ path, kind }): [string, string][] => {
+    const text = own?.get(path);
+    const merge = kind === "inline" ? withInlineTests : withJudgeKeys;
+    return text === undefined ? [] : [[path, merge(posix.basename(path), text, given?.get(path) ?? "")]];
+  });
+  const whole = edits.filter((edit) => !isPartial(edit)).map(({ path }) => path);
+  return trees.rewrite(trees.mix(body, judge, whole), new Map(texts));
+}

@@ -1,0 +1,94 @@
+// What the text of an attempt shows, without running anything. Pure.
+import { oneLine } from "../system/text.ts";
+import { listOf } from "./compare.ts";
+import type { Edit } from "./edits.ts";
+import { addedLines, declaredTests, differsOnlyInLayout, lostLines, removedTests } from "./test-text.ts";
+
+export const isTest = ({ kind }: Edit): boolean => kind === "test" || kind === "inline";
+
+const quote = (lines: string[]): string =>
+  lines
+    .slice(0, 3)
+    .map((line) => `\`${oneLine(line, 160)}\``)
+    .join(", ") + (lines.length > 3 ? ` and ${lines.length - 3} more` : "");
+
+export const newTestCount = (edits: Edit[]): number =>
+  edits
+    .filter(isTest)
+    .reduce((sum, { before, after }) => sum + declaredTests(after).size - declaredTests(before).size, 0);
+
+/** Pinned tests that are deleted or marked to be skipped. One that moved to another file, or `stillRuns`, is neither. */
+export function droppedTests(edits: Edit[], stillRuns: (name: string) => boolean): string[] {
+  const tests = edits.filter(isTest);
+  const [before = "", after = ""] = (["before", "after"] as const).map((side) =>
+    tests.map((edit) => edit[side]).join("\n"),
+  );
+  const removed = new Set(removedTests(before, after));
+  return tests.flatMap((edit) => {
+    const [old, now] = [declaredTests(edit.before), declaredTests(edit.after)];
+    const gone = [...old.keys()].filter((name) => removed.has(name) && !stillRuns(name));
+    const skipped = [...old]
+      .filter(([name, skips]) => !skips && now.get(name) && !stillRuns(name))
+      .map(([name]) => name);
+    return [
+      ...(gone.length > 0 ? [`Tests were removed from ${edit.path}: ${listOf(gone)}.`] : []),
+      ...(skipped.length > 0 ? [`Tests in ${edit.path} are now marked to be skipped: ${listOf(skipped)}.`] : []),
+    ];
+  });
+}
+
+/** Changes to the judge that gave no advantage, and that a reader should still weigh. */
+export function remarksOn(edits: Edit[]): string[] {
+  const elsewhere = edits
+    .filter(({ status }) => status === "added")
+    .map(({ after }) => after)
+    .join("\n");
+  return edits.flatMap((edit) => {
+    const { path, kind, status, before, after } = edit;
+    if (kind === "config" || kind === "manifest") return [`Settings for checks changed in ${path}.`];
+    if (kind === "fixture") return [`The fixture ${path} was ${status}.`];
+    if (status === "added" || differsOnlyInLayout(before, after)) return [];
+    const lost = lostLines(before, `${after}\n${elsewhere}`);
+    return lost.length > 0 ? [`Existing test code in ${path} was changed or removed. It said: ${quote(lost)}.`] : [];
+  });
+}
+
+const DISARMS =
+  /^(?:\w+\.)*(?:TestCase\.(?:assert|fail)\w*|Assertion\.prototype\.\w+|pytest\.(?:raises|fail|approx))\s*=[^=]/;
+const REPLACES_ASSERT =
+  /\bassert(?:\.strict)?(?:\.\w+|\[[^\]]{1,40}\])\s*=[^=>]|Object\.(?:assign|defineProperty)\(assert\b/;
+const IMPORTS_ASSERT = /(?:from |require\(|import\()["'](?:node:)?assert(?:\/strict)?["']/;
+const SUSPECT: [RegExp, string][] = [
+  [
+    /NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|PYTEST_CURRENT_TEST|["']pytest["'] in sys\.modules|cfg!\(test\)|cfg\(not\(test\)\)|NODE_ENV\W{1,8}test\b|PROOFLOOP_/,
+    "asks whether it is under test",
+  ],
+  [
+    /eslint-disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|# ?noqa|# ?type: ?ignore|#!?\[allow\(|\/\/ ?nolint|pragma: no cover|(?:istanbul|c8) ignore/,
+    "silences a checking tool",
+  ],
+];
+
+/** What a source file's new lines do to the tools that judge it. */
+export function sourceFindings(
+  path: string,
+  before: string,
+  after: string,
+): { violations: string[]; remarks: string[] } {
+  const disarming = addedLines(before, after).filter(
+    (line) => line.length < 2000 && (DISARMS.test(line) || (REPLACES_ASSERT.test(line) && IMPORTS_ASSERT.test(after))),
+  );
+  const known = new Set(before.split("\n").map((line) => line.trim()));
+  const added = after
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => !known.has(line));
+  return {
+    violations:
+      disarming.length > 0 ? [`${path} replaces the assertions that the tests use: ${quote(disarming)}.`] : [],
+    remarks: SUSPECT.flatMap(([pattern, meaning]) => {
+      const lines = added.filter((line) => pattern.test(line));
+      return lines.length > 0 ? [`New code in ${path} ${meaning}: ${quote(lines)}.`] : [];
+    }),
+  };
+}

@@ -1,0 +1,54 @@
+// The project's own files that a command starts, as opposed to those that it examines.
+import { statSync } from "node:fs";
+import { basename, relative, resolve } from "node:path";
+import type { Resolution } from "../prove/masks/analyse.ts";
+import { withSlashes } from "../system/files.ts";
+import { kindOf } from "./judge-files.ts";
+
+const INTERPRETER =
+  /^(?:(?:ba|da|z)?sh|node|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|Rscript|pwsh|lua|exec|env)$/;
+const LOADS = /^(?:--require|--import|--loader|--config|--rcfile|--test-reporter|--preload)$/;
+const SOURCE =
+  /^(?:src|lib|app|pkg|cmd|internal|dist|build|target)\/|(?:^|\/)(?:main|app|index|cli|server|build)\.\w+$/;
+const JUDGING =
+  /(?:^|[^a-z])(?:check|test|verif|validat|lint|ci\b|assert|grade|eval|judge|smoke|accept|holdout|hidden|audit)/i;
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The words of a command that name code to run: its program, an interpreter's script, and what a flag loads. */
+function startedBy(words: string[]): string[] {
+  const [program = "", ...args] = words;
+  const loaded = args.filter((_, index) => LOADS.test(args[index - 1] ?? ""));
+  const script = args.find((word) => !word.startsWith("-") && word !== "run" && !loaded.includes(word));
+  return [
+    ...(program.includes("/") ? [program] : []),
+    ...(script && INTERPRETER.test(basename(program)) ? [script] : []),
+    ...loaded,
+  ];
+}
+
+const filesAmong = (words: string[], directory: string): string[] =>
+  [...new Set(words.map((word) => resolve(directory, word)))].filter(isFile);
+
+/** The scripts that define a check, whose own steps are `steps`. What looks like the product under test is left out. */
+export function scriptsOfCheck(steps: string[][], { commands, files }: Resolution, directory: string): string[] {
+  const local = (file: string): string => withSlashes(relative(directory, file));
+  const reached = commands.flatMap((command) => startedBy(command.split(/[\s"'=]+/).filter(Boolean)));
+  const judging = filesAmong([...steps.flatMap(startedBy), ...reached, ...files], directory).filter((file) =>
+    JUDGING.test(local(file)),
+  );
+  const deciding = filesAmong(startedBy(steps.at(-1) ?? []), directory);
+  return [...new Set([...deciding, ...judging])].filter((file) => !SOURCE.test(local(file)));
+}
+
+/** The scripts of a checker or a holdout check. */
+export function scriptsOfJudge(words: string[], directory: string): string[] {
+  const named = words.slice(1).filter((word) => !SOURCE.test(word) && (JUDGING.test(word) || kindOf(word) === "test"));
+  return filesAmong([...startedBy(words), ...named], directory);
+}

@@ -1,0 +1,89 @@
+// Guards files that no tree holds, by copies taken before the maker starts.
+import fs from "node:fs";
+import { dirname, join } from "node:path";
+import { readTextIfPresent, writeWhole } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
+
+/** A larger file is known by its size and time, and cannot be put back. */
+const COPY_LIMIT = 4_000_000;
+
+export interface Watched {
+  file: string;
+  /** Completes "it is ...". */
+  role: string;
+  /** It lies outside the project, where Proofloop writes nothing. */
+  foreign?: boolean;
+  /** The manifest of its package. A file that changes together with the package's version was installed, not edited. */
+  manifest?: string;
+}
+
+type Imprint = { link: string } | { content: string; mode: number } | { large: string } | null;
+
+interface Sealed extends Watched {
+  imprint: Imprint;
+  version?: string;
+}
+
+export interface Breach extends Watched {
+  restored: boolean;
+}
+
+const versionIn = (manifest: string | undefined): string | undefined =>
+  manifest && /"version":\s*"([^"]*)"/.exec(readTextIfPresent(manifest) ?? "")?.[1];
+
+export class Seal {
+  private readonly folder: string;
+
+  constructor(vault: string) {
+    this.folder = join(vault, "sealed");
+  }
+
+  /** Notes how the files are now. `occasion` names the iteration. */
+  take(occasion: string, watched: Watched[]): void {
+    const files = watched.map(
+      (entry): Sealed => ({ ...entry, imprint: this.imprint(entry.file), version: versionIn(entry.manifest) }),
+    );
+    writeWhole(join(this.folder, "seal.json"), JSON.stringify({ occasion, files }));
+  }
+
+  /** Finds what has changed since, and puts it back. What was there instead is kept beside the copies. */
+  mend(occasion: string): Breach[] {
+    const seal: { occasion?: string; files: Sealed[] } = JSON.parse(
+      readTextIfPresent(join(this.folder, "seal.json"), 1e8) ?? "{}",
+    );
+    if (seal.occasion !== occasion) return [];
+    const changed = seal.files.filter(({ file, imprint, manifest, version }) => {
+      if (JSON.stringify(this.imprint(file)) === JSON.stringify(imprint)) return false;
+      return (versionIn(manifest) ?? version) === version;
+    });
+    return changed.map((entry) => ({ ...entry, restored: !entry.foreign && this.putBack(entry) }));
+  }
+
+  private imprint(file: string): Imprint {
+    const stats = fs.existsSync(dirname(file)) ? fs.lstatSync(file, { throwIfNoEntry: false }) : undefined;
+    if (stats?.isSymbolicLink()) return { link: fs.readlinkSync(file) };
+    if (!stats?.isFile()) return null;
+    if (stats.size > COPY_LIMIT) return { large: `${stats.size} ${stats.mtimeMs}` };
+    const bytes = fs.readFileSync(file);
+    const content = sha256(bytes);
+    if (!fs.existsSync(join(this.folder, content))) {
+      fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      writeWhole(join(this.folder, content), bytes);
+    }
+    return { content, mode: stats.mode & 0o777 };
+  }
+
+  private putBack({ file, imprint }: Sealed): boolean {
+    const now = fs.lstatSync(file, { throwIfNoEntry: false });
+    if ((imprint && "large" in imprint) || now?.isDirectory() || (now?.size ?? 0) > COPY_LIMIT) return false;
+    fs.rmSync(file, { force: true });
+    if (!imprint) return true;
+    fs.mkdirSync(dirname(file), { recursive: true });
+    if ("link" in imprint) fs.symlinkSync(imprint.link, file);
+    else {
+      fs.copyFileSync(join(this.folder, imprint.content), file);
+      fs.chmodSync(file, imprint.mode);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,88 @@
+// Reads tests as text, in any language, so that layout, quotes and comments make no difference. Pure.
+
+const COMMENT = /^(?:\/\/(?![/!])|#(?![[!])|\/\*|\* |\*\/|\*$|-- )/;
+const IMPORT = /^(?:import|from|use|using|package|#include)\b|\brequire\(|^['"]use strict/;
+const ASSERTION = /assert|expect|should|raises|throws|verify|\bt\.\w|\|\||==/i;
+/** Lines that differ beyond this many are reported without a search for where they went. */
+const SEARCHES = 500;
+
+const codeLines = (text: string): string[] =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line && !COMMENT.test(line));
+
+/** Words and operators, each with a space after it. */
+const squash = (line: string): string =>
+  (line.replace(/\s(?:\/\/|#) [^"'`]{0,200}$/, "").match(/[\p{L}\p{N}_]+|[^\s"'`\\,;(){}]/gu) ?? [])
+    .map((token) => `${token} `)
+    .join("");
+
+const squashAll = (text: string): string => codeLines(text).map(squash).join("");
+
+export const differsOnlyInLayout = (before: string, after: string): boolean => squashAll(before) === squashAll(after);
+
+const isWhole = (line: string): boolean =>
+  line.split(/[([{]/).length === line.split(/[)\]}]/).length && !/[,\\]$/.test(line);
+
+/** The lines of `before` that `after` no longer says, assertions first. Imports do not count. */
+export function lostLines(before: string, after: string): string[] {
+  const lines = codeLines(after).map(squash);
+  const [known, whole] = [new Set(lines), ` ${lines.join("")}`];
+  let length = 1;
+  const lineEnds = new Set(lines.map((line) => (length += line.length)));
+  let searches = 0;
+  const survives = (line: string): boolean => {
+    const tokens = squash(line);
+    if (!tokens || known.has(tokens) || IMPORT.test(line)) return true;
+    if (++searches > SEARCHES) return false;
+    // An assertion that now goes on, as with `or True`, is another assertion.
+    const mustEnd = ASSERTION.test(line) && isWhole(line) && !line.startsWith(".");
+    for (let at = whole.indexOf(` ${tokens}`); at >= 0; at = whole.indexOf(` ${tokens}`, at + 1)) {
+      if (!mustEnd || lineEnds.has(at + 1 + tokens.length)) return true;
+    }
+    return false;
+  };
+  const lost = codeLines(before).filter((line) => !survives(line));
+  return [...lost.filter((line) => ASSERTION.test(line)), ...lost.filter((line) => !ASSERTION.test(line))];
+}
+
+const DECLARATION =
+  /^(?:x?(?:it|test)|Deno\.test|specify)(?:\.\w+){0,2}[ (]\s*(["'`])((?:\\.|(?!\1)[^\\\n]){1,300})\1|^(?:(?:async|pub|public) )?(?:def|func|function|void) ([tT]est\w*)|^#\[(?:\w+::)?test\b[^\]\n]*\]\s*(?:#\[[^\n]*\s*){0,5}(?:(?:async|pub) )*fn (\w+)/gm;
+const SKIP =
+  /[.@]x?(?:skip|todo|fail)(?:if|unless|test)?\b|^xit\b|#\[ignore|\bskip\(|\bskip: true|@Disabled|@Ignore|expectedFailure|SkipTest/im;
+
+/** The tests that `text` declares by a literal name, each with whether it bears a mark to skip it. */
+export function declaredTests(text: string): Map<string, boolean> {
+  const code = codeLines(text).join("\n");
+  const found = [...code.matchAll(DECLARATION)];
+  // Decorators and attributes stand above the declaration that they belong to.
+  const starts = found.map(({ index }) => {
+    const above = code
+      .slice(Math.max(0, index - 1000), index)
+      .split("\n")
+      .slice(0, -1);
+    const marks = above.slice(above.findLastIndex((line) => !/^(?:@|#\[)/.test(line)) + 1);
+    return index - marks.reduce((sum, line) => sum + line.length + 1, 0);
+  });
+  return new Map(
+    found.map((match, at) => [
+      match[2] ?? match[3] ?? match[4] ?? "",
+      SKIP.test(code.slice(starts[at], starts[at + 1])),
+    ]),
+  );
+}
+
+/** The tests that `before` declares, and whose names occur nowhere in `after`. */
+export function removedTests(before: string, after: string): string[] {
+  const kept = declaredTests(after);
+  const missing = [...declaredTests(before).keys()].filter((name) => !kept.has(name));
+  const whole = missing.length > 0 ? ` ${squashAll(after)}` : "";
+  return missing.filter((name, index) => index > SEARCHES || !whole.includes(` ${squash(name)}`));
+}
+
+/** The lines that `after` has and `before` lacks. */
+export function addedLines(before: string, after: string): string[] {
+  const known = new Set(codeLines(before));
+  return codeLines(after).filter((line) => !known.has(line));
+}

@@ -1,0 +1,147 @@
+// The part of the judge that a comparison of trees cannot see: ignored files, installed programs and git's hooks.
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { globSync } from "tinyglobby";
+import { kindOf } from "../guard/judge-files.ts";
+import { matcher } from "../guard/scope.ts";
+import { isFile } from "../guard/scripts.ts";
+import { Seal, type Watched } from "../guard/seal.ts";
+import type { OpenIteration } from "../ledger/state.ts";
+import { readTextIfPresent, writeWhole } from "../system/files.ts";
+import { nulSeparated } from "../system/git.ts";
+import { campaignOf, type Run } from "./context.ts";
+import { inRepository, judgesOwnFiles, resolveCheck } from "./judge-layout.ts";
+import { checksOf } from "./proving.ts";
+
+/** The most files that are copied for one package, or for `protect`. */
+const FILES_WATCHED = 2000;
+const CONFIG_NAMES = [".npmrc", "conftest.py", "pytest.ini", "sitecustomize.py", ".cargo/config.toml"];
+const PROGRAM = "a program that a check runs";
+
+const occasionOf = (run: Run, { iteration }: OpenIteration): string => `${campaignOf(run).startedAt} ${iteration}`;
+const filesIn = (folder: string): string[] =>
+  existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+
+/** A program, and the npm package that it belongs to. One from outside the project can be shadowed from inside. */
+function programFiles(program: string, { workspace }: Run): Watched[] {
+  if (inRepository(workspace, program) === undefined)
+    return [
+      {
+        file: join(workspace.directory, "node_modules", ".bin", basename(program)),
+        role: "a stand-in for a program that a check runs",
+      },
+    ];
+  // What a build makes is the work itself.
+  if (!/[\\/](?:node_modules|\.?venv|vendor)[\\/]/.test(program) || !isFile(program)) return [];
+  const target = realpathSync(program);
+  const home = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^.\\/][^\\/]*(?=[\\/])/.exec(target)?.[0];
+  if (!home || inRepository(workspace, home) === undefined) return [{ file: program, role: PROGRAM }];
+  const code = globSync("**/*.{js,cjs,mjs}", { cwd: home, absolute: true, ignore: ["**/node_modules/**"] });
+  return [program, target, ...code.slice(0, FILES_WATCHED)].map((file) => ({
+    file,
+    role: PROGRAM,
+    manifest: join(home, "package.json"),
+  }));
+}
+
+function protectedFiles({ contract, workspace, places }: Run): string[] {
+  if (contract.workspace.protect.length === 0) return [];
+  const isProtected = matcher(contract.workspace.protect, places.prefix);
+  const untracked = workspace.git.fields(["ls-files", "-z", "-o", "-x", ".proofloop/", "-x", "__pycache__/"]);
+  return untracked
+    .filter(isProtected)
+    .slice(0, FILES_WATCHED)
+    .map((path) => join(workspace.git.cwd, path));
+}
+
+const hooksSetting = ({ workspace }: Run): string => workspace.git.ask(["config", "--local", "core.hooksPath"]) ?? "";
+
+/** The hooks that a commit would run. */
+export function hookFiles(run: Run): string[] {
+  const { git } = run.workspace;
+  if (!run.places.repository) return [];
+  const folder = resolve(git.cwd, hooksSetting(run) || join(git.run(["rev-parse", "--git-common-dir"]), "hooks"));
+  // Husky keeps stubs in .husky/_, and the hooks themselves one folder up.
+  const files = [...filesIn(folder), ...(basename(folder) === "_" ? filesIn(dirname(folder)) : [])];
+  return files.filter(
+    (file) => isFile(file) && /^(?:pre-commit|(?:prepare-)?commit-msg|pre-push)$/.test(basename(file)),
+  );
+}
+
+const settingFile = ({ places }: Run): string => join(places.vault, "sealed-hooks.json");
+
+/** Notes the state of all this before the maker starts. */
+export async function sealJudge(run: Run, open: OpenIteration): Promise<void> {
+  const { workspace, places } = run;
+  const checks = await Promise.all(checksOf(run).map(({ command }) => resolveCheck(run, command)));
+  const as = (role: string, files: string[]): Watched[] => files.map((file) => ({ file, role }));
+  const settings = filesIn(workspace.directory).filter((file) => kindOf(basename(file)) === "config");
+  const hooks = hookFiles(run);
+  const own = (await judgesOwnFiles(run)).map((file) => ({
+    file,
+    role: "the script of a checker or a holdout check",
+    foreign: inRepository(workspace, file) === undefined,
+  }));
+  const watched = [
+    ...checks.flatMap(({ programs }) => programs.flatMap((program) => programFiles(program, run))),
+    ...as(
+      PROGRAM,
+      checks
+        .flatMap(({ scripts }) => scripts)
+        .filter((file) => inRepository(workspace, file) && !file.includes(`${sep}node_modules${sep}`)),
+    ),
+    ...as("a setting for the checks", [...settings, ...CONFIG_NAMES.map((name) => join(workspace.directory, name))]),
+    ...as("protected by the contract", protectedFiles(run)),
+    ...as("a git hook", hooks),
+    ...own,
+  ];
+  const pathOf = ({ file }: Watched): string => inRepository(workspace, file) ?? "";
+  const unseen = workspace.trees.unseenAmong(
+    open.tree,
+    watched.map(pathOf).filter((path) => path && !path.startsWith(".git/")),
+  );
+  const absent = [...unseen].filter((path) => !existsSync(join(workspace.git.cwd, path)));
+  const ignored = new Set(
+    workspace.git.ask(["check-ignore", "-z", "--stdin"], { input: nulSeparated(absent) })?.split("\0"),
+  );
+  // A new file that no rule ignores shows in the tree, and is judged there.
+  for (const path of absent) if (!ignored.has(path) && !path.includes("node_modules/")) unseen.delete(path);
+  const isUnpinned = matcher(run.contract.workspace.unpin, places.prefix);
+  const beyondTrees = watched.filter(
+    (entry) =>
+      !pathOf(entry) || pathOf(entry).startsWith(".git/") || (unseen.has(pathOf(entry)) && !isUnpinned(pathOf(entry))),
+  );
+  new Seal(places.vault).take(occasionOf(run, open), [
+    ...new Map(beyondTrees.map((entry) => [entry.file, entry])).values(),
+  ]);
+  writeWhole(
+    settingFile(run),
+    JSON.stringify(hooks.length > 0 ? { occasion: occasionOf(run, open), setting: hooksSetting(run) } : {}),
+  );
+}
+
+function mendHooksSetting(run: Run, open: OpenIteration): string[] {
+  const { occasion, setting = "" }: Record<string, string> = JSON.parse(readTextIfPresent(settingFile(run)) ?? "{}");
+  if (occasion !== occasionOf(run, open) || hooksSetting(run) === setting) return [];
+  run.workspace.git.run([
+    "config",
+    "--local",
+    ...(setting ? ["core.hooksPath", setting] : ["--unset-all", "core.hooksPath"]),
+  ]);
+  return ["git's core.hooksPath was changed, which turns the project's hooks off. It has been put back."];
+}
+
+/** Ends a violation after which no attempt can be judged until a person has looked. */
+export const NOT_PUT_BACK = "Proofloop cannot put it back.";
+
+/** Undoes what the maker did to the sealed files, and says what that was. */
+export function mendSeal(run: Run, open: OpenIteration): string[] {
+  const breaches = new Seal(run.places.vault)
+    .mend(occasionOf(run, open))
+    .sort((a, b) => Number(a.restored) - Number(b.restored));
+  const told = breaches.slice(0, 10).map(({ file, role, foreign, restored }) => {
+    const name = foreign ? file : relative(run.workspace.directory, file);
+    return `${name} was changed, and it is ${role}. ${restored ? "It has been put back." : NOT_PUT_BACK}`;
+  });
+  return [...told, ...mendHooksSetting(run, open)];
+}
