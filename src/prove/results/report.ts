@@ -14,10 +14,14 @@ export interface Disbelief {
   words: string;
 }
 
-/** Runners name some passing tests only when they are slow or near a failure. Such a list would not be stable. */
+/**
+ * Runners name some passing tests only when they are slow or near a failure, and such a list would not be stable.
+ * Nor are more failures named than were counted.
+ */
 function stableCases({ cases, passed, failed }: Summary): Case[] {
   const whole = cases.filter(({ outcome }) => outcome === "passed").length >= passed;
-  return cases.filter(({ outcome }) => (outcome === "failed" ? failed > 0 : whole));
+  let failures = 0;
+  return cases.filter(({ outcome }) => (outcome === "failed" ? failures++ < failed : whole));
 }
 
 export function addUp(summaries: Summary[]): Results | undefined {

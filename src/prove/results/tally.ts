@@ -80,6 +80,12 @@ export class Tally {
     if (!this.isOpen) this.open();
   }
 
+  /** What was read since the last summary turned out to be another runner's. */
+  forget(): void {
+    this.starts = [];
+    this.seen = { passed: 0, failed: 0, skipped: 0 };
+  }
+
   name(name: string, outcome: TestOutcome): Case {
     const test = { name: name.trim().slice(0, NAME_LIMIT), outcome };
     this.seen[outcome]++;

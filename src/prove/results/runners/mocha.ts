@@ -8,6 +8,7 @@ export const mocha: Runner = {
   read(tally) {
     let summary: Summary | undefined;
     let summaryRow = 0;
+    let sawNothing = false;
     let dots = 0;
     let hooks = 0;
     /** The failures are listed once more after the summary, under the same numbers. */
@@ -15,6 +16,7 @@ export const mocha: Runner = {
 
     const onPassing = (count: string): void => {
       const passed = Number(count);
+      sawNothing = tally.seen.passed + tally.seen.failed + dots + hooks === 0;
       summary = tally.close({ passed, broken: hooks }, tally.seen.passed + dots < passed);
       summaryRow = tally.row;
       if (!summary.doubtful) [dots, hooks] = [0, 0];
@@ -22,6 +24,7 @@ export const mocha: Runner = {
     const onMore = (count: string, word: string): void => {
       if (!summary || tally.row !== summaryRow + 1) return;
       summaryRow++;
+      summary.doubtful ||= sawNothing && word === "failing";
       if (word === "pending") summary.skipped = Number(count);
       else [summary.failed, repeats] = [Math.max(0, Number(count) - summary.broken), { next: 1, last: Number(count) }];
     };

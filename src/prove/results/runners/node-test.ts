@@ -25,6 +25,7 @@ export const nodeTest: Runner = {
     let figures: number[] = [];
     let last: Case | undefined;
     let depth = 0;
+    let planned = false;
     /** The spec reporter repeats its failures after the summary. */
     const failures = new Set<string>();
 
@@ -34,9 +35,19 @@ export const nodeTest: Runner = {
       if (isFile) files[outcome]++;
       depth = indent;
     };
+    /** A plan that no summary of ours follows ended the TAP of another producer. */
+    const dropOtherTap = (): void => {
+      if (planned) tally.forget();
+      planned = false;
+    };
+    const onVersion = (): void => {
+      dropOtherTap();
+      tally.open();
+    };
     const onSpec = (indent: string, mark: string, name: string, time: string, note: string): void => {
       if (mark !== "✔" && failures.has(name + time)) return;
       if ("✖⚠".includes(mark) && failures.size < MEMORY) failures.add(name + time);
+      dropOtherTap();
       tally.join();
       const isParent = indent.length < depth;
       onResult(indent.length, name, note || mark === "﹣" ? "skipped" : mark === "✖" ? "failed" : "passed");
@@ -49,14 +60,18 @@ export const nodeTest: Runner = {
       const passed = Math.max(0, pass - files.passed);
       const failed = Math.max(0, fail + cancelled - files.failed);
       const doubtful = tally.seen.passed < passed || tally.seen.failed < failed;
+      const suitesFailed = tally.seen.failed > failed;
       tally.close({ passed, failed, skipped: skipped + todo, broken: files.failed }, doubtful);
+      planned = false;
       if (doubtful) return;
       // The spec reporter shows a suite and a test with subtests alike.
-      if (suites >= parents.length) for (const parent of parents) parent.void = true;
+      for (const parent of parents)
+        parent.void = suites >= parents.length || (suitesFailed && parent.outcome === "failed");
       [files, parents, depth] = [{ passed: 0, failed: 0, skipped: 0 }, [], 0];
     };
     return [
-      [/^TAP version 13$/, () => tally.open()],
+      [/^TAP version 13$/, onVersion],
+      [/^1\.\.\d+$/, () => (planned = true)],
       [/^[#ℹ] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/, onFigure],
       [/^( *)([✔✖﹣⚠▶]) (.*) \((\d+\.\d+)ms\)( # .*)?$/, onSpec],
       [/^ +type: 'suite'$/, () => last && Object.assign(last, { void: true })],

@@ -13,17 +13,18 @@ const FIGURES = /^(?:no tests ran|\d+ [a-z ]+(?:, \d+ [a-z ]+)*)$/;
 export const pytest: Runner = {
   name: "pytest",
   read(tally) {
-    const fresh = () => ({ progress: false, verbose: false, notTests: 0, subtests: 0 });
+    const fresh = () => ({ progress: false, dotsRow: -9, verbose: false, notTests: 0, subtests: 0 });
     let run = fresh();
     const onSummary = (rule: string, text: string): void => {
       if (!FIGURES.test(text) || (!rule && tally.isOpen)) return;
+      const backed = run.progress || tally.row === run.dotsRow + 1;
       const passed = before(text, "passed|xpassed");
       const failures = before(text, "failed|errors?");
-      if (!rule && !run.progress && passed + failures > 0) return;
+      if (!rule && !backed && passed + failures > 0) return;
       if (passed + failures === 0 && !/no tests ran|skipped|xfailed|deselected|warning/.test(text)) return;
       const broken = Math.min(failures, run.notTests + run.subtests);
       const counts = { passed, failed: failures - broken, skipped: before(text, "skipped|xfailed"), broken };
-      tally.close(counts, !tally.isOpen && !run.progress);
+      tally.close(counts, !tally.isOpen && !backed);
       run = fresh();
     };
     const onVerbose = (name: string, word: string): void => {
@@ -32,6 +33,9 @@ export const pytest: Runner = {
     };
     const onShort = (word: string, text: string): void => {
       if (!run.verbose) tally.name(text.split(" - ")[0] ?? text, OUTCOMES[word] ?? "failed");
+    };
+    const onProgress = (): void => {
+      run.progress = true;
     };
     const onError = (): void => {
       run.progress = true;
@@ -45,9 +49,12 @@ export const pytest: Runner = {
       [/^_+ ERROR (?:collecting|at teardown of) /, onError],
       [/^SUBFAILED[[(]/, () => run.subtests++],
       [
-        /^[.FEsxXRu,]+(?: +\[[ \d/]+%?\])?$|^=+ (?:FAILURES|ERRORS|short test summary info) =+$/,
-        () => (run.progress = true),
+        /^[.FEsxXRu,-]+ +\[[ \d/]+%?\]$|^=+ (?:FAILURES|ERRORS|short test summary info|warnings summary) =+$/,
+        onProgress,
       ],
+      // With -s there is no percentage, and other runners print dots too.
+      [/^[.FEsxXRu,]+$/, () => (run.dotsRow = tally.row)],
+      [/^={3,} .* ={3,}$/, () => tally.row <= run.dotsRow + 2 && onProgress()],
     ];
   },
 };
