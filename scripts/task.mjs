@@ -19,6 +19,7 @@ const TASKS = {
   demo: [build, [binary, "demo"]],
   test: [build, [bun, "test", "--timeout=120000", "--max-concurrency=3"]],
   "test:agents": [build, [bun, "scripts/test-agents.ts"]],
+  "test:deno": [[bun, "test", "--timeout=240000", "./test/deno/plugins.deno.ts"]],
   bench: [build, [bun, "scripts/bench/main.ts"]],
   schema: [[bun, "scripts/schema.ts"]],
   lint: [biome],

@@ -1,9 +1,11 @@
 import * as acp from "@agentclientprotocol/sdk";
-import type { AgentEvent, AgentFailure, AgentRequest, Conversation } from "proofloop/sdk";
-import { answerPermission } from "./acp-permission.ts";
-import { failed, kindOf, lastWords } from "./shared.ts";
+import type { AgentRequest, Conversation } from "proofloop/sdk";
+import { eventsOf, failureOf } from "./acp-events.ts";
+import { answerOf, isAllowed } from "./acp-permission.ts";
+import { failed, lastWords } from "./shared.ts";
 
-const AUTHENTICATION_REQUIRED = -32000;
+const NUDGES = 5;
+const GO_ON = "That was refused, and will be again. Carry on without it, and end with the reply that was asked for.";
 
 function streamOf(conversation: Conversation): acp.Stream {
   const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
@@ -21,27 +23,6 @@ function streamOf(conversation: Conversation): acp.Stream {
   );
 }
 
-function eventsOf(update: acp.SessionUpdate): AgentEvent[] {
-  if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
-    return [{ type: "text", text: update.content.text }];
-  }
-  if (update.sessionUpdate === "tool_call") {
-    // Only what is said after the last tool is the reply.
-    return [
-      { type: "reply", text: "" },
-      { type: "tool", name: update.kind ?? "other", detail: update.title },
-    ];
-  }
-  const cost = update.sessionUpdate === "usage_update" ? update.cost : undefined;
-  return cost?.currency === "USD" ? [{ type: "usage", usage: { usd: cost.amount } }] : [];
-}
-
-/** The protocol has a code for authentication alone. Some agents put the HTTP status in its place. */
-function failureOf({ code, message, data }: acp.RequestError): AgentFailure {
-  const text = data === undefined ? message : `${message} ${JSON.stringify(data)}`;
-  return { kind: code === AUTHENTICATION_REQUIRED ? "authentication" : kindOf(code, text), message: text };
-}
-
 async function chooseModel(agent: acp.ClientContext, session: acp.ActiveSession, model: string): Promise<void> {
   const option = session.newSessionResponse.configOptions?.find(({ category }) => category === "model");
   if (!option) throw new Error("the agent offers no choice of model. Take out `model`, and name it in `args`");
@@ -49,37 +30,58 @@ async function chooseModel(agent: acp.ClientContext, session: acp.ActiveSession,
   await agent.request(acp.methods.agent.session.setConfigOption, choice);
 }
 
-async function takeTurn(agent: acp.ClientContext, conversation: Conversation, request: AgentRequest): Promise<void> {
+async function openSession(agent: acp.ClientContext, { directory, model }: AgentRequest): Promise<acp.ActiveSession> {
   const hello: acp.InitializeRequest = { protocolVersion: acp.PROTOCOL_VERSION, clientCapabilities: {} };
   const { protocolVersion } = await agent.request(acp.methods.agent.initialize, hello);
   if (protocolVersion !== hello.protocolVersion) throw new Error(`the agent speaks version ${protocolVersion} of ACP`);
-  const session = await agent.buildSession(request.directory).start();
-  if (request.model) await chooseModel(agent, session, request.model);
-  // Its result, or its error, also arrives as the last update.
-  session.prompt(request.prompt).catch(() => {});
-  let next = await session.nextUpdate();
-  for (; next.kind !== "stop"; next = await session.nextUpdate()) await conversation.emit(...eventsOf(next.update));
-  if (next.stopReason === "end_turn") return;
-  const kind = next.stopReason === "max_tokens" ? "overflow" : "other";
-  await conversation.emit(failed({ kind, message: `The agent stopped early: ${next.stopReason}.` }));
+  const session = await agent.buildSession(directory).start();
+  if (model) await chooseModel(agent, session, model);
+  return session;
 }
 
-/** Opens a session, sends the prompt, and follows the agent to the end of its turn. */
+/** Sends one prompt. Returns whether the turn ended well, but with nothing said after the last tool. */
+async function endsMute(session: acp.ActiveSession, conversation: Conversation, text: string): Promise<boolean> {
+  // Its result, or its error, also arrives as the last update.
+  session.prompt(text).catch(() => {});
+  let [next, mute] = [await session.nextUpdate(), true];
+  for (; next.kind !== "stop"; next = await session.nextUpdate()) {
+    const events = eventsOf(next.update);
+    for (const { type } of events) if (type === "text" || type === "tool") mute = type === "tool";
+    await conversation.emit(...events);
+  }
+  if (next.stopReason === "end_turn") return mute;
+  const kind = next.stopReason === "max_tokens" ? "overflow" : "other";
+  await conversation.emit(failed({ kind, message: `The agent stopped early: ${next.stopReason}.` }));
+  return false;
+}
+
+/** Opens a session, sends the prompt, and follows the agent until it has replied. */
 export async function prompt(conversation: Conversation, request: AgentRequest): Promise<void> {
-  let silent = false;
+  let [closed, refusals] = [false, 0];
   async function read(): Promise<string | undefined> {
     const line = await conversation.read();
-    silent = line === undefined;
+    closed = line === undefined;
     return line;
   }
+  async function work(agent: acp.ClientContext): Promise<void> {
+    const session = await openSession(agent, request);
+    // Some agents take a refusal for the end of their turn.
+    for (let turn = 0, refused = 0; turn <= NUDGES; turn++, refused = refusals) {
+      if (!(await endsMute(session, conversation, turn ? GO_ON : request.prompt)) || refusals === refused) return;
+    }
+  }
+  const client = acp
+    .client({ name: "proofloop" })
+    .onRequest(acp.methods.client.session.requestPermission, ({ params }) => {
+      const allowed = isAllowed(params.toolCall, request);
+      if (!allowed) refusals++;
+      return answerOf(allowed, params.options);
+    });
   try {
-    await acp
-      .client({ name: "proofloop" })
-      .onRequest(acp.methods.client.session.requestPermission, ({ params }) => answerPermission(params, request))
-      .connectWith(streamOf({ ...conversation, read }), (agent) => takeTurn(agent, conversation, request));
+    await client.connectWith(streamOf({ ...conversation, read }), work);
   } catch (error) {
     if (error instanceof acp.RequestError) return conversation.emit(failed(failureOf(error)));
-    if (!silent) throw error;
+    if (!closed) throw error;
     const { code, stderr } = await conversation.ended();
     if (code !== undefined) await conversation.emit(failed({ kind: "other", message: lastWords(code, stderr) }));
   }

@@ -1,4 +1,4 @@
-import type { RequestPermissionRequest, RequestPermissionResponse, ToolCallUpdate } from "@agentclientprotocol/sdk";
+import type { PermissionOption, RequestPermissionResponse, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import type { AgentRequest } from "proofloop/sdk";
 import * as v from "valibot";
 
@@ -15,12 +15,12 @@ function runsForbidden({ kind, title, rawInput }: ToolCallUpdate, forbid: string
   );
 }
 
-/** A maker may do all that is not forbidden, and a checker may only look. No answer outlasts its request. */
-export function answerPermission(
-  { toolCall, options }: Pick<RequestPermissionRequest, "toolCall" | "options">,
-  { role, forbid }: Rules,
-): RequestPermissionResponse {
-  const allowed = role === "maker" ? !runsForbidden(toolCall, forbid) : HARMLESS.includes(toolCall.kind ?? "other");
+/** A maker may do all that is not forbidden, and a checker may only look. */
+export const isAllowed = (toolCall: ToolCallUpdate, { role, forbid }: Rules): boolean =>
+  role === "maker" ? !runsForbidden(toolCall, forbid) : HARMLESS.includes(toolCall.kind ?? "other");
+
+/** Never "always", which an agent may write into the user's settings. */
+export function answerOf(allowed: boolean, options: PermissionOption[]): RequestPermissionResponse {
   const option = options.find(({ kind }) => kind === (allowed ? "allow_once" : "reject_once"));
   return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };
 }

@@ -19,6 +19,8 @@ export interface Listed {
 }
 
 const SCRIPTS = "*.{ts,mts,js,mjs}";
+const SIGNS = [/(?:^|; ?)export default\b/m, /\bapiVersion\b/, /["']proofloop\/sdk["']|\b(?:detectors|rubrics): ?\[/];
+const FILE_LIMIT = 5000;
 const SEARCH = { dot: true, absolute: true, deep: 4, followSymbolicLinks: false };
 const ELSEWHERE = ["**/{node_modules,.git,fixtures,vendor,dist,target}/**", ".proofloop/*/worktree/**"];
 
@@ -34,8 +36,7 @@ export function listed(plugin: Trusted, objection?: Objection): Listed {
 function apparentName(file: string): string | undefined {
   try {
     const text = readText(file, 500_000);
-    if (!/^export default\b/m.test(text) || !/["']proofloop\/sdk["']/.test(text) || !text.includes("apiVersion"))
-      return;
+    if (!SIGNS.every((sign) => sign.test(text))) return undefined;
     const name = text.slice(text.indexOf("export default")).match(/\bname: ?["']([\w@./-]{1,64})["']/)?.[1];
     return name ?? basename(dirname(file));
   } catch {
@@ -47,7 +48,11 @@ function apparentName(file: string): string | undefined {
 export async function listPlugins(project: string): Promise<Listed[]> {
   const added = trustedPlugins().map((plugin) => listed(plugin, objectionTo(plugin)));
   const files = await glob(`**/${SCRIPTS}`, { ...SEARCH, cwd: project, ignore: ELSEWHERE });
-  const lying = files.sort().flatMap((file): Listed[] => {
+  const nearest = files
+    .sort()
+    .sort((a, b) => a.split("/").length - b.split("/").length)
+    .slice(0, FILE_LIMIT);
+  const lying = nearest.flatMap((file): Listed[] => {
     const name = apparentName(file);
     if (!name || added.some(({ path }) => path === realpathSync(file))) return [];
     return [{ name, path: file, status: "untrusted", problem: `it was never added. ${addAdvice(file)}` }];

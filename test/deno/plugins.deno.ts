@@ -1,12 +1,12 @@
 import { describe, expect, test } from "bun:test";
-import path from "node:path";
+import { globSync } from "tinyglobby";
 import { install } from "../../scripts/install.mjs";
 import { blocksOf, follow } from "../support/guide.ts";
 import { detector, FAULTS, finds, plugin } from "../support/plugins.ts";
 import { Project, ROOT } from "../support/project.ts";
 
 install(import.meta.dir);
-const DENO = path.join(import.meta.dir, "node_modules/deno/deno");
+const [DENO] = globSync("node_modules/@deno/*/deno", { cwd: import.meta.dir, absolute: true });
 
 /** A project in which `proofloop` is the source, under Deno. */
 function underDeno(files = {}) {

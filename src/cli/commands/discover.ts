@@ -10,8 +10,8 @@ export const command: Command = defineCommand({
   examples: ["proofloop discover", "proofloop discover --json"],
   async run({ flags }) {
     const [discovery, survey] = await Promise.all([discover(process.cwd()), surveyProject(process.cwd())]);
-    const byFile = new Map([...survey.unreadable, ...discovery.unreadable].map((entry) => [entry.file, entry]));
-    const found = { ...discovery, ...survey, unreadable: [...byFile.values()] };
+    const more = survey.unreadable.filter(({ file }) => !discovery.unreadable.some((entry) => entry.file === file));
+    const found = { ...discovery, ...survey, unreadable: [...more, ...discovery.unreadable] };
     return report(flags.json, found, `${discoveryText(found)}\n\n${surveyText(survey)}`);
   },
 });
