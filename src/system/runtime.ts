@@ -41,3 +41,14 @@ export function onTermination(handler: (signal: NodeJS.Signals) => void): () => 
     for (const [signal, listener] of listeners) process.off(signal, listener);
   };
 }
+
+const BYTES_PER_COLLECTION = 2_000_000;
+let streamed = 0;
+
+/** Counts bytes that have passed through. Left to itself, Bun lets a flood of output double this process's memory. */
+export function paceGarbage(bytes: number): void {
+  streamed += bytes;
+  if (streamed < BYTES_PER_COLLECTION || typeof Bun === "undefined") return;
+  streamed = 0;
+  Bun.gc(true);
+}

@@ -6,7 +6,7 @@ import type { Readable, Writable } from "node:stream";
 import { endDescendants, findDescendants, MARK_VARIABLE } from "./descendants.ts";
 import { after } from "./duration.ts";
 import { LineSplitter } from "./lines.ts";
-import { type Env, WINDOWS } from "./runtime.ts";
+import { type Env, paceGarbage, WINDOWS } from "./runtime.ts";
 import { OWN_MARK, watch } from "./watchdog.ts";
 import { which } from "./which.ts";
 
@@ -56,6 +56,7 @@ function follow(source: Readable, stream: Stream, job: Job): () => Promise<void>
   const echo = job.echo?.[stream];
   source.on("data", (chunk: Buffer) => {
     splitter.push(chunk);
+    paceGarbage(chunk.length);
     if (!echo || echo.destroyed) return;
     source.pause();
     echo.write(chunk, () => source.resume());
