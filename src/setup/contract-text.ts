@@ -4,7 +4,6 @@ import { oneLine } from "../system/text.ts";
 import type { Answers } from "./answers.ts";
 
 const CLAIM_LIMIT = 200;
-const NOT_YET = "Recorded only: this release does not act on it.";
 
 const COMMENTS: Record<string, string> = {
   criteria: "What must hold. Proofloop runs each check itself; then the checker tries to refute the claim.",
@@ -15,9 +14,9 @@ const COMMENTS: Record<string, string> = {
   workspace: "branch works in this checkout, worktree beside it. Either way the work lands on a branch of its own.",
   budget: "For the whole campaign. The first cap that is reached ends the run.",
   handoff: "Runs when the loop needs you.",
-  trigger: NOT_YET,
+  trigger: "The interval for `proofloop schedule`. Nothing runs by itself until you install what that prints.",
   intake: "Each open checkbox in this file is one more criterion.",
-  memory: NOT_YET,
+  memory: "Recorded only: this release does not act on it.",
 };
 
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);

@@ -23,10 +23,10 @@ export class Shop extends Loop {
   }
 }
 
-/** A project whose check discovery finds. The stand-in for npm runs the one script. */
+/** A project whose check discovery finds. The stand-in for npm runs the shop's test. */
 export const DISCOVERABLE = {
   withContract: false,
-  files: { "package.json": JSON.stringify({ scripts: { test: "sh test/total.sh", lint: "eslint ." } }) },
+  files: { "package.json": JSON.stringify({ scripts: { test: "mocha", lint: "eslint ." } }) },
   programs: { npm: "#!/bin/sh\nexec sh test/total.sh\n" },
 };
 

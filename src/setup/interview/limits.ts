@@ -37,7 +37,6 @@ export async function askBudget(proposed: Answers["budget"]): Promise<Answers["b
 function extrasFor({ survey }: Findings): Extra[] {
   const home = (wanted: string): string =>
     survey.memoryHomes.find(({ kind, path }) => kind === wanted && !path.endsWith("/"))?.path ?? "";
-  const later = (topic: string): string => `${topic} (recorded only; not acted on yet)`;
   return [
     { key: "protect", label: "Files that must never change", question: "Which globs, with spaces between?" },
     { key: "holdout", label: "Verification: a check that the maker cannot see", question: "Which hidden command?" },
@@ -46,7 +45,12 @@ function extrasFor({ survey }: Findings): Extra[] {
       label: "Hand-off: a command or webhook that calls me",
       question: "Which command or webhook address?",
     },
-    { key: "every", label: later("Trigger: a schedule"), question: "How often, as in 24h?", problem: notDuration },
+    {
+      key: "every",
+      label: "Trigger: an interval for `proofloop schedule`",
+      question: "How often, as in 24h?",
+      problem: notDuration,
+    },
     {
       key: "plan",
       label: "Intake: a plan file with checkboxes",
@@ -55,7 +59,7 @@ function extrasFor({ survey }: Findings): Extra[] {
     },
     {
       key: "learnings",
-      label: later("Memory: a file of lessons"),
+      label: "Memory: a file of lessons (recorded only; not acted on yet)",
       question: "Which file keeps the lessons?",
       fallback: home("learnings"),
     },
