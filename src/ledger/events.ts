@@ -143,7 +143,14 @@ export interface Payloads extends JudgePayloads, OperatorPayloads {
   "tree-changed": { tree: string; by: "person" | "hook" };
   proof: Proof;
   /** Paths that checks were seen to write. */
-  byproducts: { created: string[]; rewritten: string[] };
+  byproducts: {
+    created: string[];
+    rewritten: string[];
+    /** Those of `created` that had no content. */
+    empty?: string[];
+    /** Empty ones that a maker has filled, and that are work from now on. */
+    filled?: string[];
+  };
   "iteration-started": { iteration: number; criterion: string; tree: string; head: string; baseTip?: string };
   "call-started": { role: Role; agent: string; criterion: string; log: string };
   /** The agent's `count`th use of a tool in this call. After the first ten, only a sample is recorded. */

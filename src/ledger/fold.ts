@@ -249,6 +249,8 @@ export function apply(state: State, event: LedgerEvent): void {
     case "byproducts":
       for (const path of event.created) state.byproducts.created.add(path);
       for (const path of event.rewritten) state.byproducts.rewritten.add(path);
+      for (const path of event.empty ?? []) state.byproducts.empty.add(path);
+      for (const path of event.filled ?? []) state.byproducts.created.delete(path);
       break;
   }
   const rule = CAMPAIGN_RULES[event.type] as

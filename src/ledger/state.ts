@@ -56,6 +56,7 @@ export interface History {
 }
 
 export interface OpenIteration extends Readonly<Payloads["iteration-started"]> {
+  at: string;
   /** The proofs of the tree it started from. */
   before: Map<string, Proof>;
   attempt?: Payloads["attempt"];
@@ -100,7 +101,7 @@ export interface State {
   campaign?: Campaign;
   /** The latest verdict on each criterion. It outlives its campaign, since it names its tree and definition. */
   verdicts: Map<string, Verdict>;
-  byproducts: { created: Set<string>; rewritten: Set<string> };
+  byproducts: { created: Set<string>; rewritten: Set<string>; empty: Set<string> };
   /** The latest notes. */
   notes: { at: string; text: string }[];
   operator: Operator;
@@ -119,7 +120,7 @@ export const emptyState = (): State => ({
   calls: [],
   operator: emptyOperator(),
   verdicts: new Map(),
-  byproducts: { created: new Set(), rewritten: new Set() },
+  byproducts: { created: new Set(), rewritten: new Set(), empty: new Set() },
 });
 
 export function historyOf(campaign: Campaign, criterion: string): History {

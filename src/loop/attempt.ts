@@ -8,9 +8,10 @@ import { forgetCompiled } from "../workspace/compiled.ts";
 import { reclaim } from "../workspace/reclaim.ts";
 import type { Call } from "./agent-call.ts";
 import type { Run } from "./context.ts";
+import { flattenNewRepositories } from "./nested.ts";
 import { readQuestion } from "./reply.ts";
 import { mendSeal } from "./sealing.ts";
-import { putBack, undoContractEdit } from "./tidy.ts";
+import { byproductsAmong, putBack, undoContractEdit } from "./tidy.ts";
 
 const FILES_RECORDED = 50;
 
@@ -20,11 +21,12 @@ export function reclaimBranch(run: Run, position: Pick<OpenIteration, "head" | "
     run.ledger.record({ type: "kept", ref, summary: "The agent's own commits" });
 }
 
-/** New files that only the maker's own ignore rules leave out. They would not be committed, so no proof may rest on them. */
-function newlyIgnored({ workspace: { trees } }: Run, changed: string[], added: string[]): string[] {
-  if (!changed.some((path) => basename(path) === ".gitignore")) return [];
-  trees.pinIgnoreRules();
-  return trees.ignoredAmong(added);
+/** The files as the maker left them. If it changed the ignore rules, they hold what either set of rules lets through. */
+function filesLeft({ workspace: { trees } }: Run, open: OpenIteration): { found: string; repinned: boolean } {
+  const found = trees.snapshot();
+  const repinned = trees.changes(open.tree, found).some(({ path }) => basename(path) === ".gitignore");
+  if (repinned) trees.repinIgnoreRules(Date.parse(open.at));
+  return { found: repinned ? trees.snapshot() : found, repinned };
 }
 
 /** Records the maker's work as one tree. `call` is undefined if the run that made it crashed. */
@@ -35,12 +37,15 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
   const contractEdited = undoContractEdit(run);
   const unsealed = mendSeal(run, open);
 
-  const found = trees.snapshot();
+  // After a crash, nothing tells the maker's repositories from the user's.
+  if (call) flattenNewRepositories(run);
+  const { found, repinned } = filesLeft(run, open);
   const changes = trees.changes(open.tree, found);
   const added = changes.filter(({ status }) => status === "added").map(({ path }) => path);
-  const byproducts = new Set(added.filter((path) => ledger.state.byproducts.created.has(path)));
+  const byproducts = byproductsAmong(run, changes);
   const paths = changes.map(({ path }) => path).filter((path) => !byproducts.has(path));
-  const hidden = new Set(newlyIgnored(run, paths, added));
+  // New files that only the maker's own ignore rules leave out would not be committed, so no proof may rest on them.
+  const hidden = new Set(repinned ? trees.ignoredAmong(added) : []);
   const tree = trees.mix(found, open.tree, [...byproducts, ...hidden]);
   if (tree !== found) putBack(run, tree, `iteration-${open.iteration}-output`, "Check output and ignored files");
 

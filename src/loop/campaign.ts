@@ -29,7 +29,11 @@ function startCampaign({ ledger, contract, workspace }: Run, tree: string): void
 function treeFound(run: Run): string {
   const { trees } = run.workspace;
   const found = trees.snapshot();
-  const tree = trees.mix(found, run.workspace.headTree(), run.ledger.state.byproducts.created);
+  const head = run.workspace.headTree();
+  const left = trees
+    .changes(head, found)
+    .flatMap(({ path, status }) => (status === "added" && run.ledger.state.byproducts.created.has(path) ? path : []));
+  const tree = trees.mix(found, head, left);
   if (tree !== found) putBack(run, tree, "check-output", "What the checks wrote");
   return tree;
 }

@@ -1,5 +1,7 @@
 // Keeps the workspace at the tree that the ledger knows, after checks and checkers have run in it.
-import { basename } from "node:path";
+import { lstatSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Change } from "../workspace/trees.ts";
 import { campaignOf, type Run } from "./context.ts";
 
 /** Undoes an edit of the contract, if there was one, and keeps the edited file under a ref. */
@@ -19,6 +21,21 @@ export function putBack({ workspace, ledger }: Run, tree: string, label: string,
   if (ref) ledger.record({ type: "kept", ref, summary });
 }
 
+const isEmpty = ({ workspace }: Run, path: string): boolean => lstatSync(join(workspace.git.cwd, path)).size === 0;
+
+/**
+ * Those of a maker's changes that only come from running a check. A check may also leave an empty file merely by opening
+ * it, as with a database. If filling such a file is all that the maker did, that is its work from now on.
+ */
+export function byproductsAmong(run: Run, changes: Change[]): Set<string> {
+  const { created, empty } = run.ledger.state.byproducts;
+  const written = changes.flatMap(({ path, status }) => (status === "added" && created.has(path) ? path : []));
+  const filled =
+    written.length < changes.length ? [] : written.filter((path) => empty.has(path) && !isEmpty(run, path));
+  if (filled.length > 0) run.ledger.record({ type: "byproducts", created: [], rewritten: [], filled });
+  return new Set(written.filter((path) => !filled.includes(path)));
+}
+
 /** Takes what the checks wrote out of the tree, and notes the paths, since a maker that runs a check writes them too. */
 export function sweepAfterChecks(run: Run): void {
   const { workspace, ledger } = run;
@@ -30,6 +47,7 @@ export function sweepAfterChecks(run: Run): void {
     written.filter(({ path, status }) => (status === "added") === added && !known.has(path)).map(({ path }) => path);
   const created = unknown(true, ledger.state.byproducts.created);
   const rewritten = unknown(false, ledger.state.byproducts.rewritten);
-  if (created.length + rewritten.length > 0) ledger.record({ type: "byproducts", created, rewritten });
+  const empty = created.filter((path) => isEmpty(run, path));
+  if (created.length + rewritten.length > 0) ledger.record({ type: "byproducts", created, rewritten, empty });
   putBack(run, tree, "check-output", "What the checks wrote");
 }

@@ -8,7 +8,7 @@ import { STATE_FOLDER } from "../system/places.ts";
 const NEVER_WORK: string[] =
   "node_modules/ .venv/ __pycache__/ .pytest_cache/ .mypy_cache/ .ruff_cache/ .tox/ .nox/ .DS_Store".split(" ");
 
-const escapeGlob = (path: string): string => path.replace(/[\\*?[\]]/g, "\\$&");
+export const escapeGlob = (path: string): string => path.replace(/[\\*?[\]]/g, "\\$&");
 
 /** The rules of `folder`'s .gitignore, rewritten to mean the same at the top of the repository. */
 export function rebased(folder: string, text: string): string[] {

@@ -8,6 +8,7 @@ import { branchOf, branchStart, checkoutOf, currentBranch, headOf } from "./bran
 import { SnapshotStore } from "./snapshot-store.ts";
 import { STEERING_FILE, STOP_FILE } from "./stop-request.ts";
 import { Trees } from "./trees.ts";
+import { unfinishedCommand } from "./unfinished.ts";
 import { Workspace } from "./workspace.ts";
 
 /** What the ledger knows of the workspace. */
@@ -28,15 +29,23 @@ const operatorFiles = (contract: Contract, places: Places): string[] =>
 
 /** Refuses if the files differ from `head` in a way that is not the loop's own. Returns their tree. */
 function requireClean({ git, trees, record }: Workspace, head: string, unseen: string[], memory: Memory): string {
+  const unfinished = unfinishedCommand(git);
+  if (unfinished)
+    throw new Refusal(`A \`git ${unfinished}\` is half done in ${git.cwd}.`, "Finish it, or give it up with --abort.");
   trees.track(head);
   trees.pinIgnoreRules();
   const now = trees.snapshot();
   const known = memory.tree && git.resolve(`${memory.tree}^{tree}`);
   const notOwn = known ? new Set(trees.changes(known, now).map(({ path }) => path)) : undefined;
-  const edited = trees.changes(head, now).map(({ path }) => path);
+  const changes = trees.changes(head, now);
+  const edited = changes.map(({ path }) => path);
+  // Once such a file has been committed it is like any other.
+  const byproducts = new Set(
+    changes.flatMap(({ path, status }) => (status === "added" && memory.byproducts.has(path) ? path : [])),
+  );
   const staged = git.fields(["diff-index", "-z", "--cached", "--name-only", head]);
   const isForeign = (path: string): boolean =>
-    (notOwn?.has(path) ?? true) && !memory.byproducts.has(path) && !unseen.includes(path);
+    (notOwn?.has(path) ?? true) && !byproducts.has(path) && !unseen.includes(path);
   const foreign = [...new Set([...edited, ...staged])].filter(isForeign);
   if (foreign.length === 0) return now;
   const listed = foreign.slice(0, 5).join(", ") + (foreign.length > 5 ? ` and ${foreign.length - 5} more` : "");
@@ -66,7 +75,7 @@ function enterBranch(workspace: Workspace, head: string, now: string, from: stri
     const touched = new Set(trees.changes(head, commit).map(({ path }) => path));
     const carried = memory.fresh || unfinished.some((path) => touched.has(path)) ? [] : unfinished;
     trees.checkOut(now, trees.mix(git.run(["rev-parse", `${commit}^{tree}`]), now, carried));
-    trees.pinIgnoreRules();
+    trees.repinIgnoreRules(Date.now());
   }
   workspace.returnTo(commit);
 }

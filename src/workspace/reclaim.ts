@@ -1,4 +1,5 @@
 import { currentBranch } from "./branch.ts";
+import { quitUnfinished } from "./unfinished.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Position {
@@ -32,6 +33,7 @@ export function reclaim(workspace: Workspace, { head, baseTip }: Position): stri
     git.run(["update-ref", ref, commit]);
     return [ref];
   });
+  quitUnfinished(git);
   if (strays.size === 1 && strays.has(head) && currentBranch(git) === branch) git.run(["read-tree", "--reset", head]);
   else workspace.returnTo(head);
   if (resetBase) git.run(["update-ref", `refs/heads/${base}`, baseTip]);

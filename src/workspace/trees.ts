@@ -5,6 +5,7 @@ import { type Git, nulSeparated } from "../system/git.ts";
 import { blobsIn, textsOf } from "./blobs.ts";
 import { forgetCompiled } from "./compiled.ts";
 import { innerRules, outerRules } from "./ignore-rules.ts";
+import { ignoredBy, Spared } from "./spared.ts";
 
 export interface Change {
   /** From the top of the repository. */
@@ -16,6 +17,11 @@ export interface Change {
 
 const STATUSES: Record<string, Change["status"]> = { A: "added", D: "deleted" };
 
+function liesUnder(path: string, folders: Set<string>): boolean {
+  const parent = dirname(path);
+  return parent !== "." && (folders.has(parent) || liesUnder(parent, folders));
+}
+
 /**
  * The content of a folder as git trees. It works through an index and a set of ignore rules of its own, so that nothing
  * done to the repository's index or rules hides a change.
@@ -26,6 +32,9 @@ export class Trees {
   private readonly rules: string;
   /** Paths whose changes never count. */
   private readonly unseen: Set<string>;
+  private readonly spared: Spared;
+  /** The nested repositories that snapshots have met. */
+  private readonly repositories = new Set<string>();
   private outer: string[] | undefined;
   /** The tree that the index holds. */
   private indexed: string | undefined;
@@ -35,6 +44,7 @@ export class Trees {
     this.rules = join(scratch, "ignore-rules");
     this.git = git.with({ GIT_INDEX_FILE: this.index });
     this.unseen = new Set(unseen);
+    this.spared = new Spared(git.cwd, scratch);
     rmSync(`${this.index}.lock`, { force: true });
   }
 
@@ -50,7 +60,25 @@ export class Trees {
   pinIgnoreRules({ unlessPinned = false } = {}): void {
     if (unlessPinned && existsSync(this.rules)) return;
     this.outer ??= outerRules(this.git);
-    writeWhole(this.rules, `${[...this.outer, ...innerRules(this.git)].join("\n")}\n`);
+    writeWhole(this.rules, `${[...this.outer, ...innerRules(this.git), ...this.spared.rules()].join("\n")}\n`);
+  }
+
+  /** Pins rules that have changed. What they no longer cover stays ignored if it was there before `time`. */
+  repinIgnoreRules(time: number): void {
+    const before = ignoredBy(this.git, this.rules);
+    this.pinIgnoreRules();
+    const still = new Set(ignoredBy(this.git, this.rules));
+    this.spared.add(
+      before.filter((path) => !still.has(path)),
+      time,
+    );
+    this.pinIgnoreRules();
+  }
+
+  /** The nested repositories that no snapshot has met yet. */
+  newRepositories(): string[] {
+    const listed = this.git.fields(["ls-files", "-z", "-o", `--exclude-from=${this.rules}`]);
+    return listed.filter((path) => path.endsWith("/") && !this.repositories.has(path));
   }
 
   /** Those of `paths` in the last snapshot that the pinned rules would have left out. */
@@ -61,9 +89,14 @@ export class Trees {
 
   /** The tree of what is on disk now. */
   snapshot(): string {
-    const listed = this.git.fields(["ls-files", "-z", "-m", "-o", `--exclude-from=${this.rules}`]);
+    const listed = this.git.fields(["ls-files", "-z", "-t", "-m", "-o", `--exclude-from=${this.rules}`]);
+    const tagged = (tag: string): string[] => listed.flatMap((line) => (line[0] === tag ? line.slice(2) : []));
+    const created = new Set(tagged("?"));
     // A path that ends in a slash is another repository, whose content is its own.
-    const paths = listed.filter((path) => !path.endsWith("/") && !this.unseen.has(path));
+    for (const path of created) if (path.endsWith("/")) this.repositories.add(path);
+    // A file that became a folder must go before its content comes. A link that replaces a folder takes its files along.
+    const changed = tagged("C").filter((path) => !liesUnder(path, created));
+    const paths = [...changed, ...created].filter((path) => !path.endsWith("/") && !this.unseen.has(path));
     if (paths.length === 0 && this.indexed) return this.indexed;
     this.git.run(["update-index", "-z", "--add", "--remove", "--replace", "--stdin"], { input: nulSeparated(paths) });
     this.indexed = this.git.run(["write-tree"]);
