@@ -12,7 +12,7 @@ const HEADING = new RegExp(
 const END = new RegExp(
   [
     /^\s*(?:ok\b|[✔✓√▶﹣ℹ] |PASS\b|--- (?:PASS|SKIP)|=== [A-Z]|# (?:Subtest|tests)|● Console$|1\.\.\d|Passed |Stack Trace:)/,
-    /^(?:\((?:pass|fail|skip)\)|✗ |-+ Captured |---- .* ----$|note: |failures:|stack backtrace:|FAIL(?:\s|$)|\[INFO\])/,
+    /^(?:\((?:pass|fail|skip)\)|✗ |---- .* ----$|note: |failures:|stack backtrace:|FAIL(?:\s|$)|\[INFO\])/,
     /^(?:test .* \.\.\. |test result: |Ran \d|Finished in |Time: |Test Suites: |Tests: \d|FAILED \||Failed! |=+ .* =+$|[.*]+$)/,
     /^ *\d+ (?:passing|pass$|runs, |tests? (?:passed|failed)|failed\b.* in \d)|^npm (?:error|ERR!)/,
   ]
@@ -20,7 +20,7 @@ const END = new RegExp(
     .join("|"),
 );
 /** Quoted source moves with every edit nearby, and a runtime's own frames depend on timing. */
-const ASIDE = /^\s*(?:>? ?\d+ ?\||\||-*\^[\^~]*$|(?:at )?.{0,200}\(?node:[\w/]+:\d|at .*node_modules)/;
+const ASIDE = /^(?:>? ?\d+ ?\||\||-*\^[\^~]*$|.{0,200}\bnode:[\w/]+:\d|at .*node_modules)/;
 const CONTEXT = 200;
 const LINE_LIMIT = 4000;
 
@@ -29,16 +29,20 @@ export class MessageReader {
   readonly lines = new Set<string>();
   /** Streams interleave by chance, so each has its own count of lines still to keep. */
   private readonly context: Record<string, number> = {};
+  /** Within what pytest captured of a test's own output. */
+  private captured = false;
 
   line(line: string, stream: string): void {
     // `go test -json` wraps each line of output.
     const wrapped = line.startsWith('{"Time"') ? (/"Output":"(.*)\\n"/.exec(line)?.[1] ?? "") : undefined;
     const text = wrapped ?? line;
+    if (/^(?:-{3,} Captured |[_=]+ \S)/.test(text)) this.captured = text.startsWith("-");
+    if (this.captured) return;
     let left = this.context[stream] ?? 0;
     if (HEADING.test(text)) left = CONTEXT;
     else if (left === 0) return;
     else left = END.test(text) ? 0 : left - 1;
     this.context[stream] = left;
-    if (left > 0 && this.lines.size < LINE_LIMIT && !ASIDE.test(text)) this.lines.add(text);
+    if (left > 0 && this.lines.size < LINE_LIMIT && !ASIDE.test(text.trimStart())) this.lines.add(text);
   }
 }
