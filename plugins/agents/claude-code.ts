@@ -1,5 +1,8 @@
 import { type AgentAdapter, defineAgent, type Role } from "proofloop/sdk";
 import { claudeReader } from "./claude-code-stream.ts";
+import { literal } from "./shared.ts";
+
+const MENTION = /(?<![\w\\@])@(?=[^\s@])/g;
 
 const ROLE_FLAGS: Record<Role, string[]> = {
   maker: ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
@@ -30,7 +33,7 @@ export const claudeCode: AgentAdapter = defineAgent({
       // Only the partial messages have a reply's true output tokens before the end.
       ...["-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
     ],
-    stdin: prompt,
+    stdin: literal(prompt, MENTION),
   }),
   reader: claudeReader,
 });

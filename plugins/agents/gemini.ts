@@ -10,7 +10,18 @@ import {
 } from "proofloop/sdk";
 import { stringify } from "smol-toml";
 import * as v from "valibot";
-import { failed, hasFlag, inSeconds, jsonLine, kindOf, lastWords, Tokens, ToolInput, toolEvent } from "./shared.ts";
+import {
+  failed,
+  hasFlag,
+  inSeconds,
+  jsonLine,
+  kindOf,
+  lastWords,
+  literal,
+  Tokens,
+  ToolInput,
+  toolEvent,
+} from "./shared.ts";
 
 const APPROVAL_FLAGS = ["--approval-mode", "--yolo", "-y"];
 
@@ -24,11 +35,7 @@ const denying = (commands: string[]): object[] => [
   { toolName: "run_shell_command", commandPrefix: commands, decision: "deny", priority: 900 },
 ];
 
-/** Gemini CLI replaces `@name` with the content of a file, and a prompt quotes text that nobody vouches for. */
-function literal(prompt: string): string {
-  const escaped = prompt.replace(/(?<!\\)@/g, "\\@");
-  return escaped === prompt ? prompt : `In this message "\\@" stands for a plain at sign.\n\n${escaped}`;
-}
+const MENTION = /(?<!\\)@/g;
 
 const parse = jsonLine(
   v.variant("type", [
@@ -102,7 +109,7 @@ export const gemini: AgentAdapter = defineAgent({
       ...(model ? ["--model", model] : []),
     ],
     files: { "policy.toml": stringify({ rule: role === "maker" ? denying(forbid) : READ_ONLY }) },
-    stdin: literal(prompt),
+    stdin: literal(prompt, MENTION),
   }),
   reader,
 });

@@ -40,6 +40,12 @@ export function toolEvent(name: string, input: Record<string, unknown>): AgentEv
 export const hasFlag = (args: string[], ...flags: string[]): boolean =>
   args.some((arg) => flags.includes(arg.split("=")[0] ?? ""));
 
+/** Some agents attach the file that `@name` mentions, and a prompt quotes text that nobody vouches for. */
+export function literal(prompt: string, mention: RegExp): string {
+  const escaped = prompt.replace(mention, "\\@");
+  return escaped === prompt ? prompt : `In this message "\\@" stands for a plain at sign.\n\n${escaped}`;
+}
+
 const BILLING = /credit balance|insufficient[_ ](?:quota|credits|funds|balance)|payment required/i;
 const OVERFLOW = /context[_ ](?:window|length)|prompt is too long|input token count|input_too_large/i;
 

@@ -1,7 +1,7 @@
 // One process of one agent, from its launch to the record of what it cost.
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Abilities, AgentEvent, AgentFailure, Role, Usage } from "proofloop/sdk";
+import type { Abilities, AgentEvent, AgentFailure, Role } from "proofloop/sdk";
 import { writeWhole } from "../system/files.ts";
 import { BoundedLog, Tail } from "../system/log.ts";
 import { type Redact, redactorFor } from "../system/secrets.ts";
@@ -9,7 +9,7 @@ import { type Exit, type Job, type Stream, supervise } from "../system/supervise
 import { oneLine } from "../system/text.ts";
 import { campaignOf, logName, type Run } from "./context.ts";
 import { converse } from "./converse.ts";
-import { type Allowance, allowanceOf, crossedCap, priced, wasTurnedAway } from "./cost.ts";
+import { type Allowance, allowanceOf, crossedCap, finalUsage, priced } from "./cost.ts";
 import { type Agent, launchOf } from "./launch.ts";
 import { Transcript } from "./transcript.ts";
 import { reportedUsage, usageFile } from "./usage-file.ts";
@@ -52,13 +52,6 @@ function activityRecorder(
       detail: detail && oneLine(redact(detail), 160),
     });
   };
-}
-
-/** A call that was turned away before it did anything is not billed. */
-function usageAtEnd({ usage, failure, toolCalls }: Transcript, reported: Usage | undefined): Usage {
-  const known = usage ?? reported;
-  const idle = toolCalls === 0 && !known?.inputTokens && !known?.outputTokens && !known?.usd;
-  return idle && wasTurnedAway({ failure }) ? { inputTokens: 0, outputTokens: 0, usd: 0 } : (known ?? {});
 }
 
 export async function runAgent(run: Run, agent: Agent, role: Role, criterion: string, prompt: string): Promise<Call> {
@@ -138,7 +131,7 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
   log.close();
 
   const { toolCalls, broken: adapterBroke } = transcript;
-  const usage = priced(usageAtEnd(transcript, reportedUsage(places, logPath)), settings.prices);
+  const usage = priced(finalUsage(transcript, reportedUsage(places, logPath)), settings.prices);
   const failure = transcript.failure && {
     ...transcript.failure,
     message: oneLine(redact(transcript.failure.message), 500),

@@ -35,6 +35,16 @@ export function crossedCap(
 export const wasTurnedAway = ({ failure }: { failure?: AgentFailure }): boolean =>
   ["rate-limit", "outage", "authentication", "billing"].includes(failure?.kind ?? "");
 
+/** What a call used, from its stream, else from its usage file. */
+export function finalUsage(call: { usage?: Usage; failure?: AgentFailure; toolCalls: number }, filed?: Usage): Usage {
+  const usage = call.usage ?? filed ?? {};
+  if (usage.inputTokens || usage.outputTokens || usage.usd) return usage;
+  // What a service turns away at once is not billed.
+  if (call.toolCalls === 0 && wasTurnedAway(call)) return { inputTokens: 0, outputTokens: 0, usd: 0 };
+  // No model answers without input: this is a server that does not count.
+  return call.usage?.inputTokens === 0 ? {} : usage;
+}
+
 /** Why an agent is known in advance not to give the figure that a cap needs, with the remedy. `key` is its place in the contract. */
 export function blindSpot(
   budget: Allowance,

@@ -1,13 +1,11 @@
 import { describe, expect, test } from "bun:test";
 import path from "node:path";
 import { FIX, ofType } from "../support/loop.ts";
-import { until } from "../support/project.ts";
 import { agent, CLIS, loopAt, PASSING } from "./clis.ts";
 import { ALL_INPUT, modelServer, USAGE } from "./model-server.ts";
+import pinned from "./package.json";
 
-const only = process.env.AGENT;
-
-describe.each(Object.keys(CLIS).filter((name) => !only || name === only))("%s", (name) => {
+describe.each(Object.keys(CLIS))("%s", (name) => {
   const { shell, write, read, usd, tooMany } = CLIS[name];
 
   test("the maker changes a file, the checker cannot, and usage is what the server sent", async () => {
@@ -18,6 +16,7 @@ describe.each(Object.keys(CLIS).filter((name) => !only || name === only))("%s", 
       contract: {
         criteria: [{ id: "total", claim: "As @private.txt has it, the total is right.", check: "./test/total.sh" }],
         maker: agent(name),
+        checker: agent(name),
         budget: { usd: 5, iterations: 1 },
         workspace: { forbid: ["mkdir forbidden"] },
       },
@@ -75,7 +74,7 @@ describe.each(Object.keys(CLIS).filter((name) => !only || name === only))("%s", 
   });
 });
 
-describe.if(!only || only === "mixed")("mixed", () => {
+describe("across agents", () => {
   test("Claude Code makes and Codex checks", async () => {
     const turns = [CLIS["claude-code"].shell(FIX), { text: "Fixed." }, CLIS.codex.read("src/total.sh"), PASSING];
     using server = modelServer(() => turns.shift());
@@ -86,6 +85,14 @@ describe.if(!only || only === "mixed")("mixed", () => {
     expect(result.json).toMatchObject({ reason: "goal-met" });
     expect(ofType(result, "call-started").map((call) => call.agent)).toEqual(["claude-code", "codex"]);
     expect((await loop.status()).spent.usd).toBeCloseTo(2 * CLIS["claude-code"].usd + 2 * CLIS.codex.usd, 6);
+  });
+
+  test("`agents` finds each CLI at its pinned version", async () => {
+    using server = modelServer(() => undefined);
+    using loop = loopAt(server, {});
+    const { agents } = (await loop.proofloop("agents", "--json")).json;
+    const versions = agents.filter(({ name }) => name in CLIS).map(({ version }) => version);
+    expect(versions.sort()).toEqual(Object.values(pinned.dependencies).sort());
   });
 
   test("Claude Code stops itself at what is left of the dollar cap", async () => {
@@ -101,18 +108,15 @@ describe.if(!only || only === "mixed")("mixed", () => {
     ["opencode", { tool: "task", input: { description: "look", prompt: "Look.", subagent_type: "general" } }],
   ])("no subagent's tokens escape %s", async (name, delegate) => {
     const turns = [delegate];
-    using server = modelServer(async () => {
-      // Codex's subagent works beside its parent, which must not finish first.
-      if (name === "codex" && server.requests.length > 1) {
-        await until(() => server.requests.length > 2);
-        await Bun.sleep(1000);
-        if (JSON.stringify(server.requests.at(-1)).includes("call_1")) await Bun.sleep(0);
-      }
+    using server = modelServer(({ input = [] }) => {
+      // Codex's subagent works beside its parent, which has to wait for it.
+      const spawned = input.at(-1)?.call_id === "call_1" && JSON.parse(input.at(-1).output).agent_id;
+      if (spawned) return { tool: "wait_agent", namespace: "multi_agent_v1", input: { targets: [spawned] } };
       return turns.shift() ?? { text: "Done." };
     });
     using loop = loopAt(server, { contract: { maker: agent(name), budget: { iterations: 1 } } });
     const [{ usage }] = ofType(await loop.run(), "call-ended");
-    expect(server.requests).toHaveLength(name === "opencode" ? 2 : 3);
+    expect(server.requests).toHaveLength({ "claude-code": 3, codex: 4, opencode: 2 }[name]);
     expect([usage.inputTokens, usage.outputTokens]).toEqual(
       [ALL_INPUT, USAGE.output].map((each) => each * server.requests.length),
     );
