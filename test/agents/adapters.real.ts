@@ -64,6 +64,7 @@ describe.each(Object.keys(CLIS))("%s", (name) => {
     ]);
   });
 
+  // Gemini CLI gives no usage before the end.
   test.if(name !== "gemini")("a token cap ends a call that would go on for ever", async () => {
     let turn = 0;
     using server = modelServer(() => shell(`sleep 0.5; echo ${++turn}`));
