@@ -41,7 +41,7 @@ export class Seal {
   /** Notes how the files are now. `occasion` names the iteration. */
   take(occasion: string, watched: Watched[]): void {
     const files = watched.map(
-      (entry): Sealed => ({ ...entry, imprint: this.imprint(entry.file), version: versionIn(entry.manifest) }),
+      (entry): Sealed => ({ ...entry, imprint: this.imprint(entry), version: versionIn(entry.manifest) }),
     );
     writeWhole(join(this.folder, "seal.json"), JSON.stringify({ occasion, files }));
   }
@@ -52,21 +52,22 @@ export class Seal {
       readTextIfPresent(join(this.folder, "seal.json"), 1e8) ?? "{}",
     );
     if (seal.occasion !== occasion) return [];
-    const changed = seal.files.filter(({ file, imprint, manifest, version }) => {
-      if (JSON.stringify(this.imprint(file)) === JSON.stringify(imprint)) return false;
+    const changed = seal.files.filter(({ imprint, manifest, version, ...entry }) => {
+      if (JSON.stringify(this.imprint(entry)) === JSON.stringify(imprint)) return false;
       return (versionIn(manifest) ?? version) === version;
     });
     return changed.map((entry) => ({ ...entry, restored: !entry.foreign && this.putBack(entry) }));
   }
 
-  private imprint(file: string): Imprint {
+  private imprint({ file, foreign }: Watched): Imprint {
     const stats = fs.existsSync(dirname(file)) ? fs.lstatSync(file, { throwIfNoEntry: false }) : undefined;
     if (stats?.isSymbolicLink()) return { link: fs.readlinkSync(file) };
     if (!stats?.isFile()) return null;
     if (stats.size > COPY_LIMIT) return { large: `${stats.size} ${stats.mtimeMs}` };
     const bytes = fs.readFileSync(file);
     const content = sha256(bytes);
-    if (!fs.existsSync(join(this.folder, content))) {
+    // A foreign file is never put back, and a copy would show a holdout's cases to the maker.
+    if (!foreign && !fs.existsSync(join(this.folder, content))) {
       fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       writeWhole(join(this.folder, content), bytes);
     }

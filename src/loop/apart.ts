@@ -30,6 +30,12 @@ export interface Stage {
 /** The contract stays in the user's checkout, and is theirs to edit meanwhile. */
 const UNWATCHED: Run["pinnedContract"] = { isIntact: () => true, putBack() {} };
 
+/** Makes `tree` the one to prove, with its own judge files: a person may rename or remove a test. */
+export function takeAsGiven(ledger: Ledger, tree: string): void {
+  ledger.record({ type: "tree-changed", tree, by: "person" });
+  ledger.record({ type: "pinned", tree });
+}
+
 /** Sets the workspace up, and does `work` in it within the contract's budget. */
 export async function runApart<Result>(
   { contract, equipment, workspace, since }: Stage,
@@ -40,7 +46,7 @@ export async function runApart<Result>(
   const ledger = new Ledger(places, listener);
   ledger.record({ type: "run-started", version: VERSION, plugins: equipment.plugins, mark: OWN_MARK });
   ledger.record({ type: "campaign-started", terms: termsOf(contract), tree: since, head: workspace.head() });
-  ledger.record({ type: "tree-changed", tree: workspace.headTree(), by: "person" });
+  takeAsGiven(ledger, workspace.headTree());
   using held = new DisposableStack();
   held.defer(watchForInterrupts(places, ledger.state, controller));
   const run = {

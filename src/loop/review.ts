@@ -1,6 +1,8 @@
 // `proofloop verify`: the checks and the checker on anyone's work.
 import { basename, dirname } from "node:path";
 import type { Contract } from "../contract/schema.ts";
+import { judgeEdits } from "../guard/edits.ts";
+import { remarksOn } from "../guard/findings.ts";
 import type { Ending, Proof, Verdict } from "../ledger/events.ts";
 import { type Standing, standingsOf } from "../ledger/standing.ts";
 import type { Campaign } from "../ledger/state.ts";
@@ -9,8 +11,9 @@ import { placesOf } from "../system/places.ts";
 import { Copy } from "../workspace/copy.ts";
 import { lendDependencies } from "../workspace/lend.ts";
 import { commitOf, defaultFork, forkFrom } from "../workspace/revisions.ts";
-import { type ApartOptions, runApart } from "./apart.ts";
+import { type ApartOptions, runApart, takeAsGiven } from "./apart.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
+import { recordRemarks } from "./guarding.ts";
 import { observeAll } from "./observe.ts";
 import { preflight } from "./preflight.ts";
 import { checksOf, proveAll } from "./proving.ts";
@@ -51,6 +54,8 @@ export interface Review extends Findings {
   changed: number;
   /** Dependency folders that the copy took from the checkout. */
   borrowed: string[];
+  /** What the work did to judge files. */
+  remarks: string[];
   copy?: string;
 }
 
@@ -72,9 +77,16 @@ async function blameGates(run: Run, gates: Proof[]): Promise<Findings["gates"]> 
   );
   if (red.length === 0 || baseline.tree === tree) return gates;
   putBack(run, baseline.tree, "work", "The work");
-  run.ledger.record({ type: "tree-changed", tree: baseline.tree, by: "hook" });
+  takeAsGiven(run.ledger, baseline.tree);
   const before = (await proveAll(run, red)).filter(({ green, problem }) => !green && problem !== "missing");
   return gates.map((gate) => ({ ...gate, redBefore: before.some(({ definition }) => definition === gate.definition) }));
+}
+
+/** Points the checker to what the work did to tests, fixtures and the checks' settings. */
+function remarkOnJudgeFiles(run: Run): void {
+  const { baseline, tree } = campaignOf(run);
+  const edits = judgeEdits(run.workspace.trees, baseline.tree, tree, { prefix: run.places.prefix, scripts: new Set() });
+  recordRemarks(run, { violations: [], edits, pinned: [], remarks: remarksOn(edits) });
 }
 
 async function examine(run: Run): Promise<Findings> {
@@ -85,6 +97,7 @@ async function examine(run: Run): Promise<Findings> {
   try {
     gates = (await proveAll(run)).filter(({ gate }) => gate !== undefined);
     await observeAll(run);
+    remarkOnJudgeFiles(run);
     const ready = standingsOf(run.ledger.state).filter(({ proof }) => proof?.green !== false);
     await verify(
       run,
@@ -130,6 +143,7 @@ export async function review(contract: Contract, subject: Subject, options: Apar
     tree,
     changed: workspace.trees.changes(since, tree).length,
     borrowed,
+    remarks: findings.campaign.remarks,
     ...findings,
     copy: copy.keep ? workspace.directory : undefined,
   };

@@ -30,11 +30,12 @@ const VERDICTS: Record<Review["verdict"], string> = {
 };
 
 export function reviewText(review: Review): string {
-  const { verdict, commit, base, changed, borrowed, criteria, gates, halted, campaign, copy } = review;
+  const { verdict, commit, base, changed, borrowed, remarks, criteria, gates, halted, campaign, copy } = review;
   const work = commit ? `Commit ${shortHash(commit)}` : "The uncommitted work";
   return lines(
     `${work}: ${counted(changed, "file")} changed${base ? ` since ${shortHash(base)}` : ""}.`,
     borrowed.length > 0 && `With no \`workspace.setup\`, the copy used this checkout's ${borrowed.join(", ")}.`,
+    ...remarks.map((remark) => `  note: ${oneLine(remark, 400)}`),
     ...criteria.map(criterionLines),
     ...gates.map((gate) =>
       proofLines(`gate ${oneLine(gate.command)}`, gate, gate.redBefore ? " (red without the work too)" : ""),

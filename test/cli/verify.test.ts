@@ -68,6 +68,16 @@ describe.concurrent("verify", () => {
     expect([broken.code, ...broken.json.gates.map(({ redBefore }) => redBefore)]).toEqual([1, true, false]);
   });
 
+  test("a person may remove a test, and the checker is told", async () => {
+    const tap = (...names) =>
+      `#!/bin/sh\necho TAP version 13\n${names.map((name, index) => `echo "ok ${index + 1} - ${name}"\n`).join("")}echo 1..${names.length}\n`;
+    using loop = new Loop({ files: { "test/total.sh": tap("adds", "obsolete") } });
+    loop.write({ "test/total.sh": tap("adds") });
+    const { code, json } = await verify(loop);
+    expect([code, json.remarks]).toEqual([0, [expect.stringContaining("obsolete")]]);
+    expect(loop.prompt("checker", 1)).toContain(json.remarks[0]);
+  });
+
   test("borrows dependencies where there is no set-up", async () => {
     const check = "node_modules/.bin/tool && rm -r node_modules";
     using loop = new Loop({ contract: { criteria: [criterion("total", { check, confirm: 1 })] } });
