@@ -1,6 +1,7 @@
 import { main } from "./cli/main.ts";
+import { flushed } from "./cli/output.ts";
 
 const code: number = await main(process.argv.slice(2));
-// Output to a pipe may still be on its way, and a plugin's stray timer must not keep the process alive.
-await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
+// Output to a pipe may still be on its way, and a stray timer must not keep the process alive.
+await flushed();
 process.exit(code);

@@ -29,6 +29,11 @@ export function externalMembers<Kind extends MemberKind>(kind: Kind): Provided<M
     });
 }
 
+export const detecting = (): PluginIdentity[] =>
+  trustedPlugins()
+    .filter((plugin) => plugin.detectors.length > 0 && !objectionTo(plugin))
+    .map(identityOf);
+
 /** Why the member `name` is not on offer, if a plugin that may not run has it. */
 export function withheld(kind: MemberKind, name: string): string | undefined {
   const plugin = trustedPlugins().find((trusted) => trusted[kind].some((member) => member.name === name));

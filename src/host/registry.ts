@@ -27,6 +27,9 @@ export async function provided<Kind extends MemberKind>(kind: Kind): Promise<Pro
   return [...own, ...((await external())?.externalMembers(kind) ?? [])];
 }
 
+/** The outside plugins whose detectors may have found a run's checks. */
+export const detectingPlugins = async (): Promise<PluginIdentity[]> => (await external())?.detecting() ?? [];
+
 export async function providedByName<Kind extends MemberKind>(
   kind: Kind,
   name: string,

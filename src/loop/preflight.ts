@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Contract } from "../contract/schema.ts";
-import { type PluginIdentity, providedByName } from "../host/registry.ts";
+import { detectingPlugins, type PluginIdentity, providedByName } from "../host/registry.ts";
 import { argvOf, formatCommand, stepsOf } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
 import { which } from "../system/which.ts";
@@ -49,6 +49,6 @@ export async function preflight(contract: Contract): Promise<Equipment> {
   return {
     ...agents,
     rubrics: new Map(rubrics.map(({ member }) => [member.name, member])),
-    plugins: [...new Set([...plugins, ...rubrics.map(({ plugin }) => plugin)])],
+    plugins: [...new Set([...plugins, ...rubrics.map(({ plugin }) => plugin), ...(await detectingPlugins())])],
   };
 }

@@ -13,6 +13,13 @@ describe.concurrent("the plugin guide", () => {
     await follow(BLOCKS, project);
     const status = await project.proofloop("status", "--json");
     expect([project.read("greeting.txt"), status.json.spent.usd]).toEqual(["Welcome\n", 0.5]);
+    const recorded = async () =>
+      (await project.proofloop("run", "--json")).events
+        .find(({ type }) => type === "run-started")
+        .plugins.map(({ name }) => name);
+    expect(await recorded()).toEqual(["robo"]);
+    await project.proofloop("plugin", "add", "acme.ts");
+    expect(await recorded()).toEqual(["robo", "acme"]);
   });
 
   test("has a conversing adapter that lets only the maker write", async () => {
