@@ -67,6 +67,7 @@ test.each([
   ["1..3\nok 1 a\nok 2 b\n", "reported-failures"],
   ["1..2\nok 1 a\nBail out! no database\n", "reported-failures"],
   ["1..2\nok 1 a\nnot ok 2 b # TODO later\n", undefined],
+  [`▶ cart\n  ✔ adds (1.5ms)\n✖ cart (2.5ms)\n${nodeSummary("ℹ", 1, 0)}`, "reported-failures"],
   ["1..0 # SKIP no database\n", "no-tests"],
   ["ok 1 a\n  ---\n  output: |\n    not ok 1 quoted\n  ...\n1..1\n", undefined],
   ["..R.  [100%]\n3 passed, 1 rerun, 1 xfailed, 2 warnings in 61.00s (0:01:01)\n", undefined],

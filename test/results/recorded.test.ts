@@ -13,7 +13,11 @@ async function replay({ command = "", stdout = "", stderr = "", files = {} }) {
   return await prove(["./replay", ...command.split(" ")], { cwd: project.dir, times: 1 });
 }
 
-const RUNNERS = { "junit-.*": "junit", "node-tap-library|tape|bats|mocha-tap": "TAP", "node.*": "node:test" };
+const RUNNERS = {
+  "junit-.*": "junit",
+  "node-tap-library|tape|bats|mocha-tap|vitest-tap": "TAP",
+  "node.*": "node:test",
+};
 const runnerOf = (variant) =>
   Object.entries(RUNNERS).find(([pattern]) => new RegExp(`^(${pattern})$`).test(variant))?.[1] ?? variant.split("-")[0];
 

@@ -19,7 +19,7 @@ interface Entry extends Case {
 }
 
 function entryOf({ name = "", classname, status = "" }: Record<string, string>): Entry {
-  const noTest = (classname === "test" && namesAFile(name)) || name === "initializationError";
+  const noTest = ((classname === "test" || classname === name) && namesAFile(name)) || name === "initializationError";
   const outcome = /^(?:notrun|disabled|skipped)$/.test(status) ? "skipped" : "passed";
   return {
     name: (classname && classname !== name ? `${classname}.${name}` : name).slice(0, 300),

@@ -1,6 +1,6 @@
 import type { Runner, Summary } from "../tally.ts";
 
-const HOOK = /^"(?:before|after) (?:all|each)" hook|^Uncaught error outside test suite/;
+const HOOK = /"(?:before|after) (?:all|each)" hook|^Uncaught error outside test suite/;
 
 /** Mocha. The lines of its summary follow each other directly. */
 export const mocha: Runner = {
@@ -36,7 +36,7 @@ export const mocha: Runner = {
     return [
       [/^ {2}(\d+) passing \(\d+(?:ms|[smhd])\)$/, onPassing],
       [/^ {2}(\d+) (pending|failing)$/, onMore],
-      [/^ {2,}[✔✓√] (.*)/, (name) => tally.name(name.replace(/ \(\d+ms\)$/, ""), "passed")],
+      [/^ {2,}[✔✓√] (.*)/, (name) => tally.name(name.replace(/(?: \(\d+ms\)|: \d+ms)$/, ""), "passed")],
       [/^ {2,}(\d+)\) (.*)/, onFailure],
       [/^ {2,}- (\S.*)/, (name) => repeats.next > repeats.last && tally.name(name, "skipped")],
       [/^ {2}([․.,!]+)$/, (marks) => (dots += marks.length)],

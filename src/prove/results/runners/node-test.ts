@@ -25,6 +25,8 @@ export const nodeTest: Runner = {
     let figures: number[] = [];
     let last: Case | undefined;
     let depth = 0;
+    /** A suite whose hook fails is in none of the figures. */
+    let suiteFailed = false;
     let planned = false;
     /** The spec reporter repeats its failures after the summary. */
     const failures = new Set<string>();
@@ -37,8 +39,9 @@ export const nodeTest: Runner = {
     };
     /** A plan that no summary of ours follows ended the TAP of another producer. */
     const dropOtherTap = (): void => {
-      if (planned) tally.forget();
-      planned = false;
+      if (!planned) return;
+      tally.forget();
+      [planned, depth] = [false, 0];
     };
     const onVersion = (): void => {
       dropOtherTap();
@@ -51,7 +54,13 @@ export const nodeTest: Runner = {
       tally.join();
       const isParent = indent.length < depth;
       onResult(indent.length, name, note || mark === "﹣" ? "skipped" : mark === "✖" ? "failed" : "passed");
+      suiteFailed ||= isParent && last?.outcome === "failed";
       if (isParent && last && parents.length < MEMORY) parents.push(last);
+    };
+    const onSuite = (): void => {
+      if (!last) return;
+      last.void = true;
+      suiteFailed ||= last.outcome === "failed";
     };
     const onFigure = (field: string, figure: string): void => {
       if (field === "tests") figures = [];
@@ -60,21 +69,23 @@ export const nodeTest: Runner = {
       const passed = Math.max(0, pass - files.passed);
       const failed = Math.max(0, fail + cancelled - files.failed);
       const doubtful = tally.seen.passed < passed || tally.seen.failed < failed;
-      const suitesFailed = tally.seen.failed > failed;
-      tally.close({ passed, failed, skipped: skipped + todo, broken: files.failed }, doubtful);
+      const broken = files.failed + Number(suiteFailed && failed === 0);
+      const surplus = tally.seen.failed > failed;
+      tally.close({ passed, failed, skipped: skipped + todo, broken }, doubtful);
       planned = false;
       if (doubtful) return;
       // The spec reporter shows a suite and a test with subtests alike.
-      for (const parent of parents)
-        parent.void = suites >= parents.length || (suitesFailed && parent.outcome === "failed");
-      [files, parents, depth] = [{ passed: 0, failed: 0, skipped: 0 }, [], 0];
+      for (const parent of parents) parent.void = suites >= parents.length || (surplus && parent.outcome === "failed");
+      [files, parents, depth, suiteFailed] = [{ passed: 0, failed: 0, skipped: 0 }, [], 0, false];
     };
     return [
       [/^TAP version 13$/, onVersion],
       [/^1\.\.\d+$/, () => (planned = true)],
       [/^[#ℹ] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/, onFigure],
       [/^( *)([✔✖﹣⚠▶]) (.*) \((\d+\.\d+)ms\)( # .*)?$/, onSpec],
-      [/^ +type: 'suite'$/, () => last && Object.assign(last, { void: true })],
+      // A cancelled test has no time.
+      [/^( +)✖ (.*)/, (indent, name) => tally.isOpen && onSpec(indent, "✖", name, `#${tally.row}`, "")],
+      [/^ +type: 'suite'$/, onSuite],
       ...testPoints(() => tally.row, onResult),
     ];
   },

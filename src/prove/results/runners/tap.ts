@@ -4,7 +4,7 @@ import type { Rule, Runner } from "../tally.ts";
 /** Rules for TAP's test points, which step over the YAML block that may follow each. */
 export function testPoints(
   row: () => number,
-  onPoint: (indent: number, name: string, outcome: TestOutcome) => void,
+  onPoint: (indent: number, name: string, outcome: TestOutcome, opens: boolean) => void,
 ): Rule[] {
   let pointRow = -1;
   let block: string | undefined;
@@ -16,7 +16,7 @@ export function testPoints(
         [block, pointRow] = [undefined, row()];
         const [name = "", directive = ""] = text.split(/(?:^| )# (?=skip|todo|time=)/i);
         const outcome = /^(?:skip|todo)/i.test(directive) ? "skipped" : not ? "failed" : "passed";
-        onPoint(indent.length, name.replace(/\\([#\\])/g, "$1"), outcome);
+        onPoint(indent.length, name.replace(/\\([#\\])/g, "$1"), outcome, /(?:ms|SKIP|TODO) \{$/.test(directive));
       },
     ],
     [
@@ -33,20 +33,34 @@ export function testPoints(
 export const tap: Runner = {
   name: "TAP",
   read(tally) {
-    let run = { points: 0, planned: 0, depth: 0, broken: 0 };
+    const fresh = () => ({ points: 0, planned: 0, depth: 0, broken: 0, inBraces: false });
+    let run = fresh();
     const close = (missing = 0): void => {
       tally.close({ ...tally.seen, broken: run.broken + missing });
-      run = { points: 0, planned: 0, depth: 0, broken: 0 };
+      run = fresh();
     };
     const cutShort = (): void => {
       if (run.planned > 0 && run.points > 0) close(run.planned - run.points);
     };
     tally.onEnd = cutShort;
-    const onPoint = (indent: number, name: string, outcome: TestOutcome): void => {
+    const endPoint = (): void => {
+      if (++run.points === run.planned) close();
+    };
+    const onPoint = (indent: number, name: string, outcome: TestOutcome, opens: boolean): void => {
+      // Vitest puts a group's point first, and its tests after it in braces.
+      if (opens) {
+        [run.depth, run.inBraces] = [0, true];
+        return;
+      }
       if (indent >= run.depth) tally.name(name, outcome);
       else if (outcome === "failed" && tally.seen.failed === 0) run.broken++;
-      run.depth = indent;
-      if (indent === 0 && ++run.points === run.planned) close();
+      run.depth = run.inBraces ? 0 : indent;
+      if (indent === 0) endPoint();
+    };
+    const onBrace = (): void => {
+      if (!run.inBraces) return;
+      [run.depth, run.inBraces] = [0, false];
+      endPoint();
     };
     const onPlan = (count: string): void => {
       cutShort();
@@ -61,6 +75,7 @@ export const tap: Runner = {
     return [
       [/^TAP version \d+$/, onVersion],
       [/^1\.\.(\d+)(?: #.*)?$/, onPlan],
+      [/^\}$/, onBrace],
       [/^Bail out!/, () => (tally.isOpen || run.planned > 0) && close(1)],
       ...testPoints(() => tally.row, onPoint),
     ];
