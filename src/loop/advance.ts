@@ -8,6 +8,7 @@ import { deliver } from "./deliver.ts";
 import { tickBoxes } from "./intake/tick.ts";
 import { iterate } from "./iteration.ts";
 import { land } from "./land.ts";
+import { editedSubmodules } from "./nested.ts";
 import { pick } from "./pick.ts";
 import { noticeSteeringFile } from "./steering.ts";
 import { type Situation, stopReason } from "./stop.ts";
@@ -36,7 +37,7 @@ export async function advance(run: Run, ifRed: boolean, parallel = 1): Promise<E
     await tickBoxes(run);
     const situation = { ...situationOf(run), ifRed: ifRed && first };
     const ending = stopReason(situation) ?? unenforceableCap(run);
-    if (ending?.reason === "goal-met") return (await deliver(run)) ?? ending;
+    if (ending?.reason === "goal-met") return editedSubmodules(run) ?? (await deliver(run)) ?? ending;
     if (ending) return ending;
     const step = pick(situation.standings);
     if (step?.action === "verify") await verify(run, step.criteria);

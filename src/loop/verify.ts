@@ -16,6 +16,7 @@ function briefFor(run: Run, standings: Standing[]): CheckerBrief {
     criterion: criterionOf(run, id),
     observed: history.observed && { ...history.observed, edited: observerEdits(run, history.observed) },
     proof,
+    wavered: history.flaky,
   }));
   const since = (standings.length === 1 && standings[0]?.history.since) || baseline.tree;
   return {

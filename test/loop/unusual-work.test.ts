@@ -86,6 +86,20 @@ describe.concurrent("a maker", () => {
     expect([code, stderr.includes("git merge"), loop.exists(".git/MERGE_HEAD")]).toEqual([2, true, true]);
   });
 
+  test("does not meet the goal by an edit inside a submodule", async () => {
+    using loop = new Loop({
+      maker: "echo mended > lib/one",
+      contract: { criteria: [criterion("lib", { check: "grep mended lib/one" })] },
+    });
+    loop.sh(`(cd "$BOX"; git init -q lib; cd lib; echo 1 > one; git add one; git commit -qm one)
+      git -c protocol.file.allow=always submodule -q add "$BOX/lib"; git commit -qm lib`);
+    const { json } = await loop.run();
+    expect([json.reason, json.detail]).toEqual(["needs-human", expect.stringContaining("submodule lib.")]);
+    expect(loop.prompt("checker", 1)).toContain("what mended it lies outside the diff");
+    loop.sh("git config -f .gitmodules submodule.lib.ignore dirty; git commit -qm accept .gitmodules");
+    expect((await loop.run()).json.reason).toBe("goal-met");
+  });
+
   test("may fill a file that the check only opened", async () => {
     using loop = new Loop({
       maker: "echo row > data.db; touch check.lock",

@@ -9,7 +9,7 @@ import { bullets, type ContextFile, contextPart, criterionLines, goalPart, part,
 /** Nothing here may come from the maker's reply. */
 export interface CheckerBrief {
   goal: string;
-  subjects: { criterion: Criterion; proof?: ProofResult; observed?: Shown }[];
+  subjects: { criterion: Criterion; proof?: ProofResult; wavered?: boolean; observed?: Shown }[];
   rubrics: Rubric[];
   context: ContextFile[];
   diff: string;
@@ -49,6 +49,9 @@ function diffText(diff: string): string {
   return `It is too long to show whole. Read the files that are cut.\n${quoted(shares.join(""), DIFF_LIMIT + 5000)}`;
 }
 
+const WAVERED =
+  "It has also been both red and green on the same files. Either it is flaky, or what mended it lies outside the diff and will not be committed: an ignored file, an installed dependency or a running system. Weigh whether the claim allows that.";
+
 const proofText = (proof: ProofResult | undefined): string =>
   proof
     ? `Proofloop ran the check on this tree: green, ${counted(proof.runs.length, "run")} in a row.`
@@ -70,11 +73,12 @@ export function checkerPrompt({
     seat?.doubted ? SKEPTIC_LEAD : LEAD,
     goalPart(goal),
     contextPart(context),
-    ...subjects.map(({ criterion, proof, observed }) =>
+    ...subjects.map(({ criterion, proof, wavered, observed }) =>
       part(
         `Criterion "${criterion.id}"`,
         criterionLines(criterion),
         proofText(proof),
+        wavered && WAVERED,
         observed && observedText(observed, OBSERVED_LIMIT / subjects.length),
       ),
     ),
