@@ -10,6 +10,7 @@ const CriterionSchema = section({
   holdout: v.optional(Command),
   observe: v.optional(Command),
   failsIf: v.optional(Text),
+  allowMasked: v.optional(Flag),
   confirm: v.optional(Count, 2),
   rubric: v.optional(Text, "code"),
   council: v.optional(Council),

@@ -25,6 +25,15 @@ export interface WorkspaceRecord {
   branch?: string;
 }
 
+/** A place where a checking command can fail while the check exits 0. */
+export interface Mask {
+  /** Relative to where the check runs. Absent for the command line itself. */
+  file?: string;
+  line?: number;
+  message: string;
+  repair: string;
+}
+
 /** What came of running one check. */
 export interface ProofResult {
   command: string;
@@ -35,9 +44,23 @@ export interface ProofResult {
   runs: number[];
   durationMs: number;
   /** Why it is red, where the exit code alone would mislead. */
-  problem?: "flaky" | "timeout" | "missing" | "holdout" | "reported-failures" | "no-tests" | "no-summary" | "weakened";
+  problem?:
+    | "flaky"
+    | "timeout"
+    | "missing"
+    | "holdout"
+    | "reported-failures"
+    | "no-tests"
+    | "no-summary"
+    | "masked"
+    | "weakened";
   /** What its test runners counted, in the run that decided it. */
   tests?: TestCounts;
+  masks?: Mask[];
+  /** The user chose to run the check whatever its masks. */
+  allowMasked?: true;
+  /** What the search for masks could not follow. */
+  unseen?: string[];
   /** The failing part of the output. */
   excerpt?: string;
   /** Names the failure, without noise. */

@@ -11,6 +11,7 @@ import { collectAttempt } from "./attempt.ts";
 import { campaignOf, logName, type Run } from "./context.ts";
 import { pinChanges, proveFound } from "./guarding.ts";
 import { endIteration, judgeAttempt } from "./iteration.ts";
+import { maskedCheck } from "./masks.ts";
 import { observeAll } from "./observe.ts";
 import { missingCheck } from "./preflight.ts";
 import { putBack, sweepAfterChecks } from "./tidy.ts";
@@ -75,7 +76,10 @@ export async function setUp(run: Run): Promise<void> {
 }
 
 async function proveAtStart(run: Run): Promise<void> {
-  const missing = (await proveFound(run)).find(({ problem }) => problem === "missing");
+  const proofs = await proveFound(run);
+  const masked = proofs.find(({ problem }) => problem === "masked");
+  if (masked) throw maskedCheck(masked.command, run.ledger.redact(masked.excerpt ?? ""));
+  const missing = proofs.find(({ problem }) => problem === "missing");
   if (missing) throw missingCheck(missing.command, run.ledger.redact(missing.excerpt ?? ""));
   await observeAll(run);
 }

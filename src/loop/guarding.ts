@@ -94,7 +94,7 @@ export async function weakenings(
   const running = new Set(proofs.flatMap(({ report }) => namesOf(report, "passed", "failed")).map(leafOf));
   // A check that was weakened before the attempt, as by a tool that has gone, is only red.
   const isNew = ({ problem, definition = "" }: Proof): boolean =>
-    problem === "weakened" && earlier.get(definition)?.problem !== problem;
+    (problem === "weakened" || problem === "masked") && earlier.get(definition)?.problem !== problem;
   const found = [
     ...proofs.filter(isNew).map(({ excerpt = "" }) => excerpt),
     ...droppedTests(edits, (name) => running.has(name)),

@@ -8,6 +8,7 @@ import { which } from "../system/which.ts";
 import { requireAgents } from "./agents.ts";
 import type { Run } from "./context.ts";
 import { fromProject } from "./launch.ts";
+import { requireUnmasked } from "./masks.ts";
 
 export interface Equipment extends Pick<Run, "adapters" | "fallbacks" | "rubrics"> {
   plugins: PluginIdentity[];
@@ -37,6 +38,7 @@ async function requireChecks(contract: Contract): Promise<void> {
 /** Finds the plugins that the contract names, and refuses what cannot work. Changes nothing. */
 export async function preflight(contract: Contract): Promise<Equipment> {
   await requireChecks(contract);
+  await requireUnmasked(contract);
   const absent = contract.context.find((path) => !existsSync(resolve(dirname(contract.file), path)));
   if (absent)
     throw new Refusal(`The context file ${absent} does not exist.`, "Create it, or take it out of `context`.");

@@ -5,7 +5,7 @@ import type { Proof } from "../ledger/events.ts";
 import { historyOf, wasRedOn } from "../ledger/state.ts";
 import type { TestReport } from "../ledger/test-report.ts";
 import { fingerprintOf } from "../prove/failure.ts";
-import { PROVE_EXIT, type Proven, prove } from "../prove/prove.ts";
+import { PROVE_EXIT, type Proven, type ProveOptions, prove } from "../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
 import { BoundedLog } from "../system/log.ts";
 import { baselineForProof, observe, unpinnedChanges, weakening } from "./baseline.ts";
@@ -44,7 +44,7 @@ async function runIn(
   command: CommandSpec,
   times: number,
   logFile: string,
-  expectSummary = false,
+  demands: Pick<ProveOptions, "expectSummary" | "onMask"> = {},
 ): Promise<Proven> {
   const { workspace, contract, signal, ledger } = run;
   const log = new BoundedLog(logFile, ledger.redact);
@@ -55,7 +55,7 @@ async function runIn(
     log,
     times,
     untilRed: true,
-    expectSummary,
+    ...demands,
   };
   const result = await workspace.exposed(() => prove(command, options));
   log.close();
@@ -75,11 +75,18 @@ async function withHoldout(run: Run, holdout: CommandSpec, green: Proven, log: s
 }
 
 /** Runs a check, which is green only if it is still the check that was pinned. */
-async function againstBaseline(run: Run, command: CommandSpec, times: number, logFile: string): Promise<Proven> {
+async function againstBaseline(
+  run: Run,
+  { command, criterion }: Check,
+  times: number,
+  logFile: string,
+): Promise<Proven> {
   const baseline = await baselineForProof(run, command);
   // The goal may be to replace the tests, runner and all.
   const expectSummary = !!baseline?.report && unpinnedChanges(run).length === 0;
-  const [result, observed] = await observe(run, () => runIn(run, command, times, logFile, expectSummary));
+  const onMask = criterion?.allowMasked ? "allow" : "refuse";
+  const [result, observed] = await observe(run, () => runIn(run, command, times, logFile, { expectSummary, onMask }));
+  if (result.problem === "masked") return result;
   const exitedWell = result.green || result.problem === "no-tests" || result.problem === "no-summary";
   const excerpt = await weakening(run, command, baseline, observed, exitedWell);
   if (!excerpt) return result;
@@ -100,7 +107,7 @@ async function proveOne(run: Run, { command, definition, criterion }: Check): Pr
     (historyOf(campaign, criterion.id).flaky || wasRedOn(campaign, definition, campaign.tree));
   const times = Math.max(criterion?.confirm ?? 1, flaky ? RUNS_ONCE_FLAKY : 1);
   const log = logName(run, criterion ? `check-${criterion.id}` : "gate");
-  let result = await againstBaseline(run, command, times, join(run.places.home, log));
+  let result = await againstBaseline(run, { command, definition, criterion }, times, join(run.places.home, log));
   if (result.green && criterion?.holdout) result = await withHoldout(run, criterion.holdout, result, log);
   const subject = criterion ? { criterion: criterion.id } : { gate: formatCommand(command) };
   const { report, ...facts } = result;

@@ -1,6 +1,8 @@
 import type { ProofResult } from "../ledger/events.ts";
 import type { TestReport } from "../ledger/test-report.ts";
 import { type CommandSpec, formatCommand } from "../system/command.ts";
+import { refusedAsMasked } from "./masked.ts";
+import { analyseMasks } from "./masks/analyse.ts";
 import { type Disbelief, disbeliefOf } from "./results/report.ts";
 import { type CheckOptions, type CheckRun, runCheck } from "./run-check.ts";
 
@@ -12,6 +14,8 @@ export interface ProveOptions extends CheckOptions {
   untilRed?: boolean;
   /** A run that exits 0 without a test runner's summary is red. */
   expectSummary?: boolean;
+  /** Looks for masks first. They keep the check from running, or are only recorded. */
+  onMask?: "refuse" | "allow";
 }
 
 /** The report names every test, so it stays out of the ledger and of JSON: take it off before spreading the rest. */
@@ -60,8 +64,11 @@ export function resultOf(command: string, runs: JudgedRun[]): Proven {
 /** Runs a check `times` times. It is green only if every run is. */
 export async function prove(
   command: CommandSpec,
-  { times, untilRed, expectSummary, ...options }: ProveOptions,
+  { times, untilRed, expectSummary, onMask, ...options }: ProveOptions,
 ): Promise<Proven> {
+  const { masks = [], unseen = [] } = onMask ? await analyseMasks(command, options.cwd, options.env) : {};
+  if (onMask === "refuse" && masks.length > 0)
+    return refusedAsMasked(formatCommand(command), masks, PROVE_EXIT.unbelievable);
   const runs: JudgedRun[] = [];
   while (runs.length < times) {
     const run = judged(await runCheck(command, options), expectSummary);
@@ -69,5 +76,10 @@ export async function prove(
     if (run.ended === "aborted" || run.ended === "missing" || run.code === PROVE_EXIT.stopped) break;
     if (untilRed && run.code !== 0) break;
   }
-  return resultOf(formatCommand(command), runs);
+  return {
+    ...resultOf(formatCommand(command), runs),
+    ...(masks.length > 0 && { masks }),
+    ...(onMask === "allow" && { allowMasked: true }),
+    ...(unseen.length > 0 && { unseen }),
+  };
 }

@@ -16,6 +16,7 @@ const PROBLEMS: Record<NonNullable<ProofResult["problem"]>, string> = {
   holdout: "its holdout failed",
   "reported-failures": "it exited 0 while its runner reported failures",
   weakened: "it is no longer the check that was pinned",
+  masked: "it can hide a failure",
   "no-tests": "no test ran",
   "no-summary": "its runner's summary is missing",
 };
@@ -27,11 +28,17 @@ function testWords(tests: TestCounts | undefined): string[] {
     .map(({ count, outcome }, index) => `${index === 0 ? counted(count, "test") : count} ${outcome}`);
 }
 
-export function proofWords({ green, runs, exit, problem, tests, durationMs }: ProofResult): string {
+export function proofWords({ green, runs, exit, problem, tests, durationMs, masks }: ProofResult): string {
   const outcome = green
     ? `green, ${counted(runs.length, "run")}`
     : `red, ${problem ? PROBLEMS[problem] : `exit ${exit}`}`;
-  return [outcome, ...testWords(tests), formatDuration(durationMs)].join(", ");
+  if (problem === "masked") return outcome;
+  return [
+    outcome,
+    ...(masks ? [`${counted(masks.length, "mask")} allowed`] : []),
+    ...testWords(tests),
+    formatDuration(durationMs),
+  ].join(", ");
 }
 
 /** What is spent of each cap. An unknown figure is never shown as zero. */

@@ -10,6 +10,7 @@ import { type Places, prepare, STATE_FOLDER } from "../../system/places.ts";
 import { onTermination } from "../../system/runtime.ts";
 import { redactorFor } from "../../system/secrets.ts";
 import { which } from "../../system/which.ts";
+import { maskLines } from "../../views/masks.ts";
 import { proofWords } from "../../views/words.ts";
 import { hasStopFile, STOP_FILE, stopRequest } from "../../workspace/stop-request.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
@@ -37,6 +38,7 @@ export const command: Command = defineCommand({
     timeout: { type: String, placeholder: "<duration>", description: "End a run after this long, and exit 124" },
     record: { type: Boolean, description: "Add the proof to the ledger" },
     note: { type: String, placeholder: "<text>", description: "Record the proof with this note" },
+    allowMasked: { type: Boolean, description: "Run it even if it can hide a failure, which is otherwise exit 252" },
     contract: CONTRACT_FLAG,
     json: { type: Boolean, description: "Print the proof as JSON, and the check's output on standard error" },
   },
@@ -72,6 +74,7 @@ export const command: Command = defineCommand({
       timeoutMs,
       log,
       echo,
+      onMask: flags.allowMasked ? "allow" : "refuse",
       inheritStdin: times === 1,
       signal: controller.signal,
     });
@@ -81,6 +84,7 @@ export const command: Command = defineCommand({
     const proof: Proof = { ...result, note: flags.note, log: logPath };
     const recorded =
       places && (await import("../../ledger/ledger.ts")).recordByHand(places, { type: "proof", ...proof });
+    for (const line of flags.json ? [] : maskLines(result)) warn(redactorFor(cwd)(line));
     if (flags.json) printJson(recorded ?? { ...proof, excerpt: proof.excerpt && redactorFor(cwd)(proof.excerpt) });
     else warn(`proofloop: ${result.command}: ${proofWords(result)}${places ? "; recorded" : ""}`);
     return result.exit;

@@ -1,12 +1,16 @@
-import { type CommandSpec, formatCommand, stepsOf } from "../../system/command.ts";
+import { type CommandSpec, formatCommand } from "../../system/command.ts";
+import type { Env } from "../../system/runtime.ts";
 import { which } from "../../system/which.ts";
 import type { Analysis } from "./findings.ts";
+import { isChore } from "./tools.ts";
 
 export type { Analysis, Mask, Resolution } from "./findings.ts";
 
-/** Follows a check to what it finally runs. Runs nothing. */
-export async function analyseMasks(command: CommandSpec, cwd: string): Promise<Analysis> {
-  const steps = await stepsOf(command);
-  const programs = steps.flatMap(([program = ""]) => which(program, cwd) ?? []);
-  return { masks: [], unseen: [], resolution: { commands: steps.map(formatCommand), programs, files: [] } };
+/** Follows a check to what it finally runs, and finds where a failure would be lost. Runs nothing. */
+export async function analyseMasks(command: CommandSpec, cwd: string, env: Env = process.env): Promise<Analysis> {
+  const [program = ""] = typeof command === "string" ? [] : command;
+  if (!isChore(program) || program === "env" || program === "find")
+    return (await import("./examine.ts")).examine(command, cwd, env);
+  const programs = [which(program, cwd, env) ?? []].flat();
+  return { masks: [], unseen: [], resolution: { commands: [formatCommand(command)], programs, files: [] } };
 }

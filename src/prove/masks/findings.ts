@@ -1,11 +1,6 @@
-/** A place where a checking command can fail while the check exits 0. */
-export interface Mask {
-  /** Relative to where the check runs. Absent for the command line itself. */
-  file?: string;
-  line?: number;
-  message: string;
-  repair: string;
-}
+import type { Mask } from "../../ledger/events.ts";
+
+export type { Mask };
 
 /** What a check finally runs. */
 export interface Resolution {

@@ -29,10 +29,11 @@ export async function inspectCheck(command: CommandSpec, contract: Contract): Pr
   if (!mayBeMade && !which(program, cwd))
     return [fail(`${name} cannot be run: ${program} is missing or not executable`, INSTALL)];
   const { masks, unseen } = await analyseMasks(command, cwd);
+  const allowed = contract.criteria.some(({ check, allowMasked }) => allowMasked && check === command);
   return [
     ...masks.map(({ file, line, message, repair }) => {
       const place = file ? `${file}${line ? `:${line}` : ""}: ` : "";
-      return fail(`${name} is masked: ${place}${message}`, repair);
+      return (allowed ? warn : fail)(`${name} is masked: ${place}${message}`, repair);
     }),
     ...unseen.slice(0, 3).map((part) => warn(`${name} could not be followed all the way: ${part}`)),
   ];

@@ -1,0 +1,87 @@
+// A program that is not followed further: what it is supposed to do in this trial.
+import { resolve } from "node:path";
+import { oneLine } from "../../system/text.ts";
+import { which } from "../../system/which.ts";
+import { outputOf, withEffects } from "./chores.ts";
+import { cannotSee, type Scope, sight, variable } from "./scope.ts";
+import { test } from "./shell/conditions.ts";
+import { decide, isKnown, lose, printed, type State, shown, UNKNOWN, withStatus, withWorld } from "./state.ts";
+import { decisive, forgivingOption, type Purpose, purposeOf } from "./tools.ts";
+import type { Suspect } from "./trial.ts";
+
+const BUILT_IN = /^(?::|true|false|echo|printf|pwd|test|\[|kill)$/;
+
+/** The file that a shell in this state would start. */
+export function locate(program: string, state: State, scope: Scope): string | undefined {
+  const { shared } = scope.trial;
+  const PATH = variable("PATH", state, scope)?.[0];
+  if (!isKnown(program)) return undefined;
+  const cwd = isKnown(state.cwd) ? state.cwd : shared.cwd;
+  return shared.once(`which ${program}\n${cwd}\n${PATH}`, () => which(program, cwd, { ...shared.env, PATH }));
+}
+
+export const commandText = (argv: readonly string[]): string => oneLine(shown(argv.join(" ")), 100);
+
+export function failed(state: State, { command, at }: Pick<Suspect, "command" | "at">): State {
+  return withStatus(withWorld(state, { failure: state.world.failure ?? { command, at } }), 1);
+}
+
+/** Whether this runs only because of the supposed failure. */
+function isReaction(argv: readonly string[], state: State, { trial, at }: Scope): boolean {
+  const key = `${at.pos} ${argv.join(" ")}`;
+  trial.ran.add(key);
+  return state.world.failure !== undefined && !trial.usual.has(key);
+}
+
+function condition([name, ...args]: readonly string[], state: State, scope: Scope): State[] {
+  const { trial, at } = scope;
+  const operands = name === "[" ? args.slice(0, -1) : args;
+  const suspect = { key: `${at.pos} ${args.join(" ")}`, command: commandText([name ?? "", ...args]), at };
+  if (!scope.condition && /^-[efds]$/.test(operands[0] ?? "")) trial.suspect({ ...suspect, kind: "assertion" });
+  if (trial.failing?.key === suspect.key) return [failed(state, suspect)];
+  return decide(state, trial.survey ? undefined : test(operands, state, scope));
+}
+
+function unsupposed({ kind, tool }: Purpose, reaction: boolean, state: State, scope: Scope): State[] {
+  const { failure, leaked } = state.world;
+  if (kind === "checker" || kind === "chore") return decide(state, true);
+  if (kind === "program" || kind === "unit") {
+    if (reaction || leaked) return decide(withWorld(state, { doubt: true }), true);
+    if (!scope.tested || kind === "unit") return decide(state, true);
+  }
+  if (kind === "query" && !scope.tested && !(leaked && /^(?:expr|jq|ls|stat)$/.test(tool))) return decide(state, true);
+  // What it finds has nothing to do with the failure, so either way is a real one.
+  return failure && !leaked ? [withStatus(state, 0), withStatus(state, 1)] : decide(state, undefined);
+}
+
+export function leaf(argv: readonly string[], start: State, scope: Scope, purpose = purposeOf(argv)): State[] {
+  const [[program = "", ...args], { trial, at }, { kind, tool }] = [argv, scope, purpose];
+  if (program === "test" || program === "[") return condition(argv, start, scope);
+  if (tool === "false") return decide(start, false);
+  if (!isKnown(program)) cannotSee(scope, `which program \`${commandText(argv)}\` starts`);
+  else if (trial.survey && !BUILT_IN.test(program)) {
+    const path = program.includes("/")
+      ? isKnown(start.cwd) && resolve(start.cwd, program)
+      : locate(program, start, scope);
+    if (path) sight(scope, "programs", path);
+  }
+
+  const reaction = isReaction(argv, start, scope);
+  const suspect = { key: [start.cwd, tool, ...decisive(args)].join("\n"), command: commandText(argv), at, tool };
+  if (kind === "checker") for (const script of [...scope.scripts, at.source.script ?? ""]) trial.drivers.add(script);
+  if (kind !== "chore" && kind !== "query" && !(kind === "assertion" && scope.condition))
+    trial.suspect({ ...suspect, kind: kind === "unit" && scope.condition ? "program" : kind });
+
+  const state = kind === "chore" ? withEffects([tool, ...args], start) : withWorld(start, { wrote: true });
+  // A second try with the same tool meets the same fault.
+  if (trial.failing?.key === suspect.key || (reaction && trial.failing?.tool === tool)) {
+    const option = forgivingOption(argv);
+    const red = printed(failed(state, suspect), kind === "checker" ? "" : UNKNOWN);
+    return [option ? withStatus(lose(red, "flag", option), 0) : red];
+  }
+  const leaks =
+    reaction &&
+    (scope.writing || state.world.out !== undefined || !/^(?::|true|echo|printf|cat|tail|head)$/.test(tool));
+  const after = printed(leaks ? withWorld(state, { leaked: true }) : state, outputOf([tool, ...args], state, scope));
+  return unsupposed(purpose, reaction, after, scope);
+}

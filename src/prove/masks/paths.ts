@@ -1,0 +1,77 @@
+// Keeps the number of paths through a check small.
+import { type State, withWorld } from "./state.ts";
+import type { Trial } from "./trial.ts";
+
+const MOST_PATHS = 48;
+const names = new WeakMap<object, string>();
+
+function nameOf<T>(map: ReadonlyMap<string, T>, describe: (value: T) => unknown = (value) => value): string {
+  const name = names.get(map) ?? JSON.stringify([...map].map(([key, value]) => [key, describe(value)]).sort());
+  names.set(map, name);
+  return name;
+}
+
+function keyOf(state: State): string {
+  const { failure, doubt, leaked, files, out } = state.world;
+  const outcome = [state.status, state.flow, failure?.at.pos, failure?.loss, doubt, leaked, out, nameOf(files)];
+  if (state.flow === "exit" && state.traps.size === 0) return outcome.join("\n");
+  return [
+    ...outcome,
+    state.levels,
+    state.cwd,
+    state.args.join("\t"),
+    nameOf(state.vars),
+    nameOf(state.options),
+    nameOf(state.jobs),
+    nameOf(state.traps, ({ text }) => text),
+    nameOf(state.functions, ({ node }) => node.pos),
+  ].join("\n");
+}
+
+/** Joins paths that have come to the same state. Where both sides of a guess meet again, it no longer counts. */
+export function joined(states: State[], trial: Trial): State[] {
+  if (states.length < 2) return states;
+  const byKey = new Map<string, State>();
+  for (const state of states) {
+    const key = keyOf(state);
+    trial.spend(key.length / 2000);
+    const [a, b] = [byKey.get(key)?.world ?? state.world, state.world];
+    const met = byKey.has(key) && a.guesses === b.guesses;
+    const guesses = Math.max(0, Math.min(a.guesses, b.guesses) - (met ? 1 : 0));
+    byKey.set(key, withWorld(state, { guesses, wrote: a.wrote || b.wrote }));
+  }
+  const all = [...byKey.values()];
+  if (all.length <= MOST_PATHS) return all;
+  trial.partial = true;
+  const half = (ended: boolean): State[] => all.filter(({ flow }) => !!flow === ended).slice(0, MOST_PATHS / 2);
+  return [...half(false), ...half(true)];
+}
+
+/** Takes each path through `items` in turn, for as long as it `goesOn`. */
+export function through<T>(
+  items: Iterable<T>,
+  start: State,
+  trial: Trial,
+  step: (item: T, state: State) => State[],
+  goesOn: (state: State) => boolean = ({ flow }) => !flow,
+): State[] {
+  let [live, ended]: [State[], State[]] = [[start], []];
+  for (const item of items) {
+    const next = joined(
+      live.flatMap((state) => step(item, state)),
+      trial,
+    );
+    live = next.filter(goesOn);
+    if (live.length < next.length) ended = joined([...ended, ...next.filter((state) => !goesOn(state))], trial);
+    if (live.length === 0) break;
+  }
+  return [...live, ...ended];
+}
+
+/** Runs `items` as a task runner does: in turn, until one fails. */
+export const untilFailure = <T>(
+  items: Iterable<T>,
+  start: State,
+  trial: Trial,
+  step: (item: T, state: State) => State[],
+): State[] => through(items, { ...start, status: 0 }, trial, step, ({ status }) => status === 0);
