@@ -18,6 +18,7 @@ describe.concurrent("doctor", () => {
   test.each(
     [
       ["fail", "cannot be run", checked("no-such-runner")],
+      ["fail", "is masked", { ...checked("npm test || true"), programs: { npm: "#!/bin/sh\nexit 1\n" } }],
       ["fail", "is flaky", script('[ -e "$BOX/seen" ] && exit 0; touch "$BOX/seen"; exit 1')],
       [
         "fail",
