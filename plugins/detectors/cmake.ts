@@ -3,6 +3,8 @@ import { declare } from "./support/declare.ts";
 
 const BUILD = "cmake -S . -B build && cmake --build build";
 
+const TEST_OPTION = /(^|_)(BUILD|ENABLE|WITH)_?(UNIT_?)?TEST(S|ING)?$|^(?!DISABLE|NO|SKIP|WITHOUT)[A-Z\d]+_TESTS?$/i;
+
 export const cmake: Detector = declare({
   name: "cmake",
   files: ["CMakeLists.txt"],
@@ -11,9 +13,7 @@ export const cmake: Detector = declare({
     const options = (await project.text("CMakeLists.txt")).matchAll(
       /^ *option *\( *(\w{1,80})(?:\s+"[^"]{0,300}")?(?:\s+OFF)?\s*\)/gim,
     );
-    const flags = [...options].flatMap(([, name = ""]) =>
-      /(^|_)(UNIT_?)?TEST(S|ING)?$/i.test(name) ? ` -D${name}=ON` : [],
-    );
+    const flags = [...options].flatMap(([, name = ""]) => (TEST_OPTION.test(name) ? ` -D${name}=ON` : []));
     const command = `${BUILD.replace(" &&", `${flags[0] ?? ""} &&`)} && ctest --test-dir build`;
     return [
       {

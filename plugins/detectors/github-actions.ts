@@ -35,7 +35,7 @@ function mentionsOf(file: string, workflow: Tree): Mention[] {
           return step(file, run, {
             script: asShell(run.text, scopes),
             ...(folder && { folder: asShell(folder, scopes) }),
-            aboutTests: ABOUT_TESTS.test(at(each, "name").text ?? id),
+            aboutTests: ABOUT_TESTS.test(`${at(each, "name").text} ${id}`),
             ...((!gates || SHIPS.test(id)) && { confidence: 0.2 }),
           });
         }),

@@ -33,7 +33,7 @@ function readInto(file: string, text: string, targets: Map<string, Target>, vari
     if (!names) continue;
     const [needs = "", ...inline] = rest.split(";");
     if (needs.includes("=")) continue;
-    current = names
+    current = asShell(names, variables)
       .trim()
       .split(/\s+/)
       .slice(0, 50)
@@ -76,12 +76,15 @@ export const make: Detector = {
     }
     const named = [...targets].filter(([name]) => /^\w[\w-]*$/.test(name));
     const tasks = named.map(([name, { file, line, needs, recipe }], index): Task => {
-      const calls = needs.map((need) => (targets.has(need) || !recipe.some(Boolean) ? `make ${need}` : ""));
+      const wanted = needs.flatMap((need) => asShell(need, variables).split(/\s+/));
+      const calls = wanted.map((need) => (targets.has(need) || !recipe.some(Boolean) ? `make ${need}` : ""));
+      // A rule that links a program only builds it, though the program be called a test.
+      const steps = recipe.some((step) => step.includes("-o $@")) ? ["cc"] : recipe;
       return {
         name,
         command: `make ${name}`,
         aliases: index === 0 ? ["make"] : [],
-        runs: [...calls, ...recipe]
+        runs: [...calls, ...steps]
           .map((step) => asShell(step, variables))
           .map((step) => (/\bcd /.test(step) ? `(${step}\n)` : step))
           .join("\n"),

@@ -7,7 +7,7 @@ export const maven: Detector = declare({
   async rules(project) {
     const program = (await project.exists("mvnw")) ? "./mvnw" : "mvn";
     return [
-      { command: `${program} test`, kind: "test", confidence: 0.7 },
+      { command: `${program} test`, kind: "test", confidence: 0.7, given: ["{,*/,*/*/}{src/test,test}/*/**/*"] },
       { command: `${program} verify`, kind: "all", confidence: 0.68 },
     ];
   },

@@ -9,12 +9,14 @@ export const pytest: Detector = {
   name: "pytest",
   files: [...CONFIGS, "requirements/*.{txt,in}", "{,test/,tests/}{conftest,test_*,*_test}.py"],
   async detect(project) {
-    if (!(await project.first(...TESTS))) return { checks: [] };
     const configs = project.matches.filter((file) => !/test.*\.py$/.test(file));
     const conftest = project.matches.find((file) => file.endsWith("conftest.py"));
     const sample = project.matches.filter((file) => /test.*\.py$/.test(file)).slice(0, 5);
+    const settings = await citeAny(project, configs, /^\[(tool[.:])?pytest/m);
+    // Settings may give the test files other names.
+    if (!(await project.first(...(settings ? ["{test,tests}/**/*.py"] : []), ...TESTS))) return { checks: [] };
     const source =
-      (await citeAny(project, configs, /^\[(tool[.:])?pytest/m)) ??
+      settings ??
       (await citeAny(project, configs, /^[^#\n]{0,200}\bpytest\b/m)) ??
       (conftest
         ? { file: conftest, line: 1 }

@@ -2,7 +2,7 @@ import type { DetectedCheck, Detector } from "proofloop/sdk";
 import { citeAny } from "./support/declare.ts";
 
 const TEST_TASK =
-  /(Rake|Minitest)::TestTask\.(new|create)(\(:test\b|\("test"|\('test'| :test\b| do| \{|$)|^ *task[ (]+[:"']?test\b/m;
+  /(Rake|Minitest)::TestTask\.(new|create)(\(:test\b|\("test"|\('test'| :test\b| do| #| \{|$)|^ *task[ (]+[:"']?test\b/m;
 
 export const ruby: Detector = {
   name: "ruby",

@@ -20,7 +20,8 @@ export interface Discovery {
   unreadable: Unreadable[];
 }
 
-const PART_LIMIT = 20;
+const PART_LIMIT = 12;
+const GROUP = /^(packages|pkgs|apps|services|libs|crates)$/;
 const NO_PART =
   /^([._-].*|node_modules|vendor|third[_-]party|deps|extern(al)?|examples?|samples?|demos?|templates?|fixtures?|docs?|website|tests?|spec|bench\w*|tools?|scripts?|build|dist|target|venv)$/i;
 
@@ -38,7 +39,17 @@ async function discoverIn(folder: Folder, detectors: Detector[]): Promise<Discov
   return { checks, unreadable: [...folder.unreadable.values(), ...results.flatMap(({ failure }) => failure ?? [])] };
 }
 
-/** The best test of a folder just below the root, as it is run from the root. */
+/** The folders that may be projects of their own. Many side by side are a collection, and no one of them speaks for it. */
+function partsOf(folder: Folder): string[] {
+  const inside = (path: string): string[] =>
+    [...folder.list(path)].flatMap(([name, type]) => (type === "folder" && !NO_PART.test(name) ? name : []));
+  const parts = inside("").flatMap((name) =>
+    GROUP.test(name) ? inside(name).map((inner) => `${name}/${inner}`) : name,
+  );
+  return parts.length > PART_LIMIT ? [] : parts;
+}
+
+/** The best test of a folder below the root, as it is run from the root. */
 async function discoverPart(root: string, name: string, detectors: Detector[]): Promise<Discovery> {
   const { checks, unreadable } = await discoverIn(new Folder(join(root, name)), detectors);
   const moved = <Place extends Source>(place: Place): Place => ({ ...place, file: `${name}/${place.file}` });
@@ -65,13 +76,16 @@ export async function discover(root: string): Promise<Discovery> {
   const detectors = (await provided("detectors")).map(({ member }) => member);
   const folder = new Folder(root);
   const own = await discoverIn(folder, detectors);
-  const names = [...folder.list("")].filter(([name, type]) => type === "folder" && !NO_PART.test(name));
-  // Many folders side by side are a collection, and no one of them speaks for it.
-  if (own.checks.some(runsTests) || names.length > PART_LIMIT) return own;
-  const parts = await Promise.all(names.map(([name]) => discoverPart(root, name, detectors)));
+  if (own.checks.some((check) => runsTests(check) && !check.command.startsWith("cd "))) return own;
+  const parts = await Promise.all(partsOf(folder).map((name) => discoverPart(root, name, detectors)));
+  const known = new Set(own.checks.map(({ command }) => command));
+  const tests = [
+    ...own.checks.filter(runsTests),
+    ...parts.flatMap(({ checks }) => checks).filter(({ command }) => !known.has(command)),
+  ];
   const unreadable = [own, ...parts].flatMap((part) => part.unreadable);
   return {
-    checks: [...parts.flatMap(({ checks }) => checks).sort((a, b) => b.confidence - a.confidence), ...own.checks],
+    checks: [...tests.sort((a, b) => b.confidence - a.confidence), ...own.checks.filter((check) => !runsTests(check))],
     unreadable: [...new Map(unreadable.map((entry) => [`${entry.file} ${entry.detector}`, entry])).values()],
   };
 }

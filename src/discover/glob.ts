@@ -36,9 +36,15 @@ function* nearestFirst(folder: Folder, start: string): Generator<string> {
   }
 }
 
-function* walk(folder: Folder, path: string, [segment = "*", ...rest]: string[]): Generator<string> {
+function* walk(
+  folder: Folder,
+  path: string,
+  [segment = "*", ...rest]: string[],
+  budget: { left: number },
+): Generator<string> {
+  if (budget.left-- <= 0) return;
   if (segment === "**") {
-    for (const inner of nearestFirst(folder, path)) yield* walk(folder, inner, rest);
+    for (const inner of nearestFirst(folder, path)) yield* walk(folder, inner, rest, budget);
     return;
   }
   const wantsFile = rest.length === 0;
@@ -46,7 +52,7 @@ function* walk(folder: Folder, path: string, [segment = "*", ...rest]: string[])
     (name) => (folder.list(path).get(name) === "file") === wantsFile,
   );
   if (wantsFile) yield* names.map((name) => below(path, name));
-  else for (const name of names.slice(0, FOLDER_LIMIT)) yield* walk(folder, below(path, name), rest);
+  else for (const name of names) yield* walk(folder, below(path, name), rest, budget);
 }
 
 /** The files that match, lazily. Only the folders that the globs name are read. A glob with `!` excludes. */
@@ -55,7 +61,7 @@ export function* filesMatching(folder: Folder, globs: string[]): Generator<strin
   const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => picomatch(glob.slice(1), { dot: true }));
   for (const glob of globs.filter((glob) => !glob.startsWith("!")).flatMap(expandBraces)) {
     const segments = glob.split("/").filter((segment) => segment !== "." && segment !== "");
-    for (const file of walk(folder, "", segments)) {
+    for (const file of walk(folder, "", segments, { left: 2 * FOLDER_LIMIT })) {
       if (!seen.has(file) && !excluded.some((matches) => matches(file))) yield file;
       seen.add(file);
     }

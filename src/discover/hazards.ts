@@ -4,17 +4,15 @@ const WATCHES = [
   /^(nodemon|watchexec|watchman\S*|entr|ptw|pytest-watch\S*|guard|bacon|air|chokidar|onchange|watch|ibazel|ghcid) /,
   /^(cargo-watch|sphinx-autobuild|cypress open|mix test\.watch|sbt \S*~\S*) /,
   /^(tsc|mocha|vitest|ava|rollup|webpack|zig|tsup) (.* )?-w /,
-  /^\S+ watch /,
+  /^(vitest|dotnet|cargo) (watch|dev) /,
 ];
 const SERVES = [
-  /^(?!karma |docker|systemctl |service |minikube |colima |pg_ctl )\S+ (\S+ )?(serve|server|runserver|dev|start|preview) /,
   /^(serve|http-server|http\.server|live-server|webpack-dev-server|uvicorn|gunicorn|flask run|mix phx\.server) /,
-  /^vite $/,
+  /^vite $|^hugo (.* )?server? /,
 ];
 const PUBLISHES = [
-  /^\S+ (\S+ )?(publish|deploy|gh-deploy|upload|push|hex\.publish) /,
-  /^(gradle|mvn|sbt|rake|turbo|nx|lerna) (.* )?\S*(publish|deploy|upload|release:|ci-release)/,
-  /^(semantic-release|release-it|np|gh-pages|goreleaser|vercel|gh release|git (commit|tag)|rake release) /,
+  /^(gradle|mvn|sbt|rake|turbo|nx|lerna) (.* )?\S*(publish|deploy|upload|release:|ci-release|:watch|bootRun)/,
+  /^(semantic-release|release-it|np|gh-pages|goreleaser|vercel|gh release|git tag|rake release) /,
   /^((terraform|tofu|pulumi) (apply|destroy|up)|kubectl (apply|delete)|helm (install|upgrade)) (?!.*--dry-run)/,
 ];
 const REWRITES = [
@@ -26,23 +24,31 @@ const REWRITES = [
   /^(black|isort|rustfmt|stylua|pint|php-cs-fixer fix|(ruff|mix|dart|dotnet) format|(cargo|deno|zig|terraform|tofu|hatch|dprint|golangci-lint) fmt) (?!.*(-check|-diff|--dry-run|--test|--verify-no|--set-exit))/,
 ];
 const HAZARDS = [...WATCHES, ...SERVES, ...PUBLISHES, ...REWRITES];
+const HAZARDOUS_VERB =
+  /^(?!karma |docker.compose |systemctl |service |minikube |pg_ctl )\S+ (\S+ )?(watch|serve|server|runserver|dev|start|preview|publish|deploy|gh-deploy|upload|push|hex\.publish) /;
 
-/** Whether a command watches, serves, publishes or rewrites files. Nothing that does is ever proposed. */
-export const isHazard = (line: string): boolean => HAZARDS.some((pattern) => pattern.test(line));
+const CHORES =
+  /^(echo|printf|true|false|:|exit|return|set|unset|export|source|\.|test|\[|cat|ls|pwd|rm|rimraf|cp|mv|ln|mkdir|rmdir|touch|chmod|chown|sleep|which|command|type|tee|curl|wget|tar|unzip|apt|apt-get|brew|choco|pip3?|rustup|local|shift|trap|open|head|tail|codecov|coveralls) /;
+const PREPARES = [
+  /^(?!mvn )\S+ (\S+ )?(install|add|sync|init|new|create|get|restore|download) /,
+  /^(git|gh|npm ci|uv pip|coverage \w+|(pnpm|yarn|npm|bun) i) /,
+  /^node -[ep] (console\.\w+|process\.exit)\(/,
+  / (--(help|version|no-run|co|collect-only|list(-tests|-sessions|envs|Tests)?|notest|install-only|show-only|init)|-h) /,
+  /^gradle .* -x test |^mvn .*-D(skipTests|maven\.test\.skip)/,
+];
+
+/**
+ * Whether a command watches, serves, publishes or rewrites files. Nothing that does is ever proposed.
+ * For a known checking tool, a word like `server` is a folder and not a verb.
+ */
+export const isHazard = (line: string, isKnownTool = false): boolean =>
+  !CHORES.test(line) && (HAZARDS.some((pattern) => pattern.test(line)) || (!isKnownTool && HAZARDOUS_VERB.test(line)));
 
 /** Whether a command does nothing that could check a project. */
-export const isInert = (line: string): boolean =>
-  /^(echo|printf|true|false|:|exit|return|set|unset|export|source|\.|test|\[|cat|ls|pwd|rm|rimraf|cp|mv|ln|mkdir|rmdir|touch|chmod|chown|sleep|which|command|type|tee|curl|wget|tar|unzip|git|gh|apt|apt-get|brew|choco|pip3?|gem|rustup|local|shift|trap|open|head|tail|codecov|coveralls) /.test(
-    line,
-  ) ||
-  /^(?!mvn )\S+ (\S+ )?(install|add|sync|init|new|create|get|restore|download) /.test(line) ||
-  /^(npm ci|uv pip|coverage \w+|(pnpm|yarn|npm|bun) i) /.test(line) ||
-  / (--(help|version|no-run|co|collect-only|list\S*|notest|install-only|show-only|showconfig|init)|-h|-x test|-DskipTests\S*|-Dmaven\.test\.skip\S*) /.test(
-    line,
-  );
+export const isInert = (line: string): boolean => CHORES.test(line) || PREPARES.some((pattern) => pattern.test(line));
 
 /** Whether a test command picks out some of the tests. */
 export const isNarrow = (line: string): boolean =>
   / (-k|--?(run|bench|fuzz|filter|tests|doc|lib|ignored|package|grep|testNamePattern|only|example|pl)|-Dtest)[ =](?!$)|::|^cargo .*(-p|--test|--doc|--lib|--ignored) |^gradle .*\w:\w/.test(
     line,
-  ) || / [^\s*]*(test_\w+\.py|[._](test|spec)\.\w+) /.test(line);
+  ) || / (\.\/)?tests?\/\w| [^\s*]*(test_\w+\.py|[._](test|spec)\.\w+) /.test(line);

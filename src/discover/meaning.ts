@@ -101,9 +101,9 @@ export class Reader {
     const inline = inlineScript(words);
     if (inline !== undefined) return this.#once(`-c ${inline}`, () => this.script(inline));
     const isFile = /^[^/$].*\/|\.(ba)?sh$/.test(words[0] ?? "");
-    if (isInert(isFile ? `./${line}` : line)) return NOTHING;
-    if (isHazard(line)) return { ...NOTHING, hazard: true };
     const tool = knownTool(line);
+    if (isHazard(line, tool !== undefined)) return { ...NOTHING, hazard: true };
+    if (isInert(isFile ? `./${line}` : line)) return NOTHING;
     if (tool) return { kinds: [tool.kind], reaches: [tool.key], tool, narrow: isNarrow(line) };
     return isFile ? this.#file(posix.join(folder, words[0] ?? "")) : OPAQUE;
   }

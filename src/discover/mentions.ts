@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { CheckKind, Mention, Source } from "proofloop/sdk";
 import { shellWord } from "../system/text.ts";
+import { which } from "../system/which.ts";
 import type { Folder } from "./folder.ts";
 import { firstMatching } from "./glob.ts";
 import { type CallMeaning, kindOf, type Reader } from "./meaning.ts";
@@ -23,6 +24,8 @@ const INTERPRETER = /^(python[\d.]*|node|tsx|ruby|perl|lua|luajit|Rscript|julia|
 /** These run only what the project defines, and a definition would have been found. */
 const RUNNER = /^(npm|pnpm|yarn|bun|just|task|mise|composer|deno|docker|podman|cargo|go|grep|find|sed|awk|diff|rg)$/;
 const SECRET = /(token|secret|passw\w*|key|auth|credentials?)[= ]|:\/\/[^/\s]*@/i;
+/** Root's, Windows' own, an example with a gap, or a runner that watches when it has a terminal. */
+const NOT_AS_WRITTEN = /\n|^(sudo|py) |\.(ps1|bat|cmd|exe)\b|\[\w| \.\.\.$|\bvitest(?!.* (--)?run\b)/;
 const NOT_THE_PROJECT = /(^|\/)(examples?|samples?|demos?|bench\w*|fuzz|fixtures?|templates?)(\/|$)/;
 
 /** Whether the files that a command names are there. An example's are not. */
@@ -36,6 +39,12 @@ function pathsExist({ folder: within }: Call, words: string[], folder: Folder): 
     .every((path) => folder.exists(path) || firstMatching(folder, [path]));
 }
 
+/** A path in a guide is mostly just a path. It is a command if it can be started, or is handed to an interpreter. */
+function isRunnable(call: Call, path: string, folder: Folder): boolean {
+  const file = posix.join(call.folder, path);
+  return folder.exists(file) && (call.words[0] !== path || which(`./${file}`, folder.root) !== undefined);
+}
+
 /** Whether a program that is not known looks like it runs this project's tests. */
 function seemsToTest(call: Call, { words }: CallMeaning, { aboutTests }: Mention, folder: Folder): boolean {
   const [program = "", ...rest] = words;
@@ -46,9 +55,11 @@ function seemsToTest(call: Call, { words }: CallMeaning, { aboutTests }: Mention
   if (program === "make") return /^(tests?|check)$/.test(first) && has("Makefile") && !rest.includes("-C");
   if (INTERPRETER.test(program)) return isTest(first) && has(first);
   if (/ -m /.test(call.text)) return isTest(program) && ["", "src/"].some((top) => has(top + program.split(".")[0]));
-  if (program.includes("/")) return has(program) && (isTest(program) || (first === "test" && Boolean(aboutTests)));
+  if (program.includes("/"))
+    return isRunnable(call, program, folder) && (isTest(program) || (first === "test" && Boolean(aboutTests)));
   const inTests = rest.some((word) => /^(\.\/)?(tests?|spec)\//.test(word));
-  return Boolean(aboutTests) && (first === "test" || (inTests && has(first.split("/")[0] ?? "")));
+  const isSubcommand = first === "test" && rest.every((word) => word === "test" || /^[-.]/.test(word));
+  return Boolean(aboutTests) && /^[a-z]/.test(program) && (isSubcommand || (inTests && has(first.split("/")[0] ?? "")));
 }
 
 function standsAlone(call: Call, { tool, narrow, words }: CallMeaning, folder: Folder): boolean {
@@ -57,7 +68,9 @@ function standsAlone(call: Call, { tool, narrow, words }: CallMeaning, folder: F
     call.literal &&
     !narrow &&
     call.text.length <= 300 &&
-    !/\n|^sudo /.test(call.text) &&
+    !NOT_AS_WRITTEN.test(call.text) &&
+    (Boolean(tool) || !words[0]?.includes("/") || isRunnable(call, words[0], folder)) &&
+    (words.length > 1 || !tool || needs !== undefined) &&
     !SECRET.test(call.text) &&
     folder.exists(call.folder) &&
     !NOT_THE_PROJECT.test(call.folder) &&
@@ -85,7 +98,8 @@ export function votesOf(mention: Mention, reader: Reader, folder: Folder): Vote[
         kind,
         reaches: reader.task(task).reaches,
         source,
-        weight,
+        // People start these to build, whatever else they do.
+        weight: /^(all|default|build)$/.test(task.name) && kind !== "build" ? weight / 2 : weight,
       }));
     }
     const text = call.folder ? `cd ${shellWord(call.folder)} && ${call.text}` : call.text;

@@ -11,14 +11,16 @@ const KINDS: [CheckKind, RegExp][] = [
   ["typecheck", words("typecheck\\w* types? typing tsc mypy pyright")],
   [
     "lint",
-    words("\\w*lint\\w* style format\\w* fmt prettier flake8 ruff rubocop clippy vet spell\\w* knip analy[sz]e"),
+    words(
+      "\\w*lint\\w* (format|fmt|prettier|style).(check|test) (check|test).(format\\w*|fmt|prettier|style) flake8 ruff rubocop clippy vet spell\\w* knip analy[sz]e",
+    ),
   ],
   ["test", words("(run|unit|py|self|all)?tests? specs? rspec unit e2e cov cover(age)? jest vitest mocha")],
   ["build", words("build compile docs?")],
 ];
 const NO_CHECK = words(
   "watch\\w* serve dev start ui debug open publish deploy release upload push fix\\w* write update\\w* bless " +
-    "clean\\w* install setup prepare deps generate gen new create bench\\w* fuzz\\w* report",
+    "clea[nr]\\w* install setup prepare deps generate gen new create bench\\w* fuzz\\w* report",
 );
 const PARTIAL = words("e2e integration acceptance smoke browser live slow perf stress visual examples? docs? docker");
 
@@ -37,9 +39,9 @@ export const namesAll = (name: string): boolean => /^(check|checks|ci|verify|val
 
 /** How sure a task's name alone makes it that this is the project's own way to check. */
 export function confidenceByName(name: string): number {
-  if (/^tests?$/i.test(name)) return 0.8;
+  if (/^tests?$/i.test(name)) return name.length === 4 ? 0.8 : 0.76;
   if (/^(lint|type-?check|types)$/i.test(name)) return 0.6;
   if (/^(tests?[:_-](unit|all|ci|run)|(unit|run)[:_-]?tests?|unit|spec|check|build)$/i.test(name)) return 0.5;
   if (namesAll(name)) return 0.35;
-  return kindByName(name) ? 0.2 : 0;
+  return (kindByName(name) ?? "build") === "build" ? 0 : 0.2;
 }

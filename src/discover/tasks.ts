@@ -27,6 +27,8 @@ export class Tasks {
     if (own.some((word) => ELSEWHERE.test(word))) return [];
     const [runner = "", ...names] = bare(own);
     if (/^(run-[sp]|npm-run-all2?|concurrently)$/.test(runner)) return names.flatMap((name) => this.#scripts(name));
+    const prefix = runner === "pnpm" ? /^\/\^([\w:-]+)(\.\*)?\/$/.exec(names.at(-1) ?? "")?.[1] : undefined;
+    if (prefix) return this.#scripts(`${prefix}*`);
     if (SEVERAL.has(runner) && names.length > 0)
       return names.flatMap((name) => this.#byCall.get(`${runner} ${name}`) ?? []);
     for (let count = Math.min(names.length, 3); count >= 0; count--) {

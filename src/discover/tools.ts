@@ -33,7 +33,7 @@ const ROWS: [CheckKind, Row[]][] = [
     [
       [
         "$1",
-        /^(jest|vitest|ava|tap|tape|uvu|jasmine|karma|qunit|borp|wtr|web-test-runner|lab) (?!bench|typecheck)/,
+        /^(jest|vitest|ava|tap|tape|uvu|jasmine|karma|qunit|borp|wtr|web-test-runner|lab) (?!bench|typecheck|.*--typecheck\.only)/,
         NODE,
       ],
       ["mocha", /^_?mocha /, NODE],
@@ -77,6 +77,7 @@ const ROWS: [CheckKind, Row[]][] = [
   [
     "typecheck",
     [
+      ["vitest typecheck", /^vitest .*typecheck/, NODE],
       ["tsc", /^(tsc|tsgo|vue-tsc) (.* )?--noEmit /, NODE],
       ["$1", /^(tsd|svelte-check|flow|attw|tstyche) /, NODE],
       ["$1", /^(mypy|pyright|basedpyright|ty check|pyrefly check) /, PYTHON],
@@ -114,6 +115,7 @@ const ROWS: [CheckKind, Row[]][] = [
         /^(tsc|tsup|tsdown|unbuild|rollup|webpack|esbuild|(?:vite|next|astro|nuxt|docusaurus|vitepress) build) /,
         NODE,
       ],
+      ["cc", /^(cc|gcc|g\+\+|c\+\+|clang|clang\+\+|ar|javac|\$\{?(CC|CXX|AR|LD)\}?) /, SET_UP],
       ["cargo build", /^cargo build /, "Cargo.toml"],
       ["go build", /^go build /, "go.mod"],
       ["$1 build", /^(dotnet|swift|zig|cabal|stack|bazel|dune) build /, SET_UP],

@@ -1,8 +1,8 @@
-import type { DetectedCheck, Source, Task } from "proofloop/sdk";
+import type { CheckKind, DetectedCheck, Source, Task } from "proofloop/sdk";
 import type { Folder } from "./folder.ts";
 import { kindOf, Reader } from "./meaning.ts";
 import { votesOf } from "./mentions.ts";
-import { confidenceByName, namesNoCheck } from "./names.ts";
+import { confidenceByName, kindByName, namesNoCheck } from "./names.ts";
 import type { DetectorResult } from "./project.ts";
 import { type Candidate, type RankedCheck, rank } from "./rank.ts";
 import { callsIn } from "./shell.ts";
@@ -16,13 +16,23 @@ function fromCheck({ command, kind, source, confidence = 0.5 }: DetectedCheck, r
   return hazard ? [] : [{ command, kind, source, key, reaches, weight: confidence }];
 }
 
+/** Any task that runs tests is worth listing, but of the many that build something, only the main one. */
+function weightOf(name: string, kind: CheckKind): number {
+  const byName = confidenceByName(name);
+  if (kind === "build") return byName > 0.2 ? byName : 0;
+  return kind === "test" || kind === "all" ? Math.max(byName, 0.1) : byName;
+}
+
 function fromTask(task: Task, reader: Reader): Found[] {
   if (namesNoCheck(task.name)) return [];
   const meaning = reader.task(task);
-  const kind = kindOf(meaning);
+  const reached = kindOf(meaning);
+  // A build that also lints is still the build.
+  const named = meaning.kinds.find((each) => each === kindByName(task.name));
+  const kind = reached === "all" || reached === "test" ? reached : (named ?? reached);
   if (!kind || meaning.hazard) return [];
   const { command, source } = task;
-  const weight = task.confidence ?? (confidenceByName(task.name) || (kind === "test" || kind === "all" ? 0.1 : 0));
+  const weight = task.confidence ?? weightOf(task.name, kind);
   return [{ command, kind, source, key: command, reaches: meaning.reaches, weight }];
 }
 

@@ -17,3 +17,47 @@ test("discover reports a file that it cannot read", async () => {
     unreadable: [{ file: "package.json" }],
   });
 });
+
+test("a broken file hides no other check, and is reported once", async () => {
+  using project = new Project({ "package.json": "{", ".travis.yml": "a: [", "go.mod": "", "README.md": "a\0b" });
+  project.sh("ln -s nowhere Makefile; mkfifo justfile");
+  const { checks, unreadable } = (await project.proofloop("discover", "--json")).json;
+  expect(checks.map(({ command }) => command)).toEqual(["go vet ./..."]);
+  expect(unreadable.map(({ file }) => file).sort()).toEqual([
+    ".travis.yml",
+    "Makefile",
+    "README.md",
+    "justfile",
+    "package.json",
+  ]);
+});
+
+test("a check whose tool is missing is listed and marked, and nothing is run", async () => {
+  using project = new Project({
+    ".travis.yml": "script: no-such-runner test",
+    "test.sh": '#!/bin/sh\ntouch "$BOX/ran"\nbats t\n',
+    Makefile: "X := $(shell touch $(BOX)/ran)\n",
+  });
+  expect((await project.proofloop("discover", "--json")).json.checks).toMatchObject([
+    { command: "./test.sh", installed: true },
+    { command: "no-such-runner test", installed: false },
+  ]);
+  expect((await project.proofloop("discover")).stdout).toMatch(
+    /no-such-runner test +\.travis\.yml:1 +\(its tool is not/,
+  );
+  expect(project.exists("../box/ran")).toBe(false);
+});
+
+test("with no tests at the root, those of its parts are proposed, but not an example's", async () => {
+  const manifest = '{"scripts": {"test": "jest"}}';
+  using project = new Project({
+    "web/package.json": manifest,
+    "examples/package.json": manifest,
+    "services/api/go.mod": "",
+    "services/api/a_test.go": "",
+  });
+  expect((await project.proofloop("discover", "--json")).json.checks).toMatchObject([
+    { command: "cd web && npm test", source: { file: "web/package.json" } },
+    { command: "cd services/api && go test ./...", source: { file: "services/api/go.mod" } },
+  ]);
+});

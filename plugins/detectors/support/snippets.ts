@@ -57,12 +57,14 @@ export function plainSnippets(text: string): Snippet[] {
   const lines = text.split("\n");
   let headings: string[] = [];
   let lead = "";
+  let opener = "";
   for (const [index, content] of lines.entries()) {
     const line = index + 1;
     if (/^=+ \w/.test(content) || (/^\w/.test(content) && /^[=~^*#-]{3,}$/.test(lines[line] ?? "")))
       headings = [content];
-    if (/^(\s|\$ )/.test(content) && !content.includes("`"))
-      snippets.push({ code: content.trim(), line, headings, lead });
+    const isCode = /^\s*\$ /.test(content) || (/^\s/.test(content) && /:\s*$|^\.\. (code|sourcecode)/.test(opener));
+    if (/^\S/.test(content) || content.endsWith("::")) opener = content.slice(-200);
+    if (isCode && !content.includes("`")) snippets.push({ code: content.trim(), line, headings, lead });
     else if (/^\w|`/.test(content)) lead = content.slice(-200);
     for (const { 1: code = "", index: at } of content.matchAll(/`([^`]+)`/g)) {
       snippets.push({ code, line, headings, lead: content.slice(Math.max(0, at - 200), at) });
