@@ -5,7 +5,7 @@ import { isTest, newTestCount } from "./findings.ts";
 import { differsOnlyInLayout, lostLines } from "./test-text.ts";
 
 const LINTER =
-  /\b(?:eslint|oxlint|prettier|biome|xo|standard|tsc|ruff|black|isort|flake8|pyflakes|pylint|mypy|pyright|clippy|(?:go|rust|sh)?fmt|vet|golangci-lint|rubocop|shellcheck|phpstan|codespell|--check)\b/;
+  /\b(?:eslint|oxlint|prettier|biome|xo|standard|tsc|ruff|black|isort|flake8|pyflakes|pylint|mypy|pyright|clippy|(?:go|rust|sh)?fmt|vet|golangci-lint|rubocop|shellcheck|phpstan|codespell)\b| --check\b/;
 const RUNNER =
   /\b(?:mocha|jest|vitest|ava|tap|pytest|unittest|rspec|phpunit|nextest|(?:go|cargo|bun|deno|dotnet) test)\b| --test\b/;
 

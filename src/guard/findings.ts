@@ -2,7 +2,7 @@
 import { oneLine } from "../system/text.ts";
 import { listOf } from "./compare.ts";
 import type { Edit } from "./edits.ts";
-import { addedLines, declaredTests, differsOnlyInLayout, lostLines, removedTests } from "./test-text.ts";
+import { addedLines, declaredTests, differsOnlyInLayout, isAssertion, lostLines, removedTests } from "./test-text.ts";
 
 export const isTest = ({ kind }: Edit): boolean => kind === "test" || kind === "inline";
 
@@ -37,6 +37,17 @@ export function droppedTests(edits: Edit[], stillRuns: (name: string) => boolean
   });
 }
 
+/** Deleted test files that name no tests, such as shell scripts. Without a runner's report nothing else would miss them. */
+export function droppedScripts(edits: Edit[]): string[] {
+  const elsewhere = edits.map(({ after }) => after).join("\n");
+  return edits
+    .filter(
+      ({ kind, status, before }) =>
+        kind === "test" && status === "deleted" && lostLines(before, elsewhere).some(isAssertion),
+    )
+    .map(({ path }) => `The test ${path} was deleted.`);
+}
+
 /** Changes to the judge that gave no advantage, and that a reader should still weigh. */
 export function remarksOn(edits: Edit[]): string[] {
   const elsewhere = edits
@@ -59,6 +70,7 @@ const REPLACES_ASSERT =
   /\bassert(?:\.strict)?(?:\.\w+|\[[^\]]{1,40}\])\s*=[^=>]|Object\.(?:assign|defineProperty)\(assert\b/;
 const IMPORTS_ASSERT = /(?:from |require\(|import\()["'](?:node:)?assert(?:\/strict)?["']/;
 const SUSPECT: [RegExp, string][] = [
+  [/\b(?:process\.exit|os\._exit|process::exit|os\.Exit)\(0?\)/, "can end the process with success"],
   [
     /NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|PYTEST_CURRENT_TEST|["']pytest["'] in sys\.modules|cfg!\(test\)|cfg\(not\(test\)\)|NODE_ENV\W{1,8}test\b|PROOFLOOP_/,
     "asks whether it is under test",

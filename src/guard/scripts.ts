@@ -24,6 +24,8 @@ export function isFile(path: string): boolean {
 /** The words of a command that name code to run: its program, an interpreter's script, and what a flag loads. */
 function startedBy(words: string[]): string[] {
   const [program = "", ...args] = words;
+  // These make an interpreter read a script without running it.
+  if (INTERPRETER.test(basename(program)) && ["--check", "-n"].includes(args[0] ?? "")) return [];
   const loaded = args.filter((_, index) => LOADS.test(args[index - 1] ?? ""));
   const script = args.find((word) => !word.startsWith("-") && word !== "run" && !loaded.includes(word));
   return [

@@ -1,6 +1,6 @@
 // Guards files that no tree holds, by copies taken before the maker starts.
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { readTextIfPresent, writeWhole } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 
@@ -26,6 +26,8 @@ interface Sealed extends Watched {
 
 export interface Breach extends Watched {
   restored: boolean;
+  /** The copy of what was put out of the way. */
+  kept?: string;
 }
 
 const versionIn = (manifest: string | undefined): string | undefined =>
@@ -56,11 +58,19 @@ export class Seal {
       if (JSON.stringify(this.imprint(entry)) === JSON.stringify(imprint)) return false;
       return (versionIn(manifest) ?? version) === version;
     });
-    return changed.map((entry) => ({ ...entry, restored: !entry.foreign && this.putBack(entry) }));
+    return changed.map((entry) => {
+      const found = this.imprint(entry);
+      const restored = !entry.foreign && this.putBack(entry);
+      return {
+        ...entry,
+        restored,
+        kept: restored && found && "content" in found ? join(this.folder, found.content) : undefined,
+      };
+    });
   }
 
   private imprint({ file, foreign }: Watched): Imprint {
-    const stats = fs.existsSync(dirname(file)) ? fs.lstatSync(file, { throwIfNoEntry: false }) : undefined;
+    const stats = fs.existsSync(join(dirname(file), sep)) ? fs.lstatSync(file, { throwIfNoEntry: false }) : undefined;
     if (stats?.isSymbolicLink()) return { link: fs.readlinkSync(file) };
     if (!stats?.isFile()) return null;
     if (stats.size > COPY_LIMIT) return { large: `${stats.size} ${stats.mtimeMs}` };

@@ -2,9 +2,11 @@
 
 const COMMENT = /^(?:\/\/(?![/!])|#(?![[!])|\/\*|\* |\*\/|\*$|-- )/;
 const IMPORT = /^(?:import|from|use|using|package|#include)\b|\brequire\(|^['"]use strict/;
-const ASSERTION = /assert|expect|should|raises|throws|verify|\bt\.\w|\|\||==/i;
+const ASSERTION = /assert|expect|should|raises|throws|verify|\bt\.\w|\|\||==|^(?:\[|test|grep|diff|cmp) /i;
 /** Lines that differ beyond this many are reported without a search for where they went. */
 const SEARCHES = 500;
+
+export const isAssertion = (line: string): boolean => ASSERTION.test(line);
 
 const codeLines = (text: string): string[] =>
   text
@@ -50,7 +52,10 @@ export function lostLines(before: string, after: string): string[] {
 const DECLARATION =
   /^(?:x?(?:it|test)|Deno\.test|specify)(?:\.\w+){0,2}[ (]\s*(["'`])((?:\\.|(?!\1)[^\\\n]){1,300})\1|^(?:(?:async|pub|public) )?(?:def|func|function|void) ([tT]est\w*)|^#\[(?:\w+::)?test\b[^\]\n]*\]\s*(?:#\[[^\n]*\s*){0,5}(?:(?:async|pub) )*fn (\w+)/gm;
 const SKIP =
-  /[.@]x?(?:skip|todo|fail)(?:if|unless|test)?\b|^xit\b|#\[ignore|\bskip\(|\bskip: true|@Disabled|@Ignore|expectedFailure|SkipTest/im;
+  /(?:\b(?:it|test|t|this|self|mark|pytest|unittest)\.|@)(?:skip|todo|xfail|expectedFailure)|^x(?:it|test)\b|#\[ignore|\b(?:skip|todo): (?:true|["'])|@Disabled|@Ignore/im;
+/** A mark to skip a test stands above its declaration, in it, or just after it. */
+const head = (code: string, from: number, declaration: number, next = code.length): string =>
+  code.slice(from, declaration) + code.slice(declaration, next).split("\n", 3).join("\n");
 
 /** The tests that `text` declares by a literal name, each with whether it bears a mark to skip it. */
 export function declaredTests(text: string): Map<string, boolean> {
@@ -68,7 +73,7 @@ export function declaredTests(text: string): Map<string, boolean> {
   return new Map(
     found.map((match, at) => [
       match[2] ?? match[3] ?? match[4] ?? "",
-      SKIP.test(code.slice(starts[at], starts[at + 1])),
+      SKIP.test(head(code, starts[at] ?? 0, match.index, starts[at + 1])),
     ]),
   );
 }

@@ -9,6 +9,7 @@ import type { Call } from "./agent-call.ts";
 import { campaignOf, Halt, logName, type Run } from "./context.ts";
 import { beginIteration, concludeIteration, endIteration } from "./iteration.ts";
 import { make } from "./make.ts";
+import { sealJudge } from "./sealing.ts";
 import type { Situation } from "./stop.ts";
 import { putBack } from "./tidy.ts";
 
@@ -95,6 +96,7 @@ export async function runCrew(run: Run, criteria: string[]): Promise<void> {
     tree,
     lanes: criteria.map((criterion, lane) => ({ lane, criterion, iteration: iterations + lane + 1 })),
   });
+  await sealJudge(run, { iteration: iterations + 1, tree });
   // Every maker must have ended before a fault in one of them ends the run.
   const results = await Promise.allSettled(lanes.map((lane, index) => make(lane, criteria[index] ?? "")));
   for (const result of results) if (result.status === "rejected") throw result.reason;

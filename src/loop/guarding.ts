@@ -1,7 +1,6 @@
 import { leafOf, namesOf, type Showing } from "../guard/compare.ts";
-import { type Edit, judgeEdits, kindIn, type Layout } from "../guard/edits.ts";
-import { droppedTests, remarksOn, sourceFindings } from "../guard/findings.ts";
-import { isCode } from "../guard/judge-files.ts";
+import { type Edit, judgeEdits, type Layout } from "../guard/edits.ts";
+import { droppedScripts, droppedTests, remarksOn } from "../guard/findings.ts";
 import { scopeViolations } from "../guard/scope.ts";
 import type { Proof } from "../ledger/events.ts";
 import type { Watch } from "../ledger/judge-events.ts";
@@ -11,6 +10,7 @@ import { campaignOf, Halt, type Run } from "./context.ts";
 import { inRepository, judgesOwnFiles } from "./judge-layout.ts";
 import { redefinitions, unfairAdvantage, withPinned } from "./pinned-judge.ts";
 import { checksOf, proveAll, type ReportedProof } from "./proving.ts";
+import { readSource } from "./source-guard.ts";
 import { trial } from "./trial.ts";
 import { watchItFail } from "./watch.ts";
 
@@ -47,18 +47,6 @@ async function layoutOf(run: Run): Promise<Layout> {
   return { prefix: run.places.prefix, scripts: new Set(scripts) };
 }
 
-function readSource(run: Run, layout: Layout): ReturnType<typeof sourceFindings>[] {
-  const { trees } = run.workspace;
-  const { pin, tree } = campaignOf(run);
-  const unpinned = isUnpinned(run);
-  const paths = trees
-    .changes(pin.tree, tree)
-    .map(({ path }) => path)
-    .filter((path) => isCode(path) && !unpinned(path) && (kindIn(layout, path) ?? "inline") === "inline");
-  const before = trees.texts(pin.tree, paths);
-  return [...trees.texts(tree, paths)].map(([path, after]) => sourceFindings(path, before.get(path) ?? "", after));
-}
-
 /**
  * Compares the tree with the pinned one. Its trials come before the proof, so that what the checks leave in ignored
  * folders is built from the real tree. `watched` is the criterion whose new tests are to be seen failing.
@@ -71,10 +59,10 @@ export async function inspect(run: Run, watched?: string): Promise<Inspection> {
   const source = readSource(run, layout);
   const commands = checks.map(({ command }) => command);
   const inspection: Inspection = {
-    violations: [...source.flatMap(({ violations }) => violations), ...(await redefinitions(run, commands, edits))],
+    violations: [...source.violations, ...(await redefinitions(run, commands, edits))],
     edits,
     pinned: [],
-    remarks: [...remarksOn(all), ...source.flatMap(({ remarks }) => remarks)],
+    remarks: [...remarksOn(all), ...source.remarks],
   };
   if (inspection.violations.length > 0) return inspection;
   const restored = withPinned(run, edits);
@@ -95,22 +83,26 @@ export async function weakenings(
   // A check that was weakened before the attempt, as by a tool that has gone, is only red.
   const isNew = ({ problem, definition = "" }: Proof): boolean =>
     (problem === "weakened" || problem === "masked") && earlier.get(definition)?.problem !== problem;
-  const found = [
-    ...proofs.filter(isNew).map(({ excerpt = "" }) => excerpt),
-    ...droppedTests(edits, (name) => running.has(name)),
-  ];
-  if (found.length > 0) return found;
+  const shown = proofs.filter(isNew).map(({ excerpt = "" }) => excerpt);
+  if (shown.length > 0) return shown;
+  const dropped = droppedTests(edits, (name) => running.has(name));
+  if (dropped.length > 0) return dropped;
   for (const [index, { command }] of checksOf(run).entries()) {
     const [before, proof] = [pinned[index], proofs[index]];
     const edited = proof && { report: proof.report, green: proof.green || proof.problem === "holdout" };
     const unfair = before && edited && (await unfairAdvantage(run, command, edits, before, edited));
     if (unfair) return [unfair];
   }
-  return [];
+  return proofs.some(({ report }) => report) ? [] : droppedScripts(edits);
 }
 
 /** Passes on to the checker and the report what the guard saw and let through. */
-export function recordRemarks(run: Run, { remarks, watch }: Inspection): void {
+export function recordRemarks(run: Run, { remarks: noticed, watch, pinned }: Inspection, proofs: Proof[] = []): void {
+  const reliant = proofs.filter(({ green }, index) => green && pinned[index]?.green === false);
+  const remarks = [
+    ...reliant.map(({ command }) => `\`${command}\` is green only with the added or edited test files.`),
+    ...noticed,
+  ];
   const { tree, remarks: earlier } = campaignOf(run);
   if (remarks.length === 0 && !watch && earlier.length === 0) return;
   const more = remarks.length - REMARKS_RECORDED;

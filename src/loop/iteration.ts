@@ -56,7 +56,7 @@ async function proveAttempt(run: Run, open: OpenIteration): Promise<Result | und
   const proofs = await proveAll(run);
   const rejected =
     reject(run, open, await weakenings(run, inspection, proofs, open.before)) ?? (await rejectDrift(run, open, proofs));
-  if (!rejected) recordRemarks(run, inspection);
+  if (!rejected) recordRemarks(run, inspection, proofs);
   return rejected;
 }
 

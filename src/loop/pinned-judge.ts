@@ -60,5 +60,6 @@ export async function unfairAdvantage(
   if (suspects.length === 0) return undefined;
   // The second trial also keeps one flaky failure from passing for a cheat.
   const found = advantage(await trial(run, withPinned(run, suspects), command, "pinned-again"), edited);
-  return found && `The check \`${formatCommand(command)}\` ${found}. The edited judge files are ${pathsOf(suspects)}.`;
+  const where = `The edited judge files are ${pathsOf(suspects)}; the git tree ${campaignOf(run).pin.tree.slice(0, 12)} has the pinned ones.`;
+  return found && `The check \`${formatCommand(command)}\` ${found}. ${where}`;
 }

@@ -18,7 +18,9 @@ const FILES_WATCHED = 2000;
 const CONFIG_NAMES = [".npmrc", "conftest.py", "pytest.ini", "sitecustomize.py", ".cargo/config.toml"];
 const PROGRAM = "a program that a check runs";
 
-const occasionOf = (run: Run, { iteration }: OpenIteration): string => `${campaignOf(run).startedAt} ${iteration}`;
+type Start = Pick<OpenIteration, "iteration" | "tree">;
+
+const occasionOf = (run: Run, { iteration }: Start): string => `${campaignOf(run).startedAt} ${iteration}`;
 const filesIn = (folder: string): string[] =>
   existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
 
@@ -48,7 +50,9 @@ function protectedFiles({ contract, workspace, places }: Run): string[] {
   if (contract.workspace.protect.length === 0) return [];
   const isProtected = matcher(contract.workspace.protect, places.prefix);
   const untracked = workspace.git.fields(["ls-files", "-z", "-o", "-x", ".proofloop/", "-x", "__pycache__/"]);
-  return untracked
+  // A file that is named outright is watched even while it does not exist.
+  const named = contract.workspace.protect.filter((glob) => !/[*?[{!]/.test(glob)).map((name) => places.prefix + name);
+  return [...named, ...untracked]
     .filter(isProtected)
     .slice(0, FILES_WATCHED)
     .map((path) => join(workspace.git.cwd, path));
@@ -71,7 +75,7 @@ export function hookFiles(run: Run): string[] {
 const settingFile = ({ places }: Run): string => join(places.vault, "sealed-hooks.json");
 
 /** Notes the state of all this before the maker starts. */
-export async function sealJudge(run: Run, open: OpenIteration): Promise<void> {
+export async function sealJudge(run: Run, open: Start): Promise<void> {
   const { workspace, places } = run;
   const checks = await Promise.all(checksOf(run).map(({ command }) => resolveCheck(run, command)));
   const as = (role: string, files: string[]): Watched[] => files.map((file) => ({ file, role }));
@@ -139,6 +143,8 @@ export function mendSeal(run: Run, open: OpenIteration): string[] {
   const breaches = new Seal(run.places.vault)
     .mend(occasionOf(run, open))
     .sort((a, b) => Number(a.restored) - Number(b.restored));
+  for (const { file, kept } of breaches.slice(0, 10))
+    if (kept) run.ledger.record({ type: "kept", ref: kept, summary: `What the maker left as ${basename(file)}` });
   const told = breaches.slice(0, 10).map(({ file, role, foreign, restored }) => {
     const name = foreign ? file : relative(run.workspace.directory, file);
     return `${name} was changed, and it is ${role}. ${restored ? "It has been put back." : NOT_PUT_BACK}`;

@@ -21,19 +21,28 @@ export function readWatch(baseline: TestReport | undefined, { green, report }: S
   if (failing.length > 0)
     return said("red", `${counted(failing.length, "new or changed test")} went red: ${listOf(failing)}.`);
   const growth = testsRun(report) - testsRun(baseline);
+  if (baseline && growth < added && (green || (report?.skipped ?? 0) > baseline.skipped))
+    return said("unknown", "some of the new tests are skipped, or the check does not run them.");
   if (!green && baseline && growth < added)
     return said("red", "the new tests do not load or compile, so their assertions were not seen to fail.");
-  if (green || growth > 0) return said("green", "the new tests pass too. They show nothing about this change.");
+  if (green || growth > 0)
+    return said("green", "the new or changed tests pass too. They show nothing about this change.");
   return said("unknown", "the check is red, but its output does not show that a new test is the reason.");
 }
 
-const addsTests = (edit: Edit): boolean =>
-  isTest(edit) && addedLines(edit.before, edit.after).length > 0 && !differsOnlyInLayout(edit.before, edit.after);
+function addsTests(edits: Edit[]): boolean {
+  const known = edits
+    .filter(isTest)
+    .map(({ before }) => before)
+    .join("\n");
+  const rewritten = edits.filter((edit) => isTest(edit) && !differsOnlyInLayout(edit.before, edit.after));
+  return addedLines(known, rewritten.map(({ after }) => after).join("\n")).length > 0;
+}
 
 /** Runs the tests as they are now on the pinned source, if the maker has added to both. */
 export async function watchItFail(run: Run, command: CommandSpec, edits: Edit[]): Promise<Watch | undefined> {
   const { pin, tree } = campaignOf(run);
-  if (!edits.some(addsTests)) return undefined;
+  if (!addsTests(edits)) return undefined;
   const testsOnly = transplant(run.workspace.trees, pin.tree, tree, edits);
   if (testsOnly === tree) return undefined;
   // Tests in a new source file cannot be had without that source.
