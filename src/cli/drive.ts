@@ -13,16 +13,24 @@ import { goalPage, iterationWriter } from "../views/markdown.ts";
 import { countdown } from "./countdown.ts";
 import { print, printJson, warn } from "./output.ts";
 
-function showEvents(contract: Contract, json: boolean, describe = describeEvent): Listener {
+/** Keeps the Markdown views up to date. */
+export function pageWriter(contract: Contract): Listener {
   const home = homeOf(dirname(contract.file), contract.name);
   const writeIteration = iterationWriter(home);
+  return (event, state) => {
+    writeIteration(event, state);
+    if (event.type !== "iteration-ended" && event.type !== "run-ended") return;
+    writeWhole(join(home, "goal.md"), goalPage(state, { running: event.type !== "run-ended" }));
+  };
+}
+
+function showEvents(contract: Contract, json: boolean, describe = describeEvent): Listener {
+  const writePages = pageWriter(contract);
   return (event, state) => {
     const text = json ? undefined : describe(event, state);
     if (json) printJson(event);
     else if (text) print(text);
-    writeIteration(event, state);
-    if (event.type !== "iteration-ended" && event.type !== "run-ended") return;
-    writeWhole(join(home, "goal.md"), goalPage(state, { running: event.type !== "run-ended" }));
+    writePages(event, state);
   };
 }
 

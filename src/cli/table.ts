@@ -90,6 +90,19 @@ export const GROUPS: Record<string, Listing[]> = {
     { name: "plugin remove", summary: "Stop trusting a plugin", load: () => import("./commands/plugin-remove.ts") },
     { name: "plugin-host", load: () => import("./commands/plugin-host.ts") },
   ],
+  Equip: [
+    { name: "learn", summary: "Record a win, a failure or a decision", load: () => import("./commands/learn.ts") },
+    {
+      name: "integrate",
+      summary: "Show or write the hook and skill for an interactive agent",
+      load: () => import("./commands/integrate.ts"),
+    },
+    {
+      name: "hook",
+      summary: "The Stop hook that holds an agent until the goal is proven",
+      load: () => import("./commands/hook.ts"),
+    },
+  ],
   Ledger: [
     {
       name: "ledger pull",

@@ -141,6 +141,17 @@ export interface Setback {
   fingerprint?: string;
 }
 
+export interface Lesson {
+  kind: "win" | "failure" | "decision";
+  problem: string;
+  worked?: string;
+  cause?: string;
+  cost?: string;
+  deadEnds: string[];
+  /** The check that would prevent the problem. It is named, and never run. */
+  check?: string;
+}
+
 export interface Question {
   question: string;
   options: string[];
@@ -205,6 +216,7 @@ export interface Payloads extends JudgePayloads, OperatorPayloads {
     account?: string;
     /** What the maker asked, if it could not go on. */
     blocked?: Question;
+    learned?: Lesson[];
     /** Violations that no comparison of trees shows. */
     tampering: string[];
   };
@@ -224,6 +236,10 @@ export interface Payloads extends JudgePayloads, OperatorPayloads {
   "iteration-ended": { iteration: number; criterion: string; outcome: Outcome } & Partial<Setback>;
   /** Counts its iterations at once. Each then starts in turn, when its lane is merged. */
   "crew-started": { tree: string; lanes: { lane: number; criterion: string; iteration: number }[] };
+  learned: { lesson: Lesson };
+  "lessons-written": { files: string[]; skills: string[] };
+  /** The process ends, and an interactive agent works on the open iteration. */
+  "run-paused": Record<never, never>;
   waiting: { role: Role; cause: AgentFailure["kind"]; until: string };
   /** The core's own commit. All evidence for the tree `from` holds for `tree`. */
   bookkeeping: { from: string; tree: string; commit: string; summary: string };
@@ -247,5 +263,5 @@ export type LedgerEvent<Type extends EventType = EventType> = Entry<Type> & Enve
 
 /** Whether a command other than `run` may write this event. Such an event is never evidence and uses no budget. */
 export const isByHand = (event: Entry): boolean =>
-  ["note", "steered", "answered", "approved"].includes(event.type) ||
+  ["note", "learned", "steered", "answered", "approved"].includes(event.type) ||
   (event.type === "proof" && event.criterion === undefined && event.gate === undefined);

@@ -1,6 +1,7 @@
 // How each event changes the state. Nothing else does.
 import { type EventType, isByHand, type LedgerEvent, type Payloads } from "./events.ts";
 import { pinAt } from "./judge-events.ts";
+import { applyToLessons } from "./lessons.ts";
 import { applyToOperator } from "./operator.ts";
 import { type Campaign, historyOf, type Meter, type State, wasRedOn } from "./state.ts";
 
@@ -217,6 +218,7 @@ export function apply(state: State, event: LedgerEvent): void {
   state.events++;
   tick(state, event);
   applyToOperator(state.operator, event);
+  applyToLessons(state.lessons, event);
   if (!isByHand(event)) state.waiting = event.type === "waiting" ? event : undefined;
   switch (event.type) {
     case "note":
@@ -227,6 +229,7 @@ export function apply(state: State, event: LedgerEvent): void {
       state.ending = undefined;
       break;
     case "run-refused":
+    case "run-paused":
       state.run = undefined;
       break;
     case "run-ended":

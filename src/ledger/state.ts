@@ -1,6 +1,7 @@
 import type { Terms } from "../contract/terms.ts";
 import type { Ending, Observation, Opinion, Payloads, Proof, Question, Verdict, WorkspaceRecord } from "./events.ts";
 import type { Pin, Rejected } from "./judge-events.ts";
+import { emptyLessons, type Lessons } from "./lessons.ts";
 import { emptyOperator, type Operator } from "./operator.ts";
 
 export interface Spent {
@@ -105,6 +106,7 @@ export interface State {
   /** The latest notes. */
   notes: { at: string; text: string }[];
   operator: Operator;
+  lessons: Lessons;
   waiting?: Payloads["waiting"];
   workspace?: WorkspaceRecord;
   /** A run that has started and not ended: it is alive, or it crashed. `clock` is the time of its last event. */
@@ -119,6 +121,7 @@ export const emptyState = (): State => ({
   notes: [],
   calls: [],
   operator: emptyOperator(),
+  lessons: emptyLessons(),
   verdicts: new Map(),
   byproducts: { created: new Set(), rewritten: new Set(), empty: new Set() },
 });

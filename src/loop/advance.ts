@@ -8,6 +8,7 @@ import { deliver } from "./deliver.ts";
 import { tickBoxes } from "./intake/tick.ts";
 import { iterate } from "./iteration.ts";
 import { land } from "./land.ts";
+import { writeLessons } from "./memory/remember.ts";
 import { editedSubmodules } from "./nested.ts";
 import { pick } from "./pick.ts";
 import { noticeSteeringFile } from "./steering.ts";
@@ -26,24 +27,36 @@ export function situationOf(run: Run): Situation {
   };
 }
 
-/** The loop itself: step after step, until the stop logic names a reason. */
-export async function advance(run: Run, ifRed: boolean, parallel = 1): Promise<Ending> {
-  await integrate(run);
+/** Lands, records and verifies, until the stop logic names a reason or a criterion needs a maker. */
+export async function untilAMakerIsNeeded(
+  run: Run,
+  ifRed: boolean,
+): Promise<Ending | { criterion: string; situation: Situation }> {
   for (let first = true; ; first = false) {
     run.signal.throwIfAborted();
     run.ledger.sync();
     noticeSteeringFile(run, false);
     await land(run);
     await tickBoxes(run);
+    await writeLessons(run);
     const situation = { ...situationOf(run), ifRed: ifRed && first };
     const ending = stopReason(situation) ?? unenforceableCap(run);
     if (ending?.reason === "goal-met") return editedSubmodules(run) ?? (await deliver(run)) ?? ending;
     if (ending) return ending;
     const step = pick(situation.standings);
-    if (step?.action === "verify") await verify(run, step.criteria);
-    if (step?.action !== "iterate") continue;
+    if (step?.action === "iterate") return { criterion: step.criterion, situation };
+    if (step) await verify(run, step.criteria);
+  }
+}
+
+/** The loop itself. */
+export async function advance(run: Run, ifRed: boolean, parallel = 1): Promise<Ending> {
+  await integrate(run);
+  for (let first = true; ; first = false) {
+    const next = await untilAMakerIsNeeded(run, ifRed && first);
+    if ("reason" in next) return next;
     requireReview(run, parallel);
-    const crew = crewFor(situation, parallel);
-    await (crew.length > 1 ? runCrew(run, crew) : iterate(run, step.criterion));
+    const crew = crewFor(next.situation, parallel);
+    await (crew.length > 1 ? runCrew(run, crew) : iterate(run, next.criterion));
   }
 }

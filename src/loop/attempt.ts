@@ -8,6 +8,7 @@ import { forgetCompiled } from "../workspace/compiled.ts";
 import { reclaim } from "../workspace/reclaim.ts";
 import type { Call } from "./agent-call.ts";
 import type { Run } from "./context.ts";
+import { readLessons } from "./memory/lesson.ts";
 import { flattenNewRepositories } from "./nested.ts";
 import { readQuestion } from "./reply.ts";
 import { mendSeal } from "./sealing.ts";
@@ -64,6 +65,7 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
         .trim()
         .slice(-600) || undefined,
     blocked: call && readQuestion(call.reply),
+    learned: call && readLessons(call.reply),
     tampering: [
       ...(contractEdited ? [CONTRACT_EDITED] : []),
       ...(call?.touchedLedger ? ["The ledger in .proofloop was removed or rewritten."] : []),

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import type { Contract, Criterion } from "../contract/schema.ts";
-import type { Operator } from "../ledger/operator.ts";
 import type { Standing } from "../ledger/standing.ts";
-import type { Campaign } from "../ledger/state.ts";
+import type { Campaign, State } from "../ledger/state.ts";
 import type { Call } from "./agent-call.ts";
 import { campaignOf, criterionOf, type Run, standingOf } from "./context.ts";
+import { recall } from "./memory/remember.ts";
 import { callPatiently } from "./patience.ts";
 import { makerPrompt } from "./prompts/maker.ts";
 import { readContext } from "./prompts/parts.ts";
@@ -16,7 +16,7 @@ export function promptToMake(
   criterion: Criterion,
   standing: Standing,
   campaign: Campaign,
-  operator: Operator,
+  state: State,
   directory: string,
 ): string {
   const { landRefused, tree } = campaign;
@@ -27,20 +27,21 @@ export function promptToMake(
     proof: standing.proof,
     verdict: standing.verdict,
     hookRefusal: landRefused?.tree === tree ? landRefused.summary : undefined,
-    operator,
+    operator: state.operator,
+    lessons: recall(state, contract, directory, `${contract.goal} ${criterion.claim} ${standing.proof?.excerpt ?? ""}`),
     steeringFile: readSteeringFile(dirname(contract.file)),
     deadEnds: standing.history.deadEnds,
   });
 }
 
-export function make(run: Run, id: string): Promise<Call> {
-  const prompt = promptToMake(
+export const promptFor = (run: Run, id: string): string =>
+  promptToMake(
     run.contract,
     criterionOf(run, id),
     standingOf(run, id),
     campaignOf(run),
-    run.ledger.state.operator,
+    run.ledger.state,
     run.workspace.directory,
   );
-  return callPatiently(run, "maker", id, prompt);
-}
+
+export const make = (run: Run, id: string): Promise<Call> => callPatiently(run, "maker", id, promptFor(run, id));

@@ -101,7 +101,7 @@ export async function planRun(written: Contract, fresh: boolean): Promise<Plan> 
     diff: making ? "[the maker's change goes here]" : "",
   });
   const maker = making
-    ? await planned("maker", promptToMake(contract, criterion, standing, state.campaign, state.operator, directory))
+    ? await planned("maker", promptToMake(contract, criterion, standing, state.campaign, state, directory))
     : undefined;
   return { ...plan, next, maker, checker: await planned("checker", toChecker) };
 }

@@ -28,6 +28,8 @@ export interface RunOptions {
   fresh?: boolean;
   acceptContract?: boolean;
   ifRed?: boolean;
+  /** Uncommitted work is no reason to refuse: the caller judges it as an attempt. */
+  adopt?: boolean;
   /** How many makers may work at once. */
   parallel?: number;
   /** Aborting it with a `Halt` ends the run in good order. */
@@ -73,7 +75,7 @@ function recordStart(ledger: Ledger, places: Places, { plugins }: Equipment, wor
 }
 
 /** Does a run's work, and turns whatever ends it into a named reason. Only a refusal is thrown. */
-async function endingOf(run: Run, work: (run: Run) => Promise<Ending>): Promise<Ending> {
+async function endingOf<Result>(run: Run, work: (run: Run) => Promise<Result>): Promise<Result | Ending> {
   try {
     return await work(run);
   } catch (error) {
@@ -85,12 +87,12 @@ async function endingOf(run: Run, work: (run: Run) => Promise<Ending>): Promise<
   }
 }
 
-/** Takes the lock, opens the ledger and the workspace, does `work`, and records why the run ended. */
-export async function withRun(
+/** Takes the lock, opens the ledger and the workspace, does `work`, and records why the run ended or, without a reason, that it paused. */
+export async function withRun<Result extends Ending | undefined>(
   contract: Contract,
   options: RunOptions,
-  work: (run: Run) => Promise<Ending>,
-): Promise<Ending> {
+  work: (run: Run) => Promise<Result>,
+): Promise<Result | Ending> {
   const { controller = new AbortController() } = options;
   const pinnedContract = new PinnedContract(contract.file);
   const places = placesOf(dirname(contract.file), contract.name);
@@ -104,8 +106,9 @@ export async function withRun(
   if (!options.acceptContract) requireTrustedContract(contract, ledger.state);
   const equipment = await preflight(contract);
 
-  const finish = (ending: Ending): Ending => {
-    ledger.record({ type: "run-ended", ...ending, exit: EXIT_CODES[ending.reason] });
+  const finish = (ending: Result | Ending): Result | Ending => {
+    const named: Ending | undefined = ending;
+    ledger.record(named ? { type: "run-ended", ...named, exit: EXIT_CODES[named.reason] } : { type: "run-paused" });
     return ending;
   };
   const stopped = stopRequest(places);
@@ -114,7 +117,10 @@ export async function withRun(
     return finish({ reason: "stopped", detail: stopped });
   }
 
-  const workspace = openWorkspace(contract, places, memoryOf(ledger.state, options.fresh ?? false));
+  const workspace = openWorkspace(contract, places, {
+    ...memoryOf(ledger.state, options.fresh ?? false),
+    adopt: options.adopt,
+  });
   recordStart(ledger, places, equipment, workspace.record);
   held.defer(watchForInterrupts(places, ledger.state, controller));
   return finish(
@@ -127,7 +133,7 @@ export async function withRun(
 
 /** Runs the loop until it ends for one named reason. */
 export const runLoop = (contract: Contract, options: RunOptions = {}): Promise<Ending> =>
-  withRun(contract, options, async (opened) => {
+  withRun(contract, options, async (opened): Promise<Ending> => {
     const { workspace, ledger } = opened;
     const run = { ...opened, contract: await withIntake(contract, workspace.directory, ledger.state) };
     if (run.contract.criteria.length === 0 && !ledger.state.campaign?.open)

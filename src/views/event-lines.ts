@@ -88,6 +88,11 @@ const DESCRIBERS: Describers = {
     row("landed", `${shortHash(commit)} ${workspace?.branch ? `on ${workspace.branch}` : "as a snapshot"}`),
   "land-refused": ({ summary }) => row("hook", `refused the commit: ${oneLine(summary, 400)}`),
   "crew-started": ({ lanes }) => `\nA crew of ${lanes.length}: ${lanes.map(({ criterion }) => criterion).join(", ")}`,
+  "lessons-written": ({ files, skills }) =>
+    row(
+      "learned",
+      [files.join(", ") || "kept in the ledger", ...skills.map((skill) => `Drafted a skill: ${skill}`)].join("\n"),
+    ),
   steered: ({ text }) => row("steering", text),
   answered: ({ criterion, text }) => row("answer", `${criterion}: ${text}`),
   waiting: (waiting) => row("waiting", waitingWords(waiting, Date.parse(waiting.at))),

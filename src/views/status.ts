@@ -87,6 +87,8 @@ export function outlook(
       `${ending.reason}: ${HEADLINES[ending.reason]}\n${ending.detail}`,
       nextStep(ending, campaign, workspace?.branch),
     ];
+  if (!run && campaign?.open)
+    return ["An interactive agent has the open iteration.", "Let it finish, or take over with `proofloop run`."];
   if (run) return ["The last run died before it could end.", "`proofloop run` carries on from there."];
   return [campaign ? "The last run was refused." : "No campaign has started.", "Start with `proofloop run`."];
 }

@@ -21,6 +21,8 @@ export interface Memory {
   /** A run died during an iteration. `head` is where the branch must still be, unless the maker was at work. */
   crash?: { head?: string };
   fresh: boolean;
+  /** Uncommitted work is an interactive agent's, and stays where it is. */
+  adopt?: boolean;
 }
 
 /** The operator's files, which may change at any time and are never part of the work. */
@@ -47,7 +49,7 @@ function requireClean({ git, trees, record }: Workspace, head: string, unseen: s
   const isForeign = (path: string): boolean =>
     (notOwn?.has(path) ?? true) && !byproducts.has(path) && !unseen.includes(path);
   const foreign = [...new Set([...edited, ...staged])].filter(isForeign);
-  if (foreign.length === 0) return now;
+  if (foreign.length === 0 || memory.adopt) return now;
   const listed = foreign.slice(0, 5).join(", ") + (foreign.length > 5 ? ` and ${foreign.length - 5} more` : "");
   const elsewhere =
     record.isolation === "branch"
@@ -66,7 +68,8 @@ function requireFree(git: Git, branch: string, here: string): void {
 /** Moves the workspace, which holds `now` on top of `head`, to where its branch starts. */
 function enterBranch(workspace: Workspace, head: string, now: string, from: string, memory: Memory): void {
   const { git, trees, branch } = workspace;
-  const { commit, retire } = branchStart(git, branch, from, memory.fresh);
+  // An interactive agent's files must not change under it, so the branch starts where the agent is.
+  const { commit, retire } = branchStart(git, branch, from, memory.fresh || memory.adopt === true);
   if (commit === head && currentBranch(git) === branch) return;
   const unfinished = trees.changes(head, now).map(({ path }) => path);
   if (retire) git.run(["update-ref", retire.ref, retire.tip]);

@@ -20,6 +20,7 @@ export interface MakerBrief {
   deadEnds: DeadEnd[];
   operator: Operator;
   steeringFile: string;
+  lessons: string[];
 }
 
 const listed = (label: string, items: string[] | undefined): string | false =>
@@ -56,6 +57,7 @@ export function makerPrompt({
   deadEnds,
   operator,
   steeringFile,
+  lessons,
 }: MakerBrief): string {
   return prompt(
     "You are the maker in a Proofloop run. Change the files in this folder so that the criterion below holds. Afterwards Proofloop runs the check itself, and an independent checker tries to refute the result. What you say counts for nothing; the files do.",
@@ -69,6 +71,7 @@ export function makerPrompt({
     part("The checker's findings", verdict?.verdict === "fail" && quoted(findingsText(verdict.findings), 6000)),
     part("The project's commit hook refused the work", hookRefusal && quoted(hookRefusal, 4000)),
     part("Earlier attempts, not to be repeated", ...deadEnds.map(deadEndText)),
+    part("Lessons from earlier work", lessons.length > 0 && quoted(bullets(lessons), 5000)),
     steeringFilePart(steeringFile),
     operatorPart(operator, [criterion.id]),
     part("Rules", rules(contract)),
@@ -76,6 +79,8 @@ export function makerPrompt({
       "Your reply",
       "Say in a few lines what you changed and why. If only a person can unblock you, or the criterion should be split, end the reply with a JSON object in this form:",
       '{"blocked": <your question>, "options": [<a possible answer>, ...]}',
+      "If you learned something that would spare the next maker a dead end, you may instead end it with:",
+      '{"learned": [{"kind": "win" | "failure" | "decision", "problem": <text>, "worked": <text>, "cause": <text>, "cost": <text>, "deadEnds": [<text>], "check": <the check that would prevent it>}]}',
     ),
   );
 }

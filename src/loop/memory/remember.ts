@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import type { Contract } from "../../contract/schema.ts";
+import { scopeViolations } from "../../guard/scope.ts";
+import type { Lesson } from "../../ledger/events.ts";
+import type { State } from "../../ledger/state.ts";
+import { Refusal } from "../../system/errors.ts";
+import { withSlashes } from "../../system/files.ts";
+import { commitBookkeeping } from "../bookkeeping.ts";
+import { campaignOf, type Run } from "../context.ts";
+import { changelogIn, draftSkill, entriesOf, fileFor, homeFor, writeChange, writeLesson } from "./homes.ts";
+import { lessonLine, mostRelevant } from "./lesson.ts";
+
+const ROOM_IN_A_PROMPT = 4000;
+
+/** What is known that bears on `subject`, within a fixed size. */
+export function recall({ lessons }: State, contract: Contract, directory: string, subject: string): string[] {
+  const lines = [...entriesOf(directory, contract.memory?.learnings), ...lessons.known.map(lessonLine)];
+  return mostRelevant(lines, subject, ROOM_IN_A_PROMPT);
+}
+
+/** Writes the lesson where the contract lets anything be written, and returns those files. */
+async function file(run: Run, lesson: Lesson): Promise<string[]> {
+  const { contract, workspace, places } = run;
+  const { directory, trees } = workspace;
+  const { baseline, tree } = campaignOf(run);
+  const configured = contract.memory?.learnings;
+  const mayWrite = (path: string): boolean =>
+    scopeViolations([places.prefix + withSlashes(path)], contract, places.prefix).length === 0;
+  const written: string[] = [];
+  const home = fileFor(lesson, directory, homeFor(lesson.kind, directory, configured));
+  const changelog = lesson.kind === "win" ? changelogIn(directory) : undefined;
+  try {
+    if (home === configured || mayWrite(home))
+      await writeLesson(lesson, resolve(directory, home)).then(() => written.push(home));
+    const makersOwn = trees.changes(baseline.tree, tree).some(({ path }) => path === places.prefix + changelog);
+    if (!changelog || makersOwn || !mayWrite(changelog)) return written;
+    await writeChange(lesson.worked ?? lesson.problem, resolve(directory, changelog));
+    return [...written, changelog];
+  } catch (error) {
+    // The ledger keeps the lesson, and a file that cannot take it is no reason to end a run.
+    if (error instanceof Refusal) return written;
+    throw error;
+  }
+}
+
+/** Puts the lessons that count into the project's files, once the work beneath them has landed. */
+export async function writeLessons(run: Run): Promise<void> {
+  const { ledger, workspace, places } = run;
+  const { unwritten, known } = ledger.state.lessons;
+  if (unwritten.length === 0 || campaignOf(run).tree !== workspace.headTree()) return;
+  const files = new Set<string>();
+  for (const lesson of unwritten) for (const path of await file(run, lesson)) files.add(path);
+  const skills = unwritten.flatMap((lesson) => draftSkill(lesson, known, places.home) ?? []);
+  const refusal = await commitBookkeeping(run, "Record what was learned");
+  ledger.record({ type: "lessons-written", files: refusal ? [] : [...files], skills });
+}

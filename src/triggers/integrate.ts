@@ -1,0 +1,83 @@
+// The hook and the skill that bring Proofloop into an interactive agent.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { applyEdits, modify, type ParseError, parse } from "jsonc-parser";
+import * as v from "valibot";
+import { formatCommand } from "../system/command.ts";
+import { Refusal } from "../system/errors.ts";
+import { selfCommand } from "../system/runtime.ts";
+import { didYouMean } from "../system/suggest.ts";
+import { which } from "../system/which.ts";
+
+const AGENTS = new Map([
+  [
+    "claude-code",
+    { hooks: ".claude/settings.json", skills: ".claude/skills", next: "Commit both, and start Claude Code again." },
+  ],
+  [
+    "codex",
+    {
+      hooks: ".codex/hooks.json",
+      skills: ".agents/skills",
+      next: "Commit both, then review the hook in Codex, which skips it until you have.",
+    },
+  ],
+]);
+/** A hook runs checks and a checker, which take far longer than an agent waits by default. */
+const TIMEOUT_SECONDS = 3600;
+
+const SKILL = `---
+name: proofloop
+description: Work towards a goal until it is proven. Use when the user wants a loop, unattended work, or "keep going until the tests pass".
+---
+
+1. Ask first how a machine will know that the work is done. If nothing can tell, say that a loop is the wrong tool, and help to find an acceptance check.
+2. Run \`proofloop discover\`. Ask only what it leaves open: the goal, what must not change, the budget, and whether this environment reaches production.
+3. Write the contract with \`proofloop init --yes --goal "the goal" --check "the check"\`, and have the user read loop-contract.md. From then on only they change it.
+4. Run \`proofloop doctor\`, and mend what it finds.
+5. To work unattended, have the user start \`proofloop run\`. To work here, take \`usd\` and \`tokens\` out of the budget before they approve it, since your own spend cannot be metered, and begin. When you stop, Proofloop runs the check and a checker, and sends you back until both agree.
+6. Do not commit, and leave existing tests and the check as they are. If only the user can unblock you, end your reply with {"blocked": "your question"}.
+7. Report what \`proofloop status\` says, not what you believe.
+`;
+
+const Settings = v.object({ hooks: v.optional(v.object({ Stop: v.optional(v.array(v.unknown()), []) }), {}) });
+
+export interface Integration {
+  /** `text` is the whole file as it should be. */
+  files: { path: string; text: string; changed: boolean }[];
+  next: string;
+}
+
+function withHook(source: string, path: string, command: string): string {
+  const [mark, json] = source.startsWith("\uFEFF") ? ["\uFEFF", source.slice(1)] : ["", source];
+  const errors: ParseError[] = [];
+  const settings = v.safeParse(
+    Settings,
+    parse(json, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {},
+  );
+  if (errors.length > 0 || !settings.success)
+    throw new Refusal(`${path} is not a valid settings file, so it was left alone.`, "Mend it first.");
+  if (/proofloop[^"]* hook"/.test(JSON.stringify(settings.output.hooks.Stop))) return source;
+  const entry = { hooks: [{ type: "command", command, timeout: TIMEOUT_SECONDS }] };
+  const formattingOptions = { insertSpaces: !/^\t/m.test(json), tabSize: 2 };
+  return mark + applyEdits(json, modify(json, ["hooks", "Stop", -1], entry, { formattingOptions }));
+}
+
+/** What `agent` needs in `project`. Writes nothing, and never replaces a skill that is there. */
+export function integration(agent: string, project: string): Integration {
+  const [places, names] = [AGENTS.get(agent.toLowerCase()), [...AGENTS.keys()]];
+  if (!places)
+    throw new Refusal(
+      `There is no hook for "${agent}". ${didYouMean(agent, names)}`,
+      `Choose from: ${names.join(", ")}.`,
+    );
+  const read = (path: string): string =>
+    existsSync(join(project, path)) ? readFileSync(join(project, path), "utf8") : "";
+  const command = formatCommand([...(which("proofloop", project) ? ["proofloop"] : selfCommand()), "hook"]);
+  const skill = `${places.skills}/proofloop/SKILL.md`;
+  const files = [
+    { path: places.hooks, text: withHook(read(places.hooks), places.hooks, command) },
+    { path: skill, text: read(skill) || SKILL },
+  ];
+  return { files: files.map((file) => ({ ...file, changed: file.text !== read(file.path) })), next: places.next };
+}
