@@ -29,6 +29,8 @@ function fromClaim(cwd: string, { claim = "", check, agent = "command" }: Review
 }
 
 function chosen({ criteria }: Contract, id: string | undefined): Criterion[] {
+  if (criteria.length === 0)
+    throw new Refusal("The contract has no criteria of its own.", "Say what to verify with --claim.");
   const found = criteria.filter((criterion) => id === undefined || criterion.id === id);
   if (found.length > 0) return found.map((criterion) => ({ ...criterion, needs: [] }));
   const ids = criteria.map((criterion) => criterion.id);

@@ -53,7 +53,9 @@ function asProven(contract: Contract, { terms, binding }: Campaign): Contract {
   const now = new Map(contract.criteria.map((criterion) => [definitionOf(criterion, contract.goal), criterion]));
   const gates = contract.gates.filter((gate) => binding.has(gateDefinition(gate)));
   const lost = [
-    ...terms.criteria.filter(({ definition }) => !now.has(definition)).map(({ id }) => `the criterion "${id}"`),
+    ...terms.criteria
+      .filter(({ check, definition }) => check && !now.has(definition))
+      .map(({ id }) => `the criterion "${id}"`),
     ...terms.gates
       .filter(({ definition }) => binding.has(definition) && !gates.some((gate) => gateDefinition(gate) === definition))
       .map(({ command }) => `the gate \`${command}\``),
@@ -79,10 +81,11 @@ export async function audit(current: Contract, revision: string | undefined, opt
   const source = places.repository ? new Git(places.repository.root) : new SnapshotStore(places).git;
   const commit = campaign ? finishedCommit(source, places, campaign) : commitOf(source, revision ?? "HEAD");
   const contract = campaign ? asProven(current, campaign) : current;
-  const unchecked = contract.criteria.filter(({ check }) => !check).map(({ id }) => id);
-  if (unchecked.length === contract.criteria.length) {
+  const criteria: Pick<Criterion, "id" | "check">[] = campaign?.terms.criteria ?? contract.criteria;
+  const unchecked = criteria.filter(({ check }) => !check).map(({ id }) => id);
+  if (unchecked.length === criteria.length && contract.gates.length === 0) {
     throw new Refusal(
-      "No criterion has a check, so there is no proof to run again.",
+      "No criterion has a check and there is no gate, so there is no proof to run again.",
       "Ask the checker with `proofloop verify`.",
     );
   }

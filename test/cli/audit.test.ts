@@ -66,6 +66,19 @@ describe.concurrent("audit", () => {
     expect([code, json.proofs[0].problem, stdout.includes("hidden-case")]).toEqual([1, "holdout", false]);
   });
 
+  test("covers a campaign whose criteria came from a plan, and refuses a masked check", async () => {
+    using loop = new Loop({
+      files: { "plan.md": "- [ ] Count the quantity\n" },
+      contract: { criteria: [], intake: { plan: "plan.md" }, gates: ["./test/label.sh"] },
+    });
+    expect((await loop.run()).json.reason).toBe("goal-met");
+    const { code, json } = await audit(loop);
+    expect([code, json.commit, json.unchecked.length]).toEqual([0, loop.sh("git rev-parse HEAD"), 1]);
+    loop.contract({ criteria: [criterion("total", { check: "./test/total.sh || true" })] });
+    const masked = await audit(loop, "main");
+    expect([masked.code, masked.json.proofs[0].problem]).toEqual([1, "masked"]);
+  });
+
   test("refuses an unfinished campaign, a weakened contract, and a contract with nothing to run", async () => {
     const refusal = async (...args) => {
       const { code, stderr } = await audit(loop, ...args);
