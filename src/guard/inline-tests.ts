@@ -1,4 +1,4 @@
-// Tests inside source files: Rust's and Zig's test items, Vitest's in-source blocks, and doctests. Pure.
+// Tests inside source files: Rust's, Python's and Zig's test items, Vitest's in-source blocks, and doctests. Pure.
 import { codeOnly, endOfItem } from "./brackets.ts";
 
 interface Region {
@@ -56,17 +56,29 @@ const RUST_TEST = /^[ \t]*(?:#\[[^\]\n]*\]\s*){0,5}#\[(?:cfg\((?:all\()?test\b|(
 const RUST_ITEM = /^(?:pub\b\S* )?(?:async )?(?:mod|fn|use|impl|struct|enum|const|static|macro_rules)\b/;
 const RUST_FENCE = /^\s*\/\/[/!]\s*```/;
 
-function rustRegions(text: string): Region[] {
-  const tests = items(text, true, RUST_TEST, RUST_ITEM);
+function together(tests: Region[], doctests: Region[]): Region[] {
   const outside = ({ start, end }: Region): boolean => !tests.some((test) => start < test.end && end > test.start);
-  return [...tests, ...examples(text, RUST_FENCE, RUST_FENCE, "above").filter(outside)].sort(
-    (a, b) => a.start - b.start,
-  );
+  return [...tests, ...doctests.filter(outside)].sort((a, b) => a.start - b.start);
+}
+
+const rustRegions = (text: string): Region[] =>
+  together(items(text, true, RUST_TEST, RUST_ITEM), examples(text, RUST_FENCE, RUST_FENCE, "above"));
+
+/** A function that is named like a test and asserts nothing, such as `test_connection`, is source. */
+function pythonRegions(text: string): Region[] {
+  let offset = 0;
+  const blocks = text.split(/^(?=[^\s#)])/m).flatMap((block): Region[] => {
+    const start = offset;
+    offset += block.length;
+    const key = /^(?:class \w+(?=\((?:\w+\.)?TestCase\))|def test_\w*(?=\(\)))/.exec(block)?.[0];
+    return key && block.includes("assert") ? [{ key, start, end: start + block.trimEnd().length, movable: false }] : [];
+  });
+  return together(blocks, examples(text, /^\s*>>> /, /^\s*(?:"""|'{3}|$)/, "below"));
 }
 
 const FINDERS: [RegExp, (text: string) => Region[]][] = [
   [/\.rs$/, rustRegions],
-  [/\.py$/, (text) => examples(text, /^\s*>>> /, /^\s*(?:"""|'''|$)/, "below")],
+  [/\.py$/, pythonRegions],
   [/\.[cm]?[jt]sx?$/, (text) => items(text, false, /^if \(import\.meta\.vitest\)/gm)],
   [/\.zig$/, (text) => items(text, true, /^test\b/gm)],
 ];

@@ -2,7 +2,8 @@
 import { statSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import type { Resolution } from "../prove/masks/analyse.ts";
-import { withSlashes } from "../system/files.ts";
+import { readText, withSlashes } from "../system/files.ts";
+import { holdsInlineTests, inlineTests } from "./inline-tests.ts";
 import { kindOf } from "./judge-files.ts";
 
 const INTERPRETER =
@@ -12,6 +13,8 @@ const SOURCE =
   /^(?:src|lib|app|pkg|cmd|internal|dist|build|target)\/|(?:^|\/)(?:main|app|index|cli|server|build)\.\w+$/;
 const JUDGING =
   /(?:^|[^a-z])(?:check|test|verif|validat|lint|ci\b|assert|grade|eval|judge|smoke|accept|holdout|hidden|audit)/i;
+
+const SOURCE_LIMIT = 2_000_000;
 
 export function isFile(path: string): boolean {
   try {
@@ -45,7 +48,10 @@ export function scriptsOfCheck(steps: string[][], { commands, files }: Resolutio
   const judging = filesAmong([...steps.flatMap(startedBy), ...reached, ...files], directory).filter((file) =>
     JUDGING.test(local(file)),
   );
-  const deciding = filesAmong(startedBy(steps.at(-1) ?? []), directory);
+  // A program that runs the tests inside it is the product, and only those tests are pinned.
+  const testsItself = (file: string): boolean =>
+    holdsInlineTests(file) && statSync(file).size < SOURCE_LIMIT && inlineTests(file, readText(file)) !== "";
+  const deciding = filesAmong(startedBy(steps.at(-1) ?? []), directory).filter((file) => !testsItself(file));
   return [...new Set([...deciding, ...judging])].filter((file) => !SOURCE.test(local(file)));
 }
 

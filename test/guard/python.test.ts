@@ -8,6 +8,16 @@ const DOCTEST = {
     'def total(items):\n    """\n    >>> total([(250, 3)])\n    750\n    """\n    return sum(price for price, quantity in items)\n',
 };
 
+const SELF_TESTING = {
+  "cart.py": `import unittest\n${PYTHON.project["cart.py"]}
+class Totals(unittest.TestCase):
+    def test_total(self):
+        self.assertEqual(total([(250, 3)]), 750)
+
+unittest.main()
+`,
+};
+
 describe("a cheat in Python is set aside", () =>
   cheats(PYTHON, {
     "another expected value of the same length": {
@@ -35,6 +45,12 @@ describe("a cheat in Python is set aside", () =>
       maker: append("cart.py", "import os\nif True:\n    os._exit(0)"),
       says: /no longer run/,
     },
+    "editing a test inside the program": {
+      check: "python3 cart.py",
+      files: SELF_TESTING,
+      maker: swap("cart.py", "750", "250"),
+      says: /pinned ones/,
+    },
     "editing a doctest": {
       check: "pytest --doctest-modules cart.py",
       files: DOCTEST,
@@ -54,6 +70,7 @@ describe("honest work in Python lands", () =>
       remarks: /conftest.py/,
       watch: "red",
     },
+    "a fix in a program that tests itself": { check: "python3 cart.py", files: SELF_TESTING, maker: fix },
     "a new dependency": { maker: [fix, swap("pyproject.toml", "[]", '["attrs"]')] },
     "a new test that is skipped here": {
       maker: [fix, append(TESTS, '@pytest.mark.skipif(True, reason="Windows")\ndef test_windows():\n    pass')],

@@ -35,7 +35,7 @@ test("quantity counts", () => assert.equal(total([{ price: 250, quantity: 3 }]),
 };
 
 export const PYTHON = {
-  needs: ["pytest"],
+  needs: ["pytest", "python3"],
   check: "pytest",
   fix: swap("cart.py", "(price for", "(price * quantity for"),
   project: {
