@@ -68,7 +68,7 @@ export function valid<Schema extends v.GenericSchema>(
 /** Undefined if this program speaks the plugin's version of the SDK. */
 export function apiProblem(apiVersion: unknown): string | undefined {
   if (apiVersion === API_VERSION) return undefined;
-  const port = `port it to the SDK that \`proofloop plugin new\` writes and set apiVersion: ${API_VERSION}`;
+  const port = `port it to the SDK that \`proofloop plugin new my-plugin\` writes and set apiVersion: ${API_VERSION}`;
   const remedy =
     typeof apiVersion === "number" && apiVersion > API_VERSION ? `Upgrade Proofloop, or ${port}` : `To use it, ${port}`;
   return `its apiVersion is ${JSON.stringify(apiVersion) ?? "missing"}, and Proofloop ${VERSION} has ${API_VERSION}. ${remedy}`;

@@ -14,7 +14,7 @@ const COMMENTS: Record<string, string> = {
   workspace: "branch works in this checkout, worktree beside it. Either way the work lands on a branch of its own.",
   budget: "For the whole campaign. The first cap that is reached ends the run.",
   handoff: "Runs when the loop needs you.",
-  trigger: "The interval for `proofloop schedule`. Nothing runs by itself until you install what that prints.",
+  trigger: "The interval for `proofloop schedule cron`. Nothing runs by itself until you install what that prints.",
   intake: "Each open checkbox in this file is one more criterion.",
   memory: "Recorded only: this release does not act on it.",
 };

@@ -16,6 +16,6 @@ export function discoveryText({ checks, unreadable }: Discovery): string {
   const problems = unreadable.map(({ file, problem, detector }) =>
     oneLine(detector ? problem : `Could not read ${file}: ${problem}`, 400),
   );
-  const none = "No check was found. If you know one, pass it to `proofloop init --check`.";
+  const none = "No check was found. If you know one, pass it to `proofloop init --check COMMAND`.";
   return [rows.length > 0 ? "Checks, best first:" : none, ...rows, ...problems].join("\n");
 }

@@ -47,7 +47,7 @@ function extrasFor({ survey }: Findings): Extra[] {
     },
     {
       key: "every",
-      label: "Trigger: an interval for `proofloop schedule`",
+      label: "Trigger: an interval for `proofloop schedule cron`",
       question: "How often, as in 24h?",
       problem: notDuration,
     },
