@@ -55,6 +55,24 @@ out=$(tsc 2>&1) || { echo "$out"; exit 1; }
 set -e; out=$(tsc; echo done)
 set -e; shopt -s inherit_errexit; out=$(tsc; echo done)
 test -z "$(tsc)"
+[ "$(tsc | grep -c error)" -eq 0 ]
+tsc | tee log; test ! -s log
+tsc || echo failed > log; test ! -s log
+set -o pipefail; export SHELLOPTS; bash -c 'tsc | cat'
+declare -A codes; tsc; codes[tsc]=$?; for c in "#{codes[@]}"; do [ "$c" = 0 ] || exit 1; done
+failed=""; tsc || failed="$failed tsc"; if [[ -n $failed ]]; then echo "$failed"; exit 1; fi
+tsc & for job in $(jobs -p); do wait "$job" || exit 1; done
+exit() { :; }; tsc || exit 1
+set -e; tsc || { rc=$?; [ $rc -eq 5 ] || exit $rc; }; echo done
+{ tsc; echo $? > code; } | cat; read -r rc < code; exit $rc
+rc=$( { { tsc; echo $? >&3; } | cat > /dev/null; } 3>&1 ); exit $rc
+set -e; main() { tsc; echo done; }; main "$@" 2>&1 | tee log
+set -e; trap 'echo failed; exit 0' ERR; tsc
+finish() { exit "$1"; }; trap 'finish $?' EXIT; tsc
+set -e; [[ $(tsc) == *error* ]] && exit 1; echo ok
+set -e; readonly out="$(tsc)"; echo ok
+set -e; A=$(tsc) true
+set -e; tsc; ls -d . | while read -r d; do echo "$d"; done
 tsc > log; ! grep -q error log
 cat <<< "$(tsc)"
 set -e; for line in $(tsc); do echo "$line"; done
@@ -178,6 +196,9 @@ test.each([
   ["uv run --frozen python -m pytest | tail", true],
   ["cargo +nightly test 2>&1 | tail", true],
   ["mypy a; mypy b", true],
+  ["docker run image pytest | tail", true],
+  ["bash -n a.sh || true; tsc", true],
+  ["custom & sleep 1", false],
   ["custom", false],
   ["custom | grep -q ok", false],
   ['[ "$(custom)" = 7 ]', false],

@@ -14,6 +14,12 @@ export function outputOf([tool = "", ...args]: readonly string[], { cwd }: State
   if (tool === "echo") return args[0] === "-n" ? args.slice(1).join(" ") : `${args.join(" ")}\n`;
   if (tool === "printf" && /^%[sd](?:\\n)?$/.test(first) && args.length === 2) return args[1] ?? "";
   if (tool === "cat" && args.length === 0) return stdin ?? UNKNOWN;
+  if (
+    stdin === "" &&
+    /^(?:tee|tail|head|sort|uniq|wc|e?grep)$/.test(tool) &&
+    operands.length <= (/wc|sort|uniq/.test(tool) ? 0 : 1)
+  )
+    return tool === "wc" || args.includes("-c") ? "0\n" : "";
   if (!isKnown(cwd + args.join(""))) return UNKNOWN + round;
   if (tool === "pwd") return `${cwd}\n`;
   if (tool === "dirname") return `${dirname(first)}\n`;

@@ -33,25 +33,29 @@ function isReaction(argv: readonly string[], state: State, { trial, at }: Scope)
   return state.world.failure !== undefined && !trial.usual.has(key);
 }
 
+/** A look at output or files. Unless the failing status got there, either answer is a real one and no guess. */
+const eitherWay = (state: State): State[] =>
+  state.world.failure && !state.world.leaked ? [withStatus(state, 0), withStatus(state, 1)] : decide(state, undefined);
+
 function condition([name, ...args]: readonly string[], state: State, scope: Scope): State[] {
   const { trial, at } = scope;
   const operands = name === "[" ? args.slice(0, -1) : args;
   const suspect = { key: `${at.pos} ${args.join(" ")}`, command: commandText([name ?? "", ...args]), at };
   if (!scope.condition && /^-[efds]$/.test(operands[0] ?? "")) trial.suspect({ ...suspect, kind: "assertion" });
   if (trial.failing?.key === suspect.key) return [failed(state, suspect)];
-  return decide(state, trial.survey ? undefined : test(operands, state, scope));
+  const answer = trial.survey ? undefined : test(operands, state, scope);
+  return answer === undefined && operands.includes("-s") ? eitherWay(state) : decide(state, answer);
 }
 
 function unsupposed({ kind, tool }: Purpose, reaction: boolean, state: State, scope: Scope): State[] {
-  const { failure, leaked } = state.world;
+  const { leaked } = state.world;
   if (kind === "checker" || kind === "chore") return decide(state, true);
   if (kind === "program" || kind === "unit") {
     if (reaction || leaked) return decide(withWorld(state, { doubt: true }), true);
     if (!scope.tested || kind === "unit") return decide(state, true);
   }
   if (kind === "query" && !scope.tested && !(leaked && /^(?:expr|jq|ls|stat)$/.test(tool))) return decide(state, true);
-  // What it finds has nothing to do with the failure, so either way is a real one.
-  return failure && !leaked ? [withStatus(state, 0), withStatus(state, 1)] : decide(state, undefined);
+  return eitherWay(state);
 }
 
 export function leaf(argv: readonly string[], start: State, scope: Scope, purpose = purposeOf(argv)): State[] {

@@ -2,7 +2,8 @@
 import { type State, withWorld } from "./state.ts";
 import type { Trial } from "./trial.ts";
 
-const MOST_PATHS = 48;
+/** A survey needs to reach each command, not to keep each combination of values. */
+const MOST_PATHS = { survey: 6, supposition: 32 };
 const names = new WeakMap<object, string>();
 
 function nameOf<T>(map: ReadonlyMap<string, T>, describe: (value: T) => unknown = (value) => value): string {
@@ -41,9 +42,10 @@ export function joined(states: State[], trial: Trial): State[] {
     byKey.set(key, withWorld(state, { guesses, wrote: a.wrote || b.wrote }));
   }
   const all = [...byKey.values()];
-  if (all.length <= MOST_PATHS) return all;
+  const most = trial.survey ? MOST_PATHS.survey : MOST_PATHS.supposition;
+  if (all.length <= most) return all;
   trial.partial = true;
-  const half = (ended: boolean): State[] => all.filter(({ flow }) => !!flow === ended).slice(0, MOST_PATHS / 2);
+  const half = (ended: boolean): State[] => all.filter(({ flow }) => !!flow === ended).slice(0, most / 2);
   return [...half(false), ...half(true)];
 }
 

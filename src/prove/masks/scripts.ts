@@ -2,7 +2,7 @@
 import { realpathSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import { withSlashes } from "../../system/files.ts";
-import { locate } from "./leaf.ts";
+import { leaf, locate } from "./leaf.ts";
 import { cannotSee, givenText, type Launcher, type Scope, sight, skipped, within } from "./scope.ts";
 import { readOptions } from "./shell/options.ts";
 import { doubted, inProcess, runText, sightText } from "./shell/process.ts";
@@ -20,7 +20,11 @@ function asShell(program: string, state: State, scope: Scope): State {
   const path = locate(program, state, scope);
   const real = path && scope.trial.shared.once(`real ${path}`, () => attempt(() => basename(realpathSync(path))));
   const posix = withOption(withOption(state, "posix", name !== "bash"), "dash", real === "dash");
-  return withOption(posix, "lastpipe", name === "zsh" || name === "ksh");
+  const inherited = real === "dash" ? [] : (state.vars.get("SHELLOPTS")?.[0]?.split(":") ?? []);
+  return [...inherited, ...(name === "zsh" || name === "ksh" ? ["lastpipe"] : [])].reduce(
+    (set, option) => withOption(set, option, true),
+    posix,
+  );
 }
 
 function runFile(source: Source & { file: string }, state: State, outer: Scope): State[] {
@@ -64,10 +68,8 @@ export function shell(argv: readonly string[], start: State, outer: Scope, writt
   return inProcess(start, outer, (child, scope) => {
     const { state, rest = [] } = readOptions(args, asShell(program, child, scope));
     const [first = "", ...more] = rest;
-    if (state.options.has("noexec") || state.options.has("version")) {
-      scope.trial.suspect({ key: argv.join(" "), command: argv.join(" "), at: scope.at, kind: "assertion" });
-      return scope.program(["cmp"], state, { ...scope, condition: true });
-    }
+    if (state.options.has("noexec")) return leaf(argv, state, scope, { kind: "checker", tool: program });
+    if (state.options.has("version")) return [state];
     const inline = state.options.has("c");
     if (inline || rest.length === 0 || state.options.has("s")) {
       const text = inline ? first : (scope.stdin ?? UNKNOWN);
@@ -93,6 +95,8 @@ export function runWith(launcher: readonly string[], source: Source, state: Stat
   const start = launcher.findIndex((word) => SHELLS.test(programName(word)));
   if (start >= 0) return shell([...launcher.slice(start), source.text], state, scope, scope.at.source);
   const [program = ""] = launcher;
+  const own = scriptFile([...launcher, source.text], state, scope);
+  if (own) return own;
   if (!/^(?:true|echo|:|printf)$/.test(programName(program)))
     return unseenTask([...launcher, source.text], `what ${program} makes of a script`, state, scope);
   skipped(scope, `The shell for this script is ${program}, which runs nothing.`, "Remove the setting that names it.");

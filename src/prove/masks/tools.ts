@@ -41,6 +41,9 @@ const CHORES =
 /** They answer a question or tend the surroundings. Either status may be the usual one. */
 const QUERIES = words(`git docker docker-compose podman kubectl curl wget nc ping ls stat kill pkill killall pgrep lsof
   fuser jq yq expr pip pip3 apt apt-get brew gem npm pnpm yarn corepack rustup open xdg-open systemctl codecov coveralls`);
+/** The uses of those that may be a check. */
+const MAY_CHECK =
+  /^(?:(?:docker|docker-compose|podman|kubectl) .*\b(?:run|exec|build)\b|curl .*(?:--fail|-[sSL]*f)|jq -e|\w+ audit)/;
 const ASSERTIONS = words("grep egrep fgrep rg diff cmp");
 
 const NOT_A_VERDICT =
@@ -87,6 +90,7 @@ export function purposeOf([program = "", ...args]: readonly string[]): Purpose {
   const inProject = program.includes("/") && !/^\/(?:usr\/)?bin\//.test(program);
   if (!inProject && CHORES.has(tool)) return { kind: "chore", tool };
   if (ASSERTIONS.has(tool) || (tool === "git" && args.includes("--exit-code"))) return { kind: "assertion", tool };
+  if (MAY_CHECK.test([tool, ...args.slice(0, 5)].join(" "))) return { kind: "program", tool };
   if (QUERIES.has(tool) || args.includes("--version")) return { kind: "query", tool };
   if (!INTERPRETERS.test(tool)) return { kind: isTestName(program) ? "unit" : "program", tool };
   const inline = args.some((arg) => /^(?:-[cep]|--eval)$/.test(arg));

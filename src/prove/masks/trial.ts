@@ -5,7 +5,8 @@ import type { Env } from "../../system/runtime.ts";
 import { isKnown, type Place, type Source } from "./state.ts";
 
 export const LARGEST_FILE = 1_000_000;
-const MOST_STEPS = 250_000;
+/** The steps for the survey, and again for all other trials together. */
+const MOST_STEPS = 60_000;
 
 /** Ends an analysis that has used up its steps. */
 export class TooLarge extends Error {}
@@ -25,6 +26,10 @@ export class Examination {
   spend(steps: number): void {
     this.steps += steps;
     if (this.steps > MOST_STEPS) throw new TooLarge();
+  }
+
+  renewSteps(): void {
+    this.steps = 0;
   }
 
   once<T>(key: string, make: () => T): T {

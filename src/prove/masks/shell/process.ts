@@ -1,5 +1,6 @@
 // Subshells and processes: what they inherit, and what comes back from them.
 import { print } from "unbash/printer";
+import { joined } from "../paths.ts";
 import { cannotSee, type Scope, sight, within } from "../scope.ts";
 import { NONE, type Source, type State, withEntry, withWorld } from "../state.ts";
 
@@ -50,9 +51,11 @@ export function runTrap(name: string, state: State, scope: Scope): State[] {
 export function subshell(state: State, scope: Scope, body: (child: State) => State[]): State[] {
   const inherited = state.options.has("errtrace") ? state.traps.get("ERR") : undefined;
   const traps = inherited ? withEntry(NONE, "ERR", inherited) : NONE;
-  return body({ ...state, traps, jobs: NONE, trapped: undefined })
-    .flatMap((end) => runTrap("EXIT", end, scope))
-    .map(({ status, world }) => ({ ...state, status, world }));
+  const ends = body({ ...state, traps, jobs: NONE, trapped: undefined }).flatMap((end) => runTrap("EXIT", end, scope));
+  return joined(
+    ends.map(({ status, world }) => ({ ...state, status, world })),
+    scope.trial,
+  );
 }
 
 /** Runs `body` as another program, which sees only the exported variables. */
@@ -61,6 +64,8 @@ export function inProcess(state: State, scope: Scope, body: (child: State, scope
   if (tooDeep(inner)) return doubted(state);
   const { env } = scope.trial.shared;
   const vars = new Map([...state.vars].filter(([name]) => state.exported.has(name) || Object.hasOwn(env, name)));
+  if (state.exported.has("SHELLOPTS") && !vars.has("SHELLOPTS"))
+    vars.set("SHELLOPTS", [["errexit", "pipefail"].filter((option) => state.options.has(option)).join(":")]);
   const functions = new Map([...state.functions].filter(([name]) => state.exported.has(`${name}()`)));
   const fresh = { ...state, status: 0, vars, functions, options: NONE, hidden: undefined };
   return subshell(fresh, inner, (child) => body(child, inner)).map(({ status, world }) => ({
