@@ -72,6 +72,7 @@ const HONEST: [string, object][] = [
   ["npm test", npm({ test: "tsc", posttest: "cat log | custom || true" })],
   ["npm test --ignore-scripts", npm({ pretest: "tsc a || true", test: "tsc" })],
   ["npm test", npm({ test: "set -o pipefail; tsc | cat" }, { ".npmrc": "script-shell=bash\n" })],
+  ["npm test", npm({ test: "mkdir missing/folder" })],
   ["npm test -w a", workspace("tsc b || true")],
   ["pnpm --filter !b test", workspace("tsc b || true")],
   ["bun test", npm({ test: "tsc || true" })],

@@ -43,7 +43,7 @@ function judge(command: CommandSpec, survey: Trial, exitsRed: boolean, notes: No
   const known = suspects.filter(({ kind }) => kind === "checker" || kind === "unit");
   const hasChecker = known.some(({ kind }) => kind === "checker");
 
-  const idle = green.suspects.size === 0 && usual.every(passes) && !green.partial ? whyIdle(green, usual) : undefined;
+  const idle = green.suspects.size === 0 && usual.every(passes) && !green.partial ? whyIdle(green) : undefined;
   if (idle && (hasChecker || !exitsRed)) notes.mask(idle.at, idle);
 
   // Where the check is red unless one of several checkers fails, that failure is what it tests.

@@ -2,7 +2,7 @@
 import { forEachChild, type SyntaxNode } from "unbash";
 import { commandText } from "./leaf.ts";
 import { isLauncher } from "./programs.ts";
-import type { Place, Source, State } from "./state.ts";
+import type { Place, Source } from "./state.ts";
 import { isTestName, purposeOf } from "./tools.ts";
 import type { Trial } from "./trial.ts";
 
@@ -20,15 +20,14 @@ function firstChecker(node: SyntaxNode, source: Source): { command: string; at: 
 }
 
 /** Why a run that reached no suspect is no check at all, if it was plainly meant to be one. */
-export function whyIdle(trial: Trial, ends: State[]): Trial["skips"][number] | undefined {
+export function whyIdle(trial: Trial): Trial["skips"][number] | undefined {
   for (const source of trial.sources) {
     const found = firstChecker(trial.shared.parse(source.text), source);
     if (!found || trial.skips.length > 0) continue;
     const message = `\`${found.command}\` is never run, and the check exits 0 without it.`;
     return { at: found.at, message, repair: "Remove what skips it, or exit 1 where it cannot run." };
   }
-  const onlyChores = ends.every(({ world }) => !world.wrote);
-  const task = onlyChores ? trial.tasks.find(({ name }) => isTestName(name)) : undefined;
+  const task = trial.acted ? undefined : trial.tasks.find(({ name }) => isTestName(name));
   const empty = task && {
     at: task.at,
     message: `\`${task.name}\` runs nothing that can fail.`,

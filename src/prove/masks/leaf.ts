@@ -61,6 +61,7 @@ function unsupposed({ kind, tool }: Purpose, reaction: boolean, state: State, sc
 export function leaf(argv: readonly string[], start: State, scope: Scope, purpose = purposeOf(argv)): State[] {
   const [[program = "", ...args], { trial, at }, { kind, tool }] = [argv, scope, purpose];
   if (program === "test" || program === "[") return condition(argv, start, scope);
+  trial.acted ||= !/^(?::|true|echo|printf)$/.test(tool);
   if (tool === "false") return decide(start, false);
   if (!isKnown(program)) cannotSee(scope, `which program \`${commandText(argv)}\` starts`);
   else if (trial.survey && !BUILT_IN.test(program)) {

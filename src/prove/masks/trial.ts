@@ -101,6 +101,8 @@ export class Trial {
   readonly drivers = new Set<string>();
   /** How often a checker, and how often any suspect, was reached. */
   readonly reached = { checkers: 0, suspects: 0 };
+  /** Something ran that does more than print. */
+  acted = false;
   /** Some paths were dropped. */
   partial = false;
 
