@@ -17,7 +17,7 @@ function asShell(code: string): string {
 
 /** A long README is mostly its product's manual, and slow to parse, so only sections for developers are read. */
 function snippetsOf(file: string, text: string, whole: boolean): Snippet[] {
-  if (!/\.(md|markdown|mdx)$/i.test(file)) return plainSnippets(text);
+  if (!/\.(md|markdown|mdx)$/i.test(file)) return plainSnippets(text.slice(0, 2 * PART_LIMIT));
   if (whole || text.length <= PART_LIMIT / 3) return markdownSnippets(text.slice(0, PART_LIMIT));
   const lines = text.split("\n");
   const isWanted = (line: string, at: number): boolean =>

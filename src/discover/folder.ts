@@ -4,6 +4,8 @@ import { codeOf, messageOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { oneLine } from "../system/text.ts";
 
+import { refuseDeepNesting } from "./nesting.ts";
+
 export interface Unreadable {
   /** The file, or for a detector that failed, the first one that it matched. */
   file: string;
@@ -70,8 +72,11 @@ export class Folder {
   text(path: string): string {
     try {
       if (!isInside(path)) throw new Error("It is outside the project.");
-      const text = this.#texts.get(path) ?? readText(join(this.root, path), SIZE_LIMIT);
+      const known = this.#texts.get(path);
+      if (known !== undefined) return known;
+      const text = readText(join(this.root, path), SIZE_LIMIT);
       if (text.includes("\0")) throw new Error("It is not UTF-8 text.");
+      refuseDeepNesting(text);
       this.#texts.set(path, text);
       return text;
     } catch (error) {

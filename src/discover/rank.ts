@@ -24,6 +24,7 @@ type Ballot = Vote & { detector: string };
 /** A detector that is no surer than this has guessed at the spelling, and yields to one that people wrote. */
 const GUESS = 0.4;
 const PER_KIND = 5;
+const WRITTEN_LIMIT = 50;
 const ORDER: Record<CheckKind, number> = { test: 0, all: 0, typecheck: 1, lint: 1, build: 1 };
 
 /** A vote counts in full for what it names, and less for what that runs or is run by. */
@@ -43,7 +44,7 @@ function withWritten(found: Candidate[], ballots: Ballot[]): Candidate[] {
     return spelling ? { ...candidate, command: spelling.command, source: spelling.source } : candidate;
   });
   const keys = new Set(found.map(({ key }) => key));
-  return [...respelled, ...best.filter(({ key }) => !keys.has(key))];
+  return [...respelled, ...best.filter(({ key }) => !keys.has(key)).slice(0, WRITTEN_LIMIT)];
 }
 
 function scored(candidate: Candidate, ballots: Ballot[]): RankedCheck {

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { type Command, forEachChild, parse, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { refuseDeepNesting } from "./nesting.ts";
 
 /** One simple command of a script. */
 export interface Call {
@@ -40,6 +41,7 @@ function read(command: Command): Pick<Call, "words" | "text" | "literal"> {
 /** The simple commands of a script in order, but for those sent to the background. A huge script has none. */
 export function callsIn(script: string, start = ""): Call[] {
   if (script.length > SIZE_LIMIT) return [];
+  refuseDeepNesting(script);
   const calls: Call[] = [];
   const at = { folder: start, offset: 0, position: 0 };
 

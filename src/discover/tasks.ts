@@ -40,7 +40,7 @@ export class Tasks {
 
   #scripts(pattern: string): Task[] {
     const name = pattern.replace(/^(npm|pnpm|yarn|bun)(:| run | )/, "");
-    if (!name) return [];
+    if (!name.includes("*")) return [this.#byCall.get(`npm run ${name}`) ?? []].flat();
     const matches = picomatch(`npm run ${name}`);
     return [...this.#byCall].filter(([call]) => matches(call)).map(([, task]) => task);
   }

@@ -10,6 +10,8 @@ import { Tasks } from "./tasks.ts";
 
 type Found = Omit<Candidate, "detector">;
 
+const ITEM_LIMIT = 2000;
+
 function fromCheck({ command, kind, source, confidence = 0.5 }: DetectedCheck, reader: Reader): Found[] {
   const { hazard, reaches } = reader.script(command);
   const key = reader.call(callsIn(command).at(-1)?.words ?? []).tool?.key ?? command;
@@ -40,8 +42,9 @@ function fromTask(task: Task, reader: Reader): Found[] {
 export function weigh(results: DetectorResult[], folder: Folder): RankedCheck[] {
   const reader = new Reader(folder, new Tasks(results.flatMap(({ tasks }) => tasks)));
   const each = <Item extends { source: Source }, Out>(items: Item[], detector: string, read: (item: Item) => Out[]) =>
-    items.flatMap((item) => {
+    items.slice(0, ITEM_LIMIT + 1).flatMap((item, at) => {
       try {
+        if (at === ITEM_LIMIT) throw new Error(`Only the first ${ITEM_LIMIT} commands of its kind were read.`);
         return read(item).map((out) => ({ ...out, detector }));
       } catch (error) {
         folder.report(item.source.file, error);
@@ -50,7 +53,11 @@ export function weigh(results: DetectorResult[], folder: Folder): RankedCheck[] 
     });
   return rank(
     results.flatMap(({ detector, checks, tasks }) => [
-      ...each(tasks, detector, (task) => fromTask(task, reader)),
+      ...each(
+        tasks.toSorted((a, b) => Number(confidenceByName(b.name) > 0.2) - Number(confidenceByName(a.name) > 0.2)),
+        detector,
+        (task) => fromTask(task, reader),
+      ),
       ...each(checks, detector, (check) => fromCheck(check, reader)),
     ]),
     results.flatMap(({ detector, mentions }) =>

@@ -138,3 +138,17 @@ test("pytest is proposed only where the project uses it", async () => {
   expect(await commands({ "setup.py": "", "shop/a_test.py": "import unittest\n" })).toEqual([]);
   expect(await commands({ "pytest.ini": "[pytest]\npython_files = *\n", "tests/cart.py": "" })).toEqual(["pytest"]);
 });
+
+test.each([
+  [".travis.yml", "[".repeat(100_000)],
+  ["test.sh", "$(".repeat(50_000)],
+  ["CONTRIBUTING.md", "> ".repeat(600)],
+  ["Makefile", "#".repeat(2_000_001)],
+])("%s past a limit is reported", async (file, text) => {
+  expect(await found({ [file]: text })).toEqual([`unreadable: ${file}`]);
+});
+
+test("the test target is found among more targets than are read", async () => {
+  const Makefile = `${Array.from({ length: 2100 }, (_, at) => `t${at}:\n`).join("")}test:\n\tbats t\n`;
+  expect(await found({ Makefile })).toEqual(["test: make test @ Makefile:2101", "unreadable: Makefile"]);
+});

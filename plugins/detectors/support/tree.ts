@@ -1,6 +1,6 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
-import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { lineAt } from "./declare.ts";
 
 /** A value in a JSON, YAML or TOML file. Whatever is missing or has another shape reads as empty. */
@@ -14,8 +14,22 @@ export interface Tree {
 
 const EMPTY: Tree = { line: 1, items: () => [], entries: () => [] };
 
-export const at = (tree: Tree | undefined, ...path: string[]): Tree =>
-  path.reduce((inner, key) => inner.entries().find(([name]) => name === key)?.[1] ?? EMPTY, tree ?? EMPTY);
+const indexes = new WeakMap<Tree, Map<string, Tree>>();
+
+function child(tree: Tree, key: string): Tree {
+  const index =
+    indexes.get(tree) ??
+    new Map(
+      tree
+        .entries()
+        .map(([name, value]) => [name, value] as const)
+        .reverse(),
+    );
+  indexes.set(tree, index);
+  return index.get(key) ?? EMPTY;
+}
+
+export const at = (tree: Tree | undefined, ...path: string[]): Tree => path.reduce(child, tree ?? EMPTY);
 
 export const has = (tree: Tree | undefined, ...path: string[]): boolean => at(tree, ...path) !== EMPTY;
 
@@ -52,8 +66,13 @@ export function json(text: string): Tree {
 }
 
 /** Aliases are followed only when asked for, and merges a few deep, so a document cannot blow up. */
-function yamlTree(given: unknown, document: Document, lineOf: (offset: number) => number, merges = 0): Tree {
-  const node = isAlias(given) ? given.resolve(document) : given;
+function yamlTree(
+  given: unknown,
+  targets: Map<unknown, unknown>,
+  lineOf: (offset: number) => number,
+  merges = 0,
+): Tree {
+  const node = isAlias(given) ? targets.get(given) : given;
   if (!isScalar(node) && !isSeq(node) && !isMap(node)) return EMPTY;
   const line = lineOf(node.range?.[0] ?? 0);
   if (isScalar(node)) {
@@ -61,14 +80,14 @@ function yamlTree(given: unknown, document: Document, lineOf: (offset: number) =
     return { ...EMPTY, ...text, line: node.type?.startsWith("BLOCK") ? line + 1 : line };
   }
   if (isSeq(node))
-    return { ...EMPTY, line, items: () => node.items.map((item) => yamlTree(item, document, lineOf, merges)) };
+    return { ...EMPTY, line, items: () => node.items.map((item) => yamlTree(item, targets, lineOf, merges)) };
   const entries: Tree["entries"] = () =>
     node.items
-      .map((pair) => ({ key: yamlTree(pair.key, document, lineOf), value: pair.value }))
+      .map((pair) => ({ key: yamlTree(pair.key, targets, lineOf), value: pair.value }))
       .sort((a, b) => Number(a.key.text === "<<") - Number(b.key.text === "<<"))
       .flatMap(({ key, value }): ReturnType<Tree["entries"]> => {
-        if (key.text !== "<<") return [[key.text ?? "", yamlTree(value, document, lineOf), key.line]];
-        const merged = merges < 2 ? yamlTree(value, document, lineOf, merges + 1) : EMPTY;
+        if (key.text !== "<<") return [[key.text ?? "", yamlTree(value, targets, lineOf), key.line]];
+        const merged = merges < 2 ? yamlTree(value, targets, lineOf, merges + 1) : EMPTY;
         return [merged, ...merged.items().slice(0, 10)].flatMap((each) => each.entries());
       });
   return { ...EMPTY, line, entries };
@@ -78,7 +97,25 @@ export function yaml(text: string): Tree {
   const document = parseDocument(text, { uniqueKeys: false, prettyErrors: false });
   const [error] = document.errors.filter(({ code }) => code !== "MULTIPLE_DOCS");
   if (error) throw new Error(`Not YAML: ${error.code} at line ${lineAt(text, error.pos[0])}.`);
-  return yamlTree(document.contents, document, counterOf(text));
+  const anchors = new Map<string, unknown>();
+  const targets = new Map<unknown, unknown>();
+  visit(document, {
+    Node(_, node) {
+      if (isAlias(node)) targets.set(node, anchors.get(node.source));
+      else if (node.anchor) anchors.set(node.anchor, node);
+    },
+  });
+  return yamlTree(document.contents, targets, counterOf(text));
+}
+
+function firstFrom(sorted: number[], least: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] ?? 0) < least) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] ?? least;
 }
 
 /** The parser keeps no positions, so a key's line is its first use at or after its table's. */
@@ -97,7 +134,7 @@ export function toml(text: string): Tree {
     if (typeof value !== "object" || value === null) return { ...EMPTY, line, text: String(value) };
     const entries: Tree["entries"] = () =>
       Object.entries(value).map(([key, inner]) => {
-        const found = uses.get(key)?.find((use) => use >= line) ?? line;
+        const found = firstFrom(uses.get(key) ?? [], line);
         return [key, wrap(inner, found), found];
       });
     return { ...EMPTY, line, entries };
