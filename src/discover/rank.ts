@@ -30,7 +30,7 @@ const ORDER: Record<CheckKind, number> = { test: 0, all: 0, typecheck: 1, lint: 
 /** A vote counts in full for what it names, and less for what that runs or is run by. */
 function support(ballot: Ballot, candidate: Candidate): number {
   if (ballot.key === candidate.key) return ballot.weight;
-  if (ORDER[ballot.kind] !== ORDER[candidate.kind]) return 0;
+  if (candidate.weight === 0 || ORDER[ballot.kind] !== ORDER[candidate.kind]) return 0;
   return ballot.reaches.includes(candidate.key) || candidate.reaches.includes(ballot.key) ? ballot.weight / 2 : 0;
 }
 
