@@ -74,6 +74,39 @@ export const GROUPS: Record<string, Listing[]> = {
     },
   ],
   Review: [{ name: "status", summary: "Show where the campaign stands", load: () => import("./commands/status.ts") }],
+  Skills: [
+    {
+      name: "skills list",
+      summary: "Show the skills on offer by niche, and those installed",
+      load: () => import("./commands/skills-list.ts"),
+    },
+    { name: "skills for", summary: "Find the skills that fit a task", load: () => import("./commands/skills-for.ts") },
+    {
+      name: "skills install",
+      summary: "Install skills by name or niche, or from a folder",
+      load: () => import("./commands/skills-install.ts"),
+    },
+    {
+      name: "skills remove",
+      summary: "Remove skills from this project",
+      load: () => import("./commands/skills-remove.ts"),
+    },
+    {
+      name: "skills new",
+      summary: "Write a skill that every agent here sees",
+      load: () => import("./commands/skills-new.ts"),
+    },
+    {
+      name: "skills audit",
+      summary: "Show what skills cost in context, and duplicates",
+      load: () => import("./commands/skills-audit.ts"),
+    },
+    {
+      name: "skills catalogue",
+      summary: "List, add or remove your own catalogues",
+      load: () => import("./commands/skills-catalogue.ts"),
+    },
+  ],
   Plugins: [
     {
       name: "plugin new",

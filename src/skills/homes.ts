@@ -1,0 +1,65 @@
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, relative, sep } from "node:path";
+import { messageOf, Refusal } from "../system/errors.ts";
+import { findUp } from "../system/files.ts";
+import { oneLine } from "../system/text.ts";
+import { type Header, readHeader, SKILL_FILE } from "./format.ts";
+
+/** Claude Code reads the second, and the other agents the first. */
+const WRITTEN = [".agents/skills", ".claude/skills"];
+const READ = [...WRITTEN, ".codex/skills", ".gemini/skills", ".cursor/skills"];
+const IN_PROJECT = [...READ, ".opencode/skills", ".github/skills"];
+const IN_HOME = [...READ, ".config/opencode/skills"];
+
+export interface Installed extends Header {
+  scope: "project" | "user";
+  folder: string;
+}
+
+export function projectRoot(): string {
+  const cwd = process.cwd();
+  return realpathSync(findUp(".git", cwd) ?? findUp("loop-contract.md", cwd) ?? cwd);
+}
+
+/** Where `path` really is, though its last parts may not exist yet. Undefined through a broken link. */
+function real(path: string): string | undefined {
+  if (existsSync(path)) return realpathSync(path);
+  if (lstatSync(path, { throwIfNoEntry: false })) return undefined;
+  const parent = real(dirname(path));
+  return parent && join(parent, relative(dirname(path), path));
+}
+
+/** The folders that skills are written to. One may be a link to the other, or to a project's own `skills` folder. */
+export function skillFolders(root: string): string[] {
+  const folders = WRITTEN.map((name) => {
+    const folder = real(join(root, name));
+    if (folder?.startsWith(root + sep) && folder.endsWith(`${sep}skills`)) return folder;
+    throw new Refusal(`${name} leads through a link to no skills folder of this project.`, "Make it a plain folder.");
+  });
+  return [...new Set(folders)];
+}
+
+/** The skills that agents see in this project, and the files that they cannot use. */
+export function readInstalled(root: string): { installed: Installed[]; unreadable: string[] } {
+  const [installed, unreadable]: [Installed[], string[]] = [[], []];
+  const places = [
+    ...IN_PROJECT.map((name) => ({ scope: "project" as const, path: join(root, name), name })),
+    ...IN_HOME.map((name) => ({ scope: "user" as const, path: join(homedir(), name), name: `~/${name}` })),
+  ];
+  const seen = new Set<string>();
+  for (const { scope, path, name } of places) {
+    if (!existsSync(path) || !statSync(path).isDirectory()) continue;
+    for (const entry of readdirSync(path).sort()) {
+      const file = join(path, entry, SKILL_FILE);
+      if (!existsSync(file) || seen.has(realpathSync(file))) continue;
+      seen.add(realpathSync(file));
+      try {
+        installed.push({ ...readHeader(file, entry), scope, folder: `${name}/${entry}` });
+      } catch (error) {
+        unreadable.push(`${name}/${entry}/${SKILL_FILE}: ${oneLine(messageOf(error))}`);
+      }
+    }
+  }
+  return { installed, unreadable };
+}
