@@ -34,8 +34,8 @@ function loadProblem(error: unknown): string {
 }
 
 /** Runs a TypeScript or JavaScript file in this process, and returns its exports. */
-export async function importFile(file: string, offered: Offered): Promise<Record<string, unknown>> {
-  offer(offered);
+export async function importFile(file: string, offered?: Offered): Promise<Record<string, unknown>> {
+  if (offered) offer(offered);
   try {
     return await import(pathToFileURL(file).href);
   } catch (error) {

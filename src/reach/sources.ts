@@ -1,0 +1,73 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { globSync } from "tinyglobby";
+import { Refusal } from "../system/errors.ts";
+import { findRepository } from "../system/places.ts";
+import { WINDOWS } from "../system/runtime.ts";
+
+const AGENTS = ["claude-code", "claude-desktop", "codex", "cursor", "vscode", "gemini", "opencode"] as const;
+export type Agent = (typeof AGENTS)[number];
+
+/** A settings file, with the keys that lead to its servers and plugins. */
+export interface Source {
+  agent: Agent;
+  scope: "project" | "user";
+  file: string;
+  servers: string[][];
+  plugins?: string;
+}
+
+export function agentNamed(name: string): Agent {
+  const agent = AGENTS.find((known) => known === name.trim().toLowerCase());
+  if (!agent) throw new Refusal(`Unknown agent "${name}".`, `Choose from ${AGENTS.join(", ")}.`);
+  return agent;
+}
+
+export const projectOf = (folder: string): string => resolve(findRepository(folder)?.root ?? folder);
+
+/** Every file that is looked for. */
+export function sourcesOf(project: string): Source[] {
+  const { env } = process;
+  const home = homedir();
+  const xdg = env.XDG_CONFIG_HOME || join(home, ".config");
+  const apps =
+    process.platform === "darwin" ? join(home, "Library", "Application Support") : (WINDOWS && env.APPDATA) || xdg;
+  const claude = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
+  const gemini = join(env.GEMINI_CLI_HOME || home, ".gemini");
+  const usual = [["mcpServers"]];
+  const ours = (agent: Agent, file: string, servers: string[][], plugins?: string): Source => ({
+    ...users(agent, join(project, file), servers, plugins),
+    scope: "project",
+  });
+  const extensions = globSync("*/gemini-extension.json", { cwd: join(gemini, "extensions") }).sort();
+  return [
+    ours("claude-code", ".mcp.json", usual),
+    ours("claude-code", ".claude/settings.json", [], "enabledPlugins"),
+    ours("claude-code", ".claude/settings.local.json", [], "enabledPlugins"),
+    users("claude-code", join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"), [
+      ...usual,
+      ["projects", project, "mcpServers"],
+    ]),
+    users("claude-code", join(claude, "settings.json"), [], "enabledPlugins"),
+    users("claude-desktop", join(apps, "Claude", "claude_desktop_config.json"), usual),
+    ours("codex", ".codex/config.toml", [["mcp_servers"]], "plugins"),
+    users("codex", join(env.CODEX_HOME || join(home, ".codex"), "config.toml"), [["mcp_servers"]], "plugins"),
+    ours("cursor", ".cursor/mcp.json", usual),
+    users("cursor", join(home, ".cursor", "mcp.json"), usual),
+    ours("vscode", ".vscode/mcp.json", [["servers"]]),
+    ours("vscode", ".vscode/settings.json", [["mcp", "servers"]]),
+    users("vscode", join(apps, "Code", "User", "mcp.json"), [["servers"]]),
+    users("vscode", join(apps, "Code", "User", "settings.json"), [["mcp", "servers"]]),
+    ours("gemini", ".gemini/settings.json", usual),
+    users("gemini", join(gemini, "settings.json"), usual),
+    ...extensions.map((file) => users("gemini", join(gemini, "extensions", file), usual, "name")),
+    ...["opencode.json", "opencode.jsonc"].flatMap((file) => [
+      ours("opencode", file, [["mcp"]], "plugin"),
+      users("opencode", join(xdg, "opencode", file), [["mcp"]], "plugin"),
+    ]),
+  ];
+}
+
+function users(agent: Agent, file: string, servers: string[][], plugins?: string): Source {
+  return { agent, scope: "user", file, servers, plugins };
+}
