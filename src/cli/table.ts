@@ -107,6 +107,21 @@ export const GROUPS: Record<string, Listing[]> = {
       load: () => import("./commands/skills-catalogue.ts"),
     },
   ],
+  Tools: [
+    { name: "tools", summary: "List the agents' MCP servers and plugins", load: () => import("./commands/tools.ts") },
+    {
+      name: "tools probe",
+      summary: "Connect to an MCP server, and list its tools",
+      load: () => import("./commands/tools-probe.ts"),
+    },
+    {
+      name: "tools new",
+      summary: "Write an MCP server, and register it",
+      load: () => import("./commands/tools-new.ts"),
+    },
+    { name: "tools serve", summary: "Run such a server for an agent", load: () => import("./commands/tools-serve.ts") },
+    { name: "tools call", summary: "Call one of its tools at once", load: () => import("./commands/tools-call.ts") },
+  ],
   Plugins: [
     {
       name: "plugin new",
