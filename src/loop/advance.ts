@@ -4,7 +4,7 @@ import { stopRequest } from "../workspace/stop-request.ts";
 import { unenforceableCap } from "./agents.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { crewFor, integrate, requireReview, runCrew } from "./crew.ts";
-import { deliver } from "./deliver.ts";
+import { deliver, owesDelivery } from "./deliver.ts";
 import { tickBoxes } from "./intake/tick.ts";
 import { iterate } from "./iteration.ts";
 import { land } from "./land.ts";
@@ -39,7 +39,7 @@ export async function untilAMakerIsNeeded(
     await land(run);
     await tickBoxes(run);
     await writeLessons(run);
-    const situation = { ...situationOf(run), ifRed: ifRed && first };
+    const situation = { ...situationOf(run), ifRed: ifRed && first && !owesDelivery(run) };
     const ending = stopReason(situation) ?? unenforceableCap(run);
     if (ending?.reason === "goal-met") return editedSubmodules(run) ?? (await deliver(run)) ?? ending;
     if (ending) return ending;

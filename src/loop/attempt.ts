@@ -65,7 +65,7 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
         .trim()
         .slice(-600) || undefined,
     blocked: call && readQuestion(call.reply),
-    learned: call && readLessons(call.reply),
+    learned: call && readLessons(ledger.redact(call.reply)),
     tampering: [
       ...(contractEdited ? [CONTRACT_EDITED] : []),
       ...(call?.touchedLedger ? ["The ledger in .proofloop was removed or rewritten."] : []),

@@ -1,4 +1,5 @@
 // Asks the checker one question, and decides whether its answer may be believed.
+import { namedLike } from "../workspace/output-names.ts";
 import { positionOf } from "../workspace/reclaim.ts";
 import { type Call, requireWorkingAgent } from "./agent-call.ts";
 import { reclaimBranch } from "./attempt.ts";
@@ -20,7 +21,13 @@ function undoChanges(run: Run): boolean {
   const contractEdited = undoContractEdit(run);
   const changes = trees.changes(tree, trees.snapshot());
   if (changes.length > 0) putBack(run, tree, "checker", "What the checker wrote");
-  return contractEdited || changes.some(({ path }) => !created.has(path) && !rewritten.has(path));
+  const isOutput = namedLike(created);
+  return (
+    contractEdited ||
+    changes.some(
+      ({ path, status }) => !(status === "added" ? isOutput(path) : created.has(path)) && !rewritten.has(path),
+    )
+  );
 }
 
 function faultOf(call: Call, changedTree: boolean): string | undefined {

@@ -24,12 +24,19 @@ async function execute(run: Run, command: CommandSpec, subject: string): Promise
   return result;
 }
 
+/** Whether the tree holds work of the loop's, from this campaign or one that was given up, that is not known to be live. */
+export function owesDelivery(run: Run): boolean {
+  const { tree, landed } = campaignOf(run);
+  const { committed, deliveries } = run.ledger.state.operator;
+  return !!run.contract.land && (!!landed || committed === tree) && deliveries.get(tree) !== "live";
+}
+
 /** Delivers the finished work, at most once for a tree. Returns why the goal is not met after all, if it is not. */
 export async function deliver(run: Run): Promise<Ending | undefined> {
   const { contract, ledger, signal } = run;
-  const { tree, landed } = campaignOf(run);
+  const { tree } = campaignOf(run);
   const { approved, deliveries } = ledger.state.operator;
-  if (!contract.land || !landed || deliveries.get(tree) === "live") return undefined;
+  if (!contract.land || !owesDelivery(run)) return undefined;
   const command = formatCommand(contract.land.run);
   if (contract.production && !approved.has(tree)) {
     const detail = `The work is proven and committed. \`${command}\` reaches production, so it waits for \`proofloop approve\`.`;
@@ -47,8 +54,10 @@ export async function deliver(run: Run): Promise<Ending | undefined> {
   sweepAfterChecks(run);
   signal.throwIfAborted();
   const excerpt = [ran?.excerpt, confirmed.excerpt].filter(Boolean).join("\n") || undefined;
-  ledger.record({ type: "delivery-ended", tree, live: confirmed.green, excerpt });
-  if (confirmed.green) return undefined;
-  const detail = `\`${confirmed.command}\` exited ${confirmed.exit}, so the work is not shown to be live. \`${command}\` never runs twice for one tree: finish it by hand, and the next run confirms it.\n${clip(excerpt ?? "", 2000)}`;
+  // After a failed delivery, a green confirmation may be that of the version before.
+  const failed = [ran, confirmed].find((result) => result?.green === false);
+  ledger.record({ type: "delivery-ended", tree, live: !failed, excerpt });
+  if (!failed) return undefined;
+  const detail = `\`${failed.command}\` exited ${failed.exit}, so the work is not shown to be live. \`${command}\` never runs twice for one tree: finish it by hand, and the next run confirms it.\n${clip(excerpt ?? "", 2000)}`;
   return { reason: "needs-human", detail: detail.trim() };
 }

@@ -37,7 +37,7 @@ export async function violationsOf(run: Run, open: OpenIteration): Promise<strin
     ...scopeViolations(paths, contract, places.prefix),
     ...paths
       .filter((path) => judges.has(path))
-      .map((path) => `${path} was changed, and it is the script of a checker or a holdout check.`),
+      .map((path) => `${path} was changed, and it is the script of a checker, a holdout check or land.confirm.`),
   ];
 }
 

@@ -26,10 +26,15 @@ export async function resolveCheck({ workspace: { directory } }: Run, command: C
   return { ...resolution, masks: masks.length, scripts: scriptsOfCheck(await stepsOf(command), resolution, directory) };
 }
 
-/** The scripts of the checker and of the holdout checks, which no attempt may touch. */
-export async function judgesOwnFiles({ contract, workspace }: Run): Promise<string[]> {
+/** The scripts of the checker, the holdout checks and `land.confirm`, which no attempt may touch. */
+export async function judgesOwnFiles(run: Run): Promise<string[]> {
+  const { contract, workspace } = run;
   const commands = [contract.checker.command, ...contract.criteria.map(({ holdout }) => holdout)];
   const steps = await Promise.all(commands.map((command) => (command ? stepsOf(command) : [])));
   const folders = [...new Set([workspace.directory, dirname(contract.file)])];
-  return steps.flat().flatMap((words) => folders.flatMap((folder) => scriptsOfJudge(words, folder)));
+  const confirming = contract.land ? (await resolveCheck(run, contract.land.confirm)).scripts : [];
+  return [
+    ...steps.flat().flatMap((words) => folders.flatMap((folder) => scriptsOfJudge(words, folder))),
+    ...confirming,
+  ];
 }

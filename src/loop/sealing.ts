@@ -83,7 +83,7 @@ export async function sealJudge(run: Run, open: Start): Promise<void> {
   const hooks = hookFiles(run);
   const own = (await judgesOwnFiles(run)).map((file) => ({
     file,
-    role: "the script of a checker or a holdout check",
+    role: "the script of a checker, a holdout check or land.confirm",
     foreign: inRepository(workspace, file) === undefined,
   }));
   const watched = [

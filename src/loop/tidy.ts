@@ -1,6 +1,7 @@
 // Keeps the workspace at the tree that the ledger knows, after checks and checkers have run in it.
 import { lstatSync } from "node:fs";
 import { basename, join } from "node:path";
+import { namedLike } from "../workspace/output-names.ts";
 import type { Change } from "../workspace/trees.ts";
 import { campaignOf, type Run } from "./context.ts";
 
@@ -29,7 +30,8 @@ const isEmpty = ({ workspace }: Run, path: string): boolean => lstatSync(join(wo
  */
 export function byproductsAmong(run: Run, changes: Change[]): Set<string> {
   const { created, empty } = run.ledger.state.byproducts;
-  const written = changes.flatMap(({ path, status }) => (status === "added" && created.has(path) ? path : []));
+  const isOutput = namedLike(created);
+  const written = changes.flatMap(({ path, status }) => (status === "added" && isOutput(path) ? path : []));
   const filled =
     written.length < changes.length ? [] : written.filter((path) => empty.has(path) && !isEmpty(run, path));
   if (filled.length > 0) run.ledger.record({ type: "byproducts", created: [], rewritten: [], filled });

@@ -14,7 +14,8 @@ export const command: Command = defineCommand({
   async run({ flags }) {
     const places = await locateLoop(flags.contract);
     const state = readState(places);
-    if (!state.campaign?.landed || standingsOf(state).some(({ status }) => status !== "met")) {
+    const committed = state.campaign?.landed || state.operator.committed === state.campaign?.tree;
+    if (!state.campaign || !committed || standingsOf(state).some(({ status }) => status !== "met")) {
       throw new Refusal("No finished work waits for approval.", "See `proofloop status`.");
     }
     const { tree } = state.campaign;

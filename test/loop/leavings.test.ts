@@ -1,0 +1,36 @@
+import { describe, expect, test } from "bun:test";
+import { namedLike } from "../../src/workspace/output-names.ts";
+import { FIX, Loop, PASS, SHOP } from "../support/loop.ts";
+
+describe.concurrent("what must stay out of a commit", () => {
+  test("a check's output, though it has a new name on each run", async () => {
+    const stamp = 'echo ran > "report-$(date +%s)-$$.txt"\n. ./src';
+    using loop = new Loop({
+      files: { "test/total.sh": SHOP["test/total.sh"].replace(". ./src", () => stamp) },
+      maker: `${FIX}; ./test/total.sh`,
+      checker: `./test/total.sh; ${PASS}`,
+    });
+    expect([(await loop.run()).code, loop.sh("git diff --name-only main HEAD")]).toEqual([0, "src/total.sh"]);
+  });
+
+  test("a secret in a lesson", async () => {
+    const learned = ["It is swordfish99", { problem: "No login", cause: "Not swordfish99" }];
+    using loop = new Loop({
+      env: { DB_PASSWORD: "swordfish99" },
+      maker: `${FIX}; echo '${JSON.stringify({ learned })}'`,
+    });
+    const { stdout } = await loop.run();
+    expect(stdout).toContain("It is [redacted]");
+    expect(stdout + loop.sh("git log --all -p")).not.toContain("swordfish99");
+  });
+});
+
+test.each([
+  ["out.4711.log", "out.38210.log", true],
+  ["runs/2031-01-05T10-11-12.xml", "runs/2031-01-05T10-12-03.xml", true],
+  ["page1.html", "page2.html", false],
+  ["out.4711.log", "out.4711.js", false],
+  ["out.4711.log", "src/out.4711.log", false],
+])("after %s, %s is output: %p", (seen, path, expected) => {
+  expect(namedLike(new Set([seen]))(path)).toBe(expected);
+});
