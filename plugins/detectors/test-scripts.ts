@@ -6,6 +6,7 @@ export const testScripts: Detector = {
   files: [
     "{,script/,scripts/,bin/,hack/,tools/}{test,tests,runtests,run-tests,run_tests}{.sh,.bash}",
     "{script,scripts,bin}/test",
+    "{runtests,run-tests,run_tests}",
     "{test,tests}/{run,runtests,run-tests,run_tests,run-all,test}{,.sh}",
     "{,tests/}{runtests,run_tests}.py",
   ],

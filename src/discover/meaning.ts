@@ -29,6 +29,7 @@ export interface CallMeaning extends Meaning {
 
 const NOTHING: Meaning = { kinds: [], reaches: [] };
 const OPAQUE: Meaning = { ...NOTHING, opaque: true };
+const LINTS: Meaning = { kinds: ["lint"], reaches: [] };
 const DEPTH_LIMIT = 30;
 const LINE_LIMIT = 2000;
 
@@ -66,6 +67,8 @@ export class Reader {
   script(script: string): Meaning {
     const meanings = callsIn(script).map(({ words, conditional, folder }) => {
       const meaning = this.call(words, /^(\.\.|.*\$|$)/.test(folder) ? "" : folder);
+      // Inside a task, a program such as `sphinx-lint` says enough about itself.
+      if (meaning.opaque && !meaning.tasks && /lint/i.test(programName(meaning.words[0] ?? ""))) return LINTS;
       return conditional ? { ...meaning, hazard: false } : meaning;
     });
     return joined(meanings);

@@ -36,6 +36,7 @@ test.each([
   ["http-server & cypress run", "test: npm test"],
   ["node check-everything.js", "test: npm test"],
   ["eslint .", "lint: npm test"],
+  ["prose-lint docs", "lint: npm test"],
   ["tsc --noEmit", "typecheck: npm test"],
   ["react-scripts test", "test: CI=true npm test"],
   ["ng test", "test: npm test -- --watch=false"],
