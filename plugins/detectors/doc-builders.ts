@@ -6,13 +6,18 @@ const builder = (name: string, files: string[], command: (folder: string) => str
     name,
     files,
     rules: (_, manifest): Rule[] => [
-      { command: command(quoted(folderOf(manifest))), kind: "build", confidence: 0.55, says },
+      {
+        command: command(quoted(folderOf(manifest))),
+        kind: "build",
+        confidence: manifest.includes("/") ? 0.5 : 0.75,
+        says,
+      },
     ],
   });
 
 const inFolder = (folder: string): string => (folder === "." ? "" : ` ${folder}`);
 
-/** A site that builds is all that most documentation can prove. */
+/** A site that builds is all that most documentation can prove. One at the root is likely the whole project. */
 export const docBuilders: Detector[] = [
   builder("mkdocs", ["mkdocs.{yml,yaml}"], () => "mkdocs build"),
   builder("mdbook", ["{,book/,docs/}book.toml"], (folder) => `mdbook build${inFolder(folder)}`),

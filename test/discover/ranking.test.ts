@@ -153,3 +153,7 @@ test("the test target is found among more targets than are read", async () => {
   const Makefile = `${Array.from({ length: 2100 }, (_, at) => `t${at}:\n`).join("")}test:\n\tbats t\n`;
   expect(await found({ Makefile })).toEqual(["test: make test @ Makefile:2101", "unreadable: Makefile"]);
 });
+
+test("for a documentation project, the build comes before a linter", async () => {
+  expect(await commands({ "mkdocs.yml": "", Makefile: "lint:\n\tvale docs\n" })).toEqual(["mkdocs build", "make lint"]);
+});
