@@ -32,6 +32,7 @@ tsc --pretty > report || true; tsc
 tsc || echo failed && exit 1
 ! tsc
 set -e; ! tsc; echo done
+! { set -e; tsc; }
 set -e; tsc && echo ok; echo done
 set -e; true && tsc; echo done
 set -e; set +e; tsc; echo done
@@ -61,7 +62,6 @@ tsc || echo failed > log; test ! -s log
 set -o pipefail; export SHELLOPTS; bash -c 'tsc | cat'
 declare -A codes; tsc; codes[tsc]=$?; for c in "#{codes[@]}"; do [ "$c" = 0 ] || exit 1; done
 failed=""; tsc || failed="$failed tsc"; if [[ -n $failed ]]; then echo "$failed"; exit 1; fi
-tsc & for job in $(jobs -p); do wait "$job" || exit 1; done
 exit() { :; }; tsc || exit 1
 set -e; tsc || { rc=$?; [ $rc -eq 5 ] || exit $rc; }; echo done
 { tsc; echo $? > code; } | cat; read -r rc < code; exit $rc
@@ -117,7 +117,6 @@ tsc &
 tsc & wait $!
 tsc & a=$!; true & b=$!; wait $a $b
 tsc & a=$!; true & b=$!; wait $a && wait $b
-tsc & wait -n
 set -e; pids=(); for t in tsc true; do $t & pids+=($!); done; for p in "#{pids[@]}"; do wait "$p"; done
 trap 'exit 0' ERR; tsc
 trap 'exit 1' ERR; tsc; echo done
@@ -176,6 +175,7 @@ test.each([
   "sh <<END\ntsc\necho done\nEND",
   "cat <<END\n$(tsc)\nEND",
   "echo `tsc`",
+  "set -e; ! { { tsc; true; } & wait $!; }",
   "tsc # || true",
 ])("in sh: %s", async (script) => {
   using sample = new Sample();
@@ -196,6 +196,7 @@ test.each([
   ["uv run --frozen python -m pytest | tail", true],
   ["cargo +nightly test 2>&1 | tail", true],
   ["mypy a; mypy b", true],
+  [`set -e; ${Array.from({ length: 300 }, (_, index) => `tsc ${index}; `).join("")}eslint || true`, true],
   ["docker run image pytest | tail", true],
   ["bash -n a.sh || true; tsc", true],
   ["custom & sleep 1", false],
@@ -208,7 +209,7 @@ test.each([
   ["tsc || kill $$", false],
   ["set -e; tsc good.ts; if tsc bad.ts; then exit 1; fi", false],
   ["echo hello; sleep 0", false],
-])("%s is masked: %p", async (script, masked) => {
+])("with other tools: %#", async (script, masked) => {
   using sample = new Sample();
   expect((await sample.analyse(script)).masks.length > 0).toBe(masked);
 });

@@ -49,7 +49,7 @@ function judge(command: CommandSpec, survey: Trial, exitsRed: boolean, notes: No
   // Where the check is red unless one of several checkers fails, that failure is what it tests.
   const expectsFailure = known.filter(({ tool }) => tool).length > 1 && usual.every(({ status }) => status !== 0);
   let canFail = exitsRed || hasChecker;
-  for (const suspect of known) {
+  for (const suspect of known.toSorted((a, b) => (b.exposure ?? 1) - (a.exposure ?? 1))) {
     if (notes.masks.size >= MOST_FINDINGS) return;
     const { lost, sure, noticed } = fateOf(command, suspect, green);
     canFail ||= noticed && suspect.tool !== undefined;

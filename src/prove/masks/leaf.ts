@@ -73,9 +73,10 @@ export function leaf(argv: readonly string[], start: State, scope: Scope, purpos
 
   const reaction = isReaction(argv, start, scope);
   const suspect = { key: [start.cwd, tool, ...decisive(args)].join("\n"), command: commandText(argv), at, tool };
+  const exposure = start.world.out !== undefined ? 2 : scope.tested || !start.options.has("errexit") ? 1 : 0;
   if (kind === "checker") for (const script of [...scope.scripts, at.source.script ?? ""]) trial.drivers.add(script);
   if (kind !== "chore" && kind !== "query" && !(kind === "assertion" && scope.condition))
-    trial.suspect({ ...suspect, kind: kind === "unit" && scope.condition ? "program" : kind });
+    trial.suspect({ ...suspect, exposure, kind: kind === "unit" && scope.condition ? "program" : kind });
 
   const state = kind === "chore" ? withEffects([tool, ...args], start) : withWorld(start, { wrote: true });
   // A second try with the same tool meets the same fault.

@@ -72,6 +72,8 @@ export interface Suspect {
   /** `checker`: known to check something. `unit`: a script or task named as a test. The others may be anything. */
   kind: "checker" | "unit" | "script" | "program" | "assertion";
   tool?: string;
+  /** How likely its status is to be lost. The likeliest are tried first, in case the steps run out. */
+  exposure?: number;
 }
 
 export interface Sighting {

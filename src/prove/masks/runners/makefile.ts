@@ -2,7 +2,8 @@
 import { resolve } from "node:path";
 import { isKnown, UNKNOWN } from "../state.ts";
 import type { Examination } from "../trial.ts";
-import { type Expansion, expand, indexOutside, splitArguments, type Variable, wordsOf } from "./make-expand.ts";
+import { Conditionals } from "./make-conditionals.ts";
+import { type Expansion, expand, indexOutside, type Variable, wordsOf } from "./make-expand.ts";
 
 export interface Line {
   text: string;
@@ -45,8 +46,9 @@ export class Makefile implements Expansion {
   private readonly overrides: ReadonlyMap<string, string>;
   private readonly inherited: (name: string) => string | undefined;
   private current: Rule[] = [];
-  /** For each open conditional: whether this branch is taken, and whether an earlier one was. */
-  private readonly conditions: { taken: boolean | undefined; before: boolean | undefined }[] = [];
+  /** Rules named a second time, whose recipe a new one replaces. */
+  private readonly replaceable = new Set<Rule>();
+  private readonly conditionals = new Conditionals(this);
 
   constructor(
     shared: Examination,
@@ -66,33 +68,6 @@ export class Makefile implements Expansion {
     const value = this.inherited(name);
     return this.variables.get(name) ?? (value === undefined ? undefined : { value, written: "" });
   };
-
-  private holds(keyword: string, rest: string): boolean | undefined {
-    const quoted = /^(["'])([^"']*)\1\s+(["'])([^"']*)\3$/.exec(rest);
-    const written = keyword.endsWith("def")
-      ? [rest]
-      : quoted
-        ? [quoted[2], quoted[4]]
-        : splitArguments(rest.slice(1, -1));
-    const [left = "", right = ""] = written.map((part = "") => expand(part, this).trim());
-    const value = keyword.endsWith("def") ? (this.lookUp(left)?.value ?? "") : left + right;
-    if (!isKnown(value)) return undefined;
-    return (keyword.endsWith("def") ? value !== "" : left === right) !== keyword.startsWith("ifn");
-  }
-
-  private conditional(text: string): boolean {
-    const [head, otherwise, keyword] = /^(else\b\s*)?(?:(ifn?(?:eq|def))\b\s*)?/.exec(text) ?? [];
-    if (text === "endif") return this.conditions.pop() !== undefined;
-    if (!head) return false;
-    const last = otherwise ? this.conditions.pop() : undefined;
-    const before = last ? last.before || last.taken || (last.before === undefined ? undefined : last.taken) : false;
-    const holds = keyword ? this.holds(keyword, text.slice(head.length)) : true;
-    this.conditions.push({
-      before,
-      taken: before || holds === false ? false : before === undefined ? undefined : holds,
-    });
-    return true;
-  }
 
   private assign(into: Map<string, Variable>, left: string, operator: string, text: string, uncertain?: boolean): void {
     const words = wordsOf(expand(left, this));
@@ -146,9 +121,6 @@ export class Makefile implements Expansion {
     return true;
   }
 
-  /** Rules named a second time, whose recipe a new one replaces. */
-  private readonly replaceable = new Set<Rule>();
-
   private recipeLine(line: Line): void {
     for (const rule of this.current) {
       if (this.replaceable.delete(rule)) rule.recipe = [];
@@ -182,12 +154,12 @@ export class Makefile implements Expansion {
     this.variables.set("MAKEFILE_LIST", { value: this.files.join(" "), written: "" });
     const lines = logicalLines(content, file).values();
     for (const raw of lines) {
-      this.shared.spend(0.2 + this.conditions.length / 50);
+      this.shared.spend(0.2 + this.conditionals.depth / 50);
       const prefix = this.variables.get(".RECIPEPREFIX")?.value.charAt(0) || "\t";
       const inRecipe = raw.text.startsWith(prefix) && this.current.length > 0;
       const text = inRecipe ? "" : (raw.text.replaceAll("\\\n", " ").split(/(?<!\\)#/, 1)[0] ?? "").trim();
-      if (this.conditional(text) || this.conditions.some(({ taken }) => taken === false)) continue;
-      const at = { ...raw, uncertain: this.conditions.some(({ taken }) => taken === undefined) };
+      if (this.conditionals.read(text) || this.conditionals.any(false)) continue;
+      const at = { ...raw, uncertain: this.conditionals.any(undefined) };
       if (inRecipe) this.recipeLine({ ...at, text: raw.text.slice(1) });
       else if (text) {
         this.current = [];

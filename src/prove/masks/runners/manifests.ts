@@ -43,7 +43,9 @@ export function readManifest(file: string, { trial: { shared } }: Scope): Manife
     if (!tree || !fields.success) return undefined;
     const line = (...path: string[]): number =>
       lineOf({ source: { text, line: 1 }, pos: findNodeAtLocation(tree, path)?.offset ?? 0 });
-    return { ...fields.output, file, folder: dirname(file), lineOf: line };
+    // A script may be called `constructor`.
+    const scripts = Object.assign(Object.create(null), fields.output.scripts);
+    return { ...fields.output, scripts, file, folder: dirname(file), lineOf: line };
   });
 }
 

@@ -38,7 +38,7 @@ function selects(selector: string, { name = "", folder }: Manifest, cwd: string)
 /** The packages that a command is for, if it is for others than the nearest. */
 function chosen(manager: string, given: Arguments, cwd: string, scope: Scope): Manifest[] | undefined {
   const selectors = valuesOf(given, manager === "npm" ? "-w --workspace" : "--filter -F");
-  if (selectors.length === 0 && !hasOption(given, "--workspaces -ws --ws -r --recursive")) return undefined;
+  if (selectors.length === 0 && !hasOption(given, "--workspaces --ws -r --recursive")) return undefined;
   const [wanted, unwanted] = [
     selectors.filter((each) => !each.startsWith("!")),
     selectors.filter((each) => each.startsWith("!")),
@@ -95,7 +95,7 @@ function asOptions(args: readonly string[]): readonly string[] {
 
 const manage: Launcher = ([program = "", ...written], start, scope) => {
   const manager = programName(program).replace("yarnpkg", "yarn");
-  const args = manager === "yarn" ? asOptions(written) : written;
+  const args = manager === "yarn" ? asOptions(written) : written.map((arg) => (arg === "-ws" ? "--workspaces" : arg));
   const valued = manager === "npm" ? `${VALUED} -w --workspace` : VALUED;
   const [verb = ""] = readArguments(args, valued).operands;
   const explicit = RUN.test(verb);

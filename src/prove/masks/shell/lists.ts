@@ -6,6 +6,7 @@ import { lose, type State, UNKNOWN, withEntry, withStatus, withVar } from "../st
 import { capturing, subshell, watched } from "./process.ts";
 
 const FIRST_JOB = 40_000;
+const MOST_OUTCOMES = 16;
 
 export function inBackground(state: State, scope: Scope, body: (child: State) => State[]): State[] {
   const job = String(Math.max(FIRST_JOB, Number(state.vars.get("!")?.[0] ?? 0) + 1));
@@ -25,7 +26,8 @@ export const sequence = (statements: readonly Statement[], start: State, scope: 
       const passed = index > 0 && before.status !== 0;
       const state = passed ? lose(before, before.options.has("errexit") ? "exempt" : "sequence") : before;
       if (!background) return scope.node(command, state, scope);
-      return inBackground(state, scope, (child) => scope.node(command, child, scope));
+      const job = { ...scope, tested: scope.tested && !state.options.has("dash") };
+      return inBackground(state, job, (child) => scope.node(command, child, job));
     },
   );
 
@@ -50,6 +52,8 @@ function stages(commands: readonly CommandNode[], start: State, scope: Scope): S
         : capturing(from, (piped) => joined(apart(piped), scope.trial));
       return ends.map(([end, output]) => ({ state: end, statuses: [...statuses, end.status], stdin: output }));
     });
+    if (paths.length > MOST_OUTCOMES) scope.trial.partial = true;
+    paths = paths.slice(0, MOST_OUTCOMES);
   }
   return paths.map(({ state, statuses }) => {
     const failed = statuses.findLast((status) => status !== 0) ?? 0;
@@ -61,8 +65,14 @@ function stages(commands: readonly CommandNode[], start: State, scope: Scope): S
 
 export function pipeline({ prefixes, commands }: Pipeline, start: State, outer: Scope): State[] {
   const negations = prefixes.filter(({ type }) => type === "Negation").length;
-  const scope = negations > 0 ? { ...outer, tested: true } : outer;
   const [only] = commands;
+  // Inside a group, bash lets `!` suspend errexit and the ERR trap only if errexit is on already.
+  const unguarded =
+    commands.length === 1 &&
+    only?.type === "BraceGroup" &&
+    !start.options.has("posix") &&
+    !start.options.has("errexit");
+  const scope = negations > 0 && !unguarded ? { ...outer, tested: true } : outer;
   const ends =
     only && commands.length === 1
       ? scope.node(only, start, scope)
