@@ -174,7 +174,7 @@ export interface Payloads extends JudgePayloads, OperatorPayloads {
   "campaign-started": { terms: Terms; tree: string; head: string; base?: string };
   "contract-changed": { terms: Terms };
   /** The workspace now holds `tree`. A person's change reopens what was stalled or parked. */
-  "tree-changed": { tree: string; by: "person" | "hook" };
+  "tree-changed": { tree: string; by: "person" | "hook" | "core" };
   proof: Proof;
   /** Paths that checks were seen to write. */
   byproducts: {

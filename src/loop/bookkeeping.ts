@@ -1,26 +1,42 @@
 import { commitTree } from "../workspace/commit.ts";
 import { campaignOf, type Run } from "./context.ts";
+import { proveForDrift } from "./proving.ts";
 import { putBack } from "./tidy.ts";
 
 /**
- * Commits what the core itself has just written on top of a landed tree, and carries all evidence over to the new one.
- * If a hook refuses, the writing is taken back and the hook's words are returned.
+ * Commits what the core itself has just written on top of a landed tree, proves the new tree, and carries the verdicts over.
+ * If a hook refuses or a check breaks, the writing is taken back and the cause is returned.
  */
 export async function commitBookkeeping(run: Run, summary: string): Promise<string | undefined> {
   const { workspace, ledger, contract, signal } = run;
   const [{ tree: from }, head, to] = [campaignOf(run), workspace.head(), workspace.trees.snapshot()];
   if (to === from) return undefined;
+  const before = new Map(campaignOf(run).proofs);
+  const takeBack = (): void => {
+    workspace.returnTo(head);
+    putBack(run, from, "bookkeeping", `Not committed (${summary})`);
+  };
   let refusal: string | undefined = "git failed";
   try {
     ({ refusal } = await commitTree(workspace, to, `${summary}\n`, { timeoutMs: contract.budget.checkTime, signal }));
     if (!refusal && (workspace.headTree() !== to || workspace.trees.snapshot() !== to)) refusal = "It rewrote files.";
   } finally {
-    if (refusal) {
-      workspace.returnTo(head);
-      putBack(run, from, "bookkeeping", `Not committed (${summary})`);
-    }
+    if (refusal) takeBack();
   }
-  if (!refusal) ledger.record({ type: "bookkeeping", from, tree: to, commit: workspace.head(), summary });
-  signal.throwIfAborted();
-  return refusal;
+  if (refusal) {
+    signal.throwIfAborted();
+    return `The commit hook refused: ${refusal}`;
+  }
+
+  // A check may read these files too, as a formatter or a linter does.
+  ledger.record({ type: "tree-changed", tree: to, by: "core" });
+  const [broken] = await proveForDrift(run, before);
+  if (!broken) {
+    ledger.record({ type: "bookkeeping", from, tree: to, commit: workspace.head(), summary });
+    return undefined;
+  }
+  takeBack();
+  ledger.record({ type: "tree-changed", tree: from, by: "core" });
+  await proveForDrift(run, before);
+  return `It broke \`${broken.command}\`.`;
 }

@@ -5,7 +5,9 @@ import { fingerprintOf } from "../prove/failure.ts";
 import { prove } from "../prove/prove.ts";
 import { BoundedLog } from "../system/log.ts";
 import { findLane, mergeTrees, openLane } from "../workspace/lanes.ts";
+import { positionOf } from "../workspace/reclaim.ts";
 import type { Call } from "./agent-call.ts";
+import { reclaimBranch } from "./attempt.ts";
 import { campaignOf, Halt, logName, type Run } from "./context.ts";
 import { beginIteration, concludeIteration, endIteration } from "./iteration.ts";
 import { make } from "./make.ts";
@@ -97,8 +99,11 @@ export async function runCrew(run: Run, criteria: string[]): Promise<void> {
     lanes: criteria.map((criterion, lane) => ({ lane, criterion, iteration: iterations + lane + 1 })),
   });
   await sealJudge(run, { iteration: iterations + 1, tree });
+  const position = positionOf(run.workspace);
   // Every maker must have ended before a fault in one of them ends the run.
   const results = await Promise.allSettled(lanes.map((lane, index) => make(lane, criteria[index] ?? "")));
+  // Lanes share their branches with this workspace.
+  reclaimBranch(run, position);
   for (const result of results) if (result.status === "rejected") throw result.reason;
   await integrate(
     run,

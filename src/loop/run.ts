@@ -135,7 +135,9 @@ export async function withRun<Result extends Ending | undefined>(
 export const runLoop = (contract: Contract, options: RunOptions = {}): Promise<Ending> =>
   withRun(contract, options, async (opened): Promise<Ending> => {
     const { workspace, ledger } = opened;
-    const run = { ...opened, contract: await withIntake(contract, workspace.directory, ledger.state) };
+    const open = workspace.asCrashed ? ledger.state.campaign?.open : undefined;
+    const trusted = open && { workspace, tree: open.tree };
+    const run = { ...opened, contract: await withIntake(contract, workspace.directory, ledger.state, trusted) };
     if (run.contract.criteria.length === 0 && !ledger.state.campaign?.open)
       return { reason: "nothing-to-do", detail: "Intake found no work." };
     noticeSteeringFile(run, !workspace.asCrashed);

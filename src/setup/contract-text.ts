@@ -16,7 +16,7 @@ const COMMENTS: Record<string, string> = {
   handoff: "Runs when the loop needs you.",
   trigger: "The interval for `proofloop schedule cron`. Nothing runs by itself until you install what that prints.",
   intake: "Each open checkbox in this file is one more criterion.",
-  memory: "Recorded only: this release does not act on it.",
+  memory: "Lessons are added to this file, and later makers are told those that bear on their work.",
 };
 
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);

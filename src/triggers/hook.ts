@@ -87,8 +87,10 @@ export async function answerStop(
     contract,
     { adopt: true, listener, controller },
     async (opened): Promise<Ending | undefined> => {
-      const run = { ...opened, contract: await withIntake(contract, opened.workspace.directory, opened.ledger.state) };
-      const open = run.ledger.state.campaign?.open;
+      const { workspace, ledger } = opened;
+      const open = ledger.state.campaign?.open;
+      const trusted = { workspace, tree: open?.tree ?? workspace.headTree() };
+      const run = { ...opened, contract: await withIntake(contract, workspace.directory, ledger.state, trusted) };
       if (run.contract.criteria.length === 0) return { reason: "nothing-to-do", detail: "Intake found no work." };
       if (open && !open.attempt && run.workspace.asCrashed) await judge(run, open, reply);
       else if (run.workspace.asCrashed) await enterCampaign(run, false);

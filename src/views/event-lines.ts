@@ -30,7 +30,12 @@ const DESCRIBERS: Describers = {
   "campaign-started": ({ terms }) => `Goal: ${oneLine(terms.goal)}\n\nBaseline`,
   "contract-changed": () => row("contract", "changed since the last run; accepted"),
   "tree-changed": ({ by }) =>
-    row("tree", by === "hook" ? "changed by the commit hook; proving it again" : "changed since the last run"),
+    row(
+      "tree",
+      by === "person"
+        ? "changed since the last run"
+        : `changed by ${by === "hook" ? "the commit hook" : "bookkeeping"}; proving it again`,
+    ),
   proof(proof, { campaign }) {
     const blameless = proof.gate !== undefined && !proof.green && !campaign?.binding.has(proof.definition ?? "");
     const text = `${proof.criterion ?? oneLine(proof.command)}: ${proofWords(proof)}${blameless ? " (it was red at the baseline)" : ""}`;

@@ -1,16 +1,18 @@
 // Criteria from outside the contract. Their text is data: it supplies a claim, never a command.
 import { existsSync, readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import * as v from "valibot";
 import { type Contract, criterionFrom } from "../../contract/schema.ts";
 import type { State } from "../../ledger/state.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../../system/command.ts";
 import { Refusal } from "../../system/errors.ts";
-import { readText } from "../../system/files.ts";
+import { readText, withSlashes } from "../../system/files.ts";
 import { digest } from "../../system/hash.ts";
 import { Tail } from "../../system/log.ts";
 import { supervise } from "../../system/supervise.ts";
 import { clip, oneLine } from "../../system/text.ts";
+import { blobsIn, textsOf } from "../../workspace/blobs.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Item } from "./checklist.ts";
 
 const SIZE_LIMIT = 1 << 20;
@@ -39,6 +41,27 @@ export function planSource(file: string): string {
   return readFileSync(file, "utf8");
 }
 
+/** Where to read the plan from while the files hold an agent's unjudged work, which may have ticked it. */
+export interface Trusted {
+  workspace: Workspace;
+  tree: string;
+}
+
+function sourceIn({ workspace: { git }, tree }: Trusted, file: string): string | undefined {
+  const path = withSlashes(relative(git.cwd, file));
+  const blobs = [...blobsIn(git, tree, [path])].filter(([, { mode, size }]) => mode !== "120000" && size <= SIZE_LIMIT);
+  const text = textsOf(git, new Map(blobs)).get(path);
+  return text?.includes("\0") ? undefined : text;
+}
+
+async function plannedIn(file: string, trusted: Trusted | undefined): Promise<Item[]> {
+  const source = (trusted && sourceIn(trusted, file)) ?? planSource(file);
+  const boxes = (await import("./checklist.ts")).boxesOf(source);
+  if (boxes.length === 0 && /^(?:[-*+]|\d{1,9}[.)])[ \t[]/m.test(source))
+    throw new Refusal(`The plan ${file} has a list, but no boxes.`, "Write each piece of work as `- [ ] The work`.");
+  return boxes;
+}
+
 async function listedBy(command: CommandSpec, cwd: string, timeoutMs: number): Promise<Item[]> {
   const output = { stdout: new Tail(SIZE_LIMIT), stderr: new Tail(1000) };
   const { code } = await supervise({
@@ -57,13 +80,17 @@ async function listedBy(command: CommandSpec, cwd: string, timeoutMs: number): P
       `${name} did not print a list of work.`,
       'It must print at most 1 MB of JSON, as in [{"number": 7, "title": "…"}].',
     );
+  const claims = new Map<string, string>();
   return parsed.output.map((entry): Item => {
     const claim = clip(
       "claim" in entry ? entry.claim : [entry.title, entry.body?.trim()].filter(Boolean).join("\n\n"),
       3500,
     );
     const key = String(("number" in entry ? entry.number : undefined) ?? entry.id ?? "");
-    return { id: `item-${/^\w{1,40}$/.test(key) ? key : digest(key || claim).slice(0, 8)}`, claim, done: false };
+    const id = `item-${/^\w{1,40}$/.test(key) ? key : digest(key || claim).slice(0, 8)}`;
+    // Issues of two repositories can share a number.
+    if (!claims.has(id)) claims.set(id, claim);
+    return { id: claims.get(id) === claim ? id : `${id}-${digest(claim).slice(0, 8)}`, claim, done: false };
   });
 }
 
@@ -72,11 +99,12 @@ export async function withIntake(
   contract: Contract,
   directory: string,
   { campaign, verdicts }: State,
+  trusted?: Trusted,
 ): Promise<Contract> {
   const { intake, workspace, budget } = contract;
   if (!intake?.plan && !intake?.command) return contract;
   const found = [
-    ...(intake.plan ? (await import("./checklist.ts")).boxesOf(planSource(resolve(directory, intake.plan))) : []),
+    ...(intake.plan ? await plannedIn(resolve(directory, intake.plan), trusted) : []),
     ...(intake.command ? await listedBy(intake.command, directory, budget.checkTime) : []),
   ];
   // A box that this campaign ticked must still hold when the campaign ends.

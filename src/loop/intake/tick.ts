@@ -5,7 +5,7 @@ import { commitBookkeeping } from "../bookkeeping.ts";
 import { campaignOf, Halt, type Run } from "../context.ts";
 import { planSource } from "./items.ts";
 
-/** Ticks the boxes whose work is verified and landed, in a commit of their own that makes no evidence stale. */
+/** Ticks the boxes whose work is verified and landed, in a commit of their own that makes no verdict stale. */
 export async function tickBoxes(run: Run): Promise<void> {
   const { contract, workspace, ledger } = run;
   const { tree: from } = campaignOf(run);
@@ -18,6 +18,5 @@ export async function tickBoxes(run: Run): Promise<void> {
 
   writeFileSync(file, updated);
   const refusal = await commitBookkeeping(run, `Tick what is done in ${contract.intake.plan}`);
-  if (refusal)
-    throw new Halt("needs-human", `The commit hook refused the ticked boxes of ${contract.intake.plan}: ${refusal}`);
+  if (refusal) throw new Halt("needs-human", `The boxes of ${contract.intake.plan} could not be ticked. ${refusal}`);
 }

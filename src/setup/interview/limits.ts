@@ -59,7 +59,7 @@ function extrasFor({ survey }: Findings): Extra[] {
     },
     {
       key: "learnings",
-      label: "Memory: a file of lessons (recorded only; not acted on yet)",
+      label: "Memory: a file of lessons, which runs add to and read",
       question: "Which file keeps the lessons?",
       fallback: home("learnings"),
     },
