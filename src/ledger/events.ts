@@ -185,7 +185,14 @@ export interface Payloads extends JudgePayloads, OperatorPayloads {
     /** Empty ones that a maker has filled, and that are work from now on. */
     filled?: string[];
   };
-  "iteration-started": { iteration: number; criterion: string; tree: string; head: string; baseTip?: string };
+  "iteration-started": {
+    iteration: number;
+    criterion: string;
+    tree: string;
+    head: string;
+    baseTip?: string;
+    stashes?: string[];
+  };
   "call-started": { role: Role; agent: string; criterion: string; log: string };
   /** The agent's `count`th use of a tool in this call. After the first ten, only a sample is recorded. */
   tool: { role: Role; count: number; name: string; detail?: string };

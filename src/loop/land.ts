@@ -3,7 +3,8 @@ import { fingerprintOf } from "../prove/failure.ts";
 import { oneLine } from "../system/text.ts";
 import { commitTree } from "../workspace/commit.ts";
 import { campaignOf, type Run } from "./context.ts";
-import { proveForDrift } from "./proving.ts";
+import { inspect, weakenings } from "./guarding.ts";
+import { proveAll, proveForDrift } from "./proving.ts";
 import { putBack, undoContractEdit } from "./tidy.ts";
 
 /** A hook that rewrites files gets this many tries to settle. */
@@ -23,11 +24,15 @@ function messageFor(criteria: Standing[], tree: string): string {
   return `${subject}\n\n${lines.join("\n")}\n\nProofloop-Tree: ${tree}\n`;
 }
 
-/** Proves a tree that a hook made. If it breaks something, the proven one comes back. */
+/** Guards and proves a tree that a hook made. If it breaks or weakens a check, the proven one comes back. */
 async function survivesRewrite(run: Run, proven: string, rewritten: string): Promise<boolean> {
   const before = new Map(campaignOf(run).proofs);
   run.ledger.record({ type: "tree-changed", tree: rewritten, by: "hook" });
-  if ((await proveForDrift(run, before)).length === 0) return true;
+  // A hook runs the project's scripts, which the maker may have edited.
+  const inspection = await inspect(run);
+  const proofs = await proveAll(run);
+  const fair = inspection.violations.length === 0 && (await weakenings(run, inspection, proofs, before)).length === 0;
+  if (fair && (await proveForDrift(run, before, proofs)).length === 0) return true;
   putBack(run, proven, "hook", "What the commit hook wrote");
   run.ledger.record({ type: "tree-changed", tree: proven, by: "hook" });
   await proveForDrift(run, before);
@@ -59,7 +64,7 @@ async function commit(run: Run, criteria: Standing[]): Promise<string | undefine
       if (tree !== found) putBack(run, tree, "hook", "What the commit hook wrote");
 
       if (tree !== proven && !(await survivesRewrite(run, proven, tree)))
-        return "The commit hook rewrote files, and that broke a check.";
+        return "The commit hook rewrote files, and that broke a check or weakened it.";
       landed = committed === tree;
       if (landed)
         ledger.record({ type: "landed", criteria: criteria.map(({ id }) => id), commit: workspace.head(), tree });

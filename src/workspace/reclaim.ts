@@ -6,18 +6,33 @@ export interface Position {
   head: string;
   /** The base branch's last commit. */
   baseTip?: string;
+  /** The user's stash entries, newest first. */
+  stashes?: string[];
+}
+
+/** Beside a worktree the stash stays the user's to pop, so it is watched only in a checkout that the loop holds. */
+const stashesOf = ({ git, record }: Workspace): string[] | undefined =>
+  record.isolation === "branch"
+    ? git.ask(["rev-list", "--walk-reflogs", "refs/stash", "--"])?.split("\n").filter(Boolean)
+    : undefined;
+
+function restoreStashes(workspace: Workspace, stashes: string[]): void {
+  const left = new Set(stashesOf(workspace));
+  for (const commit of stashes.toReversed().filter((entry) => !left.has(entry)))
+    workspace.git.attempt(["stash", "store", "-m", "Put back by Proofloop", commit]);
 }
 
 export const positionOf = (workspace: Workspace): Position => ({
   head: workspace.head(),
   baseTip: workspace.base && workspace.git.resolve(`refs/heads/${workspace.base}`),
+  stashes: stashesOf(workspace),
 });
 
 /**
- * Undoes what an agent did to branches and the index, and leaves its files as they are.
+ * Undoes what an agent did to branches, the stash and the index, and leaves its files as they are.
  * Returns the refs that now hold the commits it made.
  */
-export function reclaim(workspace: Workspace, { head, baseTip }: Position): string[] {
+export function reclaim(workspace: Workspace, { head, baseTip, stashes }: Position): string[] {
   const { git, branch, base } = workspace;
   const strays = new Set([git.resolve("HEAD"), git.resolve(`refs/heads/${branch}`)]);
   const movedBase = baseTip && git.resolve(`refs/heads/${base}`);
@@ -34,6 +49,7 @@ export function reclaim(workspace: Workspace, { head, baseTip }: Position): stri
     return [ref];
   });
   quitUnfinished(git);
+  if (stashes) restoreStashes(workspace, stashes);
   if (strays.size === 1 && strays.has(head) && currentBranch(git) === branch) git.run(["read-tree", "--reset", head]);
   else workspace.returnTo(head);
   if (resetBase) git.run(["update-ref", `refs/heads/${base}`, baseTip]);

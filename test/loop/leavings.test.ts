@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { namedLike } from "../../src/workspace/output-names.ts";
-import { FIX, Loop, PASS, SHOP } from "../support/loop.ts";
+import { BREAK_LABEL, criterion, FIX, Loop, PASS, SHOP } from "../support/loop.ts";
 
 describe.concurrent("what must stay out of a commit", () => {
   test("a check's output, though it has a new name on each run", async () => {
@@ -13,6 +13,17 @@ describe.concurrent("what must stay out of a commit", () => {
     expect([(await loop.run()).code, loop.sh("git diff --name-only main HEAD")]).toEqual([0, "src/total.sh"]);
   });
 
+  test("a test that a commit hook weakens for the maker", async () => {
+    using loop = new Loop({
+      contract: { criteria: [criterion("total"), criterion("label")], budget: { iterations: 1 } },
+      files: { "tidy.sh": "", "weak.txt": "#!/bin/sh\nls\n" },
+      maker: `${FIX}; echo 'cat weak.txt > test/label.sh; git add test' > tidy.sh`,
+    });
+    loop.sh(`${BREAK_LABEL}; git commit -qam break`);
+    loop.write({ ".git/hooks/pre-commit": "#!/bin/sh\nsh tidy.sh\n" });
+    expect([(await loop.run()).code, loop.sh("git diff main -- test")]).toEqual([10, ""]);
+  });
+
   test("a secret in a lesson", async () => {
     const learned = ["It is swordfish99", { problem: "No login", cause: "Not swordfish99" }];
     using loop = new Loop({
@@ -23,6 +34,13 @@ describe.concurrent("what must stay out of a commit", () => {
     expect(stdout).toContain("It is [redacted]");
     expect(stdout + loop.sh("git log --all -p")).not.toContain("swordfish99");
   });
+});
+
+test("the user's stash outlives a maker that clears it", async () => {
+  using loop = new Loop({ maker: `git stash clear; ${FIX}` });
+  loop.sh("for idea in one two; do echo $idea >> src/label.sh; git stash -q; done");
+  const stashes = loop.sh("git stash list --format=%H");
+  expect([(await loop.run()).code, loop.sh("git stash list --format=%H")]).toEqual([0, stashes]);
 });
 
 test.each([
