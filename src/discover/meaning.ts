@@ -118,7 +118,13 @@ export class Reader {
       const text = this.#folder.peek(path);
       if (text === undefined || namesNoCheck(name)) return OPAQUE;
       const isShell = /\.(ba)?sh$/.test(path) || /^#!.*\b(ba|z|da)?sh\b/.test(text.slice(0, 100));
-      return withName(isShell ? this.script(text) : OPAQUE, namesAll(name) ? "" : name);
+      const meaning = isShell ? this.script(text) : OPAQUE;
+      // A script may test with nothing but the shell's own comparisons.
+      const asserts =
+        meaning.kinds.length === 0 &&
+        /test|spec|check/i.test(path) &&
+        /(?:^|[\s;])(?:\[\[?|test|grep|diff|cmp) /.test(text);
+      return withName(asserts ? { ...meaning, opaque: true } : meaning, namesAll(name) ? "" : name);
     });
   }
 

@@ -61,3 +61,14 @@ test("with no tests at the root, those of its parts are proposed, but not an exa
     { command: "cd services/api && go test ./...", source: { file: "services/api/go.mod" } },
   ]);
 });
+
+test("a test script that only compares is a test", async () => {
+  using project = new Project({
+    "package.json": '{"scripts": {"test": "sh test/total.sh", "lint": "eslint ."}}',
+    "test/total.sh": '[ "$(cat total)" = 750 ] || exit 1\n',
+  });
+  expect((await project.proofloop("discover", "--json")).json.checks[0]).toMatchObject({
+    command: "npm test",
+    kind: "test",
+  });
+});
