@@ -8,6 +8,8 @@ const SEARCHES = 500;
 
 export const isAssertion = (line: string): boolean => ASSERTION.test(line);
 
+export const isImport = (line: string): boolean => IMPORT.test(line);
+
 const codeLines = (text: string): string[] =>
   text
     .split("\n")

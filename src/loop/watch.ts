@@ -2,7 +2,7 @@
 import { leafOf, listOf, namesOf, type Showing, testsRun, without } from "../guard/compare.ts";
 import { type Edit, transplant } from "../guard/edits.ts";
 import { isTest, newTestCount } from "../guard/findings.ts";
-import { addedLines, differsOnlyInLayout } from "../guard/test-text.ts";
+import { addedLines, differsOnlyInLayout, isImport } from "../guard/test-text.ts";
 import type { Watch } from "../ledger/judge-events.ts";
 import type { TestReport } from "../ledger/test-report.ts";
 import type { CommandSpec } from "../system/command.ts";
@@ -36,7 +36,7 @@ function addsTests(edits: Edit[]): boolean {
     .map(({ before }) => before)
     .join("\n");
   const rewritten = edits.filter((edit) => isTest(edit) && !differsOnlyInLayout(edit.before, edit.after));
-  return addedLines(known, rewritten.map(({ after }) => after).join("\n")).length > 0;
+  return addedLines(known, rewritten.map(({ after }) => after).join("\n")).some((line) => !isImport(line));
 }
 
 /** Runs the tests as they are now on the pinned source, if the maker has added to both. */
