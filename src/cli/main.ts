@@ -14,7 +14,7 @@ const REMEDIES: Record<string, string> = {
 const isHelp = (word: string | undefined): boolean => word === "--help" || word === "-h";
 
 const rows = (listings: Listing[]): string =>
-  listings.flatMap(({ name, summary }) => (summary ? [`  ${name.padEnd(16)}${summary}`] : [])).join("\n");
+  listings.flatMap(({ name, summary }) => (summary ? [`  ${name.padEnd(18)}${summary}`] : [])).join("\n");
 
 const overview = (): string =>
   [

@@ -71,6 +71,11 @@ export async function parseCommandLine(argv: string[]): Promise<Invocation> {
     };
   }
   const problem = usageProblem(command, input, Object.keys(parsed.unknownFlags));
+  const family = familyOf(name).map((listing) => listing.name);
+  if (problem && input.args[0] && family.length > 0) {
+    const typed = `${name} ${input.args[0]}`;
+    throw new Refusal(`Unknown command "${typed}". ${didYouMean(typed, family)}`, "See `proofloop --help`.");
+  }
   if (problem) throw new Refusal(problem, `See \`proofloop ${name} --help\`.`);
   return { command, input };
 }

@@ -2,8 +2,11 @@ import { join } from "node:path";
 import { messageOf } from "../system/errors.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { digest } from "../system/hash.ts";
+import { clip } from "../system/text.ts";
 import { STEERING_FILE } from "../workspace/stop-request.ts";
 import type { Run } from "./context.ts";
+
+const TEXT_KEPT = 50_000;
 
 /** The project's STEERING.md as it is now. */
 export function readSteeringFile(project: string): string {
@@ -18,5 +21,7 @@ export function readSteeringFile(project: string): string {
 export function noticeSteeringFile({ places, ledger }: Run, betweenRuns: boolean): void {
   const text = readSteeringFile(places.project);
   const content = text && digest(text);
-  if (content !== ledger.state.operator.steeringFile) ledger.record({ type: "steering-file", content, betweenRuns });
+  if (content === ledger.state.operator.steeringFile) return;
+  // The file is in no tree, so the ledger holds the only copy if an agent cleans it away.
+  ledger.record({ type: "steering-file", content, betweenRuns, text: clip(text, TEXT_KEPT) || undefined });
 }

@@ -9,6 +9,7 @@ describe.concurrent("the command line", () => {
   test.each([
     [["statsu"], 'Did you mean "status"?'],
     [["ledger", "verfy"], 'Did you mean "ledger verify"?'],
+    [["tools", "prob"], 'Did you mean "tools probe"?'],
     [["run", "--dryrun"], 'Did you mean "--dry-run"?'],
     [["--json", "run"], "Flags go after the command"],
     [["status", "extra"], 'Unexpected argument "extra"'],

@@ -19,6 +19,7 @@ describe.concurrent("people", () => {
     await loop.run();
     loop.write({ "STEERING.md": "\uFEFF```\r\nmultiply" });
     expect((await loop.run()).code).toBe(0);
+    expect(loop.read(".proofloop/loop/ledger.jsonl")).toContain("multiply");
     expect(loop.prompt("maker", 3)).toContain("changes no rule.\n````\n```\nmultiply\n````");
   });
 
