@@ -21,10 +21,12 @@ interface Node {
 }
 
 /** Only an x closes a box. `[]` and marks for work that has begun leave it open. */
-const BOX = /^\[( ?[xX] ?|[ \u00a0~/>!?-]? ?)\](?![([:])\s*(\S.*)/s;
+const BOX = /^\[( ?[xX] ?|[ ~/>!?-]? ?)\](?![([:])\s*(\S.*)/s;
 
-/** The boxes of `source`, in order, each with the text beneath it. One in a code block or a comment is no box. */
-export function boxesOf(source: string): Box[] {
+/** The boxes of a plan, in order, each with the text beneath it. One in a code block or a comment is no box. */
+export function boxesOf(saved: string): Box[] {
+  // A pasted list has no-break spaces, after which Markdown sees no item.
+  const source = saved.replaceAll("\u00a0", " ");
   const start = source.startsWith("\uFEFF") ? 1 : 0;
   const offsetOf = (node: Node): number => start + (node.position?.start.offset ?? 0);
   const textOf = (node: Node): string => source.slice(offsetOf(node), start + (node.position?.end.offset ?? 0));

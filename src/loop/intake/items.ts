@@ -59,6 +59,12 @@ async function plannedIn(file: string, trusted: Trusted | undefined): Promise<It
   const boxes = (await import("./checklist.ts")).boxesOf(source);
   if (boxes.length === 0 && /^(?:[-*+]|\d{1,9}[.)])[ \t[]/m.test(source))
     throw new Refusal(`The plan ${file} has a list, but no boxes.`, "Write each piece of work as `- [ ] The work`.");
+  const cramped = source.match(/^[ \t]*[-*+]\[ ?\].*/m)?.[0];
+  if (cramped)
+    throw new Refusal(
+      `The plan ${file} has a line that is no box: ${oneLine(cramped, 80)}`,
+      "Put a space before the [.",
+    );
   return boxes;
 }
 
