@@ -17,7 +17,7 @@ test("the air-gapped recipe reaches goal-met, with no Node and no network", asyn
   const programs = {
     ...Object.fromEntries(["git", "sh", "bash", "cat", "mkdir"].map((name) => [name, Bun.which(name)])),
     proofloop: BINARY,
-    claude: program("@anthropic-ai/claude-code/bin/claude.exe"),
+    claude: fs.realpathSync(path.join(import.meta.dir, "node_modules/.bin/claude")),
     codex: program("@openai/codex-*/vendor/*/bin/codex"),
   };
   for (const [name, file] of Object.entries(programs)) fs.symlinkSync(file, path.join(project.box, name));
