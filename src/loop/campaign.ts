@@ -1,19 +1,17 @@
 // Brings the ledger up to date with the workspace and the contract, at the start of a run.
-import { join } from "node:path";
 import { termsOf } from "../contract/terms.ts";
 import { brokenGates, standingsOf } from "../ledger/standing.ts";
 import type { OpenIteration } from "../ledger/state.ts";
-import { prove } from "../prove/prove.ts";
 import { Refusal } from "../system/errors.ts";
-import { BoundedLog } from "../system/log.ts";
 import { ownLease } from "../workspace/lease.ts";
 import { collectAttempt } from "./attempt.ts";
-import { campaignOf, logName, type Run } from "./context.ts";
+import { campaignOf, type Run } from "./context.ts";
 import { pinChanges, proveFound } from "./guarding.ts";
 import { endIteration, judgeAttempt } from "./iteration.ts";
 import { maskedCheck } from "./masks.ts";
 import { observeAll } from "./observe.ts";
 import { missingCheck } from "./preflight.ts";
+import { runOnce } from "./run-once.ts";
 import { putBack, sweepAfterChecks } from "./tidy.ts";
 
 function startCampaign({ ledger, contract, workspace }: Run, tree: string): void {
@@ -60,12 +58,9 @@ async function finishIteration(run: Run, open: OpenIteration): Promise<void> {
 }
 
 export async function setUp(run: Run): Promise<void> {
-  const { contract, workspace, ledger, places, signal } = run;
+  const { contract, ledger, signal } = run;
   if (!contract.workspace.setup) return;
-  const log = new BoundedLog(join(places.home, logName(run, "setup")), ledger.redact);
-  const options = { cwd: workspace.directory, timeoutMs: contract.budget.checkTime, signal, log, times: 1 };
-  const { green, command, exit, excerpt = "" } = await prove(contract.workspace.setup, options);
-  log.close();
+  const { green, command, exit, excerpt = "" } = await runOnce(run, contract.workspace.setup, "setup");
   sweepAfterChecks(run);
   signal.throwIfAborted();
   if (!green)

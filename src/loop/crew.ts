@@ -1,16 +1,14 @@
 // Several makers at once. Only the making is parallel: each result is merged, then judged like any other attempt.
-import { join } from "node:path";
 import type { Standing } from "../ledger/standing.ts";
 import { fingerprintOf } from "../prove/failure.ts";
-import { prove } from "../prove/prove.ts";
-import { BoundedLog } from "../system/log.ts";
 import { findLane, mergeTrees, openLane } from "../workspace/lanes.ts";
 import { positionOf } from "../workspace/reclaim.ts";
 import type { Call } from "./agent-call.ts";
 import { reclaimBranch } from "./attempt.ts";
-import { campaignOf, Halt, logName, type Run } from "./context.ts";
+import { campaignOf, Halt, type Run } from "./context.ts";
 import { beginIteration, concludeIteration, endIteration } from "./iteration.ts";
 import { make } from "./make.ts";
+import { runOnce } from "./run-once.ts";
 import { sealJudge } from "./sealing.ts";
 import type { Situation } from "./stop.ts";
 import { putBack } from "./tidy.ts";
@@ -40,20 +38,12 @@ export function requireReview({ contract, workspace: { git, base, branch } }: Ru
 }
 
 async function laneRun(run: Run, lane: number, share: number): Promise<Run> {
-  const { contract, ledger, places, signal } = run;
+  const { contract, signal } = run;
   const { tree, iterations } = campaignOf(run);
   const workspace = openLane(run.workspace, lane, tree);
   const member = { ...run, workspace, lane: { iteration: iterations + lane + 1, share } };
   if (!contract.workspace.setup) return member;
-  const log = new BoundedLog(join(places.home, logName(run, `setup-${lane}`)), ledger.redact);
-  const result = await prove(contract.workspace.setup, {
-    cwd: workspace.directory,
-    timeoutMs: contract.budget.checkTime,
-    signal,
-    log,
-    times: 1,
-  });
-  log.close();
+  const result = await runOnce(member, contract.workspace.setup, `setup-${lane}`);
   signal.throwIfAborted();
   if (!result.green)
     throw new Halt("needs-human", `The set-up exited ${result.exit} in ${workspace.directory}:\n${result.excerpt}`);

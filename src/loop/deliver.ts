@@ -1,28 +1,13 @@
 // Landing beyond a commit: the contract's `land.run`, then `land.confirm`.
-import { join } from "node:path";
 import type { Ending, ProofResult } from "../ledger/events.ts";
-import { prove } from "../prove/prove.ts";
 import { type CommandSpec, formatCommand } from "../system/command.ts";
-import { BoundedLog } from "../system/log.ts";
 import { clip } from "../system/text.ts";
-import { campaignOf, logName, type Run } from "./context.ts";
+import { campaignOf, type Run } from "./context.ts";
+import { runOnce } from "./run-once.ts";
 import { sweepAfterChecks } from "./tidy.ts";
 
-async function execute(run: Run, command: CommandSpec, subject: string): Promise<ProofResult> {
-  const { workspace, places, ledger, contract, signal } = run;
-  const log = new BoundedLog(join(places.home, logName(run, subject)), ledger.redact);
-  const env = { PROOFLOOP_BRANCH: workspace.branch, PROOFLOOP_COMMIT: workspace.head() };
-  const result = await prove(command, {
-    cwd: workspace.directory,
-    env,
-    timeoutMs: contract.budget.checkTime,
-    signal,
-    log,
-    times: 1,
-  });
-  log.close();
-  return result;
-}
+const execute = (run: Run, command: CommandSpec, subject: string): Promise<ProofResult> =>
+  runOnce(run, command, subject, { PROOFLOOP_BRANCH: run.workspace.branch, PROOFLOOP_COMMIT: run.workspace.head() });
 
 /** Whether the tree holds work of the loop's, from this campaign or one that was given up, that is not known to be live. */
 export function owesDelivery(run: Run): boolean {
