@@ -11,10 +11,9 @@ import { type Places, placesOf } from "../system/places.ts";
 import { branchOf, checkoutOf } from "../workspace/branch.ts";
 import { isHeld, type Lease, ownLease, saveLease } from "../workspace/lease.ts";
 import { openWorkspace } from "../workspace/open.ts";
-import { lockRun } from "../workspace/run-lock.ts";
+import { BUSY_EXIT, lockRun } from "../workspace/run-lock.ts";
 import { type Parcel, readParcel, writeParcel } from "./parcel.ts";
 
-const BUSY_EXIT = 13;
 const LEASE_MARGIN_MS = 3_600_000;
 
 export interface TravelOptions {

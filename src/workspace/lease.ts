@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { Refusal } from "../system/errors.ts";
 import { readTextIfPresent, writeWhole } from "../system/files.ts";
 import type { Places } from "../system/places.ts";
+import { BUSY_EXIT } from "./run-lock.ts";
 
 const Lease = v.object({
   /** The clone that may run, and until when. */
@@ -35,6 +36,6 @@ export function requireLease(places: Places): void {
   throw new Refusal(
     "This campaign travels between machines, and this clone does not hold it.",
     "Take it with `proofloop ledger pull`.",
-    13,
+    BUSY_EXIT,
   );
 }

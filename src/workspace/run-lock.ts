@@ -3,7 +3,8 @@ import { Refusal } from "../system/errors.ts";
 import { type Lock, tryLock } from "../system/lock.ts";
 import type { Places } from "../system/places.ts";
 
-const BUSY_EXIT = 13;
+/** Someone else has the loop: another run, or another clone. */
+export const BUSY_EXIT = 13;
 // Long enough to outlast a look by `isRunning`, and for one of several contenders to win.
 const WAIT_MS = 300;
 
