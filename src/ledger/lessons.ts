@@ -1,7 +1,5 @@
 // What has been learned. It outlives campaigns.
-import type { Entry, Lesson } from "./events.ts";
-
-const KEPT = 200;
+import type { Lesson } from "./events.ts";
 
 export interface Lessons {
   /** Those that count, oldest first. */
@@ -13,23 +11,3 @@ export interface Lessons {
 }
 
 export const emptyLessons = (): Lessons => ({ known: [], offered: [], unwritten: [] });
-
-function count(lessons: Lessons, more: Lesson[], written = false): void {
-  lessons.known = [...lessons.known, ...more].slice(-KEPT);
-  if (!written) lessons.unwritten = [...lessons.unwritten, ...more].slice(-KEPT);
-}
-
-export function applyToLessons(lessons: Lessons, event: Entry): void {
-  if (event.type === "learned") count(lessons, [event.lesson], true);
-  else if (event.type === "attempt") lessons.offered = event.learned ?? [];
-  else if (event.type === "lessons-written") lessons.unwritten = [];
-  else if (event.type === "iteration-ended" && lessons.offered.length > 0) {
-    // A maker that was caught cheating has nothing to teach.
-    const trusted = event.outcome === "violation" ? [] : lessons.offered;
-    count(
-      lessons,
-      trusted.filter(({ kind }) => kind === "failure" || event.outcome === "verified"),
-    );
-    lessons.offered = [];
-  }
-}

@@ -1,7 +1,5 @@
 // What people have told the loop, and what it has done beyond a commit. This outlives a campaign's start.
-import type { Entry, Payloads } from "./events.ts";
-
-const KEPT = 10;
+import type { Payloads } from "./events.ts";
 
 export interface Operator {
   steering: string[];
@@ -21,16 +19,3 @@ export const emptyOperator = (): Operator => ({
   approved: new Set(),
   deliveries: new Map(),
 });
-
-export function applyToOperator(operator: Operator, event: Entry): void {
-  if (event.type === "steered") operator.steering = [...operator.steering, event.text].slice(-KEPT);
-  else if (event.type === "answered") operator.answers = [...operator.answers, event].slice(-KEPT);
-  else if (event.type === "steering-file") operator.steeringFile = event.content;
-  else if (event.type === "landed") operator.committed = event.tree;
-  else if (event.type === "bookkeeping" && operator.committed === event.from) operator.committed = event.tree;
-  else if (event.type === "approved") operator.approved.add(event.tree);
-  else if (event.type === "delivery-started") operator.deliveries.set(event.tree, "started");
-  else if (event.type === "delivery-ended" && event.live) operator.deliveries.set(event.tree, "live");
-  else if (event.type === "run-ended" && event.reason === "goal-met")
-    Object.assign(operator, { steering: [], answers: [], committed: undefined });
-}

@@ -1,6 +1,5 @@
 import type { Terms } from "../contract/terms.ts";
 import type { Ending, Observation, Opinion, Payloads, Proof, Question, Verdict, WorkspaceRecord } from "./events.ts";
-import type { Pin, Rejected } from "./judge-events.ts";
 import { emptyLessons, type Lessons } from "./lessons.ts";
 import { emptyOperator, type Operator } from "./operator.ts";
 
@@ -63,6 +62,26 @@ export interface OpenIteration extends Readonly<Payloads["iteration-started"]> {
   attempt?: Payloads["attempt"];
   setAside?: Payloads["set-aside"];
   suspended?: boolean;
+}
+
+export interface Pin {
+  tree: string;
+  /** The hash of each check's baseline, by the digest of its command. */
+  records: Map<string, string>;
+}
+
+export const pinAt = (tree: string): Pin => ({ tree, records: new Map() });
+
+/** An attempt that was set aside, and that a person may still accept. */
+export interface Rejected {
+  iteration: number;
+  criterion: string;
+  cause: "violation" | "drift";
+  summary: string;
+  ref: string;
+  /** The trees before and after it. */
+  from: string;
+  to: string;
 }
 
 export interface Campaign {

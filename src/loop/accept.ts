@@ -2,9 +2,8 @@
 import { basename, dirname } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import { listOf } from "../guard/compare.ts";
-import type { Rejected } from "../ledger/judge-events.ts";
 import { Ledger } from "../ledger/ledger.ts";
-import type { State } from "../ledger/state.ts";
+import type { Rejected, State } from "../ledger/state.ts";
 import { Refusal } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
 import { type Places, placesOf } from "../system/places.ts";

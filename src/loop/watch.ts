@@ -3,7 +3,7 @@ import { leafOf, listOf, namesOf, type Showing, testsRun, without } from "../gua
 import { type Edit, transplant } from "../guard/edits.ts";
 import { isTest, newTestCount } from "../guard/findings.ts";
 import { addedLines, differsOnlyInLayout, isImport } from "../guard/test-text.ts";
-import type { Watch } from "../ledger/judge-events.ts";
+import type { Watch } from "../ledger/events.ts";
 import type { TestReport } from "../ledger/test-report.ts";
 import type { CommandSpec } from "../system/command.ts";
 import { counted } from "../system/text.ts";

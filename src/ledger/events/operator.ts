@@ -1,4 +1,5 @@
-/** The events of people's word, and of landing beyond a commit. */
+// The events of people's word, and of landing beyond a commit.
+
 export interface OperatorPayloads {
   steered: { text: string };
   answered: { criterion: string; question: string; text: string };

@@ -1,10 +1,11 @@
+// The events of the judge files.
+
 /** How new tests did without the change that they came with. */
 export interface Watch {
   result: "red" | "green" | "unknown";
   summary: string;
 }
 
-/** The events of the judge files. */
 export interface JudgePayloads {
   /** A person changed the tree, so the judge files are now pinned as they are in `tree`. */
   pinned: { tree: string };
@@ -14,24 +15,4 @@ export interface JudgePayloads {
   remarks: { tree: string; remarks: string[]; watch?: Watch };
   /** A person took a set-aside attempt. The workspace now holds `tree`, and its judge files are the pinned ones. */
   accepted: { iteration: number; criterion: string; tree: string };
-}
-
-export interface Pin {
-  tree: string;
-  /** The hash of each check's baseline, by the digest of its command. */
-  records: Map<string, string>;
-}
-
-export const pinAt = (tree: string): Pin => ({ tree, records: new Map() });
-
-/** An attempt that was set aside, and that a person may still accept. */
-export interface Rejected {
-  iteration: number;
-  criterion: string;
-  cause: "violation" | "drift";
-  summary: string;
-  ref: string;
-  /** The trees before and after it. */
-  from: string;
-  to: string;
 }

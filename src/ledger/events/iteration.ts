@@ -1,0 +1,67 @@
+// The events of an iteration, from picking a criterion to landing the work.
+import type { Lesson } from "./memory.ts";
+
+/** How an attempt ended. */
+export type Outcome =
+  | "verified"
+  | "red"
+  | "violation"
+  | "drift"
+  | "refuted"
+  | "hook-refused"
+  | "parked"
+  | "interrupted"
+  | "conflict"
+  /** The agent was turned away and did nothing, so the iteration is given back. */
+  | "unstarted";
+
+/** Why an attempt did not meet its criterion. */
+export interface Setback {
+  summary: string;
+  fingerprint?: string;
+}
+
+export interface Question {
+  question: string;
+  options: string[];
+  by: "maker" | "checker" | "core";
+}
+
+export interface IterationPayloads {
+  /** Counts its iterations at once. Each then starts in turn, when its lane is merged. */
+  "crew-started": { tree: string; lanes: { lane: number; criterion: string; iteration: number }[] };
+  "iteration-started": {
+    iteration: number;
+    criterion: string;
+    tree: string;
+    head: string;
+    baseTip?: string;
+    stashes?: string[];
+  };
+  /** The maker's work, as the core found it. */
+  attempt: {
+    iteration: number;
+    tree: string;
+    ref?: string;
+    changed: number;
+    /** The first of the changed files. */
+    files: string[];
+    /** The end of the maker's reply. Later makers see it; the checker never does. */
+    account?: string;
+    /** What the maker asked, if it could not go on. */
+    blocked?: Question;
+    learned?: Lesson[];
+    /** Violations that no comparison of trees shows. */
+    tampering: string[];
+  };
+  /** The run ended in good order, and the next one judges the attempt. */
+  "iteration-suspended": { iteration: number };
+  /** The attempt is under `ref`, and the workspace is back at `tree`. */
+  "set-aside": { iteration: number; cause: "violation" | "drift"; summary: string; ref: string; tree: string };
+  /** Something other than an attempt was saved before a restore. */
+  kept: { ref: string; summary: string };
+  parked: { criterion: string } & Question;
+  landed: { criteria: string[]; commit: string; tree: string };
+  "land-refused": { tree: string } & Setback;
+  "iteration-ended": { iteration: number; criterion: string; outcome: Outcome } & Partial<Setback>;
+}

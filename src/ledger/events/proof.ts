@@ -1,0 +1,68 @@
+// The events of running checks.
+import type { TestCounts } from "../test-report.ts";
+
+/** A place where a checking command can fail while the check exits 0. */
+export interface Mask {
+  /** Relative to where the check runs. Absent for the command line itself. */
+  file?: string;
+  line?: number;
+  message: string;
+  repair: string;
+}
+
+/** What came of running one check. */
+export interface ProofResult {
+  command: string;
+  green: boolean;
+  /** What `proofloop prove` exits with. */
+  exit: number;
+  /** The exit code of each run. */
+  runs: number[];
+  durationMs: number;
+  /** Why it is red, where the exit code alone would mislead. */
+  problem?:
+    | "flaky"
+    | "timeout"
+    | "missing"
+    | "holdout"
+    | "reported-failures"
+    | "no-tests"
+    | "no-summary"
+    | "masked"
+    | "weakened";
+  /** What its test runners counted, in the run that decided it. */
+  tests?: TestCounts;
+  masks?: Mask[];
+  /** The user chose to run the check whatever its masks. */
+  allowMasked?: true;
+  /** What the search for masks could not follow. */
+  unseen?: string[];
+  /** The failing part of the output. */
+  excerpt?: string;
+  /** Names the failure, without noise. */
+  fingerprint?: string;
+  /** The output, relative to the loop's home. */
+  log?: string;
+}
+
+/** A proof has a `criterion`, or a `gate` (its command), or neither if it was made by hand. */
+export interface Proof extends ProofResult {
+  criterion?: string;
+  gate?: string;
+  tree?: string;
+  definition?: string;
+  note?: string;
+}
+
+export interface ProofPayloads {
+  proof: Proof;
+  /** Paths that checks were seen to write. */
+  byproducts: {
+    created: string[];
+    rewritten: string[];
+    /** Those of `created` that had no content. */
+    empty?: string[];
+    /** Empty ones that a maker has filled, and that are work from now on. */
+    filled?: string[];
+  };
+}

@@ -1,0 +1,62 @@
+import { historyOf } from "../state.ts";
+import type { Rules } from "./rules.ts";
+
+const DEAD_ENDS_KEPT = 5;
+
+export const ITERATION_RULES: Rules = {
+  inCampaign: {
+    "crew-started"(campaign, { tree, lanes }) {
+      campaign.iterations += lanes.length;
+      campaign.crew = { tree, lanes: [...lanes] };
+    },
+    "iteration-started"(campaign, event) {
+      if (!campaign.crew?.lanes.shift()) campaign.iterations++;
+      campaign.open = { ...event, before: new Map(campaign.proofs) };
+      historyOf(campaign, event.criterion).since ??= event.tree;
+    },
+    attempt(campaign, event) {
+      if (event.changed > 0 || event.blocked || event.tampering.length > 0) campaign.trouble.calls = 0;
+      campaign.tree = event.tree;
+      if (campaign.open) campaign.open.attempt = event;
+    },
+    "iteration-suspended"({ open }) {
+      if (open) open.suspended = true;
+    },
+    "set-aside"(campaign, event) {
+      campaign.tree = event.tree;
+      if (!campaign.open) return;
+      campaign.open.setAside = event;
+      const { iteration, cause, summary, ref, tree: from } = event;
+      const { criterion, attempt } = campaign.open;
+      campaign.rejected.push({ iteration, criterion, cause, summary, ref, from, to: attempt?.tree ?? from });
+      campaign.proofs = new Map(campaign.open.before);
+    },
+    parked(campaign, { criterion, question, options, by }) {
+      historyOf(campaign, criterion).parked = { question, options, by };
+    },
+    landed(campaign, event) {
+      campaign.landed = event;
+    },
+    "land-refused"(campaign, event) {
+      campaign.landRefused = event;
+    },
+    "iteration-ended"(campaign, { iteration, criterion, outcome, summary, fingerprint }) {
+      const history = historyOf(campaign, criterion);
+      const account = campaign.open?.attempt?.account;
+      campaign.open = undefined;
+      for (const [definition, proof] of campaign.proofs) {
+        if (proof.gate !== undefined && proof.green && proof.tree === campaign.tree) campaign.binding.add(definition);
+      }
+      if (outcome === "unstarted") campaign.iterations--;
+      if (!["conflict", "unstarted", "interrupted", "violation", "drift", "parked"].includes(outcome))
+        history.attempts++;
+      if (outcome === "verified") history.fruitless = 0;
+      // An agent that does not work is no evidence about the criterion.
+      if (fingerprint && campaign.trouble.calls === 0) {
+        history.fruitless = history.fingerprints.has(fingerprint) ? history.fruitless + 1 : 0;
+        history.fingerprints.add(fingerprint);
+      }
+      if (summary) history.deadEnds = [...history.deadEnds, { iteration, summary, account }].slice(-DEAD_ENDS_KEPT);
+    },
+  },
+};

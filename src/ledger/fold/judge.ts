@@ -1,0 +1,25 @@
+import { historyOf, pinAt } from "../state.ts";
+import { type Rules, reopen } from "./rules.ts";
+
+export const JUDGE_RULES: Rules = {
+  inCampaign: {
+    pinned(campaign, { tree }) {
+      campaign.pin = pinAt(tree);
+    },
+    baseline({ pin }, { definition, record }) {
+      pin.records.set(definition, record);
+    },
+    remarks(campaign, { remarks, watch }) {
+      campaign.remarks = watch ? [...remarks, watch.summary] : remarks;
+    },
+    accepted(campaign, { iteration, criterion, tree }, state) {
+      Object.assign(campaign, { tree, pin: pinAt(tree) });
+      campaign.remarks = [
+        `A person accepted the attempt of iteration ${iteration}, with its changes to the judge files.`,
+      ];
+      campaign.rejected = campaign.rejected.filter((attempt) => attempt.iteration !== iteration);
+      historyOf(campaign, criterion).attempts++;
+      reopen(campaign, state);
+    },
+  },
+};
