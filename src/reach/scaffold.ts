@@ -1,8 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, Refusal } from "../system/errors.ts";
-import { selfCommand } from "../system/runtime.ts";
-import { which } from "../system/which.ts";
+import { lastingCommand, onLastingPath } from "../system/lasting-command.ts";
 import { withServer } from "./register.ts";
 import type { Table } from "./settings.ts";
 import { type Agent, type Source, sourcesOf } from "./sources.ts";
@@ -26,9 +25,8 @@ export const handlersPath = (name: string): string => `mcp/${name}.ts`;
 
 /** The bare name where that starts this program, since a project's settings are shared between machines. */
 function launcher(project: string): string[] {
-  const self = selfCommand();
-  const found = which("proofloop", project);
-  return found && realpathSync(found) === self[0] ? ["proofloop"] : self;
+  const self = lastingCommand();
+  return onLastingPath(project) === self[0] ? ["proofloop"] : self;
 }
 
 function entryFor(agent: Agent, name: string, project: string): Table {
@@ -40,7 +38,7 @@ function entryFor(agent: Agent, name: string, project: string): Table {
         ? `\${workspaceFolder}/${handlersPath(name)}`
         : name;
   const [command, ...args] = [
-    ...(agent === "claude-desktop" ? selfCommand() : launcher(project)),
+    ...(agent === "claude-desktop" ? lastingCommand() : launcher(project)),
     "tools",
     "serve",
     server,

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import manifest from "../../package.json" with { type: "json" };
+import { echoFilter, ignoresHangUp, onNpxGone } from "./starter.ts";
 
 export const VERSION: string = manifest.version;
 export const WINDOWS: boolean = process.platform === "win32";
@@ -34,10 +35,14 @@ export function userConfigFolder(): string {
 
 /** Calls `handler` in place of dying on Ctrl-C, a termination request or a closed terminal. Returns the undo. */
 export function onTermination(handler: (signal: NodeJS.Signals) => void): () => void {
-  const signals: NodeJS.Signals[] = WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
-  const listeners = signals.map((signal) => [signal, () => handler(signal)] as const);
+  const signals: NodeJS.Signals[] = WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM"];
+  if (!WINDOWS && !ignoresHangUp()) signals.push("SIGHUP");
+  const isEcho = echoFilter();
+  const listeners = signals.map((signal) => [signal, () => isEcho(signal) || handler(signal)] as const);
+  const forgetNpx = onNpxGone(() => handler("SIGHUP"));
   for (const [signal, listener] of listeners) process.on(signal, listener);
   return () => {
+    forgetNpx();
     for (const [signal, listener] of listeners) process.off(signal, listener);
   };
 }

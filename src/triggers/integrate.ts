@@ -5,9 +5,8 @@ import { applyEdits, modify, type ParseError, parse } from "jsonc-parser";
 import * as v from "valibot";
 import { formatCommand } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
-import { selfCommand } from "../system/runtime.ts";
+import { lastingCommand, onLastingPath } from "../system/lasting-command.ts";
 import { didYouMean } from "../system/suggest.ts";
-import { which } from "../system/which.ts";
 
 const AGENTS = new Map([
   [
@@ -73,7 +72,7 @@ export function integration(agent: string, project: string): Integration {
     );
   const read = (path: string): string =>
     existsSync(join(project, path)) ? readFileSync(join(project, path), "utf8") : "";
-  const command = formatCommand([...(which("proofloop", project) ? ["proofloop"] : selfCommand()), "hook"]);
+  const command = formatCommand([...(onLastingPath(project) ? ["proofloop"] : lastingCommand()), "hook"]);
   const skill = `${places.skills}/proofloop/SKILL.md`;
   const files = [
     { path: places.hooks, text: withHook(read(places.hooks), places.hooks, command) },

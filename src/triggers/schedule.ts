@@ -2,8 +2,8 @@ import { basename, dirname } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import { Refusal } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
+import { lastingCommand } from "../system/lasting-command.ts";
 import { placesOf } from "../system/places.ts";
-import { selfCommand } from "../system/runtime.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { counted } from "../system/text.ts";
 import { branchOf, currentBranch } from "../workspace/branch.ts";
@@ -54,7 +54,14 @@ export function schedule(contract: Contract, options: ScheduleOptions): Unit & {
   const { repository, prefix } = placesOf(dirname(contract.file), contract.name);
   const job: Job = {
     label: `proofloop-${contract.name.replace(/[^\w.-]/gu, (letter) => (letter.codePointAt(0) ?? 0).toString(16))}`,
-    command: [...selfCommand(), "run", "--if-red", ...(repository ? ["--worktree"] : []), "--contract", contract.file],
+    command: [
+      ...lastingCommand(),
+      "run",
+      "--if-red",
+      ...(repository ? ["--worktree"] : []),
+      "--contract",
+      contract.file,
+    ],
     directory: dirname(contract.file),
     path: process.env.PATH ?? "",
     everyMs,
