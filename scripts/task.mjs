@@ -20,6 +20,8 @@ const TASKS = {
   test: [build, [bun, "test", "--timeout=120000", "--max-concurrency=3"]],
   "test:agents": [build, [bun, "scripts/test-agents.ts"]],
   "test:deno": [[bun, "test", "--timeout=240000", "./test/deno/plugins.deno.ts"]],
+  release: [[bun, "scripts/release/main.ts"]],
+  "test:release": [[bun, "scripts/release/try.ts"]],
   bench: [build, [bun, "scripts/bench/main.ts"]],
   schema: [[bun, "scripts/schema.ts"]],
   lint: [biome],

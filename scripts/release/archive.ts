@@ -1,0 +1,31 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { compile } from "../compile.ts";
+import { noticesOf } from "./notices.ts";
+import { runtimeFor } from "./runtime.ts";
+import { archiveName, folderName, programName, type Target } from "./targets.ts";
+
+// Unpacked by root, the files would otherwise belong to whoever has the builder's user id. GNU's and BSD's tar differ.
+const OWNER: string[] = process.platform === "linux" ? ["--owner=0", "--group=0"] : ["--uid", "0", "--gid", "0"];
+
+/** Builds the archive of `target` in the folder `out`. */
+export function buildArchive(target: Target, out: string): void {
+  const work = mkdtempSync(join(out, ".work-"));
+  try {
+    const [name, archive, metafile] = [folderName(target), archiveName(target), join(work, "meta.json")];
+    mkdirSync(join(work, name));
+    compile(join(work, name, programName("proofloop", target)), [
+      `--target=bun-${target}`,
+      `--compile-executable-path=${runtimeFor(target, work)}`,
+      `--metafile=${metafile}`,
+    ]);
+    for (const path of ["README.md", "docs"]) cpSync(path, join(work, name, path), { recursive: true });
+    writeFileSync(join(work, name, "THIRD-PARTY-NOTICES.txt"), noticesOf(metafile));
+    if (archive.endsWith(".zip")) execFileSync("zip", ["-qrX", archive, name], { cwd: work });
+    else execFileSync("tar", ["-czf", archive, "--numeric-owner", ...OWNER, name], { cwd: work });
+    renameSync(join(work, archive), join(out, archive));
+  } finally {
+    rmSync(work, { recursive: true, force: true });
+  }
+}
