@@ -1,17 +1,19 @@
 import { dirname, join } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import type { Listener } from "../ledger/ledger.ts";
+import { emptyState, type State } from "../ledger/state.ts";
 import { Halt } from "../loop/context.ts";
 import { type RunOptions, runLoop } from "../loop/run.ts";
 import { EXIT_CODES } from "../loop/stop.ts";
 import { writeWhole } from "../system/files.ts";
-import { homeOf } from "../system/places.ts";
+import { homeOf, type Places, placesOf } from "../system/places.ts";
 import { onTermination } from "../system/runtime.ts";
 import { noticeOf, notify } from "../triggers/notify.ts";
 import { describeEvent } from "../views/event-lines.ts";
 import { goalPage, iterationWriter } from "../views/markdown.ts";
-import { countdown } from "./countdown.ts";
-import { print, printJson, warn } from "./output.ts";
+import { forContract } from "../views/words.ts";
+import type { Display } from "./live/display.ts";
+import { printJson, warn } from "./output.ts";
 
 /** Keeps the Markdown views up to date. */
 export function pageWriter(contract: Contract): Listener {
@@ -24,22 +26,25 @@ export function pageWriter(contract: Contract): Listener {
   };
 }
 
-function showEvents(contract: Contract, json: boolean, describe = describeEvent): Listener {
-  const writePages = pageWriter(contract);
-  return (event, state) => {
-    const text = json ? undefined : describe(event, state);
-    if (json) printJson(event);
-    else if (text) print(text);
-    writePages(event, state);
-  };
-}
-
 export interface DriveOptions extends RunOptions {
   /** Work in a worktree, whatever the contract says. */
   worktree?: boolean;
   /** In place of the loop, and of the words for its events. */
   runner?: typeof runLoop;
   describe?: typeof describeEvent;
+  /** The contract as the user named it, for the commands that the ending suggests. */
+  named?: string;
+}
+
+async function displayOf(contract: Contract, state: () => State): Promise<Display> {
+  const { openDisplay } = await import("./live/display.ts");
+  let places: Places | undefined;
+  return openDisplay({ state, places: () => (places ??= placesOf(dirname(contract.file), contract.name)) });
+}
+
+function stopAtOnce(named: string | undefined): never {
+  warn(forContract("stopped: The loop was stopped at once.\nNext: `proofloop run` carries on from there.", named));
+  process.exit(EXIT_CODES.stopped);
 }
 
 /** Runs the loop in this process, shows its events, and returns the exit code. */
@@ -47,12 +52,17 @@ export async function drive(written: Contract, options: DriveOptions, json = fal
   const contract: Contract = options.worktree
     ? { ...written, workspace: { ...written.workspace, isolation: "worktree" } }
     : written;
-  const show = showEvents(contract, json, options.describe);
-  const count = countdown();
+  const { describe = describeEvent, named } = options;
+  let latest = emptyState();
+  const display = json ? undefined : await displayOf(contract, () => latest);
+  const writePages = pageWriter(contract);
   let notices = Promise.resolve();
   const listener: Listener = (event, state) => {
-    count(event, state);
-    show(event, state);
+    latest = state;
+    const text = display && describe(event, state);
+    if (display) display.event(event, text && event.type === "run-ended" ? forContract(text, named) : text);
+    else printJson(event);
+    writePages(event, state);
     const notice = noticeOf(contract.name, event);
     if (!notice) return;
     notices = notices
@@ -61,13 +71,14 @@ export async function drive(written: Contract, options: DriveOptions, json = fal
   };
   const controller = new AbortController();
   const release = onTermination((signal) => {
-    if (controller.signal.aborted && signal === "SIGINT") process.exit(EXIT_CODES.stopped);
+    if (controller.signal.aborted && signal === "SIGINT") stopAtOnce(named);
     if (signal === "SIGINT") warn("Stopping in good order. Press Ctrl-C again to stop at once.");
     controller.abort(new Halt("stopped", `The run received ${signal}.`));
   });
   try {
     return EXIT_CODES[(await (options.runner ?? runLoop)(contract, { ...options, controller, listener })).reason];
   } finally {
+    display?.close();
     release();
     await notices;
   }

@@ -37,7 +37,7 @@ const IN_CAMPAIGN = byType<(campaign: Campaign, event: LedgerEvent, state: State
 /** Time counts between the events of one run, and so never between runs. */
 function tick(state: State, event: LedgerEvent): void {
   const now = Date.parse(event.at);
-  if (event.type === "run-started") state.run = { mark: event.mark, clock: now };
+  if (event.type === "run-started") state.run = { mark: event.mark, started: now, clock: now };
   if (!state.run || isByHand(event) || event.type === "ledger-restored") return;
   if (state.campaign && !state.campaign.met) state.campaign.spent.ms += Math.max(0, now - state.run.clock);
   state.run.clock = now;

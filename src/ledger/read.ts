@@ -13,26 +13,33 @@ export const mirrorFile = (places: Places): string => join(places.vault, "ledger
 
 export const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 
+/** The event on a line of `file`, which must follow `previous`. */
+export function believed(file: string, line: string, previous: Link): LedgerEvent {
+  try {
+    return unseal(line, previous);
+  } catch (error) {
+    const next = "Put back an intact copy, or move the file away to start without its history.";
+    throw new Refusal(`${file}:${previous.seq + 1}: This line cannot be believed: ${messageOf(error)}.`, next);
+  }
+}
+
 /** The events of `file` from byte `start` on, each checked against the one before. */
 export function* eventsOf(file: string, start = 0, from: Link = ORIGIN): Generator<LedgerEvent> {
   if (!existsSync(file)) return;
   let previous = from;
   for (const line of linesOf(file, start)) {
-    let event: LedgerEvent;
-    try {
-      event = unseal(line, previous);
-    } catch (error) {
-      const next = "Put back an intact copy, or move the file away to start without its history.";
-      throw new Refusal(`${file}:${previous.seq + 1}: This line cannot be believed: ${messageOf(error)}.`, next);
-    }
+    const event = believed(file, line, previous);
     previous = event;
     yield event;
   }
 }
 
-/** A loop's events, without writing anything. The mirror is believed over the ledger, which an agent can reach. */
-export const readEvents = (places: Places): Generator<LedgerEvent> =>
-  eventsOf(sizeOf(mirrorFile(places)) > 0 ? mirrorFile(places) : ledgerFile(places));
+/** The mirror is believed over the ledger, which an agent can reach. */
+export const sourceFile = (places: Places): string =>
+  sizeOf(mirrorFile(places)) > 0 ? mirrorFile(places) : ledgerFile(places);
+
+/** A loop's events, without writing anything. */
+export const readEvents = (places: Places): Generator<LedgerEvent> => eventsOf(sourceFile(places));
 
 export function readState(places: Places): State {
   const state = emptyState();

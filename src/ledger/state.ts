@@ -129,10 +129,12 @@ export interface State {
   waiting?: Payloads["waiting"];
   workspace?: WorkspaceRecord;
   /** A run that has started and not ended: it is alive, or it crashed. `clock` is the time of its last event. */
-  run?: { mark: string; clock: number; fallbacks?: Record<string, Payloads["fallback"]> };
+  run?: { mark: string; started: number; clock: number; fallbacks?: Record<string, Payloads["fallback"]> };
   /** The agent calls under way. */
-  calls: Payloads["call-started"][];
+  calls: (Payloads["call-started"] & { at: string })[];
   ending?: Ending & { at: string };
+  /** Why the last run was refused after it had started. */
+  refusal?: string;
 }
 
 export const emptyState = (): State => ({

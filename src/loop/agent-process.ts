@@ -7,10 +7,12 @@ import { BoundedLog, Tail } from "../system/log.ts";
 import { type Redact, redactorFor } from "../system/secrets.ts";
 import { type Exit, type Job, type Stream, supervise } from "../system/supervise.ts";
 import { oneLine } from "../system/text.ts";
+import { openNotice } from "./activity.ts";
 import { campaignOf, logName, type Run } from "./context.ts";
 import { converse } from "./converse.ts";
 import { type Allowance, allowanceOf, crossedCap, finalUsage, priced } from "./cost.ts";
 import { type Agent, launchOf } from "./launch.ts";
+import { narrator } from "./narrate.ts";
 import { Transcript } from "./transcript.ts";
 import { reportedUsage, usageFile } from "./usage-file.ts";
 
@@ -38,6 +40,7 @@ const LATER_TOOLS_EVERY_MS = 10_000;
 function activityRecorder(
   { ledger }: Run,
   role: Role,
+  criterion: string,
   redact: Redact,
 ): (tool: { name: string; detail?: string }) => void {
   let [count, recordedAt] = [0, 0];
@@ -47,6 +50,7 @@ function activityRecorder(
     ledger.record({
       type: "tool",
       role,
+      criterion,
       count,
       name: oneLine(name, 60),
       detail: detail && oneLine(redact(detail), 160),
@@ -79,9 +83,12 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
   const restorations = ledger.restorations;
 
   const [transcript, stderr, cut] = [new Transcript(adapter, request), new Tail(STDERR_KEPT), new AbortController()];
-  const showTool = activityRecorder(run, role, redact);
+  const showTool = activityRecorder(run, role, criterion, redact);
+  using notice = openNotice(places, logPath, redact);
+  const narrate = narrator(notice.post);
   let trouble: unknown;
   function react(event: AgentEvent): void {
+    narrate(event);
     if (event.type === "tool") showTool(event);
     if (event.type !== "usage") return;
     const usage = priced(event.usage, settings.prices);
@@ -141,6 +148,7 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
   ledger.record({
     type: "call-ended",
     log: logPath,
+    criterion,
     role,
     usage,
     ended,

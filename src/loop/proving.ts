@@ -8,6 +8,7 @@ import { fingerprintOf } from "../prove/failure.ts";
 import { PROVE_EXIT, type Proven, type ProveOptions, prove } from "../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
 import { BoundedLog } from "../system/log.ts";
+import { announce } from "./activity.ts";
 import { baselineForProof, observe, unpinnedChanges, weakening } from "./baseline.ts";
 import { campaignOf, Halt, logName, type Run } from "./context.ts";
 import { outOfSight } from "./holdout.ts";
@@ -107,6 +108,7 @@ async function proveOne(run: Run, { command, definition, criterion }: Check): Pr
     (historyOf(campaign, criterion.id).flaky || wasRedOn(campaign, definition, campaign.tree));
   const times = Math.max(criterion?.confirm ?? 1, flaky ? RUNS_ONCE_FLAKY : 1);
   const log = logName(run, criterion ? `check-${criterion.id}` : "gate");
+  using _step = announce(run, criterion ? `checking ${criterion.id}` : `running the gate ${formatCommand(command)}`);
   let result = await againstBaseline(run, { command, definition, criterion }, times, join(run.places.home, log));
   if (result.green && criterion?.holdout) result = await withHoldout(run, criterion.holdout, result, log);
   const subject = criterion ? { criterion: criterion.id } : { gate: formatCommand(command) };

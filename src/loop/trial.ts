@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import type { Showing } from "../guard/compare.ts";
 import { PROVE_EXIT, prove } from "../prove/prove.ts";
-import type { CommandSpec } from "../system/command.ts";
+import { type CommandSpec, formatCommand } from "../system/command.ts";
 import { BoundedLog } from "../system/log.ts";
+import { announce } from "./activity.ts";
 import { Halt, logName, type Run } from "./context.ts";
 
 /**
@@ -26,6 +27,7 @@ export async function tryOut(run: Run, command: CommandSpec, purpose: string): P
   const { workspace, contract, signal, ledger, places } = run;
   const log = new BoundedLog(join(places.home, logName(run, purpose)), ledger.redact);
   const options = { cwd: workspace.directory, timeoutMs: contract.budget.checkTime, signal, log, times: 1 };
+  using _step = announce(run, `testing the judge files with ${formatCommand(command)}`);
   const result = await workspace.exposed(() => prove(command, options));
   log.close();
   signal.throwIfAborted();

@@ -15,6 +15,10 @@ const CALL_ENDS: Record<LedgerEvent<"call-ended">["ended"], string> = {
   crashed: "was lost in a crash",
 };
 
+/** While a crew's makers are at work, their lines are mixed, so each names its criterion. */
+const lane = (criterion: string | undefined, { campaign }: State): string =>
+  criterion && campaign?.crew?.lanes.length && !campaign.open ? `${criterion}: ` : "";
+
 type Describers = { [T in EventType]?: (event: LedgerEvent<T>, state: State) => string | undefined };
 
 const DESCRIBERS: Describers = {
@@ -43,11 +47,12 @@ const DESCRIBERS: Describers = {
   },
   "iteration-started": ({ iteration, criterion }, { campaign }) =>
     `\nIteration ${iteration} of ${campaign?.terms.budget.iterations}: ${criterion}`,
-  "call-started": ({ role, agent }) => row(role, `started (${agent})`),
-  tool: ({ name, detail = "" }) => row("", oneLine(`${name} ${detail}`, 100)),
+  "call-started": ({ role, agent, criterion }, state) => row(role, `${lane(criterion, state)}started (${agent})`),
+  tool: ({ name, detail = "", criterion }, state) =>
+    row("", oneLine(`${lane(criterion, state)}${name} ${detail}`, 100)),
   fallback: ({ role, from, to, cause }) =>
     row(role, `${from} cannot work (${cause}), so the fallback ${to} takes over`),
-  "call-ended"({ role, ended, exit, durationMs, usage, failure, cutBy }) {
+  "call-ended"({ role, ended, exit, durationMs, usage, failure, cutBy, criterion }, state) {
     const facts = [
       CALL_ENDS[ended] + (durationMs === undefined ? "" : ` after ${formatDuration(durationMs)}`),
       ended === "exited" && exit !== 0 && `exit ${exit}`,
@@ -55,7 +60,7 @@ const DESCRIBERS: Describers = {
       cutBy && `budget.${cutBy} is used up`,
       failure && `${failure.kind}: ${failure.message}`,
     ];
-    return row(role, facts.filter(Boolean).join(", "));
+    return row(role, lane(criterion, state) + facts.filter(Boolean).join(", "));
   },
   attempt({ account, changed, files }) {
     const change = row(

@@ -1,14 +1,17 @@
 import type { Budget } from "../contract/schema.ts";
 import type { Proof, Question, Reason, Verdict, WorkspaceRecord } from "../ledger/events.ts";
-import { type Standing, type Status, standingsOf } from "../ledger/standing.ts";
+import { type Status, standingsOf } from "../ledger/standing.ts";
 import type { Spent, State } from "../ledger/state.ts";
-import { oneLine, plain } from "../system/text.ts";
-import { HEADLINES, nextStep, proofWords, spendingWords, waitingWords } from "./words.ts";
+import type { Activity } from "../loop/activity.ts";
+import { type Task, tasksOf } from "./live/now.ts";
+import { HEADLINES, nextStep, waitingWords } from "./words.ts";
 
 /** What the ledger cannot know. */
 export interface Liveness {
   running: boolean;
   stopRequest?: string;
+  /** Of a run that is live. */
+  activity?: Activity;
 }
 
 export interface StatusReport {
@@ -16,6 +19,10 @@ export interface StatusReport {
   goal: string | null;
   running: boolean;
   stopped: boolean;
+  /** The last run died before it could end. */
+  died: boolean;
+  /** What is under way. */
+  activity: Task[];
   /** Why the last run ended. Null while one is running, after a crash, and before the first. */
   reason: Reason | null;
   detail: string | null;
@@ -40,7 +47,7 @@ export interface StatusReport {
   }[];
 }
 
-export function statusReport(name: string, state: State, { running, stopRequest }: Liveness): StatusReport {
+export function statusReport(name: string, state: State, { running, stopRequest, activity }: Liveness): StatusReport {
   const { campaign, ending } = state;
   const sum = (cap: "tokens" | "usd"): number | null =>
     campaign?.meters[cap].unknownCalls && campaign.meters[cap].dearest === undefined
@@ -51,6 +58,8 @@ export function statusReport(name: string, state: State, { running, stopRequest 
     goal: campaign?.terms.goal ?? null,
     running,
     stopped: stopRequest !== undefined,
+    died: state.run !== undefined && !running,
+    activity: activity ? tasksOf({ state, activity, now: Date.now() }) : [],
     reason: ending?.reason ?? null,
     detail: ending?.detail ?? null,
     iterations: campaign?.iterations ?? 0,
@@ -73,44 +82,23 @@ export function statusReport(name: string, state: State, { running, stopRequest 
 
 /** How things stand, in a sentence, and what comes next. */
 export function outlook(
-  { ending, campaign, run, workspace, waiting }: State,
+  { ending, campaign, run, workspace, waiting, refusal }: State,
   { running, stopRequest }: Liveness,
 ): [now: string, next: string] {
   if (running)
     return [
       stopRequest ? "Stopping." : waiting ? `Waiting ${waitingWords(waiting, Date.now())}.` : "Running.",
-      "Wait, or end it with `proofloop stop`.",
+      "Follow it with `proofloop status --watch`, or end it with `proofloop stop`.",
     ];
   if (stopRequest) return [`Stopped. ${stopRequest}`, "Go on with `proofloop resume`, then `proofloop run`."];
   if (ending)
     return [
       `${ending.reason}: ${HEADLINES[ending.reason]}\n${ending.detail}`,
-      nextStep(ending, campaign, workspace?.branch),
+      ending.reason === "stopped" ? "Go on with `proofloop run`." : nextStep(ending, campaign, workspace?.branch),
     ];
+  if (refusal) return [`The last run was refused. ${refusal}`, "See to that, then `proofloop run`."];
   if (!run && campaign?.open)
     return ["An interactive agent has the open iteration.", "Let it finish, or take over with `proofloop run`."];
   if (run) return ["The last run died before it could end.", "`proofloop run` carries on from there."];
-  return [campaign ? "The last run was refused." : "No campaign has started.", "Start with `proofloop run`."];
-}
-
-function criterionLine({ id, status, claim, proof, verdict }: Standing): string {
-  const evidence = [proof && `check ${proofWords(proof)}`, verdict && `verdict ${verdict.verdict}`]
-    .filter(Boolean)
-    .join("; ");
-  return `  ${status.padEnd(11)}${id}: ${oneLine(claim, 100)}${evidence && `\n${" ".repeat(13)}${evidence}`}`;
-}
-
-export function statusText(state: State, liveness: Liveness): string {
-  const { campaign } = state;
-  const [now, next] = outlook(state, liveness);
-  const body = campaign
-    ? [
-        "",
-        `Goal: ${oneLine(campaign.terms.goal)}`,
-        ...standingsOf(state).map(criterionLine),
-        "",
-        `Spent: ${spendingWords(campaign)}.`,
-      ]
-    : [];
-  return plain([now, ...body, `Next: ${next}`].join("\n"));
+  return [campaign ? "No run is under way." : "No campaign has started.", "Start with `proofloop run`."];
 }

@@ -3,7 +3,7 @@ import type { Ending, Payloads, ProofResult, Reason } from "../ledger/events.ts"
 import type { Campaign } from "../ledger/state.ts";
 import type { TestCounts } from "../ledger/test-report.ts";
 import { formatDuration } from "../system/duration.ts";
-import { counted } from "../system/text.ts";
+import { counted, shellWord } from "../system/text.ts";
 
 export const shortHash = (hash: string): string => hash.slice(0, 8);
 
@@ -70,7 +70,11 @@ export const HEADLINES: Record<Reason, string> = {
 };
 
 /** What a person does next. */
-export function nextStep({ reason }: Ending, campaign: Campaign | undefined, branch: string | undefined): string {
+export function nextStep(
+  { reason, detail }: Ending,
+  campaign: Campaign | undefined,
+  branch: string | undefined,
+): string {
   const { landed, baseline } = campaign ?? {};
   const review =
     landed &&
@@ -84,7 +88,10 @@ export function nextStep({ reason }: Ending, campaign: Campaign | undefined, bra
     budget: "Raise `budget` in the contract and `proofloop run`, or start again with `proofloop run --fresh`.",
     stalled: 'Read `proofloop ledger report`, give a hint with `proofloop steer "your words"`, then `proofloop run`.',
     "needs-human": asking ? "Reply with `proofloop answer`." : "See to that, then `proofloop run`.",
-    stopped: "Go on with `proofloop resume`, then `proofloop run`.",
+    // A signal or a check leaves no stop to lift.
+    stopped: /^The (?:run received|check) /.test(detail)
+      ? "Go on with `proofloop run`."
+      : "Go on with `proofloop resume`, then `proofloop run`.",
   };
   const last = campaign?.rejected.at(-1);
   const acceptable = last && last.iteration === campaign?.iterations && last.to !== last.from && !campaign.met;
@@ -92,3 +99,10 @@ export function nextStep({ reason }: Ending, campaign: Campaign | undefined, bra
     ? `${steps[reason]}\nThe last attempt was set aside: \`proofloop attempt\` shows it, and \`proofloop accept\` takes it.`
     : steps[reason];
 }
+
+const LOOP_COMMAND =
+  /(`proofloop (?:run|status|stop|resume|steer|answer|approve|attempt|accept|report|ledger \w+))(?=[ `])/g;
+
+/** Has the commands that `text` suggests reach the loop of a contract that the user named. */
+export const forContract = (text: string, named: string | undefined): string =>
+  named === undefined ? text : text.replace(LOOP_COMMAND, (command) => `${command} --contract ${shellWord(named)}`);

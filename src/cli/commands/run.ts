@@ -3,6 +3,7 @@ import type { Contract } from "../../contract/schema.ts";
 import { planRun } from "../../loop/plan.ts";
 import { Refusal } from "../../system/errors.ts";
 import { planText } from "../../views/plan.ts";
+import { forContract } from "../../views/words.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
 import { ANSWER_FLAGS } from "../contract-flags.ts";
 import { type DriveOptions, drive } from "../drive.ts";
@@ -16,6 +17,17 @@ async function driveTrial(contract: Contract, options: DriveOptions, json: boole
   ]);
   const runner: DriveOptions["runner"] = (trial, given) => runTrial(trial, contract.name, given);
   return drive(trialOf(contract), { ...options, runner, describe: describeTrialEvent }, json);
+}
+
+/** Has every refusal end in a command, also one that comes from code that other commands share. */
+async function namingNext<Result>(named: string | undefined, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const next = /`proofloop (?!agents)/.test(error.message) ? "" : "\nNext: See to that, then `proofloop run`.";
+    throw new Refusal(forContract(error.message + next, named), undefined, error.exitCode);
+  }
 }
 
 export const command: Command = defineCommand({
@@ -56,13 +68,15 @@ export const command: Command = defineCommand({
     if (trial && (dryRun || options.ifRed))
       throw new Refusal("--trial calls an agent, so it goes with neither --dry-run nor --if-red.", "Give one of them.");
     const given = { goal, check, failsIf, maker, checker };
-    const contract =
-      goal === undefined
-        ? loadContract(process.cwd(), named)
-        : await (await import("../goal-contract.ts")).contractForGoal(named, given, { save: !dryRun, json });
-    if (!dryRun)
-      return (trial ? driveTrial : drive)(contract, { ...options, parallel: countFlag("--parallel", parallel) }, json);
-    const plan = await planRun(contract, options.fresh ?? false);
-    return report(json, plan, planText(plan));
+    const settings = { ...options, named, parallel: countFlag("--parallel", parallel) };
+    return namingNext(named, async () => {
+      const contract =
+        goal === undefined
+          ? loadContract(process.cwd(), named)
+          : await (await import("../goal-contract.ts")).contractForGoal(named, given, { save: !dryRun, json });
+      if (!dryRun) return (trial ? driveTrial : drive)(contract, settings, json);
+      const plan = await planRun(contract, options.fresh ?? false);
+      return report(json, plan, planText(plan));
+    });
   },
 });

@@ -1,17 +1,32 @@
 import { readState } from "../../ledger/read.ts";
-import { statusReport, statusText } from "../../views/status.ts";
+import { Refusal } from "../../system/errors.ts";
+import { statusReport } from "../../views/status.ts";
+import { statusText } from "../../views/status-text.ts";
+import { forContract } from "../../views/words.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { livenessOf } from "../liveness.ts";
 import { locateLoop } from "../locate.ts";
 import { report } from "../output.ts";
 
 export const command: Command = defineCommand({
-  flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
-  examples: ["proofloop status", "proofloop status --json"],
+  flags: {
+    watch: { type: Boolean, description: "Follow the run until it ends; with --json, print one status a line" },
+    next: { type: Boolean, description: "With --watch: if the last run is over, wait for another" },
+    contract: CONTRACT_FLAG,
+    json: JSON_FLAG,
+  },
+  examples: ["proofloop status", "proofloop status --watch", "proofloop status --json"],
   async run({ flags }) {
+    if (flags.next && !flags.watch)
+      throw new Refusal("--next goes with --watch.", "Run `proofloop status --watch --next`.");
     const places = await locateLoop(flags.contract);
+    if (flags.watch) return (await import("../live/watch.ts")).watch(places, flags);
     const state = readState(places);
     const liveness = livenessOf(places, state);
-    return report(flags.json, statusReport(places.name, state, liveness), statusText(state, liveness));
+    return report(
+      flags.json,
+      statusReport(places.name, state, liveness),
+      forContract(statusText(state, liveness), flags.contract),
+    );
   },
 });

@@ -4,12 +4,13 @@ import type { AgentFailure, Role, Usage } from "proofloop/sdk";
 export interface CallPayloads {
   "call-started": { role: Role; agent: string; criterion: string; log: string };
   /** The agent's `count`th use of a tool in this call. After the first ten, only a sample is recorded. */
-  tool: { role: Role; count: number; name: string; detail?: string };
+  tool: { role: Role; criterion?: string; count: number; name: string; detail?: string };
   /** The role passes to its fallback agent, until this run ends or, in milliseconds since the epoch, `until`. */
   fallback: { role: Role; from: string; to: string; cause: AgentFailure["kind"]; until?: number };
   "call-ended": {
     /** The log of the call that ends, since a crew has several under way. */
     log?: string;
+    criterion?: string;
     role: Role;
     usage: Usage;
     ended: "exited" | "timeout" | "aborted" | "missing" | "crashed";

@@ -31,8 +31,10 @@ export const RUN_RULES: Rules = {
     "run-started"(state, { workspace }) {
       state.workspace = workspace ?? state.workspace;
       state.ending = undefined;
+      state.refusal = undefined;
     },
-    "run-refused"(state) {
+    "run-refused"(state, { detail }) {
+      state.refusal = detail;
       state.run = undefined;
     },
     "run-paused"(state) {

@@ -1,0 +1,41 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { type Env, WINDOWS } from "./runtime.ts";
+
+const isOn = (value: string | undefined): boolean => !!value && value !== "0" && value !== "false";
+
+/** What may be sent to an output besides plain lines. Pure. */
+export function abilitiesOf(isTerminal: boolean, env: Env): { redraw: boolean; colour: boolean } {
+  const redraw = isTerminal && env.TERM !== "dumb" && !isOn(env.CI);
+  return { redraw, colour: !env.NO_COLOR && (env.FORCE_COLOR ? isOn(env.FORCE_COLOR) : redraw) };
+}
+
+/** This process's group, and the one that has its terminal. */
+function groups(): number[] {
+  if (process.platform !== "linux") {
+    const { stdout } = spawnSync("ps", ["-o", "pgid=,tpgid=", "-p", `${process.pid}`], { encoding: "utf8" });
+    return (stdout ?? "").trim().split(/\s+/).map(Number);
+  }
+  const stat = readFileSync("/proc/self/stat", "latin1");
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return [Number(fields[2]), Number(fields[5])];
+}
+
+/** Whether the terminal belongs to another job, as after `&` or `bg`. */
+export function isInBackground(): boolean {
+  const [own, foreground = 0] = WINDOWS ? [] : groups();
+  return foreground > 0 && foreground !== own;
+}
+
+/** Calls `before` when Ctrl-Z is about to stop this process, and `after` once it goes on. Returns the undo. */
+export function onSuspension(before: () => void, after: () => void): () => void {
+  if (WINDOWS) return () => {};
+  function suspend(): void {
+    before();
+    process.off("SIGTSTP", suspend);
+    process.kill(process.pid, "SIGTSTP");
+    process.on("SIGTSTP", suspend);
+  }
+  process.on("SIGTSTP", suspend).on("SIGCONT", after);
+  return () => void process.off("SIGTSTP", suspend).off("SIGCONT", after);
+}

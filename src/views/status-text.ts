@@ -1,0 +1,70 @@
+// `status` for a person: how it ended, what waits for them, why to believe it, what was done and what it cost.
+import type { Verdict } from "../ledger/events.ts";
+import { type Standing, standingsOf } from "../ledger/standing.ts";
+import type { Campaign, State } from "../ledger/state.ts";
+import { counted, oneLine, plain } from "../system/text.ts";
+import { clock, spentSoFar, tasksOf, taskWords } from "./live/now.ts";
+import { type Liveness, outlook } from "./status.ts";
+import { proofWords, shortHash, spendingWords } from "./words.ts";
+
+/** With the checker's first reason for it. */
+function verdictWords({ verdict, evidence: [seen], findings }: Verdict, fresh: boolean): string {
+  const finding = findings.find(({ outOfScope }) => !outOfScope);
+  const reason = verdict === "pass" ? seen && `${seen.action}: ${seen.observed}` : finding?.summary;
+  return `verdict ${verdict}${fresh ? "" : ", on an earlier tree"}${reason ? ` (${oneLine(reason, 120)})` : ""}`;
+}
+
+function criterionLines({ id, status, claim, proof, verdict, history }: Standing, { tree }: Campaign): string[] {
+  const { parked, deadEnds } = history;
+  const setback = status === "open" || status === "stalled" ? deadEnds.at(-1) : undefined;
+  const evidence = [
+    proof && `check ${proofWords(proof)}`,
+    verdict && verdictWords(verdict, verdict.tree === tree),
+    setback && `iteration ${setback.iteration}: ${oneLine(setback.summary, 120)}`,
+    parked && `the ${parked.by} asks: ${oneLine(parked.question, 400)}`,
+    ...(parked?.options ?? []).map((option, index) => `  ${index + 1}. ${oneLine(option)}`),
+  ];
+  return [
+    `  ${status.padEnd(11)}${id}: ${oneLine(claim, 100)}`,
+    ...evidence.flatMap((line) => (line ? [`${" ".repeat(13)}${line}`] : [])),
+  ];
+}
+
+function doneWords(
+  { landed, rejected }: Campaign,
+  standings: Standing[],
+  { workspace, ending }: State,
+  now: number,
+): string {
+  const met = standings.filter(({ status }) => status === "met").length;
+  const facts = [
+    `${met} of ${counted(standings.length, "criterion", "criteria")} met`,
+    landed
+      ? `landed up to ${shortHash(landed.commit)} ${workspace?.branch ? `on ${workspace.branch}` : "as a snapshot"}`
+      : "nothing landed",
+    rejected.length > 0 && `${counted(rejected.length, "attempt")} set aside`,
+    ending && `ended ${clock(now - Date.parse(ending.at))} ago`,
+  ];
+  return facts.filter(Boolean).join(", ");
+}
+
+export function statusText(state: State, liveness: Liveness, now: number = Date.now()): string {
+  const { campaign } = state;
+  const [headline, next] = outlook(state, liveness);
+  // The clock of a run that died stands at its last event.
+  const moment = { state, activity: liveness.activity ?? { calls: {} }, now: liveness.running ? now : 0 };
+  const tasks = liveness.running && !state.waiting ? tasksOf(moment).map((task) => `Now: ${taskWords(task)}`) : [];
+  const standings = standingsOf(state);
+  const body = campaign
+    ? [
+        "",
+        `Goal: ${oneLine(campaign.terms.goal)}`,
+        ...standings.flatMap((standing) => criterionLines(standing, campaign)),
+        ...campaign.remarks.map((remark) => `  ${"remark".padEnd(11)}${oneLine(remark)}`),
+        "",
+        `Done: ${doneWords(campaign, standings, state, now)}.`,
+        `Spent: ${spendingWords(spentSoFar(campaign, moment))}.`,
+      ]
+    : [];
+  return plain([headline, ...tasks, ...body, `Next: ${next}`].join("\n"));
+}
