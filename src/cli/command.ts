@@ -1,7 +1,10 @@
 export interface Flag {
   type: BooleanConstructor | StringConstructor;
   description: string;
+  /** Completions read it too: `<file>`, `<folder>`, or choices as in `<a|b>`. */
   placeholder?: string;
+  /** What completions offer, where the placeholder does not say. */
+  values?(): readonly string[] | Promise<readonly string[]>;
 }
 
 export type Flags = Record<string, Flag>;
@@ -22,6 +25,17 @@ export interface Command<F extends Flags = Flags> {
   /** Returns the exit code, or nothing for 0. */
   run(input: Input<F>): Promise<number | undefined> | number | undefined;
 }
+
+export interface Listing {
+  /** One or two words. */
+  name: string;
+  /** A command without one is for Proofloop's own use, and is not listed. */
+  summary?: string;
+  load(): Promise<{ command: Command }>;
+}
+
+export const flagName = (name: string): string =>
+  name.length === 1 ? `-${name}` : `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 export const defineCommand = <const F extends Flags>(command: Command<F>): Command => command as unknown as Command;
 

@@ -1,5 +1,9 @@
 import { shellWord } from "../system/text.ts";
 
+/** For a flag's `values`. An added plugin's are left out, since only running it would tell. */
+export const builtInNames = (kind: "agents" | "rubrics") => async (): Promise<string[]> =>
+  (await (await import("../host/registry.ts")).builtIn(kind)).map(({ name }) => name);
+
 /** What `init` and `run --goal` take in place of an interview. */
 export const ANSWER_FLAGS = {
   check: { type: String, placeholder: "<command>", description: "The check (default: the one that discover proposes)" },
@@ -7,9 +11,15 @@ export const ANSWER_FLAGS = {
   maker: {
     type: String,
     placeholder: "<agent>",
+    values: builtInNames("agents"),
     description: "An agent's name or a program's command line (default: the first agent installed)",
   },
-  checker: { type: String, placeholder: "<agent>", description: "Likewise, for the checker (default: the maker's)" },
+  checker: {
+    type: String,
+    placeholder: "<agent>",
+    values: builtInNames("agents"),
+    description: "Likewise, for the checker (default: the maker's)",
+  },
 } as const;
 
 /** A command to type next, for the same contract. */

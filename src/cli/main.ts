@@ -1,8 +1,9 @@
 import { codeOf, messageOf, Refusal } from "../system/errors.ts";
 import { VERSION } from "../system/runtime.ts";
+import type { Listing } from "./command.ts";
 import { print, warn } from "./output.ts";
 import { familyOf, parseCommandLine } from "./parse.ts";
-import { COMMANDS, GROUPS, type Listing } from "./table.ts";
+import { COMMANDS, GROUPS } from "./table.ts";
 
 const REMEDIES: Record<string, string> = {
   ENOSPC: "Free some disk space.",

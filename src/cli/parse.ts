@@ -1,8 +1,8 @@
 import { cli } from "cleye";
 import { Refusal } from "../system/errors.ts";
 import { didYouMean } from "../system/suggest.ts";
-import type { Command, Input } from "./command.ts";
-import { COMMANDS, type Listing } from "./table.ts";
+import { type Command, flagName, type Input, type Listing } from "./command.ts";
+import { COMMANDS } from "./table.ts";
 
 export interface Invocation {
   command: Command;
@@ -10,9 +10,6 @@ export interface Invocation {
   /** Set if the user asked for help, and not for the command to run. */
   showHelp?: () => void;
 }
-
-export const flagName = (name: string): string =>
-  name.length === 1 ? `-${name}` : `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 /** The listed commands whose first word is `word`. */
 export const familyOf = (word: string): Listing[] =>

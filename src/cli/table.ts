@@ -1,12 +1,4 @@
-import type { Command } from "./command.ts";
-
-export interface Listing {
-  /** One or two words. */
-  name: string;
-  /** A command without one is for Proofloop's own use, and is not listed. */
-  summary?: string;
-  load(): Promise<{ command: Command }>;
-}
+import type { Listing } from "./command.ts";
 
 /** Every command, by the heading that `--help` puts it under. Each loads only when it is called. */
 export const GROUPS: Record<string, Listing[]> = {
@@ -26,6 +18,11 @@ export const GROUPS: Record<string, Listing[]> = {
     { name: "init", summary: "Write a contract, from an interview", load: () => import("./commands/init.ts") },
     { name: "doctor", summary: "Test that the loop can be trusted", load: () => import("./commands/doctor.ts") },
     { name: "schema", summary: "Print the JSON Schema of the contract", load: () => import("./commands/schema.ts") },
+    {
+      name: "completions",
+      summary: "Print Tab completions for bash, zsh, fish or PowerShell",
+      load: async () => ({ command: (await import("./commands/completions.ts")).completing(COMMANDS) }),
+    },
   ],
   Run: [
     {

@@ -5,7 +5,7 @@ import { Refusal } from "../system/errors.ts";
 import { findRepository } from "../system/places.ts";
 import { WINDOWS } from "../system/runtime.ts";
 
-const AGENTS = ["claude-code", "claude-desktop", "codex", "cursor", "vscode", "gemini", "opencode"] as const;
+export const AGENTS = ["claude-code", "claude-desktop", "codex", "cursor", "vscode", "gemini", "opencode"] as const;
 export type Agent = (typeof AGENTS)[number];
 
 /** A settings file, with the keys that lead to its servers and plugins. */

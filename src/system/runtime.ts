@@ -17,7 +17,12 @@ export function selfCommand(): string[] {
   const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
   const flags = process.versions.deno
     ? ["run", "-A"]
-    : ["--no-env-file", "--no-install", `--config=${source("../../bunfig.toml")}`];
+    : [
+        "--no-env-file",
+        "--no-install",
+        `--config=${source("../../bunfig.toml")}`,
+        `--tsconfig-override=${source("../../tsconfig.json")}`,
+      ];
   return [process.execPath, ...flags, source("../main.ts")];
 }
 

@@ -1,5 +1,6 @@
 import { loadContract } from "../../contract/load.ts";
 import { schedule } from "../../triggers/schedule.ts";
+import { OCCASIONS } from "../../triggers/units/github.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
 import { durationFlag } from "../values.ts";
@@ -8,7 +9,12 @@ export const command: Command = defineCommand({
   parameters: ["<systemd|cron|launchd|windows|github>"],
   flags: {
     every: { type: String, placeholder: "<duration>", description: "The interval (default: trigger.every, or 24h)" },
-    on: { type: String, placeholder: "<list>", description: "For github: schedule, push, issue, failure" },
+    on: {
+      type: String,
+      placeholder: "<list>",
+      values: () => OCCASIONS,
+      description: "For github: schedule, push, issue, failure",
+    },
     workflow: {
       type: String,
       placeholder: "<name>",

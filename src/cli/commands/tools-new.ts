@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { scaffoldServer } from "../../reach/scaffold.ts";
-import { agentNamed, projectOf } from "../../reach/sources.ts";
+import { AGENTS, agentNamed, projectOf } from "../../reach/sources.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
 
@@ -10,6 +10,7 @@ export const command: Command = defineCommand({
     agent: {
       type: String,
       placeholder: "<agents>",
+      values: () => AGENTS,
       description:
         "Register with these, separated by commas (default: those that the project has settings for, or claude-code)",
     },

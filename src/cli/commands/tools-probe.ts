@@ -1,7 +1,7 @@
 import { chooseServer } from "../../reach/choose.ts";
 import { inventoryOf } from "../../reach/inventory.ts";
 import { probe } from "../../reach/probe.ts";
-import { agentNamed, projectOf } from "../../reach/sources.ts";
+import { AGENTS, agentNamed, projectOf } from "../../reach/sources.ts";
 import { Refusal } from "../../system/errors.ts";
 import { counted, oneLine } from "../../system/text.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
@@ -13,8 +13,12 @@ const ONE_DAY = 86_400_000;
 export const command: Command = defineCommand({
   parameters: ["<name>"],
   flags: {
-    agent: { type: String, placeholder: "<agent>", description: "Take this agent's entry" },
-    scope: { type: String, placeholder: "<scope>", description: "Take the entry of the project, or of the user" },
+    agent: { type: String, placeholder: "<agent>", values: () => AGENTS, description: "Take this agent's entry" },
+    scope: {
+      type: String,
+      placeholder: "<project|user>",
+      description: "Take the entry of the project, or of the user",
+    },
     timeout: { type: String, placeholder: "<time>", description: "How long to wait (default: 30s)" },
     json: JSON_FLAG,
   },

@@ -1,9 +1,11 @@
+import { LENSES } from "../../contract/council.ts";
 import { contractForReview } from "../../contract/for-review.ts";
 import { type Review, review } from "../../loop/review.ts";
 import { EXIT_CODES } from "../../loop/stop.ts";
 import { reviewText } from "../../views/review.ts";
 import { driveApart, KEEP_FLAG } from "../apart.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { builtInNames } from "../contract-flags.ts";
 import { report } from "../output.ts";
 
 function exitOf({ verdict, halted }: Review): number {
@@ -25,9 +27,24 @@ export const command: Command = defineCommand({
     criterion: { type: String, placeholder: "<id>", description: "Only this criterion of the contract" },
     claim: { type: String, placeholder: "<text>", description: "A claim to judge in place of the contract's criteria" },
     check: { type: String, placeholder: "<command>", description: "The command that proves --claim" },
-    rubric: { type: String, placeholder: "<name>", description: "code, document, data, ops, research or a plugin's" },
-    council: { type: String, placeholder: "<lenses>", description: "Convene a council: all, or as in money,guards" },
-    agent: { type: String, placeholder: "<name>", description: "The checker (default: the contract's)" },
+    rubric: {
+      type: String,
+      values: builtInNames("rubrics"),
+      placeholder: "<name>",
+      description: "code, document, data, ops, research or a plugin's",
+    },
+    council: {
+      type: String,
+      values: () => ["all", ...Object.keys(LENSES)],
+      placeholder: "<lenses>",
+      description: "Convene a council: all, or as in money,guards",
+    },
+    agent: {
+      type: String,
+      values: builtInNames("agents"),
+      placeholder: "<name>",
+      description: "The checker (default: the contract's)",
+    },
     model: { type: String, placeholder: "<name>", description: "The checker's model" },
     contract: CONTRACT_FLAG,
     keep: KEEP_FLAG,
