@@ -34,11 +34,15 @@ export function proofOf(campaign: Campaign, definition: string): Proof | undefin
 
 function statusOf({ id, check, proof, verdict, history }: Omit<Standing, "status">, campaign: Campaign): Status {
   if (history.parked) return "parked";
+  if (history.unheard) return "open";
   const underWay = campaign.open?.criterion === id && campaign.open.attempt !== undefined;
   const attempted = history.attempts > 0 || underWay || verdict !== undefined;
   // Work that no command can judge has nothing to show the checker until a maker has been at it.
   const green = check === undefined ? attempted : proof?.green === true;
-  const fresh = verdict?.tree === campaign.tree && verdict.observation === history.observed?.latest;
+  const fresh =
+    verdict?.tree === campaign.tree &&
+    verdict.observation === history.observed?.latest &&
+    !history.doubted?.findings.length;
   const refused = campaign.landRefused?.tree === campaign.tree;
   if (green && verdict?.verdict === "pass" && !(fresh && refused)) return fresh ? "met" : "stale";
   if (green && !fresh) return "unverified";

@@ -53,6 +53,12 @@ export interface History {
   observed?: Observed;
   /** What a council has said since the last verdict. */
   opinions?: Opinion[];
+  /** The last tree on which another criterion's checker doubted it, with the findings that no verdict has weighed yet. */
+  doubted?: Pick<Payloads["doubted"], "tree" | "findings">;
+  /** The ref of its refuted work, once that was taken out of the tree. */
+  shelved?: string;
+  /** A maker asked a question about green work, and no maker has had the reply yet. */
+  unheard?: boolean;
 }
 
 export interface OpenIteration extends Readonly<Payloads["iteration-started"]> {
@@ -84,6 +90,16 @@ export interface Rejected {
   to: string;
 }
 
+/** One criterion's iterations in a row, of which nothing has landed. */
+export interface Stint {
+  criterion: string;
+  /** The tree before them, and what was known of it. */
+  from: string;
+  before: Pick<Campaign, "proofs" | "binding" | "remarks">;
+  /** The checker's last word on their work was not a pass. */
+  refuted?: boolean;
+}
+
 export interface Campaign {
   startedAt: string;
   terms: Terms;
@@ -109,6 +125,7 @@ export interface Campaign {
   binding: Set<string>;
   histories: Map<string, History>;
   open?: OpenIteration;
+  stint?: Stint;
   /** The latest crew, with the lanes that are not merged yet. */
   crew?: Payloads["crew-started"];
   landed?: Payloads["landed"];

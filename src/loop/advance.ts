@@ -11,6 +11,7 @@ import { land } from "./land.ts";
 import { writeLessons } from "./memory/remember.ts";
 import { editedSubmodules } from "./nested.ts";
 import { pick } from "./pick.ts";
+import { shelveRefuted } from "./shelve.ts";
 import { noticeSteeringFile } from "./steering.ts";
 import { type Situation, stopReason } from "./stop.ts";
 import { verify } from "./verify.ts";
@@ -44,8 +45,8 @@ export async function untilAMakerIsNeeded(
     if (ending?.reason === "goal-met") return editedSubmodules(run) ?? (await deliver(run)) ?? ending;
     if (ending) return ending;
     const step = pick(situation.standings);
-    if (step?.action === "iterate") return { criterion: step.criterion, situation };
-    if (step) await verify(run, step.criteria);
+    if (step?.action === "verify") await verify(run, step.criteria);
+    else if (step && !shelveRefuted(run, step.criterion)) return { criterion: step.criterion, situation };
   }
 }
 

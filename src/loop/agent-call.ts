@@ -1,11 +1,12 @@
 import type { Role } from "proofloop/sdk";
 import { type Call, runAgent } from "./agent-process.ts";
 import { agentsOf, unenforceableCap } from "./agents.ts";
-import { campaignOf, Halt, type Run } from "./context.ts";
+import { Halt, type Run } from "./context.ts";
 import { wasTurnedAway } from "./cost.ts";
-import { spendingLimit } from "./stop.ts";
+import type { Agent } from "./launch.ts";
+import { limitOf } from "./spending.ts";
+import { keepingSteeringFile } from "./steering.ts";
 
-export { reportedUsage } from "./usage-file.ts";
 export type { Call };
 
 /** A fallback keeps its role until the run ends, or until the first agent's rate limit does. */
@@ -19,15 +20,17 @@ export async function callAgent(run: Run, role: Role, criterion: string, prompt:
   const blind = unenforceableCap(run);
   if (blind) throw new Halt(blind.reason, blind.detail);
   const [first, fallback] = agentsOf(run, role);
-  if (fallback && fallbackIsIn(run, role)) return runAgent(run, fallback, role, criterion, prompt);
+  const start = (agent: Agent): Promise<Call> =>
+    keepingSteeringFile(run, () => runAgent(run, agent, role, criterion, prompt));
+  if (fallback && fallbackIsIn(run, role)) return start(fallback);
 
-  const call = await runAgent(run, first, role, criterion, prompt);
+  const call = await start(first);
   const cause = wasTurnedAway(call) && call.failure;
   if (!fallback || !cause || run.signal.aborted) return call;
-  if (spendingLimit({ ...campaignOf(run), budget: run.contract.budget })) return call;
+  if (call.cutBy || limitOf(run)) return call;
   const [from, to] = [first.adapter.name, fallback.adapter.name];
   run.ledger.record({ type: "fallback", role, from, to, cause: cause.kind, until: cause.resetsAt });
-  const second = await runAgent(run, fallback, role, criterion, prompt);
+  const second = await start(fallback);
   return { ...second, touchedLedger: call.touchedLedger || second.touchedLedger };
 }
 

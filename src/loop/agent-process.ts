@@ -10,9 +10,10 @@ import { oneLine } from "../system/text.ts";
 import { openNotice } from "./activity.ts";
 import { campaignOf, logName, type Run } from "./context.ts";
 import { converse } from "./converse.ts";
-import { type Allowance, allowanceOf, crossedCap, finalUsage, priced } from "./cost.ts";
+import { type Allowance, crossedCap, finalUsage, priced } from "./cost.ts";
 import { type Agent, launchOf } from "./launch.ts";
 import { narrator } from "./narrate.ts";
+import { allowanceFor, chargeLane } from "./spending.ts";
 import { Transcript } from "./transcript.ts";
 import { reportedUsage, usageFile } from "./usage-file.ts";
 
@@ -61,7 +62,7 @@ function activityRecorder(
 export async function runAgent(run: Run, agent: Agent, role: Role, criterion: string, prompt: string): Promise<Call> {
   const { contract, ledger, places, workspace } = run;
   const { adapter, settings } = agent;
-  const left = allowanceOf({ ...campaignOf(run), budget: contract.budget }, run.lane?.share);
+  const left = allowanceFor(run);
   const [logPath, scratch] = [
     logName(run, run.lane ? `${role}-${run.lane.iteration}` : role),
     join(places.vault, `scratch${run.lane?.iteration ?? ""}`),
@@ -144,7 +145,8 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
     message: oneLine(redact(transcript.failure.message), 500),
   };
   const { ended, code, durationMs } = exit;
-  const cutBy = ended === "aborted" || failure ? crossedCap(usage, left) : undefined;
+  const usedUp = chargeLane(run, usage) ?? crossedCap(usage, left);
+  const cutBy = ended === "aborted" || failure ? usedUp : undefined;
   ledger.record({
     type: "call-ended",
     log: logPath,

@@ -3,12 +3,12 @@ import { namedLike } from "../workspace/output-names.ts";
 import { positionOf } from "../workspace/reclaim.ts";
 import { type Call, requireWorkingAgent } from "./agent-call.ts";
 import { reclaimBranch } from "./attempt.ts";
-import { campaignOf, Halt, type Run } from "./context.ts";
+import { campaignOf, type Run } from "./context.ts";
 import { callPatiently, requireAvailable } from "./patience.ts";
 import { type CheckerBrief, checkerPrompt } from "./prompts/checker.ts";
 import { asidesFor } from "./prompts/operator.ts";
 import { type Judgement, judgementFor, readJudgement } from "./reply.ts";
-import { spendingLimit } from "./stop.ts";
+import { requireBudget } from "./spending.ts";
 import { putBack, undoContractEdit } from "./tidy.ts";
 
 const ASKS = 2;
@@ -52,8 +52,7 @@ function flawOf(run: Run, ids: string[], { seat }: CheckerBrief, call: Call, jud
 /** One checker call: its judgement, or the reason why it is void. */
 async function ask(run: Run, ids: string[], brief: CheckerBrief): Promise<Judgement | string> {
   run.signal.throwIfAborted();
-  const limit = spendingLimit({ ...campaignOf(run), budget: run.contract.budget });
-  if (limit) throw new Halt(limit.reason, limit.detail);
+  requireBudget(run);
   const position = positionOf(run.workspace);
   const call = await callPatiently(
     run,

@@ -7,6 +7,7 @@ import { type Standing, standingsOf } from "../ledger/standing.ts";
 import type { Campaign } from "../ledger/state.ts";
 import type { Places } from "../system/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Allowance } from "./cost.ts";
 
 /** What every step of the loop works with. All that changes is in the ledger. */
 export interface Run {
@@ -18,8 +19,8 @@ export interface Run {
   adapters: Record<Role, AgentAdapter>;
   fallbacks?: Partial<Record<Role, AgentAdapter>>;
   rubrics: Map<string, Rubric>;
-  /** Set for a maker in a crew: its iteration, and its share of what is left of the caps. */
-  lane?: { iteration: number; share: number };
+  /** Set for a maker in a crew: its iteration, and what is left of its share of the caps. */
+  lane?: { iteration: number; left: Allowance };
   /** Aborts, with a `Halt`, when the run must end now. */
   signal: AbortSignal;
   /** Nothing lands. */

@@ -12,6 +12,16 @@ export const allowanceOf = ({ budget, spent, meters }: Spending, share = 1): All
   usd: budget.usd && Number(((budget.usd - charged(spent.usd, meters.usd)) * share).toFixed(6)),
 });
 
+/** What is left of an allowance after a call. A figure that the call did not give counts like the dearest one known. */
+export function remainder({ tokens, usd }: Allowance, usage: Usage, meters: Spending["meters"]): Allowance {
+  const { inputTokens, outputTokens } = usage;
+  const used = (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
+  return {
+    tokens: tokens && tokens - (used ?? meters.tokens.dearest ?? 0),
+    usd: usd && Number((usd - (usage.usd ?? meters.usd.dearest ?? 0)).toFixed(6)),
+  };
+}
+
 /** Dollars are the agent's own figure, else its tokens at the contract's prices, else unknown. */
 export function priced(usage: Usage, prices: Prices | undefined): Usage {
   const { usd, inputTokens, outputTokens, cacheReadTokens: read = 0, cacheWriteTokens: written = 0 } = usage;

@@ -10,6 +10,8 @@ import { beginIteration, concludeIteration, endIteration } from "./iteration.ts"
 import { make } from "./make.ts";
 import { runOnce } from "./run-once.ts";
 import { sealJudge } from "./sealing.ts";
+import { shelveRefuted } from "./shelve.ts";
+import { shareOf } from "./spending.ts";
 import type { Situation } from "./stop.ts";
 import { putBack } from "./tidy.ts";
 
@@ -37,11 +39,11 @@ export function requireReview({ contract, workspace: { git, base, branch } }: Ru
     );
 }
 
-async function laneRun(run: Run, lane: number, share: number): Promise<Run> {
+async function laneRun(run: Run, lane: number, makers: number): Promise<Run> {
   const { contract, signal } = run;
   const { tree, iterations } = campaignOf(run);
   const workspace = openLane(run.workspace, lane, tree);
-  const member = { ...run, workspace, lane: { iteration: iterations + lane + 1, share } };
+  const member = { ...run, workspace, lane: { iteration: iterations + lane + 1, left: shareOf(run, makers) } };
   if (!contract.workspace.setup) return member;
   const result = await runOnce(member, contract.workspace.setup, `setup-${lane}`);
   signal.throwIfAborted();
@@ -60,6 +62,7 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
     const base = crew?.tree ?? "";
     const theirs = findLane(workspace, lane, base)?.trees.snapshot() ?? base;
     const ref = workspace.keep(theirs, `iteration-${iteration}-lane`);
+    shelveRefuted(run, criterion);
     const open = beginIteration(run, criterion, iteration);
     const { tree, conflicts } = mergeTrees(workspace.git, base, open.tree, theirs);
     if (conflicts.length > 0 || !contract.criteria.some(({ id }) => id === criterion)) {
@@ -80,8 +83,9 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
 }
 
 export async function runCrew(run: Run, criteria: string[]): Promise<void> {
+  shelveRefuted(run);
   const lanes: Run[] = [];
-  for (const lane of criteria.keys()) lanes.push(await laneRun(run, lane, 1 / criteria.length));
+  for (const lane of criteria.keys()) lanes.push(await laneRun(run, lane, criteria.length));
   const { tree, iterations } = campaignOf(run);
   run.ledger.record({
     type: "crew-started",

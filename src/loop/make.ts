@@ -31,6 +31,7 @@ export function promptToMake(
     lessons: recall(state, contract, directory, `${contract.goal} ${criterion.claim} ${standing.proof?.excerpt ?? ""}`),
     steeringFile: readSteeringFile(dirname(contract.file)),
     deadEnds: standing.history.deadEnds,
+    shelved: standing.history.shelved,
   });
 }
 

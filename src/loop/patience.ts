@@ -7,7 +7,7 @@ import { readTextIfPresent } from "../system/files.ts";
 import { oneLine } from "../system/text.ts";
 import { type Call, callAgent } from "./agent-call.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
-import { spendingLimit } from "./stop.ts";
+import { limitOf, requireBudget } from "./spending.ts";
 
 const FIRST_BACK_OFF_MS = 30_000;
 const LONGEST_BACK_OFF_MS = 15 * 60_000;
@@ -31,7 +31,7 @@ export async function callPatiently(run: Run, role: Role, criterion: string, pro
     const latest = await callAgent(run, role, criterion, prompt);
     touchedLedger ||= latest.touchedLedger;
     const [call, { failure }] = [{ ...latest, touchedLedger }, latest];
-    if (!passes(failure) || spendingLimit({ ...campaignOf(run), budget: run.contract.budget })) return call;
+    if (!passes(failure) || call.cutBy || limitOf(run)) return call;
     const ms = waitFor(failure, tries, Date.now());
     waited += ms;
     if (waited > run.contract.budget.wait || run.signal.aborted) return call;
@@ -45,8 +45,7 @@ export async function callPatiently(run: Run, role: Role, criterion: string, pro
 export function requireAvailable(run: Run, role: Role, { failure }: Call): void {
   if (!passes(failure)) return;
   run.signal.throwIfAborted();
-  const limit = spendingLimit({ ...campaignOf(run), budget: run.contract.budget });
-  if (limit) throw new Halt(limit.reason, limit.detail);
+  requireBudget(run);
   const reset =
     failure.resetsAt && failure.resetsAt < 8e15 ? ` It ends at ${new Date(failure.resetsAt).toISOString()}.` : "";
   const wait = formatDuration(run.contract.budget.wait);

@@ -14,7 +14,6 @@ import { type Memory, openWorkspace } from "../workspace/open.ts";
 import { lockRun } from "../workspace/run-lock.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 import { advance } from "./advance.ts";
-import { reportedUsage } from "./agent-call.ts";
 import { enterCampaign } from "./campaign.ts";
 import { Halt, type Run } from "./context.ts";
 import { withIntake } from "./intake/items.ts";
@@ -22,6 +21,7 @@ import { timeLost, watchForInterrupts } from "./interrupts.ts";
 import { type Equipment, preflight } from "./preflight.ts";
 import { noticeSteeringFile } from "./steering.ts";
 import { EXIT_CODES } from "./stop.ts";
+import { reportedUsage } from "./usage-file.ts";
 
 export interface RunOptions {
   /** Start a new campaign. */

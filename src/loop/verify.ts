@@ -2,6 +2,7 @@ import type { Standing } from "../ledger/standing.ts";
 import { consult } from "./checker-call.ts";
 import { campaignOf, criterionOf, type Run, standingOf } from "./context.ts";
 import { convene } from "./council.ts";
+import { passOnDoubts } from "./doubts.ts";
 import { observerEdits } from "./observe.ts";
 import type { CheckerBrief } from "./prompts/checker.ts";
 import { readContext } from "./prompts/parts.ts";
@@ -17,6 +18,7 @@ function briefFor(run: Run, standings: Standing[]): CheckerBrief {
     observed: history.observed && { ...history.observed, edited: observerEdits(run, history.observed) },
     proof,
     wavered: history.flaky,
+    doubts: history.doubted?.findings,
   }));
   const since = (standings.length === 1 && standings[0]?.history.since) || baseline.tree;
   return {
@@ -69,6 +71,8 @@ function settle(run: Run, standings: Standing[], answer: Judgement | string): vo
     const question = `The checker gave no usable verdict in two calls: ${answer}. Mend or replace the checker.`;
     run.ledger.record({ type: "parked", criterion: standing.id, question, options: [], by: "core" });
   }
+  const judged = standings.map(({ id }) => id);
+  if (typeof answer !== "string") passOnDoubts(run, judged, answer.findings);
 }
 
 /** Has the checker try to refute the criteria on the current tree. Each ends with a verdict, or parked. */

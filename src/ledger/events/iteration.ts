@@ -58,6 +58,8 @@ export interface IterationPayloads {
   "iteration-suspended": { iteration: number };
   /** The attempt is under `ref`, and the workspace is back at `tree`. */
   "set-aside": { iteration: number; cause: "violation" | "drift"; summary: string; ref: string; tree: string };
+  /** The criterion's refuted work is under `ref`, and the workspace is back at `tree`, for another criterion's turn. */
+  shelved: { criterion: string; ref: string; tree: string };
   /** Something other than an attempt was saved before a restore. */
   kept: { ref: string; summary: string };
   parked: { criterion: string } & Question;

@@ -47,5 +47,7 @@ export interface ReviewPayloads {
   observation: Observation;
   opinion: Opinion;
   verdict: Verdict;
+  /** The checker of another criterion found this, so the criterion is verified again. */
+  doubted: Pick<Verdict, "criterion" | "tree" | "findings">;
   "verdict-void": { criteria: string[]; summary: string };
 }

@@ -1,6 +1,18 @@
+import { proofOf } from "../standing.ts";
+import { type Campaign, historyOf, type State } from "../state.ts";
 import { type Rules, reopen } from "./rules.ts";
 
 const KEPT = 10;
+
+/** Green work would go straight to the checker, though its maker may need the reply to finish it. */
+function reply(campaign: Campaign, state: State, only?: string): void {
+  for (const { id, definition } of campaign.terms.criteria) {
+    const history = historyOf(campaign, id);
+    const asked = id === (only ?? id) && history.parked?.by === "maker";
+    if (asked && proofOf(campaign, definition)?.green !== false) history.unheard = true;
+  }
+  reopen(campaign, state, only);
+}
 
 export const OPERATOR_RULES: Rules = {
   always: {
@@ -33,10 +45,13 @@ export const OPERATOR_RULES: Rules = {
     },
   },
   inCampaign: {
-    steered: (campaign, _event, state) => reopen(campaign, state),
-    answered: (campaign, { criterion }, state) => reopen(campaign, state, criterion),
+    steered: (campaign, _event, state) => reply(campaign, state),
+    answered: (campaign, { criterion }, state) => reply(campaign, state, criterion),
     "steering-file"(campaign, { content, betweenRuns }, state) {
-      if (content && betweenRuns) reopen(campaign, state);
+      if (content && betweenRuns) reply(campaign, state);
+    },
+    attempt(campaign) {
+      if (campaign.open) historyOf(campaign, campaign.open.criterion).unheard = false;
     },
   },
 };

@@ -12,11 +12,16 @@ export const REVIEW_RULES: Rules = {
       const history = historyOf(campaign, event.criterion);
       history.opinions = [...(history.opinions ?? []), event];
     },
+    doubted(campaign, { criterion, tree, findings }) {
+      historyOf(campaign, criterion).doubted = { tree, findings };
+    },
     verdict(campaign, event, state) {
-      historyOf(campaign, event.criterion).opinions = undefined;
+      const history = historyOf(campaign, event.criterion);
+      history.opinions = undefined;
+      history.doubted &&= { tree: event.tree, findings: [] };
       state.verdicts.set(event.criterion, event);
       campaign.judgedAt = campaign.iterations;
-      if (event.verdict === "fail") historyOf(campaign, event.criterion).fails++;
+      if (event.verdict === "fail") history.fails++;
     },
   },
 };

@@ -1,6 +1,6 @@
 import type { Rubric } from "proofloop/sdk";
 import type { Criterion } from "../../contract/schema.ts";
-import type { ProofResult } from "../../ledger/events.ts";
+import type { Finding, ProofResult } from "../../ledger/events.ts";
 import { counted } from "../../system/text.ts";
 import { type Seat, SKEPTIC_LEAD, SKEPTIC_VERDICTS, seatPart } from "./council.ts";
 import { observedText, type Shown } from "./observation.ts";
@@ -9,7 +9,7 @@ import { bullets, type ContextFile, contextPart, criterionLines, goalPart, part,
 /** Nothing here may come from the maker's reply. */
 export interface CheckerBrief {
   goal: string;
-  subjects: { criterion: Criterion; proof?: ProofResult; wavered?: boolean; observed?: Shown }[];
+  subjects: { criterion: Criterion; proof?: ProofResult; wavered?: boolean; observed?: Shown; doubts?: Finding[] }[];
   rubrics: Rubric[];
   context: ContextFile[];
   diff: string;
@@ -52,6 +52,9 @@ function diffText(diff: string): string {
 const WAVERED =
   "It has also been both red and green on the same files. Either it is flaky, or what mended it lies outside the diff and will not be committed: an ignored file, an installed dependency or a running system. Weigh whether the claim allows that.";
 
+const doubtsText = (doubts: Finding[]): string =>
+  `The checker of another criterion found this. See whether it is so, and whether it refutes this claim:\n${quoted(bullets(doubts.map(({ summary }) => summary)), 4000)}`;
+
 const proofText = (proof: ProofResult | undefined): string =>
   proof
     ? `Proofloop ran the check on this tree: green, ${counted(proof.runs.length, "run")} in a row.`
@@ -73,12 +76,13 @@ export function checkerPrompt({
     seat?.doubted ? SKEPTIC_LEAD : LEAD,
     goalPart(goal),
     contextPart(context),
-    ...subjects.map(({ criterion, proof, wavered, observed }) =>
+    ...subjects.map(({ criterion, proof, wavered, observed, doubts = [] }) =>
       part(
         `Criterion "${criterion.id}"`,
         criterionLines(criterion),
         proofText(proof),
         wavered && WAVERED,
+        doubts.length > 0 && doubtsText(doubts),
         observed && observedText(observed, OBSERVED_LIMIT / subjects.length),
       ),
     ),

@@ -18,6 +18,8 @@ export interface MakerBrief {
   /** The output of a commit hook that refused the current tree. */
   hookRefusal?: string;
   deadEnds: DeadEnd[];
+  /** The ref of work on this criterion that was taken out of the tree. */
+  shelved?: string;
   operator: Operator;
   steeringFile: string;
   lessons: string[];
@@ -55,6 +57,7 @@ export function makerPrompt({
   verdict,
   hookRefusal,
   deadEnds,
+  shelved,
   operator,
   steeringFile,
   lessons,
@@ -71,6 +74,11 @@ export function makerPrompt({
     part("The checker's findings", verdict?.verdict === "fail" && quoted(findingsText(verdict.findings), 6000)),
     part("The project's commit hook refused the work", hookRefusal && quoted(hookRefusal, 4000)),
     part("Earlier attempts, not to be repeated", ...deadEnds.map(deadEndText)),
+    part(
+      "Earlier work on this criterion",
+      shelved &&
+        `The checker did not pass it, so it was taken out of the files. To build on it, see \`git show ${shelved}\`.`,
+    ),
     part("Lessons from earlier work", lessons.length > 0 && quoted(bullets(lessons), 5000)),
     steeringFilePart(steeringFile),
     operatorPart(operator, [criterion.id]),
