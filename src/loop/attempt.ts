@@ -9,7 +9,7 @@ import { reclaim } from "../workspace/reclaim.ts";
 import type { Call } from "./agent-call.ts";
 import type { Run } from "./context.ts";
 import { readLessons } from "./memory/lesson.ts";
-import { flattenNewRepositories } from "./nested.ts";
+import { flattenRepositories } from "./nested.ts";
 import { readQuestion } from "./reply.ts";
 import { mendSeal } from "./sealing.ts";
 import { byproductsAmong, putBack, undoContractEdit } from "./tidy.ts";
@@ -23,8 +23,10 @@ export function reclaimBranch(run: Run, position: Pick<OpenIteration, "head" | "
 }
 
 /** The files as the maker left them. If it changed the ignore rules, they hold what either set of rules lets through. */
-function filesLeft({ workspace: { trees } }: Run, open: OpenIteration): { found: string; repinned: boolean } {
-  const found = trees.snapshot();
+function filesLeft(run: Run, open: OpenIteration, crashed: boolean): { found: string; repinned: boolean } {
+  const { trees } = run.workspace;
+  // After a crash, nothing tells the maker's repositories from the user's.
+  const found = trees.snapshot(crashed ? undefined : (repositories) => flattenRepositories(run, repositories));
   const repinned = trees.changes(open.tree, found).some(({ path }) => basename(path) === ".gitignore");
   if (repinned) trees.repinIgnoreRules(Date.parse(open.at));
   return { found: repinned ? trees.snapshot() : found, repinned };
@@ -38,9 +40,7 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
   const contractEdited = undoContractEdit(run);
   const unsealed = mendSeal(run, open);
 
-  // After a crash, nothing tells the maker's repositories from the user's.
-  if (call) flattenNewRepositories(run);
-  const { found, repinned } = filesLeft(run, open);
+  const { found, repinned } = filesLeft(run, open, !call);
   const changes = trees.changes(open.tree, found);
   const added = changes.filter(({ status }) => status === "added").map(({ path }) => path);
   const byproducts = byproductsAmong(run, changes);

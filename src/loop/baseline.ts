@@ -63,9 +63,9 @@ export async function observe<Result extends Showing>(
   run: Run,
   start: () => Promise<Result>,
 ): Promise<[Result, Observed]> {
-  const from = run.workspace.trees.snapshot();
+  const from = run.workspace.trees.latest();
   const result = await start();
-  return [result, { green: result.green, report: result.report, from, to: run.workspace.trees.snapshot() }];
+  return [result, { green: result.green, report: result.report, from, to: run.workspace.trees.latest() }];
 }
 
 /** A check's baseline, which is measured if it is not known. */

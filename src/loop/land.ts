@@ -48,13 +48,13 @@ async function commit(run: Run, criteria: Standing[]): Promise<string | undefine
     let landed = false;
     try {
       const limits = { timeoutMs: contract.budget.checkTime, signal };
-      const { refusal } = await workspace.exposed(() =>
+      const { refusal, hooked } = await workspace.exposed(() =>
         commitTree(workspace, proven, messageFor(criteria, proven), limits),
       );
       undoContractEdit(run);
       const committed = refusal === undefined ? workspace.headTree() : undefined;
       // What a hook leaves lying about is no more part of the work than what a check does.
-      const found = workspace.trees.snapshot();
+      const found = hooked ? workspace.trees.snapshot() : proven;
       const litter = workspace.trees.changes(committed ?? proven, found).filter(({ status }) => status === "added");
       const tree = workspace.trees.mix(
         found,

@@ -7,8 +7,8 @@ import type { Run } from "./context.ts";
  * Turns each repository that the maker created inside the project into plain files. Otherwise a proof could rest on
  * them, and no commit would hold them. Its history goes to the vault.
  */
-export function flattenNewRepositories({ workspace, places, ledger }: Run): void {
-  for (const [index, path] of workspace.trees.newRepositories().entries()) {
+export function flattenRepositories({ workspace, places, ledger }: Run, paths: string[]): void {
+  for (const [index, path] of paths.entries()) {
     const history = join(workspace.git.cwd, path, ".git");
     // A file in its place belongs to a submodule or a worktree, whose history lies elsewhere.
     if (!statSync(history).isDirectory()) continue;

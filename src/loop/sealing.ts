@@ -64,7 +64,7 @@ const hooksSetting = ({ workspace }: Run): string => workspace.git.ask(["config"
 export function hookFiles(run: Run): string[] {
   const { git } = run.workspace;
   if (!run.places.repository) return [];
-  const folder = resolve(git.cwd, hooksSetting(run) || join(git.run(["rev-parse", "--git-common-dir"]), "hooks"));
+  const folder = resolve(git.cwd, hooksSetting(run) || join(git.folder({ shared: true }), "hooks"));
   // Husky keeps stubs in .husky/_, and the hooks themselves one folder up.
   const files = [...filesIn(folder), ...(basename(folder) === "_" ? filesIn(dirname(folder)) : [])];
   return files.filter(
@@ -106,7 +106,7 @@ export async function sealJudge(run: Run, open: Start): Promise<void> {
   );
   const absent = [...unseen].filter((path) => !existsSync(join(workspace.git.cwd, path)));
   const ignored = new Set(
-    workspace.git.ask(["check-ignore", "-z", "--stdin"], { input: nulSeparated(absent) })?.split("\0"),
+    workspace.git.ask(["check-ignore", "-z", "--no-index", "--stdin"], { input: nulSeparated(absent) })?.split("\0"),
   );
   // A new file that no rule ignores shows in the tree, and is judged there.
   for (const path of absent) if (!ignored.has(path) && !path.includes("node_modules/")) unseen.delete(path);

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
 import { codeOf, Refusal } from "./errors.ts";
 import type { Env } from "./runtime.ts";
 
@@ -39,6 +40,7 @@ export const OWN_IDENTITY: Env = {
 export class Git {
   readonly cwd: string;
   readonly env: Env;
+  private folders: string[] | undefined;
 
   constructor(cwd: string, env: Env = {}) {
     this.cwd = cwd;
@@ -83,6 +85,12 @@ export class Git {
   ask(args: string[], options?: GitOptions): string | undefined {
     const { status, stdout } = this.attempt(args, options);
     return status === 0 ? stdout.trimEnd() : undefined;
+  }
+
+  /** git's folder for this checkout, or with `shared` the one that all checkouts of the repository have in common. */
+  folder({ shared = false } = {}): string {
+    this.folders ??= this.run(["rev-parse", "--git-dir", "--git-common-dir"]).split("\n");
+    return resolve(this.cwd, this.folders[shared ? 1 : 0] ?? "");
   }
 
   resolve(revision: string): string | undefined {

@@ -41,6 +41,10 @@ export interface Exit {
 
 const HAS_SH: boolean = !WINDOWS && existsSync("/bin/sh");
 let jobs = 0;
+let finished = 0;
+
+/** Grows whenever a job ends. While it stands still, no job can have left a change behind. */
+export const jobsEnded = (): number => finished;
 
 async function launch(program: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
   if (WINDOWS) return (await import("cross-spawn")).spawn(program, args, { ...options, windowsHide: true });
@@ -121,6 +125,7 @@ export async function supervise(job: Job): Promise<Exit> {
   job.signal?.removeEventListener("abort", abort);
   // Windows ends a tree by its root's id, which is free for another process once the root has exited.
   if (!WINDOWS || ended !== "exited") await endDescendants(lineage, known);
+  finished++;
   unwatch?.();
   await Promise.all(drains.map((drain) => drain()));
   return exit(ended === "exited" ? await exited : ended === "timeout" ? 124 : 143, ended);

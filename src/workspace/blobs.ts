@@ -3,6 +3,9 @@ import type { Git } from "../system/git.ts";
 /** A larger file is data, whose text no guard reads. */
 const TEXT_LIMIT = 2_000_000;
 
+/** Up to this many characters of paths fit any system's command line. Beyond it the whole tree is listed. */
+const NAMED_LIMIT = 20_000;
+
 export interface Blob {
   mode: string;
   object: string;
@@ -12,7 +15,9 @@ export interface Blob {
 /** Those of `paths` that are files in `tree`. */
 export function blobsIn(git: Git, tree: string, paths: Iterable<string>): Map<string, Blob> {
   const wanted = new Set(paths);
-  const entries = wanted.size > 0 ? git.fields(["ls-tree", "-z", "-r", "-l", "--full-tree", tree]) : [];
+  if (wanted.size === 0) return new Map();
+  const selection = [...wanted].join(" ").length <= NAMED_LIMIT ? [tree, "--", ...wanted] : ["-r", tree];
+  const entries = git.fields(["--literal-pathspecs", "ls-tree", "-z", "-l", "--full-tree", ...selection]);
   return new Map(
     entries.flatMap((entry): [string, Blob][] => {
       const tab = entry.indexOf("\t");

@@ -1,4 +1,3 @@
-import { currentBranch } from "./branch.ts";
 import { quitUnfinished } from "./unfinished.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -22,11 +21,23 @@ function restoreStashes(workspace: Workspace, stashes: string[]): void {
     workspace.git.attempt(["stash", "store", "-m", "Put back by Proofloop", commit]);
 }
 
-export const positionOf = (workspace: Workspace): Position => ({
-  head: workspace.head(),
-  baseTip: workspace.base && workspace.git.resolve(`refs/heads/${workspace.base}`),
-  stashes: stashesOf(workspace),
-});
+/** Where the loop's branch, its base and the stash point, and whether the loop's branch is checked out. */
+function refsOf({ git, branch, base }: Workspace): {
+  tip?: string;
+  baseTip?: string;
+  stash?: string;
+  current: boolean;
+} {
+  const names = [`refs/heads/${branch}`, "refs/stash", ...(base ? [`refs/heads/${base}`] : [])];
+  const listed = git.run(["for-each-ref", "--format=%(refname) %(objectname) %(HEAD)", ...names]).split("\n");
+  const [own, stash, baseTip] = names.map((name) => listed.find((line) => line.startsWith(`${name} `))?.split(" "));
+  return { tip: own?.[1], baseTip: baseTip?.[1], stash: stash?.[1], current: own?.[2] === "*" };
+}
+
+export function positionOf(workspace: Workspace): Position {
+  const { tip = workspace.head(), baseTip, stash } = refsOf(workspace);
+  return { head: tip, baseTip, stashes: stash ? stashesOf(workspace) : undefined };
+}
 
 /**
  * Undoes what an agent did to branches, the stash and the index, and leaves its files as they are.
@@ -34,8 +45,8 @@ export const positionOf = (workspace: Workspace): Position => ({
  */
 export function reclaim(workspace: Workspace, { head, baseTip, stashes }: Position): string[] {
   const { git, branch, base } = workspace;
-  const strays = new Set([git.resolve("HEAD"), git.resolve(`refs/heads/${branch}`)]);
-  const movedBase = baseTip && git.resolve(`refs/heads/${base}`);
+  const { tip, baseTip: movedBase, current } = refsOf(workspace);
+  const strays = new Set([current ? tip : git.resolve("HEAD"), tip]);
   // A person may move the base branch from another checkout. Only a move made from this one is the agent's.
   const fromHere = (commit: string): boolean => !!git.ask(["reflog", "-n200", "--format=%H", "HEAD"])?.includes(commit);
   const resetBase =
@@ -50,7 +61,7 @@ export function reclaim(workspace: Workspace, { head, baseTip, stashes }: Positi
   });
   quitUnfinished(git);
   if (stashes) restoreStashes(workspace, stashes);
-  if (strays.size === 1 && strays.has(head) && currentBranch(git) === branch) git.run(["read-tree", "--reset", head]);
+  if (current && tip === head) workspace.staging.hold(head);
   else workspace.returnTo(head);
   if (resetBase) git.run(["update-ref", `refs/heads/${base}`, baseTip]);
   return refs;

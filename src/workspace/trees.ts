@@ -2,9 +2,11 @@ import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeWhole } from "../system/files.ts";
 import { type Git, nulSeparated } from "../system/git.ts";
+import { jobsEnded } from "../system/supervise.ts";
 import { blobsIn, textsOf } from "./blobs.ts";
 import { forgetCompiled } from "./compiled.ts";
 import { innerRules, outerRules } from "./ignore-rules.ts";
+import { scan } from "./scan.ts";
 import { ignoredBy, Spared } from "./spared.ts";
 
 export interface Change {
@@ -17,10 +19,12 @@ export interface Change {
 
 const STATUSES: Record<string, Change["status"]> = { A: "added", D: "deleted" };
 
-function liesUnder(path: string, folders: Set<string>): boolean {
-  const parent = dirname(path);
-  return parent !== "." && (folders.has(parent) || liesUnder(parent, folders));
-}
+const COMPARISONS_KEPT = 8;
+const isHash = (name: string): boolean => /^[0-9a-f]{40,}$/.test(name);
+
+/** The input with which `git update-index -z --index-info` applies `changes`. */
+export const indexInfo = (changes: Change[]): string =>
+  nulSeparated(changes.map(({ entry, path }) => `${entry}\t${path}`));
 
 /**
  * The content of a folder as git trees. It works through an index and a set of ignore rules of its own, so that nothing
@@ -38,11 +42,15 @@ export class Trees {
   private outer: string[] | undefined;
   /** The tree that the index holds. */
   private indexed: string | undefined;
+  /** How many programs had ended when the files were last scanned under the present rules. */
+  private scannedAt: number | undefined;
+  /** An iteration asks many times how the same two trees differ. */
+  private readonly compared = new Map<string, Change[]>();
 
   constructor(git: Git, scratch: string, unseen: string[]) {
     this.index = join(scratch, "index");
     this.rules = join(scratch, "ignore-rules");
-    this.git = git.with({ GIT_INDEX_FILE: this.index });
+    this.git = git.with({ GIT_INDEX_FILE: this.index, GIT_INDEX_VERSION: "4" });
     this.unseen = new Set(unseen);
     this.spared = new Spared(git.cwd, scratch);
     rmSync(`${this.index}.lock`, { force: true });
@@ -60,6 +68,7 @@ export class Trees {
   pinIgnoreRules({ unlessPinned = false } = {}): void {
     if (unlessPinned && existsSync(this.rules)) return;
     this.outer ??= outerRules(this.git);
+    this.scannedAt = undefined;
     writeWhole(this.rules, `${[...this.outer, ...innerRules(this.git), ...this.spared.rules()].join("\n")}\n`);
   }
 
@@ -75,41 +84,41 @@ export class Trees {
     this.pinIgnoreRules();
   }
 
-  /** The nested repositories that no snapshot has met yet. */
-  newRepositories(): string[] {
-    const listed = this.git.fields(["ls-files", "-z", "-o", `--exclude-from=${this.rules}`]);
-    return listed.filter((path) => path.endsWith("/") && !this.repositories.has(path));
-  }
-
   /** Those of `paths` in the last snapshot that the pinned rules would have left out. */
   ignoredAmong(paths: string[]): string[] {
     const ignored = new Set(this.git.fields(["ls-files", "-z", "-c", "-i", `--exclude-from=${this.rules}`]));
     return paths.filter((path) => ignored.has(path));
   }
 
-  /** The tree of what is on disk now. */
-  snapshot(): string {
-    const listed = this.git.fields(["ls-files", "-z", "-t", "-m", "-o", `--exclude-from=${this.rules}`]);
-    const tagged = (tag: string): string[] => listed.flatMap((line) => (line[0] === tag ? line.slice(2) : []));
-    const created = new Set(tagged("?"));
-    // A path that ends in a slash is another repository, whose content is its own.
-    for (const path of created) if (path.endsWith("/")) this.repositories.add(path);
-    // A file that became a folder must go before its content comes. A link that replaces a folder takes its files along.
-    const changed = tagged("C").filter((path) => !liesUnder(path, created));
-    const paths = [...changed, ...created].filter((path) => !path.endsWith("/") && !this.unseen.has(path));
-    if (paths.length === 0 && this.indexed) return this.indexed;
-    this.git.run(["update-index", "-z", "--add", "--remove", "--replace", "--stdin"], { input: nulSeparated(paths) });
-    this.indexed = this.git.run(["write-tree"]);
+  /** The tree of what is on disk now. `meet` may first act on the nested repositories that no snapshot has met. */
+  snapshot(meet?: (repositories: string[]) => void): string {
+    const { paths: found, repositories } = scan(this.git, this.rules);
+    const unmet = repositories.filter((path) => !this.repositories.has(path));
+    if (meet && unmet.length > 0) {
+      meet(unmet);
+      return this.snapshot();
+    }
+    for (const path of unmet) this.repositories.add(path);
+    const paths = found.filter((path) => !this.unseen.has(path));
+    if (paths.length > 0)
+      this.git.run(["update-index", "-z", "--add", "--remove", "--replace", "--stdin"], { input: nulSeparated(paths) });
+    if (paths.length > 0 || !this.indexed) this.indexed = this.git.run(["write-tree"]);
+    this.scannedAt = jobsEnded();
     return this.indexed;
+  }
+
+  /** The last snapshot, or a new one if any program has run since. For a caller that has written no file itself. */
+  latest(): string {
+    return this.indexed && this.scannedAt === jobsEnded() ? this.indexed : this.snapshot();
   }
 
   changes(from: string, to: string): Change[] {
     if (from === to) return [];
-    const fields = this.git.fields(["diff-tree", "-z", "-r", "--no-renames", from, to]);
-    return Array.from({ length: fields.length / 2 }, (_, index): Change => {
-      const [, mode, , object, status = ""] = (fields[2 * index] ?? "").split(" ");
-      return { path: fields[2 * index + 1] ?? "", status: STATUSES[status] ?? "modified", entry: `${mode} ${object}` };
-    });
+    const pair = `${from} ${to}`;
+    const changes = this.compared.get(pair) ?? this.compare(from, to);
+    if (this.compared.size >= COMPARISONS_KEPT) this.compared.clear();
+    if (isHash(from) && isHash(to)) this.compared.set(pair, changes);
+    return [...changes];
   }
 
   /** A patch between two trees. */
@@ -128,8 +137,7 @@ export class Trees {
     const wanted = new Set(paths);
     const changes = wanted.size > 0 ? this.changes(tree, source).filter(({ path }) => wanted.has(path)) : [];
     if (changes.length === 0) return tree;
-    const input = nulSeparated(changes.map(({ entry, path }) => `${entry}\t${path}`));
-    return this.edit(tree, ["update-index", "-z", "--index-info"], input);
+    return this.edit(tree, ["update-index", "-z", "--index-info"], indexInfo(changes));
   }
 
   /** The text of those of `paths` that `tree` has. */
@@ -159,15 +167,26 @@ export class Trees {
 
   /** Turns the files on disk, which hold the last snapshot `from`, into `to`. The caller has saved `from`. */
   checkOut(from: string, to: string): void {
-    const changes = this.changes(from, to).filter(({ path }) => !this.unseen.has(path));
+    const all = this.changes(from, to);
+    const changes = all.filter(({ path }) => !this.unseen.has(path));
     forgetCompiled(
       this.git.cwd,
       changes.map(({ path }) => path),
     );
     for (const { path, status } of changes) if (status === "deleted") this.remove(path);
-    this.track(to);
+    if (from === this.indexed) this.git.run(["update-index", "-z", "--index-info"], { input: indexInfo(all) });
+    else this.track(to);
+    this.indexed = undefined;
     const written = changes.filter(({ status }) => status !== "deleted").map(({ path }) => path);
     this.git.run(["checkout-index", "-z", "--force", "-u", "--stdin"], { input: nulSeparated(written) });
+  }
+
+  private compare(from: string, to: string): Change[] {
+    const fields = this.git.fields(["diff-tree", "-z", "-r", "--no-renames", from, to]);
+    return Array.from({ length: fields.length / 2 }, (_, index): Change => {
+      const [, mode, , object, status = ""] = (fields[2 * index] ?? "").split(" ");
+      return { path: fields[2 * index + 1] ?? "", status: STATUSES[status] ?? "modified", entry: `${mode} ${object}` };
+    });
   }
 
   private edit(tree: string, command: string[], input: string): string {

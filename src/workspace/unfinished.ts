@@ -14,8 +14,7 @@ const MARKS: [command: string, mark: string][] = [
 
 /** The git command that is half done in this checkout, if one is. */
 export function unfinishedCommand(git: Git): string | undefined {
-  const folder = git.run(["rev-parse", "--absolute-git-dir"]);
-  return MARKS.find(([, mark]) => existsSync(join(folder, mark)))?.[0];
+  return MARKS.find(([, mark]) => existsSync(join(git.folder(), mark)))?.[0];
 }
 
 /** Ends such commands and touches no file. The next commit would otherwise finish them, with a parent nobody judged. */

@@ -3,6 +3,7 @@ import type { WorkspaceRecord } from "../ledger/events.ts";
 import { type Git, OWN_IDENTITY } from "../system/git.ts";
 import type { Places } from "../system/places.ts";
 import type { SnapshotStore } from "./snapshot-store.ts";
+import { Staging } from "./staging.ts";
 import type { Trees } from "./trees.ts";
 
 export interface WorkspaceParts {
@@ -23,6 +24,7 @@ export class Workspace {
   readonly places: Places;
   readonly git: Git;
   readonly trees: Trees;
+  readonly staging: Staging;
   readonly branch: string;
   readonly base: string | undefined;
   readonly record: WorkspaceRecord;
@@ -36,6 +38,7 @@ export class Workspace {
     this.places = places;
     this.git = git;
     this.trees = trees;
+    this.staging = new Staging(git, trees);
     this.branch = branch;
     this.base = base;
     this.store = store;
@@ -68,6 +71,8 @@ export class Workspace {
     const commit = this.git.run(["commit-tree", "--no-gpg-sign", "-p", parent, "-m", `Kept: ${label}`, tree], {
       env: OWN_IDENTITY,
     });
+    // The empty old value has git refuse a ref that exists.
+    if (this.git.ask(["update-ref", ref, commit, ""]) !== undefined) return ref;
     const earlier = this.git.resolve(ref);
     // The same tree may be kept twice with different commits behind it.
     if (earlier && this.git.resolve(`${earlier}^`) !== parent) return this.keep(tree, `${label}-again`, parent);
@@ -88,6 +93,6 @@ export class Workspace {
   returnTo(commit: string): void {
     this.git.run(["update-ref", "-m", "proofloop", `refs/heads/${this.branch}`, commit]);
     this.git.run(["symbolic-ref", "HEAD", `refs/heads/${this.branch}`]);
-    this.git.run(["read-tree", "--reset", commit]);
+    this.staging.hold(commit);
   }
 }

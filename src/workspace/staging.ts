@@ -1,0 +1,38 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Git } from "../system/git.ts";
+import { type Change, indexInfo, type Trees } from "./trees.ts";
+
+/** The repository's own index. Filling it takes as long as a `git status`, so what it holds is remembered. */
+export class Staging {
+  private readonly git: Git;
+  private readonly trees: Trees;
+  private known: { tree: string; stamp: string } | undefined;
+
+  constructor(git: Git, trees: Trees) {
+    this.git = git;
+    this.trees = trees;
+  }
+
+  /** Makes the index hold exactly `tree`, or that commit's tree, whatever was done to it. Touches no file. */
+  hold(tree: string): void {
+    const changes = this.changesTo(tree);
+    if (!changes) this.git.run(["read-tree", "--reset", tree]);
+    else if (changes.length > 0) this.git.run(["update-index", "-z", "--index-info"], { input: indexInfo(changes) });
+    this.vouch(tree);
+  }
+
+  /** Notes that the index holds `tree`, though git has written it anew. */
+  vouch(tree: string): void {
+    this.known = { tree, stamp: this.stamp() };
+  }
+
+  private changesTo(tree: string): Change[] | undefined {
+    return this.known?.stamp === this.stamp() ? this.trees.changes(this.known.tree, tree) : undefined;
+  }
+
+  private stamp(): string {
+    const stats = statSync(join(this.git.folder(), "index"), { bigint: true, throwIfNoEntry: false });
+    return [stats?.ino, stats?.size, stats?.mtimeNs, stats?.ctimeNs].join();
+  }
+}
