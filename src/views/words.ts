@@ -101,7 +101,7 @@ export function nextStep(
 }
 
 const LOOP_COMMAND =
-  /(`proofloop (?:run|status|stop|resume|steer|answer|approve|attempt|accept|report|ledger \w+))(?=[ `])/g;
+  /(`proofloop\s(?:run|status|stop|resume|steer|answer|approve|attempt|accept|report|ledger \w+))(?=[ `])/g;
 
 /** Has the commands that `text` suggests reach the loop of a contract that the user named. */
 export const forContract = (text: string, named: string | undefined): string =>

@@ -25,7 +25,7 @@ async function namingNext<Result>(named: string | undefined, work: () => Promise
     return await work();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const next = /`proofloop (?!agents)/.test(error.message) ? "" : "\nNext: See to that, then `proofloop run`.";
+    const next = /`proofloop\s(?!agents)/.test(error.message) ? "" : "\nNext: See to that, then `proofloop run`.";
     throw new Refusal(forContract(error.message + next, named), undefined, error.exitCode);
   }
 }
