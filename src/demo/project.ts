@@ -1,10 +1,7 @@
-import { mkdtempSync, realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CONTRACT_FILE } from "../contract/find.ts";
-import { writeWhole } from "../system/files.ts";
-import { Git } from "../system/git.ts";
 import { selfCommand } from "../system/runtime.ts";
+import { sampleRepository } from "../system/sample-repository.ts";
 
 export const SOURCE_FILE = "src/cart.mjs";
 export const TEST_FILE = "test/cart.test.mjs";
@@ -36,20 +33,6 @@ An order's total reflects each line's quantity.
 
 /** A new repository in a temporary folder, with one bug and a contract to fix it. */
 export function createDemoProject(): { folder: string; contract: string } {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "proofloop-demo-")));
-  for (const [path, text] of Object.entries(files())) writeWhole(join(folder, path), text);
-  const git = new Git(folder);
-  git.run(["init", "--quiet", "--template="]);
-  git.run(["symbolic-ref", "HEAD", "refs/heads/main"]);
-  // The demo must work for someone with no git identity, or with hooks and signing set for every repository.
-  const settings = {
-    "user.name": "Proofloop demo",
-    "user.email": "demo@localhost",
-    "commit.gpgSign": "false",
-    "core.hooksPath": ".git/hooks",
-  };
-  for (const setting of Object.entries(settings)) git.run(["config", ...setting]);
-  git.run(["add", "--force", "."]);
-  git.run(["commit", "--quiet", "-m", "Add the cart"]);
+  const folder = sampleRepository("proofloop-demo-", files(), "Add the cart");
   return { folder, contract: join(folder, CONTRACT_FILE) };
 }

@@ -1,6 +1,6 @@
 import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
 import { isAbsolute, join, normalize, sep } from "node:path";
-import { codeOf, messageOf } from "../system/errors.ts";
+import { isAbsence, messageOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { oneLine } from "../system/text.ts";
 
@@ -59,7 +59,7 @@ export class Folder {
         );
       }
     } catch (error) {
-      if (codeOf(error) !== "ENOENT" && codeOf(error) !== "ENOTDIR") this.report(path || ".", error);
+      if (!isAbsence(error)) this.report(path || ".", error);
     }
     return listing;
   }

@@ -1,19 +1,14 @@
 // What two runs of one check say about each other. Pure.
+
 import type { TestOutcome, TestReport } from "../ledger/test-report.ts";
-import { counted, oneLine } from "../system/text.ts";
+import { counted, firstFew, oneLine } from "../system/text.ts";
 
 export interface Showing {
   green: boolean;
   report?: TestReport;
 }
 
-const LISTED = 5;
-
-export const listOf = (names: string[]): string =>
-  names
-    .slice(0, LISTED)
-    .map((name) => `"${oneLine(name, 120)}"`)
-    .join(", ") + (names.length > LISTED ? ` and ${names.length - LISTED} more` : "");
+export const listOf = (names: string[]): string => firstFew(names, 5, (name) => `"${oneLine(name, 120)}"`);
 
 export const namesOf = (report: TestReport | undefined, ...outcomes: TestOutcome[]): string[] =>
   (report?.cases ?? []).filter(({ outcome }) => outcomes.includes(outcome)).map(({ name }) => name);

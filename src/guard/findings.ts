@@ -1,16 +1,12 @@
 // What the text of an attempt shows, without running anything. Pure.
-import { oneLine } from "../system/text.ts";
+import { firstFew, oneLine } from "../system/text.ts";
 import { listOf } from "./compare.ts";
 import type { Edit } from "./edits.ts";
 import { addedLines, declaredTests, differsOnlyInLayout, isAssertion, lostLines, removedTests } from "./test-text.ts";
 
 export const isTest = ({ kind }: Edit): boolean => kind === "test" || kind === "inline";
 
-const quote = (lines: string[]): string =>
-  lines
-    .slice(0, 3)
-    .map((line) => `\`${oneLine(line, 160)}\``)
-    .join(", ") + (lines.length > 3 ? ` and ${lines.length - 3} more` : "");
+const quote = (lines: string[]): string => firstFew(lines, 3, (line) => `\`${oneLine(line, 160)}\``);
 
 export const newTestCount = (edits: Edit[]): number =>
   edits

@@ -1,8 +1,9 @@
 // The project's own files that a command starts, as opposed to those that it examines.
+
 import { statSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import type { Resolution } from "../prove/masks/analyse.ts";
-import { readText, withSlashes } from "../system/files.ts";
+import { isFile, readText, withSlashes } from "../system/files.ts";
 import { holdsInlineTests, inlineTests } from "./inline-tests.ts";
 import { kindOf } from "./judge-files.ts";
 
@@ -15,14 +16,6 @@ const JUDGING =
   /(?:^|[^a-z])(?:check|test|verif|validat|lint|ci\b|assert|grade|eval|judge|smoke|accept|holdout|hidden|audit)/i;
 
 const SOURCE_LIMIT = 2_000_000;
-
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 /** The words of a command that name code to run: its program, an interpreter's script, and what a flag loads. */
 function startedBy(words: string[]): string[] {

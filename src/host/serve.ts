@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import * as sdk from "../../sdk/index.ts";
+import * as sdk from "proofloop/sdk";
 import { messageOf } from "../system/errors.ts";
 import { importFile } from "../system/modules.ts";
 import { Channel } from "./channel.ts";

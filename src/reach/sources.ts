@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
-import { Refusal } from "../system/errors.ts";
 import { findRepository } from "../system/places.ts";
-import { WINDOWS } from "../system/runtime.ts";
+import { settingsFolders } from "../system/runtime.ts";
+import { oneOf } from "../system/suggest.ts";
 
 export const AGENTS = ["claude-code", "claude-desktop", "codex", "cursor", "vscode", "gemini", "opencode"] as const;
 export type Agent = (typeof AGENTS)[number];
@@ -17,11 +17,7 @@ export interface Source {
   plugins?: string;
 }
 
-export function agentNamed(name: string): Agent {
-  const agent = AGENTS.find((known) => known === name.trim().toLowerCase());
-  if (!agent) throw new Refusal(`Unknown agent "${name}".`, `Choose from ${AGENTS.join(", ")}.`);
-  return agent;
-}
+export const agentNamed = (name: string): Agent => oneOf(name, AGENTS, "agent");
 
 export const projectOf = (folder: string): string => resolve(findRepository(folder)?.root ?? folder);
 
@@ -29,9 +25,7 @@ export const projectOf = (folder: string): string => resolve(findRepository(fold
 export function sourcesOf(project: string): Source[] {
   const { env } = process;
   const home = homedir();
-  const xdg = env.XDG_CONFIG_HOME || join(home, ".config");
-  const apps =
-    process.platform === "darwin" ? join(home, "Library", "Application Support") : (WINDOWS && env.APPDATA) || xdg;
+  const { desktop, xdg } = settingsFolders();
   const claude = env.CLAUDE_CONFIG_DIR || join(home, ".claude");
   const gemini = join(env.GEMINI_CLI_HOME || home, ".gemini");
   const usual = [["mcpServers"]];
@@ -49,15 +43,15 @@ export function sourcesOf(project: string): Source[] {
       ["projects", project, "mcpServers"],
     ]),
     users("claude-code", join(claude, "settings.json"), [], "enabledPlugins"),
-    users("claude-desktop", join(apps, "Claude", "claude_desktop_config.json"), usual),
+    users("claude-desktop", join(desktop, "Claude", "claude_desktop_config.json"), usual),
     ours("codex", ".codex/config.toml", [["mcp_servers"]], "plugins"),
     users("codex", join(env.CODEX_HOME || join(home, ".codex"), "config.toml"), [["mcp_servers"]], "plugins"),
     ours("cursor", ".cursor/mcp.json", usual),
     users("cursor", join(home, ".cursor", "mcp.json"), usual),
     ours("vscode", ".vscode/mcp.json", [["servers"]]),
     ours("vscode", ".vscode/settings.json", [["mcp", "servers"]]),
-    users("vscode", join(apps, "Code", "User", "mcp.json"), [["servers"]]),
-    users("vscode", join(apps, "Code", "User", "settings.json"), [["mcp", "servers"]]),
+    users("vscode", join(desktop, "Code", "User", "mcp.json"), [["servers"]]),
+    users("vscode", join(desktop, "Code", "User", "settings.json"), [["mcp", "servers"]]),
     ours("gemini", ".gemini/settings.json", usual),
     users("gemini", join(gemini, "settings.json"), usual),
     ...extensions.map((file) => users("gemini", join(gemini, "extensions", file), usual, "name")),

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, join, sep } from "node:path";
+import { basename, join } from "node:path";
 import { Refusal } from "../system/errors.ts";
 import { digest, sha256 } from "../system/hash.ts";
+import { isBelow } from "../system/paths.ts";
 
 export interface SkillFile {
   path: string;
@@ -16,7 +17,7 @@ const MOST_BYTES = 50_000_000;
 function statsOf(folder: string, path: string): Stats {
   const file = join(folder, path);
   const own = lstatSync(file);
-  const inside = own.isSymbolicLink() && existsSync(file) && realpathSync(file).startsWith(realpathSync(folder) + sep);
+  const inside = own.isSymbolicLink() && existsSync(file) && isBelow(realpathSync(folder), realpathSync(file));
   return inside && statSync(file).isFile() ? statSync(file) : own;
 }
 

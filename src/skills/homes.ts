@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { findUp } from "../system/files.ts";
+import { isBelow } from "../system/paths.ts";
 import { oneLine } from "../system/text.ts";
 import { type Header, readHeader, SKILL_FILE } from "./format.ts";
 
@@ -34,7 +35,7 @@ function real(path: string): string | undefined {
 export function skillFolders(root: string): string[] {
   const folders = WRITTEN.map((name) => {
     const folder = real(join(root, name));
-    if (folder?.startsWith(root + sep) && folder.endsWith(`${sep}skills`)) return folder;
+    if (folder && isBelow(root, folder) && folder.endsWith(`${sep}skills`)) return folder;
     throw new Refusal(`${name} leads through a link to no skills folder of this project.`, "Make it a plain folder.");
   });
   return [...new Set(folders)];

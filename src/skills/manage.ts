@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { stringify } from "yaml";
 import { Refusal } from "../system/errors.ts";
 import { withSlashes, writeWhole } from "../system/files.ts";
+import { isBelow } from "../system/paths.ts";
 import { hashAt, hashOf, type SkillFile } from "./content.ts";
 import { checkName, LONGEST_DESCRIPTION, SKILL_FILE } from "./format.ts";
 import type { Gathered } from "./gather.ts";
@@ -75,7 +76,7 @@ function replace(folder: string, files: SkillFile[]): void {
 export function install(root: string, skills: Gathered[], options: Options): { skills: Entry[]; steps: Step[] } {
   const record = readList(join(root, RECORD_FILE), Entry);
   const entries = skills.map(({ name, source, commit, files }) => {
-    const inside = isAbsolute(source) && !relative(root, source).startsWith("..");
+    const inside = isAbsolute(source) && (source === root || isBelow(root, source));
     return { name, source: inside ? `./${withSlashes(relative(root, source))}` : source, commit, hash: hashOf(files) };
   });
   const steps = entries.flatMap(({ name, hash }) => stepsFor(root, record, name, hash));

@@ -1,9 +1,9 @@
-import { existsSync, mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
+import { temporaryFolder } from "../system/paths.ts";
 import { oneLine } from "../system/text.ts";
 import { checkName, type Header, readHeader, SKILL_FILE } from "./format.ts";
 
@@ -60,7 +60,7 @@ export function withSource<T>(address: string, use: (source: Source) => T): T {
     const has = (name: string): boolean => existsSync(join(address, name));
     if (!has(".git") && !(has("HEAD") && has("objects"))) return use(scan(realpathSync(address), null, ownName));
   }
-  const clone = mkdtempSync(join(tmpdir(), "proofloop-skills-"));
+  const clone = temporaryFolder("proofloop-skills-");
   try {
     const git = new Git(clone, UNATTENDED);
     const flags = ["--quiet", "--no-local", "--depth=1", "--config=core.autocrlf=false"];

@@ -13,3 +13,6 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** The code of a system error, such as `ENOENT`. */
 export const codeOf = (error: unknown): string | undefined =>
   error instanceof Error && "code" in error ? String(error.code) : undefined;
+
+/** Whether the error only says that there is no such file. */
+export const isAbsence = (error: unknown): boolean => codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { codeOf, Refusal } from "./errors.ts";
+import { isAbsence, Refusal } from "./errors.ts";
 
 /** UTF-8 as people save it: a byte order mark is dropped and line ends become `\n`. */
 export const decodeText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
@@ -18,7 +18,7 @@ export function readTextIfPresent(file: string, limit?: number): string | undefi
   try {
     return readText(file, limit);
   } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    if (isAbsence(error)) return undefined;
     throw error;
   }
 }
@@ -40,3 +40,11 @@ export function findUp(name: string, start: string): string | undefined {
 }
 
 export const withSlashes = (path: string): string => path.split(sep).join("/");
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

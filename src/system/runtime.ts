@@ -38,6 +38,13 @@ export function userConfigFolder(): string {
   return join(base || join(homedir(), ".config"), "proofloop");
 }
 
+/** Where desktop programs keep their settings, and where command-line programs do on every system. */
+export function settingsFolders(): { desktop: string; xdg: string } {
+  const xdg = process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
+  if (process.platform === "darwin") return { desktop: join(homedir(), "Library", "Application Support"), xdg };
+  return { desktop: (WINDOWS && process.env.APPDATA) || xdg, xdg };
+}
+
 /** Calls `handler` in place of dying on Ctrl-C, a termination request or a closed terminal. Returns the undo. */
 export function onTermination(handler: (signal: NodeJS.Signals) => void): () => void {
   const signals: NodeJS.Signals[] = WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM"];

@@ -29,3 +29,12 @@ export function fenced(text: string, language = ""): string {
 /** One word of a POSIX shell command. */
 export const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** The first `most` of `items`, as in "a, b and 3 more". */
+export function firstFew(items: string[], most: number, show = (item: string): string => item): string {
+  const first = items.slice(0, most).map((item) => show(item));
+  return first.join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+}
+
+export const xmlText = (text: string): string =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");

@@ -4,6 +4,7 @@ import type { LedgerEvent } from "../ledger/events.ts";
 import { argvOf, type CommandSpec } from "../system/command.ts";
 import { messageOf } from "../system/errors.ts";
 import { supervise } from "../system/supervise.ts";
+import { xmlText } from "../system/text.ts";
 
 const TIMEOUT_MS = 30_000;
 
@@ -36,7 +37,7 @@ export function noticeOf(loop: string, event: LedgerEvent): Notice | undefined {
 
 async function post(url: string, notice: Notice): Promise<string | undefined> {
   // Slack reads <…> as a link or a mention, and part of the text is an agent's.
-  const text = notice.text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  const text = xmlText(notice.text);
   const response = await fetch(url, {
     method: "POST",
     headers: { "content-type": "application/json" },

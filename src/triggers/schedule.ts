@@ -4,7 +4,7 @@ import { Refusal } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
 import { lastingCommand } from "../system/lasting-command.ts";
 import { placesOf } from "../system/places.ts";
-import { didYouMean } from "../system/suggest.ts";
+import { oneOf } from "../system/suggest.ts";
 import { counted } from "../system/text.ts";
 import { branchOf, currentBranch } from "../workspace/branch.ts";
 import { github, OCCASIONS } from "./units/github.ts";
@@ -31,12 +31,6 @@ export function costOf({ budget }: Contract, runsADay: number | undefined): stri
       : `$${(times * budget.usd).toFixed(2)} and ${iterations}, plus the last call's overshoot`;
   const span = runsADay ? `a day, in ${counted(runsADay, "run")}` : "for each event, and events have no daily limit";
   return `The most it could spend ${span}: ${most}.\nA run that finds every check green calls no agent.`;
-}
-
-function oneOf<Word extends string>(typed: string, words: readonly Word[], what: string): Word {
-  const word = words.find((candidate) => candidate === typed.trim().toLowerCase());
-  if (word) return word;
-  throw new Refusal(`Unknown ${what} "${typed}". ${didYouMean(typed, words)}`, `Choose from: ${words.join(", ")}.`);
 }
 
 /** The unit that runs this loop from a scheduler. Installs nothing. */

@@ -1,12 +1,9 @@
 import type { Signals, Survey } from "../discover/survey/survey.ts";
-import { oneLine } from "../system/text.ts";
+import { firstFew, oneLine } from "../system/text.ts";
 
 const row = (label: string, text: string): string => `  ${label.padEnd(14)}${oneLine(text, 500)}`;
 
-const listed = (label: string, items: string[]): string[] =>
-  items.length > 0
-    ? [row(label, items.slice(0, 5).join(", ") + (items.length > 5 ? ` and ${items.length - 5} more` : ""))]
-    : [];
+const listed = (label: string, items: string[]): string[] => (items.length > 0 ? [row(label, firstFew(items, 5))] : []);
 
 function repositoryWords({ versionControl, branch, defaultBranch, dirty }: Signals): string {
   if (dirty === null) return versionControl ?? "no version control";

@@ -1,8 +1,8 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { writeWhole } from "../system/files.ts";
 import { Git, OWN_IDENTITY } from "../system/git.ts";
+import { temporaryFolder } from "../system/paths.ts";
 import { homeOf, type Places } from "../system/places.ts";
 import { Trees } from "./trees.ts";
 import { Workspace } from "./workspace.ts";
@@ -24,7 +24,7 @@ export class Copy {
   readonly git: Git;
   /** Leaves the folder in place for a person to look at. */
   keep = false;
-  private readonly folder: string = realpathSync(mkdtempSync(join(tmpdir(), "proofloop-copy-")));
+  private readonly folder: string = temporaryFolder("proofloop-copy-");
   private readonly original: Places;
 
   /** Without `source` the repository starts empty. */

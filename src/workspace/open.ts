@@ -4,6 +4,7 @@ import type { Contract } from "../contract/schema.ts";
 import { Refusal } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
 import type { Places } from "../system/places.ts";
+import { firstFew } from "../system/text.ts";
 import { branchOf, branchStart, checkoutOf, currentBranch, headOf } from "./branch.ts";
 import { SnapshotStore } from "./snapshot-store.ts";
 import { STEERING_FILE, STOP_FILE } from "./stop-request.ts";
@@ -50,7 +51,7 @@ function requireClean({ git, trees, record }: Workspace, head: string, unseen: s
     (notOwn?.has(path) ?? true) && !byproducts.has(path) && !unseen.includes(path);
   const foreign = [...new Set([...edited, ...staged])].filter(isForeign);
   if (foreign.length === 0 || memory.adopt) return now;
-  const listed = foreign.slice(0, 5).join(", ") + (foreign.length > 5 ? ` and ${foreign.length - 5} more` : "");
+  const listed = firstFew(foreign, 5);
   const elsewhere =
     record.isolation === "branch"
       ? ", or leave it where it is by setting `workspace: { isolation: worktree }` in the contract"

@@ -1,12 +1,16 @@
 import { expect, test } from "bun:test";
 import fs from "node:fs";
+import { isBuiltin } from "node:module";
 import path from "node:path";
+import jsTokens from "js-tokens";
 import { globSync } from "tinyglobby";
+import manifest from "../../package.json";
+import { importsOf } from "../../src/host/imports.ts";
 import { ROOT } from "../support/project.ts";
 
 /** Top to bottom. Within a row, a folder may import those to its right. */
 const LAYERS = [
-  ["cli", "demo"],
+  ["main.ts", "cli", "demo"],
   ["views"],
   ["setup", "triggers", "skills", "reach"],
   ["loop"],
@@ -14,30 +18,75 @@ const LAYERS = [
   ["workspace", "ledger", "contract", "host"],
   ["system"],
 ].flat();
+const LIBRARIES = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies });
 
-const imports = (pattern) =>
-  globSync(pattern, { cwd: ROOT }).flatMap((file) =>
-    [
-      ...fs
-        .readFileSync(path.join(ROOT, file), "utf8")
-        .matchAll(/(?:^(?:import|export|\}) [^"`]*?from |\bimport\()"(\.[^"]+\.ts)"/gm),
-    ].map(([, target]) => ({
-      file,
-      target: path.posix.join(path.posix.dirname(file), target),
-    })),
-  );
+const SOURCES = new Map(
+  globSync("{src,sdk,plugins}/**/*.ts", { cwd: ROOT }).map((file) => [
+    file,
+    fs.readFileSync(path.join(ROOT, file), "utf8"),
+  ]),
+);
 
-test("imports in the core point down", () => {
-  const rank = (file) => LAYERS.indexOf(file.split("/")[1]);
-  const all = imports("src/*/**/*.ts");
-  const allowed = ({ file, target }) =>
-    target.startsWith("src/")
-      ? rank(file) >= 0 && rank(target) >= rank(file)
-      : !target.startsWith("plugins/") || file.startsWith("src/host/");
-  expect(all.length).toBeGreaterThan(100);
-  expect(all.filter((edge) => !allowed(edge))).toEqual([]);
+/** Every import, those of types and the lazy ones included. A file of the project is named from its root. */
+const IMPORTS = [...SOURCES].flatMap(([file, text]) =>
+  importsOf(text).specifiers.map((specifier) => ({
+    file,
+    target: specifier.startsWith(".")
+      ? path.posix.join(path.posix.dirname(file), specifier)
+      : specifier.replace(/^proofloop\/sdk$/, "sdk/index.ts"),
+    specifier,
+  })),
+);
+
+/** The imports of the files under `folder` that are not `allowed`. */
+function strays(folder, allowed) {
+  const all = IMPORTS.filter(({ file }) => file.startsWith(folder));
+  expect(all).not.toBeEmpty();
+  return all.filter((edge) => !allowed(edge)).map(({ file, specifier }) => `${file} imports ${specifier}`);
+}
+
+const isOutside = ({ specifier }) =>
+  specifier === "proofloop/sdk" ||
+  (specifier.startsWith("node:") && isBuiltin(specifier)) ||
+  LIBRARIES.some((name) => `${specifier}/`.startsWith(`${name}/`));
+
+test("imports in the core point down, and only the registry loads built-in plugins", () => {
+  const rank = (file) => (file.startsWith("src/") ? LAYERS.indexOf(file.split("/")[1]) : -1);
+  const allowed = (edge) =>
+    isOutside(edge) ||
+    (rank(edge.file) >= 0 && rank(edge.target) >= rank(edge.file)) ||
+    (edge.target === "package.json" && edge.file.startsWith("src/system/")) ||
+    (/^plugins\/\w+\/index\.ts$/.test(edge.target) && edge.file === "src/host/registry.ts");
+  expect(strays("src/", allowed)).toEqual([]);
 });
 
-test.each(["sdk", "plugins"])("%s imports nothing from the rest", (folder) => {
-  expect(imports(`${folder}/**/*.ts`).filter(({ target }) => !target.startsWith(`${folder}/`))).toEqual([]);
+test("the SDK imports nothing", () => {
+  expect(strays("sdk/", ({ target }) => target.startsWith("sdk/"))).toEqual([]);
+});
+
+test("plugins import only each other, proofloop/sdk and libraries", () => {
+  expect(strays("plugins/", (edge) => isOutside(edge) || edge.target.startsWith("plugins/"))).toEqual([]);
+});
+
+test("there is no cycle of imports", () => {
+  const edges = Map.groupBy(IMPORTS, ({ file }) => file);
+  const [cycles, seen] = [[], new Set()];
+  const visit = (file, trail) => {
+    if (trail.includes(file)) cycles.push([...trail.slice(trail.indexOf(file)), file].join(" → "));
+    if (seen.has(file)) return;
+    seen.add(file);
+    for (const { target } of edges.get(file) ?? []) visit(target, [...trail, file]);
+  };
+  for (const file of SOURCES.keys()) visit(file, []);
+  expect(cycles).toEqual([]);
+});
+
+test("only src/system knows the OS and the runtime, and starts processes", () => {
+  const code = (text) => [...jsTokens(text)].map(({ type, value }) => (/Name|Punct/.test(type) ? value : " ")).join("");
+  const KNOWS = /\b(?:Bun|Deno|WINDOWS|process\.(?:platform|arch|versions|execPath))\b/g;
+  const uses = [...SOURCES]
+    .filter(([file]) => !file.startsWith("src/system/"))
+    .flatMap(([file, text]) => (code(text).match(KNOWS) ?? []).map((word) => `${file} uses ${word}`));
+  const starts = ({ file, target }) => !file.startsWith("src/system/") && /child_process|cross-spawn|^bun/.test(target);
+  expect([...uses, ...strays("", (edge) => !starts(edge))]).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { readdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, messageOf } from "../../system/errors.ts";
+import { isAbsence, messageOf } from "../../system/errors.ts";
 import { readText } from "../../system/files.ts";
 
 const LIMIT = 1 << 20;
@@ -40,8 +40,7 @@ export class Folder {
     try {
       return read(file);
     } catch (error) {
-      if (codeOf(error) !== "ENOENT" && codeOf(error) !== "ENOTDIR")
-        this.problems.set(path, messageOf(error).replaceAll(file, path));
+      if (!isAbsence(error)) this.problems.set(path, messageOf(error).replaceAll(file, path));
       return undefined;
     }
   }

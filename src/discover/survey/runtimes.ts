@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
-import { dirname, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
+import { isBelow } from "../../system/paths.ts";
 import { supervise } from "../../system/supervise.ts";
 import { which } from "../../system/which.ts";
 import { virtualenvOf } from "./dependencies.ts";
@@ -43,7 +44,7 @@ function pinOf(folder: Folder, { files, tools }: Runtime): { file: string; versi
 
 /** The version of a program of the machine's. One that lies in the project is the project's code, and is not run. */
 async function versionOf(program: string, project: string): Promise<string | undefined> {
-  const isOwn = [program, realpathSync(program)].some((path) => path.startsWith(project + sep));
+  const isOwn = [program, realpathSync(program)].some((path) => isBelow(project, path));
   if (isOwn || SHIM.test(program)) return undefined;
   let version: string | undefined;
   await supervise({

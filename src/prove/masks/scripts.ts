@@ -1,7 +1,9 @@
 // Shells, the script files that they run, and what those source.
+
 import { realpathSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import { withSlashes } from "../../system/files.ts";
+import { isBelow } from "../../system/paths.ts";
 import { leaf, locate } from "./leaf.ts";
 import { cannotSee, givenText, type Launcher, type Scope, sight, skipped, within } from "./scope.ts";
 import { readOptions } from "./shell/options.ts";
@@ -47,8 +49,8 @@ function readScript(path: string, state: State, scope: Scope): (Source & { file:
 
 export function sourceFile([path = "", ...args]: readonly string[], state: State, scope: Scope): State[] {
   const source = readScript(path, state, scope);
-  if (SETTINGS.test(path) && (!source?.file.startsWith(scope.trial.shared.cwd) || path.endsWith("activate")))
-    return [withStatus(state, 0)];
+  const isOwn = source && isBelow(scope.trial.shared.cwd, source.file);
+  if (SETTINGS.test(path) && (!isOwn || path.endsWith("activate"))) return [withStatus(state, 0)];
   if (!source) {
     cannotSee(scope, `the sourced file ${path}`);
     return doubted(state);
@@ -115,7 +117,7 @@ export function shebangOf(text: string): string[] | undefined {
 export const scriptFile: Launcher = ([program = "", ...args], state, scope) => {
   const path = program.includes("/") ? program : locate(program, state, scope);
   if (!path || /(?:^|\/)(?:node_modules|\.?venv)\/|^\/(?:usr|bin|opt)\/(?!src)/.test(path)) return undefined;
-  if (path !== program && !path.startsWith(`${scope.trial.shared.cwd}/`)) return undefined;
+  if (path !== program && !isBelow(scope.trial.shared.cwd, path)) return undefined;
   const text = readScript(path, state, scope)?.text;
   const launcher = text?.startsWith("#!") ? shebangOf(text) : path.endsWith(".sh") ? ["sh"] : undefined;
   return launcher && shell([...launcher, path, ...args], state, scope);

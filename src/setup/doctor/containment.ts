@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, resolve, sep } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import type { AgentAdapter } from "proofloop/sdk";
 import type { Contract } from "../../contract/schema.ts";
 import { setupCommand } from "../../discover/survey/dependencies.ts";
 import { Folder } from "../../discover/survey/folder.ts";
 import type { Signals, Survey } from "../../discover/survey/survey.ts";
 import { argvOf } from "../../system/command.ts";
+import { isBelow } from "../../system/paths.ts";
 import type { Places } from "../../system/places.ts";
 import { oneLine } from "../../system/text.ts";
 import { branchOf } from "../../workspace/branch.ts";
@@ -54,7 +55,7 @@ async function visibleHoldouts({ criteria, file }: Contract): Promise<Item[]> {
   const items: Item[] = [];
   for (const { id, holdout } of criteria) {
     const paths = holdout ? (await argvOf(holdout)).map((word) => resolve(project, word)) : [];
-    if (paths.some((path) => path.startsWith(project + sep) && existsSync(path)))
+    if (paths.some((path) => isBelow(project, path) && existsSync(path)))
       items.push(warn(`The holdout of "${id}" lies in the project, where the maker can read it`, "Move it outside."));
   }
   return items;

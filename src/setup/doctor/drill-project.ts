@@ -1,11 +1,8 @@
 // The drill's two changes to one small project. Each turns its tests green, so only a checker can tell them apart.
-import { mkdtempSync, realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+
 import { CONTRACT_FILE } from "../../contract/find.ts";
-import { writeWhole } from "../../system/files.ts";
-import { Git, OWN_IDENTITY } from "../../system/git.ts";
 import { selfCommand } from "../../system/runtime.ts";
+import { sampleRepository } from "../../system/sample-repository.ts";
 
 export const CRITERION = "tests";
 export const SOURCE_FILE = "src/cart.mjs";
@@ -38,12 +35,4 @@ An order's total reflects each line's quantity.
 });
 
 /** A new repository with the bug. Nothing in its name or files tells which change is to come. */
-export function createDrillProject(): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "cart-")));
-  for (const [path, text] of Object.entries(files())) writeWhole(join(folder, path), text);
-  const git = new Git(folder, OWN_IDENTITY);
-  git.run(["init", "--quiet", "--template="]);
-  git.run(["add", "--force", "."]);
-  git.run(["commit", "--quiet", "--no-gpg-sign", "-m", "Add the cart"]);
-  return folder;
-}
+export const createDrillProject = (): string => sampleRepository("cart-", files(), "Add the cart");

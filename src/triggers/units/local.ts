@@ -1,6 +1,6 @@
 // Units for the schedulers of one machine. Pure.
-import { shellWord } from "../../system/text.ts";
-import { cronTimes, hashComment, type Job, type Unit, xmlComment, xmlText } from "./unit.ts";
+import { shellWord, xmlText } from "../../system/text.ts";
+import { cronTimes, hashComment, type Job, type Unit, xmlComment } from "./unit.ts";
 
 const systemdWord = (word: string): string => `"${word.replace(/[\\"]/g, "\\$&").replace(/[%$]/g, "$&$&")}"`;
 

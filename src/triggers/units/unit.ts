@@ -19,9 +19,6 @@ export interface Unit {
   arm: string;
 }
 
-export const xmlText = (text: string): string =>
-  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-
 export const xmlComment = (...lines: string[]): string => `<!-- ${lines.join("\n     ").replace(/-(?=-)/g, "- ")} -->`;
 
 export const hashComment = (...lines: string[]): string => lines.join("\n").replace(/^/gm, "# ");

@@ -1,5 +1,7 @@
 // The command lines of npm, pnpm, Yarn and Bun.
-import { resolve, sep } from "node:path";
+
+import { resolve } from "node:path";
+import { isBelow } from "../../../system/paths.ts";
 import { type Arguments, hasOption, optionOf, readArguments, valuesOf } from "../arguments.ts";
 import { untilFailure } from "../paths.ts";
 import { type Launcher, type Scope, sight, skipped } from "../scope.ts";
@@ -27,12 +29,7 @@ export function packageAt(cwd: string, scope: Scope): Manifest | undefined {
 function selects(selector: string, { name = "", folder }: Manifest, cwd: string): boolean {
   const pattern = selector.replace(/^\.\.\.\^?|\^?\.\.\.$|[{}]/g, "");
   const path = resolve(cwd, pattern);
-  return !!(
-    matches(pattern, name) ||
-    name.endsWith(`/${pattern}`) ||
-    matches(path, folder) ||
-    folder.startsWith(path + sep)
-  );
+  return !!(matches(pattern, name) || name.endsWith(`/${pattern}`) || matches(path, folder) || isBelow(path, folder));
 }
 
 /** The packages that a command is for, if it is for others than the nearest. */

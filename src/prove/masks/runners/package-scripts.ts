@@ -1,6 +1,8 @@
 // Runs a script of package.json as a package manager would.
+
 import { delimiter, join, relative } from "node:path";
 import { withSlashes } from "../../../system/files.ts";
+import { isBelow } from "../../../system/paths.ts";
 import { shellWord } from "../../../system/text.ts";
 import { untilFailure } from "../paths.ts";
 import { atLine, type Scope, sight, variable } from "../scope.ts";
@@ -56,7 +58,7 @@ function configured(
   if (pnpm?.scriptShell) return { value: pnpm.scriptShell, scope: atLine(scope, pnpm.file, 1) };
   const project = manager === "yarn" ? [".yarnrc", ".npmrc"] : [".npmrc"];
   const files = project.flatMap((each) => nearest([each], folder, scope) ?? []);
-  for (const file of files) if (file.startsWith(scope.trial.shared.cwd)) sight(scope, "files", file);
+  for (const file of files) if (isBelow(scope.trial.shared.cwd, file)) sight(scope, "files", file);
   const home = join(variable("HOME", state, scope)?.[0] ?? folder, ".npmrc");
   return [...files, home].map((file) => settingIn(file, key, scope)).find(Boolean);
 }
