@@ -2,7 +2,7 @@ import * as acp from "@agentclientprotocol/sdk";
 import type { AgentRequest, Conversation } from "proofloop/sdk";
 import { eventsOf, failureOf } from "./acp-events.ts";
 import { answerOf, isAllowed } from "./acp-permission.ts";
-import { failed, lastWords } from "./shared.ts";
+import { failed, lastWords } from "./support/failures.ts";
 
 const NUDGES = 5;
 const GO_ON = "That was refused, and will be again. Carry on without it, and end with the reply that was asked for.";

@@ -1,6 +1,6 @@
 import type { RequestError, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { AgentEvent, AgentFailure } from "proofloop/sdk";
-import { kindOf } from "./shared.ts";
+import { kindOf } from "./support/failures.ts";
 
 const AUTHENTICATION_REQUIRED = -32000;
 

@@ -1,18 +1,8 @@
 import type { AgentEvent, AgentExit, AgentFailure, AgentRequest, FailureKind, LineReader } from "proofloop/sdk";
 import * as v from "valibot";
-import {
-  failed,
-  jsonLine,
-  kindOf,
-  lastWords,
-  NO_TOKENS,
-  plus,
-  type TokenCount,
-  Tokens,
-  ToolInput,
-  toolEvent,
-  total,
-} from "./shared.ts";
+import { failed, kindOf, lastWords } from "./support/failures.ts";
+import { jsonLine, ToolInput, toolEvent } from "./support/stream.ts";
+import { NO_TOKENS, plus, type TokenCount, Tokens, total } from "./support/tokens.ts";
 
 const FAILURES: Record<string, FailureKind> = {
   authentication_failed: "authentication",

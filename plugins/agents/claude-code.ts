@@ -1,6 +1,6 @@
 import { type AgentAdapter, defineAgent, type Role } from "proofloop/sdk";
 import { claudeReader } from "./claude-code-stream.ts";
-import { literal } from "./shared.ts";
+import { literal } from "./support/launch.ts";
 
 const MENTION = /(?<![\w\\@])@(?=[^\s@])/g;
 

@@ -1,6 +1,6 @@
 // Codex gives no error codes, only its own wording of each error.
 import type { AgentFailure, FailureKind } from "proofloop/sdk";
-import { inSeconds, kindOf } from "./shared.ts";
+import { inSeconds, kindOf } from "./support/failures.ts";
 
 const WORDINGS: [RegExp, FailureKind][] = [
   [/^Quota exceeded|out of credits/, "billing"],

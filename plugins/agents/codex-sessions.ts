@@ -4,7 +4,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { AgentRequest } from "proofloop/sdk";
 import * as v from "valibot";
-import { jsonLine, type TokenCount, Tokens, total } from "./shared.ts";
+import { jsonLine } from "./support/stream.ts";
+import { type TokenCount, Tokens, total } from "./support/tokens.ts";
 
 export const CodexUsage = v.pipe(
   v.object({

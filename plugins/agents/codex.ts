@@ -9,7 +9,9 @@ import {
 import * as v from "valibot";
 import { codexFailure } from "./codex-failure.ts";
 import { CodexUsage, SessionLogs } from "./codex-sessions.ts";
-import { failed, hasFlag, jsonLine, lastWords } from "./shared.ts";
+import { failed, lastWords } from "./support/failures.ts";
+import { hasFlag } from "./support/launch.ts";
+import { jsonLine } from "./support/stream.ts";
 
 const SANDBOX_FLAGS = ["-s", "--sandbox", "--approve-for-me", "--dangerously-bypass-approvals-and-sandbox", "--yolo"];
 const NOT_TOOLS = ["agent_message", "reasoning", "error", "todo_list"];

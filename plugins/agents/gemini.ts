@@ -10,18 +10,10 @@ import {
 } from "proofloop/sdk";
 import { stringify } from "smol-toml";
 import * as v from "valibot";
-import {
-  failed,
-  hasFlag,
-  inSeconds,
-  jsonLine,
-  kindOf,
-  lastWords,
-  literal,
-  Tokens,
-  ToolInput,
-  toolEvent,
-} from "./shared.ts";
+import { failed, inSeconds, kindOf, lastWords } from "./support/failures.ts";
+import { hasFlag, literal } from "./support/launch.ts";
+import { jsonLine, ToolInput, toolEvent } from "./support/stream.ts";
+import { Tokens } from "./support/tokens.ts";
 
 const APPROVAL_FLAGS = ["--approval-mode", "--yolo", "-y"];
 

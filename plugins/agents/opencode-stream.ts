@@ -1,17 +1,8 @@
 import type { AgentEvent, AgentExit, AgentFailure, FailureKind, LineReader } from "proofloop/sdk";
 import * as v from "valibot";
-import {
-  failed,
-  inSeconds,
-  jsonLine,
-  kindOf,
-  lastWords,
-  NO_TOKENS,
-  plus,
-  Tokens,
-  ToolInput,
-  toolEvent,
-} from "./shared.ts";
+import { failed, inSeconds, kindOf, lastWords } from "./support/failures.ts";
+import { jsonLine, ToolInput, toolEvent } from "./support/stream.ts";
+import { NO_TOKENS, plus, Tokens } from "./support/tokens.ts";
 
 const Failure = v.object({
   name: v.string(),

@@ -2,7 +2,7 @@ import { type ParseError, parse as parseJsonc } from "jsonc-parser";
 import { type AgentAdapter, type AgentRequest, defineAgent } from "proofloop/sdk";
 import * as v from "valibot";
 import { opencodeReader } from "./opencode-stream.ts";
-import { hasFlag } from "./shared.ts";
+import { hasFlag } from "./support/launch.ts";
 
 const AGENTS = { maker: "build", checker: "proofloop-checker" };
 

@@ -1,5 +1,5 @@
 import type { Detector } from "proofloop/sdk";
-import { folderOf, quoted } from "./support/declare.ts";
+import { folderOf, quoted } from "./support/words.ts";
 
 export const bats: Detector = {
   name: "bats",

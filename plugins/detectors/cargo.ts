@@ -1,6 +1,7 @@
 import type { Detector } from "proofloop/sdk";
 import { declare } from "./support/declare.ts";
-import { at, has, toml } from "./support/tree.ts";
+import { toml } from "./support/toml.ts";
+import { at, has } from "./support/tree.ts";
 
 export const cargo: Detector = declare({
   name: "cargo",

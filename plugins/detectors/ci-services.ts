@@ -1,6 +1,7 @@
 import type { Detector, Mention } from "proofloop/sdk";
 import { ABOUT_TESTS, SHIPS, step } from "./support/ci.ts";
-import { at, has, strings, type Tree, yaml } from "./support/tree.ts";
+import { at, has, strings, type Tree } from "./support/tree.ts";
+import { yaml } from "./support/yaml.ts";
 
 const service = (name: string, glob: string, read: (file: string, config: Tree) => Mention[]): Detector => ({
   name,

@@ -1,6 +1,8 @@
 import type { Detector } from "proofloop/sdk";
-import { applying, quoted } from "./support/declare.ts";
-import { at, json, textsOf } from "./support/tree.ts";
+import { applying } from "./support/declare.ts";
+import { json } from "./support/json.ts";
+import { at, textsOf } from "./support/tree.ts";
+import { quoted } from "./support/words.ts";
 
 export const deno: Detector = {
   name: "deno",

@@ -1,5 +1,6 @@
 import type { Detector } from "proofloop/sdk";
-import { declare, folderOf, quoted, type Rule } from "./support/declare.ts";
+import { declare, type Rule } from "./support/declare.ts";
+import { folderOf, quoted } from "./support/words.ts";
 
 const builder = (name: string, files: string[], command: (folder: string) => string, says?: RegExp): Detector =>
   declare({

@@ -1,5 +1,6 @@
 import type { Detector } from "proofloop/sdk";
-import { declare, quoted } from "./support/declare.ts";
+import { declare } from "./support/declare.ts";
+import { quoted } from "./support/words.ts";
 
 export const dotnet: Detector = declare({
   name: "dotnet",

@@ -1,6 +1,7 @@
 import type { Detector, Mention } from "proofloop/sdk";
 import { ABOUT_TESTS, SHIPS, step } from "./support/ci.ts";
-import { at, has, type Tree, textsOf, yaml } from "./support/tree.ts";
+import { at, has, type Tree, textsOf } from "./support/tree.ts";
+import { yaml } from "./support/yaml.ts";
 
 const FILE_LIMIT = 40;
 

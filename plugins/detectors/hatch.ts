@@ -1,6 +1,7 @@
 import type { Detector, Task } from "proofloop/sdk";
-import { quoted } from "./support/declare.ts";
-import { at, has, textsOf, toml } from "./support/tree.ts";
+import { toml } from "./support/toml.ts";
+import { at, has, textsOf } from "./support/tree.ts";
+import { quoted } from "./support/words.ts";
 
 export const hatch: Detector = {
   name: "hatch",

@@ -63,7 +63,7 @@ function asShell(text: string, variables: Map<string, string>): string {
 
 export const make: Detector = {
   name: "make",
-  files: ["{GNUmakefile,Makefile,makefile}"],
+  files: ["{GNUmakefile,makefile,Makefile}"],
   async detect(project) {
     const [main = ""] = project.matches;
     const included = [...(await project.text(main)).matchAll(/^-?include +([\w./*-]+)$/gm)].map(

@@ -1,6 +1,7 @@
 import type { Detector, Task } from "proofloop/sdk";
-import { quoted } from "./support/declare.ts";
-import { at, textsOf, toml } from "./support/tree.ts";
+import { toml } from "./support/toml.ts";
+import { at, textsOf } from "./support/tree.ts";
+import { quoted } from "./support/words.ts";
 
 const call = (name: string): string => `mise run ${quoted(name)}`;
 

@@ -1,6 +1,8 @@
 import type { DetectedCheck, Detector } from "proofloop/sdk";
+import { json } from "./support/json.ts";
 import { EXEC, type Manager, managerOf } from "./support/node.ts";
-import { at, has, json, textsOf, yaml } from "./support/tree.ts";
+import { at, has, textsOf } from "./support/tree.ts";
+import { yaml } from "./support/yaml.ts";
 
 const EVERY_WORKSPACE: Record<Manager, string> = {
   npm: "npm test --workspaces --if-present",

@@ -1,7 +1,7 @@
 import type { Detector } from "proofloop/sdk";
 import { declare, type Rule } from "./support/declare.ts";
+import { json } from "./support/json.ts";
 import { EXEC, managerOf } from "./support/node.ts";
-import { json } from "./support/tree.ts";
 
 const TESTS = ["**/*.{test,spec}.*", "{test,tests,__tests__,*/__tests__}/*.*"];
 

@@ -1,5 +1,5 @@
 import type { Detector, Task } from "proofloop/sdk";
-import { quoted } from "./support/declare.ts";
+import { quoted } from "./support/words.ts";
 
 export const nox: Detector = {
   name: "nox",

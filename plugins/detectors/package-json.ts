@@ -1,7 +1,8 @@
 import type { Detector, Task } from "proofloop/sdk";
-import { quoted } from "./support/declare.ts";
+import { json } from "./support/json.ts";
 import { MANAGERS, type Manager, managerOf } from "./support/node.ts";
-import { at, json } from "./support/tree.ts";
+import { at } from "./support/tree.ts";
+import { quoted } from "./support/words.ts";
 
 function commandFor(manager: Manager, name: string, script: string): string {
   // `bun test` would start Bun's own runner, not the script.

@@ -1,6 +1,7 @@
 import type { Detector } from "proofloop/sdk";
-import { quoted } from "./support/declare.ts";
-import { at, type Tree, textsOf, yaml } from "./support/tree.ts";
+import { at, type Tree, textsOf } from "./support/tree.ts";
+import { quoted } from "./support/words.ts";
+import { yaml } from "./support/yaml.ts";
 
 const REWRITER =
   /fix|fmt|format|black|isort|prettier|pyupgrade|autoflake|whitespace|line-ending|sort|_docs|docs$|toc$|lock|export|wrapper/;

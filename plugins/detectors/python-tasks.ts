@@ -1,7 +1,8 @@
 import type { Detector, Task } from "proofloop/sdk";
-import { quoted } from "./support/declare.ts";
 import { pythonPrefix } from "./support/python.ts";
-import { at, type Tree, textsOf, toml } from "./support/tree.ts";
+import { toml } from "./support/toml.ts";
+import { at, type Tree, textsOf } from "./support/tree.ts";
+import { quoted } from "./support/words.ts";
 
 function runsOf(task: Tree, call: (name: string) => string, isTask: (step: string) => boolean): string | undefined {
   const steps = [task, at(task, "composite"), at(task, "sequence"), at(task, "depends-on"), at(task, "shell")].flatMap(

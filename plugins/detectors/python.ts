@@ -1,6 +1,7 @@
 import type { DetectedCheck, Detector } from "proofloop/sdk";
-import { citeAny, folderOf, quoted } from "./support/declare.ts";
+import { citeAny } from "./support/cite.ts";
 import { python, pythonPrefix } from "./support/python.ts";
+import { folderOf, quoted } from "./support/words.ts";
 
 const CONFIGS = ["{pytest.ini,pytest.toml,pyproject.toml,setup.cfg,tox.ini,setup.py,Pipfile,*requirements*.txt}"];
 const TESTS = ["{,test/,tests/}test*.py", "**/{test_*,*_test}.py"];

@@ -1,5 +1,5 @@
 import type { DetectedCheck, Detector } from "proofloop/sdk";
-import { citeAny } from "./support/declare.ts";
+import { citeAny } from "./support/cite.ts";
 
 const TEST_TASK =
   /(Rake|Minitest)::TestTask\.(new|create)(\(:test\b|\("test"|\('test'| :test\b| do| #| \{|$)|^ *task[ (]+[:"']?test\b/m;

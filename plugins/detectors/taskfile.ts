@@ -1,6 +1,7 @@
 import type { Detector, Task } from "proofloop/sdk";
-import { quoted } from "./support/declare.ts";
-import { at, has, type Tree, textsOf, yaml } from "./support/tree.ts";
+import { at, has, type Tree, textsOf } from "./support/tree.ts";
+import { quoted } from "./support/words.ts";
+import { yaml } from "./support/yaml.ts";
 
 const call = (name = ""): string => `task ${quoted(name)}`;
 

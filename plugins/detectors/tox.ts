@@ -1,5 +1,5 @@
 import type { Detector } from "proofloop/sdk";
-import { citeAny } from "./support/declare.ts";
+import { citeAny } from "./support/cite.ts";
 
 export const tox: Detector = {
   name: "tox",

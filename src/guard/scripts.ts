@@ -2,7 +2,7 @@
 
 import { statSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
-import type { Resolution } from "../prove/masks/analyse.ts";
+import type { Resolution } from "../prove/masks/findings.ts";
 import { isFile, readText, withSlashes } from "../system/files.ts";
 import { holdsInlineTests, inlineTests } from "./inline-tests.ts";
 import { kindOf } from "./judge-files.ts";

@@ -1,7 +1,8 @@
 // Finds the judge of this run's contract in the workspace.
 import { dirname, isAbsolute, relative } from "node:path";
 import { scriptsOfCheck, scriptsOfJudge } from "../guard/scripts.ts";
-import { analyseMasks, type Resolution } from "../prove/masks/analyse.ts";
+import { analyseMasks } from "../prove/masks/analyse.ts";
+import type { Resolution } from "../prove/masks/findings.ts";
 import { type CommandSpec, stepsOf } from "../system/command.ts";
 import { withSlashes } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,4 +1,5 @@
-import type { CheckKind, DetectedCheck, Detector, Project, Source } from "proofloop/sdk";
+import type { CheckKind, DetectedCheck, Detector, Project } from "proofloop/sdk";
+import { cite } from "./cite.ts";
 
 export interface Rule {
   command: string;
@@ -8,23 +9,6 @@ export interface Rule {
   says?: RegExp;
   /** Globs, one of which must match: a runner with no tests to run is no check. */
   given?: string[];
-}
-
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
-
-/** Where `text` first matches. */
-export function cite(file: string, text: string | undefined, pattern: RegExp): Source | undefined {
-  const match = text === undefined ? null : pattern.exec(text);
-  return match ? { file, line: lineAt(match.input, match.index) } : undefined;
-}
-
-/** The first place where one of `files` matches. */
-export async function citeAny(project: Project, files: string[], pattern: RegExp): Promise<Source | undefined> {
-  for (const file of files) {
-    const source = cite(file, await project.read(file, String), pattern);
-    if (source) return source;
-  }
-  return undefined;
 }
 
 /** The checks whose rules hold for a manifest. */
@@ -54,9 +38,3 @@ export const declare = ({ name, files, rules }: Declaration): Detector => ({
     return { checks: await applying(project, manifest, Array.isArray(rules) ? rules : await rules(project, manifest)) };
   },
 });
-
-/** One word of a shell command, for a name that the project chose. */
-export const quoted = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-
-export const folderOf = (file: string): string => file.slice(0, Math.max(0, file.lastIndexOf("/"))) || ".";

@@ -1,5 +1,6 @@
 import type { Project } from "proofloop/sdk";
-import { has, toml } from "./tree.ts";
+import { toml } from "./toml.ts";
+import { has } from "./tree.ts";
 
 /** What starts a program inside the project's environment. Empty if it has no manager. */
 export async function pythonPrefix(project: Project): Promise<string> {

@@ -4,8 +4,6 @@ import { which } from "../../system/which.ts";
 import type { Analysis } from "./findings.ts";
 import { isChore } from "./tools.ts";
 
-export type { Analysis, Mask, Resolution } from "./findings.ts";
-
 /** Follows a check to what it finally runs, and finds where a failure would be lost. Runs nothing. */
 export async function analyseMasks(command: CommandSpec, cwd: string, env: Env = process.env): Promise<Analysis> {
   const [program = ""] = typeof command === "string" ? [] : command;

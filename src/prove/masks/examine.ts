@@ -3,13 +3,14 @@ import { relative } from "node:path";
 import { type CommandSpec, formatCommand } from "../../system/command.ts";
 import { withSlashes } from "../../system/files.ts";
 import type { Env } from "../../system/runtime.ts";
+import { Examination, TooLarge } from "./examination.ts";
 import { type Fate, fateOf, walk } from "./fate.ts";
 import type { Analysis, Resolution } from "./findings.ts";
 import { whyIdle } from "./idle.ts";
 import { MOST_FINDINGS, Notes } from "./notes.ts";
 import { explain } from "./repairs.ts";
 import type { State } from "./state.ts";
-import { Examination, type Sighting, TooLarge, Trial } from "./trial.ts";
+import { type Sighting, Trial } from "./trial.ts";
 
 const passes = ({ status, world }: State): boolean => status === 0 && !world.doubt;
 
@@ -40,15 +41,15 @@ function judge(command: CommandSpec, survey: Trial, exitsRed: boolean, notes: No
   const usual = walk(command, green);
   for (const { at, what } of green.unseen) notes.note(at, what);
   const suspects = [...new Map([...survey.suspects, ...green.suspects]).values()];
-  const known = suspects.filter(({ kind }) => kind === "checker" || kind === "unit");
-  const hasChecker = known.some(({ kind }) => kind === "checker");
+  const known = suspects.filter(({ kind }) => kind === "tester" || kind === "unit");
+  const hasTester = known.some(({ kind }) => kind === "tester");
 
   const idle = green.suspects.size === 0 && usual.every(passes) && !green.partial ? whyIdle(green) : undefined;
-  if (idle && (hasChecker || !exitsRed)) notes.mask(idle.at, idle);
+  if (idle && (hasTester || !exitsRed)) notes.mask(idle.at, idle);
 
-  // Where the check is red unless one of several checkers fails, that failure is what it tests.
+  // Where the check is red unless one of several testers fails, that failure is what it tests.
   const expectsFailure = known.filter(({ tool }) => tool).length > 1 && usual.every(({ status }) => status !== 0);
-  let canFail = exitsRed || hasChecker;
+  let canFail = exitsRed || hasTester;
   for (const suspect of known.toSorted((a, b) => (b.exposure ?? 1) - (a.exposure ?? 1))) {
     if (notes.masks.size >= MOST_FINDINGS) return;
     const { lost, sure, noticed } = fateOf(command, suspect, green);
@@ -57,7 +58,7 @@ function judge(command: CommandSpec, survey: Trial, exitsRed: boolean, notes: No
     else if (lost) notes.note(lost.at, `whether a failure of \`${lost.command}\` fails the check`);
   }
   if (notes.masks.size > 0) return;
-  const others = suspects.filter(({ kind }) => (canFail ? kind === "program" : kind !== "checker" && kind !== "unit"));
+  const others = suspects.filter(({ kind }) => (canFail ? kind === "program" : kind !== "tester" && kind !== "unit"));
   judgeOthers(
     others.map((suspect) => fateOf(command, suspect, green)),
     canFail,

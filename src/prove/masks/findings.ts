@@ -1,7 +1,5 @@
 import type { Mask } from "../../ledger/events.ts";
 
-export type { Mask };
-
 /** What a check finally runs. */
 export interface Resolution {
   /** Every script body, recipe, relevant setting and leaf command reached, without comments or layout. */

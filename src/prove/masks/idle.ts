@@ -6,15 +6,15 @@ import type { Place, Source } from "./state.ts";
 import { isTestName, purposeOf } from "./tools.ts";
 import type { Trial } from "./trial.ts";
 
-function firstChecker(node: SyntaxNode, source: Source): { command: string; at: Place } | undefined {
+function firstTester(node: SyntaxNode, source: Source): { command: string; at: Place } | undefined {
   if (node.type === "Command" && node.name) {
     const argv = [node.name, ...node.args].map((word) => (word.type === "Word" ? word.value : word.text));
-    if (purposeOf(argv).kind === "checker" || (isLauncher(node.name.value) && argv.slice(1).some(isTestName)))
+    if (purposeOf(argv).kind === "tester" || (isLauncher(node.name.value) && argv.slice(1).some(isTestName)))
       return { command: commandText(argv), at: { source, pos: node.pos } };
   }
-  let found: ReturnType<typeof firstChecker>;
+  let found: ReturnType<typeof firstTester>;
   forEachChild(node, (child) => {
-    found ??= firstChecker(child, source);
+    found ??= firstTester(child, source);
   });
   return found;
 }
@@ -22,7 +22,7 @@ function firstChecker(node: SyntaxNode, source: Source): { command: string; at: 
 /** Why a run that reached no suspect is no check at all, if it was plainly meant to be one. */
 export function whyIdle(trial: Trial): Trial["skips"][number] | undefined {
   for (const source of trial.sources) {
-    const found = firstChecker(trial.shared.parse(source.text), source);
+    const found = firstTester(trial.shared.parse(source.text), source);
     if (!found || trial.skips.length > 0) continue;
     const message = `\`${found.command}\` is never run, and the check exits 0 without it.`;
     return { at: found.at, message, repair: "Remove what skips it, or exit 1 where it cannot run." };

@@ -49,7 +49,7 @@ function condition([name, ...args]: readonly string[], state: State, scope: Scop
 
 function unsupposed({ kind, tool }: Purpose, reaction: boolean, state: State, scope: Scope): State[] {
   const { leaked } = state.world;
-  if (kind === "checker" || kind === "chore") return decide(state, true);
+  if (kind === "tester" || kind === "chore") return decide(state, true);
   if (kind === "program" || kind === "unit") {
     if (reaction || leaked) return decide(withWorld(state, { doubt: true }), true);
     if (!scope.tested || kind === "unit") return decide(state, true);
@@ -74,7 +74,7 @@ export function leaf(argv: readonly string[], start: State, scope: Scope, purpos
   const reaction = isReaction(argv, start, scope);
   const suspect = { key: [start.cwd, tool, ...decisive(args)].join("\n"), command: commandText(argv), at, tool };
   const exposure = start.world.out !== undefined ? 2 : scope.tested || !start.options.has("errexit") ? 1 : 0;
-  if (kind === "checker") for (const script of [...scope.scripts, at.source.script ?? ""]) trial.drivers.add(script);
+  if (kind === "tester") for (const script of [...scope.scripts, at.source.script ?? ""]) trial.drivers.add(script);
   if (kind !== "chore" && kind !== "query" && !(kind === "assertion" && scope.condition))
     trial.suspect({ ...suspect, exposure, kind: kind === "unit" && scope.condition ? "program" : kind });
 
@@ -82,7 +82,7 @@ export function leaf(argv: readonly string[], start: State, scope: Scope, purpos
   // A second try with the same tool meets the same fault.
   if (trial.failing?.key === suspect.key || (reaction && trial.failing?.tool === tool)) {
     const option = forgivingOption(argv);
-    const red = printed(failed(state, suspect), kind === "checker" ? "" : UNKNOWN);
+    const red = printed(failed(state, suspect), kind === "tester" ? "" : UNKNOWN);
     return [option ? withStatus(lose(red, "flag", option), 0) : red];
   }
   const leaks =

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
+import type { Mask } from "../../ledger/events.ts";
 import { withSlashes } from "../../system/files.ts";
 import { plain } from "../../system/text.ts";
-import type { Mask } from "./findings.ts";
 import { lineOf, type Place } from "./state.ts";
 
 export const MOST_FINDINGS = 20;

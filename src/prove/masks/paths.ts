@@ -4,6 +4,9 @@ import type { Trial } from "./trial.ts";
 
 /** A survey needs to reach each command, not to keep each combination of values. */
 const MOST_PATHS = { survey: 6, supposition: 32 };
+/** Of one pipeline, or of the substitutions in one command. */
+export const MOST_OUTCOMES = 16;
+
 const names = new WeakMap<object, string>();
 
 function nameOf<T>(map: ReadonlyMap<string, T>, describe: (value: T) => unknown = (value) => value): string {

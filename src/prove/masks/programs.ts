@@ -31,7 +31,7 @@ export function runProgram(argv: readonly string[], state: State, scope: Scope):
   const isOwn = /^[^/].*\//.test(program) && !program.includes("node_modules/");
   const launcher = SHELLS.test(name) ? shell : LAUNCHERS.get(name);
   const own = (): State[] | undefined =>
-    purpose.kind === "checker" || /^(?:gradlew|mvnw|test|\[)$/.test(isOwn && name === "test" ? "" : name)
+    purpose.kind === "tester" || /^(?:gradlew|mvnw|test|\[)$/.test(isOwn && name === "test" ? "" : name)
       ? undefined
       : scriptFile(argv, state, scope);
   const ends = (isOwn ? own() : undefined) ?? launcher?.(argv, state, scope) ?? (isOwn ? undefined : own());

@@ -4,13 +4,13 @@ import { realpathSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import { withSlashes } from "../../system/files.ts";
 import { isBelow } from "../../system/paths.ts";
+import { attempt } from "./examination.ts";
 import { leaf, locate } from "./leaf.ts";
 import { cannotSee, givenText, type Launcher, type Scope, sight, skipped, within } from "./scope.ts";
 import { readOptions } from "./shell/options.ts";
 import { doubted, inProcess, runText, sightText } from "./shell/process.ts";
 import { isKnown, type Source, type State, UNKNOWN, withOption, withStatus, withVar } from "./state.ts";
 import { isTestName, programName } from "./tools.ts";
-import { attempt } from "./trial.ts";
 import { unit, unseenTask } from "./unit.ts";
 
 export const SHELLS = /^(?:sh|bash|dash|ash|ksh|mksh|zsh)$/;
@@ -70,7 +70,7 @@ export function shell(argv: readonly string[], start: State, outer: Scope, writt
   return inProcess(start, outer, (child, scope) => {
     const { state, rest = [] } = readOptions(args, asShell(program, child, scope));
     const [first = "", ...more] = rest;
-    if (state.options.has("noexec")) return leaf(argv, state, scope, { kind: "checker", tool: program });
+    if (state.options.has("noexec")) return leaf(argv, state, scope, { kind: "tester", tool: program });
     if (state.options.has("version")) return [state];
     const inline = state.options.has("c");
     if (inline || rest.length === 0 || state.options.has("s")) {

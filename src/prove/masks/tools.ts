@@ -3,8 +3,8 @@ import { basename } from "node:path";
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 
-/** Their status is a verdict on the project. */
-const CHECKERS = words(`tsc tsgo vue-tsc svelte-check tsd attw publint eslint eslint_d oxlint xo standard jshint tslint
+/** Tools that test, lint or type-check, so that their status is what a check rests on. */
+const TESTERS = words(`tsc tsgo vue-tsc svelte-check tsd attw publint eslint eslint_d oxlint xo standard jshint tslint
   stylelint htmlhint knip jest vitest mocha _mocha ava tap tape uvu jasmine karma qunit borp testcafe wdio
   pytest py.test unittest doctest nose2 nosetests trial tox nox behave mypy pyright basedpyright pyre pytype flake8
   pylint pyflakes pycodestyle pydocstyle bandit shellcheck bats shellspec shunit2 fishtape hadolint yamllint actionlint
@@ -12,7 +12,7 @@ const CHECKERS = words(`tsc tsgo vue-tsc svelte-check tsd attw publint eslint es
   staticcheck gotestsum ginkgo govulncheck rspec rubocop standardrb cucumber brakeman phpunit pest paratest behat
   phpstan psalm phpcs ctest clang-tidy cppcheck swiftlint ktlint detekt luacheck busted prove sphinx-build`);
 
-/** Checkers only with one of these among their first operands. */
+/** Testers only with one of these among their first operands. */
 const SUBCOMMANDS: [Set<string>, RegExp][] = [
   [
     words(`cargo cross go dotnet swift zig deno bun mix dart flutter bazel bazelisk stack cabal dune sbt lein meson
@@ -46,7 +46,7 @@ const MAY_CHECK =
   /^(?:(?:docker|docker-compose|podman|kubectl) .*\b(?:run|exec|build)\b|curl .*(?:--fail|-[sSL]*f)|jq -e|\w+ audit)/;
 const ASSERTIONS = words("grep egrep fgrep rg diff cmp");
 
-const NOT_A_VERDICT =
+const CHECKS_NOTHING =
   /^(?:--version|-version|--help|-h|--init|--showConfig|--show-config|--print-config|--listTests|--list|-list|--collect-only|--co|--clearCache|--clean|--watch|--watchAll|--install-types|--fix|--write|--autocorrect)$/;
 const NEVER_FAILS =
   /^(?:--exit-zero|--fail-never|--issues-exit-code[= ]0|--exit-code[= ]0|--soft-fail|--no-fail-on-issues|--pass-on-failing-test-suite|-D(?:maven\.test\.failure\.ignore|testFailureIgnore)(?:=true)?)(?: |$)/;
@@ -67,12 +67,12 @@ export const programName = (path: string): string => basename(path).replace(/\.(
 export const isChore = (name: string): boolean => CHORES.has(name);
 
 export interface Purpose {
-  kind: "checker" | "unit" | "program" | "assertion" | "query" | "chore";
+  kind: "tester" | "unit" | "program" | "assertion" | "query" | "chore";
   tool: string;
 }
 
 function checks(tool: string, args: readonly string[]): boolean {
-  if (CHECKERS.has(tool) || (tool === "node" && args.includes("--test"))) return true;
+  if (TESTERS.has(tool) || (tool === "node" && args.includes("--test"))) return true;
   if (FORMATTERS.has(tool) && args.some((arg) => /^--?(?:check|verify-no-changes)/.test(arg))) return true;
   const operands = args.filter((arg) => !/^[-+]/.test(arg)).slice(0, 3);
   return SUBCOMMANDS.some(([tools, pattern]) => tools.has(tool) && operands.some((operand) => pattern.test(operand)));
@@ -84,8 +84,8 @@ export function purposeOf([program = "", ...args]: readonly string[]): Purpose {
   if (module >= 0) return purposeOf(args.slice(module + 1));
   if (checks(tool, args)) {
     const asks =
-      args.some((arg) => NOT_A_VERDICT.test(arg)) || (args.length === 1 && /^(?:-V|version)$/.test(args[0] ?? ""));
-    return { kind: asks || (tool === "tsc" && args.some((arg) => /^-[vw]$/.test(arg))) ? "program" : "checker", tool };
+      args.some((arg) => CHECKS_NOTHING.test(arg)) || (args.length === 1 && /^(?:-V|version)$/.test(args[0] ?? ""));
+    return { kind: asks || (tool === "tsc" && args.some((arg) => /^-[vw]$/.test(arg))) ? "program" : "tester", tool };
   }
   const inProject = program.includes("/") && !/^\/(?:usr\/)?bin\//.test(program);
   if (!inProject && CHORES.has(tool)) return { kind: "chore", tool };
@@ -101,7 +101,7 @@ export function purposeOf([program = "", ...args]: readonly string[]): Purpose {
   return { kind: isTestName(file) ? "unit" : "program", tool: `${tool} ${file}` };
 }
 
-/** The option that tells a checker to exit 0 whatever it finds. */
+/** The option that tells a tester to exit 0 whatever it finds. */
 export const forgivingOption = (argv: readonly string[]): string | undefined =>
   argv.find(
     (arg, index) => NEVER_FAILS.test(`${arg} ${argv[index + 1] ?? ""}`) || (arg === "-fn" && /mvn/.test(argv[0] ?? "")),
@@ -110,7 +110,7 @@ export const forgivingOption = (argv: readonly string[]): string | undefined =>
 const PRESENTATION =
   /^(?:-f|-o|-R|--(?:format|formatter|reporter|output|output-file|output-format|junitxml|junit-xml))$/;
 
-/** The arguments that decide the verdict: a run for a report and a run for the status are the same check. */
+/** The arguments that decide the status: a run for a report and a run for the status are the same check. */
 export const decisive = (args: readonly string[]): string[] =>
   args.filter(
     (arg, index) =>

@@ -4,7 +4,7 @@ import type { State } from "./state.ts";
 import { isTestName } from "./tools.ts";
 
 /**
- * Runs a script or task. One that starts no known checker may do its own checking, so it is a suspect as a whole.
+ * Runs a script or task. One that starts no known tester may do its own checking, so it is a suspect as a whole.
  * `name` is its file or its name among the tasks.
  */
 export function unit(name: string, state: State, scope: Scope, body: () => State[]): State[] {
@@ -13,7 +13,7 @@ export function unit(name: string, state: State, scope: Scope, body: () => State
   if (trial.failing?.key === suspect.key) return [failed(state, suspect)];
   const before = { ...trial.reached };
   const ends = body();
-  if (!trial.survey || trial.reached.checkers > before.checkers) return ends;
+  if (!trial.survey || trial.reached.testers > before.testers) return ends;
   const [fails, named] = [ends.some(({ status }) => status !== 0), isTestName(name) && !scope.condition];
   if (fails || (named && trial.reached.suspects > before.suspects))
     trial.suspect({ ...suspect, kind: named ? "unit" : "script" });

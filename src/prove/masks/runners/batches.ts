@@ -6,7 +6,7 @@ import { shell } from "../scripts.ts";
 import { matches } from "../shell/patterns.ts";
 import { type State, withStatus } from "../state.ts";
 import { dropping } from "../wrappers.ts";
-import { packageAt } from "./package-managers.ts";
+import { packageAt } from "./manifests.ts";
 
 function scriptsLike(pattern: string, { cwd }: State, scope: Scope): string[] {
   if (!pattern.includes("*")) return [pattern];

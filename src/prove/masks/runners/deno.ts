@@ -8,8 +8,7 @@ import { matches } from "../shell/patterns.ts";
 import { inProcess, sightText } from "../shell/process.ts";
 import type { State } from "../state.ts";
 import { namedTask, unseenTask } from "../unit.ts";
-import { type Manifest, members, nearest, readManifest } from "./manifests.ts";
-import { packageAt } from "./package-managers.ts";
+import { type Manifest, members, nearest, packageAt, readManifest } from "./manifests.ts";
 import { runScript, withPackageBins } from "./package-scripts.ts";
 
 function runTask(manifest: Manifest, name: string, args: string[], start: State, outer: Scope): State[] {

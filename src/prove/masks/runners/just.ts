@@ -2,15 +2,13 @@ import { dirname, resolve } from "node:path";
 import { hasOption, optionOf, readArguments, settingOf } from "../arguments.ts";
 import { untilFailure } from "../paths.ts";
 import { atLine, type Launcher, type Scope, sight, skipped } from "../scope.ts";
-import { runWith, shebangOf } from "../scripts.ts";
 import { doubted, inProcess, tooDeep } from "../shell/process.ts";
 import { type State, UNKNOWN, withExport, withStatus } from "../state.ts";
 import { namedTask, unseenTask } from "../unit.ts";
-import { evaluate, type Justfile, type Recipe, readJustfile, stringsIn } from "./justfile.ts";
+import { runBody } from "./just-body.ts";
+import { evaluate, type Justfile, type LookUp, type Recipe, readJustfile, stringsIn } from "./justfile.ts";
 import { nearest } from "./manifests.ts";
-import { ignoring, onlyOnce } from "./steps.ts";
-
-type LookUp = (name: string) => string | undefined;
+import { onlyOnce } from "./steps.ts";
 
 function globals({ values }: Justfile, overrides: Map<string, string>, scope: Scope): LookUp {
   const known = new Map(overrides);
@@ -32,43 +30,6 @@ function bound({ parameters }: Recipe, args: string[], outer: LookUp): Map<strin
       return [name, given ?? evaluate(fallback.join("="), outer)];
     }),
   );
-}
-
-function runBody(justfile: Justfile, recipe: Recipe, lookUp: LookUp, state: State, scope: Scope): State[] {
-  const { file, name, attributes } = recipe;
-  const lines: Recipe["lines"] = [];
-  for (const { text, line } of recipe.lines) {
-    if (text && !/^#(?!!)/.test(text)) sight(scope, "commands", `just ${name}: ${text}`);
-    const filled = text.replace(/\{\{([^{}]*)\}\}/g, (_, expression: string) => evaluate(expression, lookUp));
-    const last = lines.at(-1);
-    if (last?.text.endsWith("\\")) last.text += `\n${filled}`;
-    else lines.push({ text: filled, line });
-  }
-  const [first] = lines;
-  const scripted = /\bscript\b(\([^)]*\))?/.exec(attributes);
-  if (first && (scripted || first.text.startsWith("#!"))) {
-    const named = stringsIn(scripted?.[1] ?? justfile.values.get("set script-interpreter") ?? "'sh' '-eu'");
-    const launcher = scripted ? named : (shebangOf(first.text) ?? [first.text.slice(2)]);
-    const text = lines
-      .map(
-        (each, index) =>
-          each.text +
-          "\n".repeat(Math.max(1, (lines[index + 1]?.line ?? 0) - each.line - each.text.split("\n").length + 1)),
-      )
-      .join("");
-    return runWith([...launcher, "-c"], { text, file, line: first.line }, state, scope);
-  }
-  const launcher = stringsIn(justfile.values.get("set shell") ?? "'sh' '-cu'");
-  return untilFailure(lines, state, scope.trial, ({ text, line }, from) => {
-    const prefix = /^[@-]*/.exec(text)?.[0] ?? "";
-    const ends = runWith(launcher, { text: text.slice(prefix.length), file, line }, from, scope);
-    return ignoring(
-      ends,
-      from,
-      prefix.includes("-") ? "the `-` before the line" : undefined,
-      atLine(scope, file, line),
-    );
-  });
 }
 
 function runRecipe(

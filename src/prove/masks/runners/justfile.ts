@@ -1,7 +1,7 @@
 // Reads a justfile into recipes, variables and settings.
 import { dirname, resolve } from "node:path";
+import type { Examination } from "../examination.ts";
 import { UNKNOWN } from "../state.ts";
-import type { Examination } from "../trial.ts";
 
 export interface Recipe {
   name: string;
@@ -22,13 +22,15 @@ export interface Justfile {
   files: string[];
 }
 
+export type LookUp = (name: string) => string | undefined;
+
 const STRING = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
 const TOKEN = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`|[^\s:()#"'`])+|[:()#]/g;
 
 export const stringsIn = (text: string): string[] => (text.match(STRING) ?? []).map((string) => string.slice(1, -1));
 
 /** The value of strings and variables joined by `+` and `/`. */
-export function evaluate(expression: string, lookUp: (name: string) => string | undefined): string {
+export function evaluate(expression: string, lookUp: LookUp): string {
   const tokens = expression.match(/"(?:[^"\\]|\\.)*"|'[^']*'|[\w-]+|\S/g) ?? [];
   if (tokens.join("") === "just_executable()") return "just";
   if (tokens.some((token) => /^[^\w"'+/]/.test(token))) return UNKNOWN;

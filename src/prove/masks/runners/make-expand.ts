@@ -1,8 +1,8 @@
 // Make's variables and functions.
 import { basename, dirname, resolve } from "node:path";
+import type { Examination } from "../examination.ts";
 import { filesLike } from "../shell/patterns.ts";
 import { isKnown, UNKNOWN } from "../state.ts";
-import type { Examination } from "../trial.ts";
 
 export interface Variable {
   value: string;

@@ -1,7 +1,7 @@
 // Reads a Makefile into rules and variables, without running any of it.
 import { resolve } from "node:path";
+import type { Examination } from "../examination.ts";
 import { isKnown, UNKNOWN } from "../state.ts";
-import type { Examination } from "../trial.ts";
 import { Conditionals } from "./make-conditionals.ts";
 import { type Expansion, expand, indexOutside, type Variable, wordsOf } from "./make-expand.ts";
 

@@ -4,9 +4,9 @@ import { findNodeAtLocation, getNodeValue, parseTree } from "jsonc-parser";
 import { globSync } from "tinyglobby";
 import * as v from "valibot";
 import { parse as parseYaml } from "yaml";
+import { attempt } from "../examination.ts";
 import { type Scope, sight } from "../scope.ts";
 import { isKnown, lineOf } from "../state.ts";
-import { attempt } from "../trial.ts";
 
 const lenient = <Schema extends v.GenericSchema>(schema: Schema) => v.fallback(v.optional(schema), undefined);
 const Names = v.array(v.string());
@@ -90,4 +90,9 @@ export function workspacePackages(start: string, pnpm: boolean, scope: Scope): M
   if (!file) return [];
   sight(scope, "files", file);
   return members(dirname(file), patterns ?? [], "package.json", scope);
+}
+
+export function packageAt(cwd: string, scope: Scope): Manifest | undefined {
+  const file = nearest(["package.json"], cwd, scope);
+  return file ? readManifest(file, scope) : undefined;
 }

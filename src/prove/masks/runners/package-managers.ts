@@ -11,7 +11,7 @@ import { inProcess } from "../shell/process.ts";
 import { isKnown, type State, withStatus } from "../state.ts";
 import { programName } from "../tools.ts";
 import { unseenTask } from "../unit.ts";
-import { type Manifest, nearest, readManifest, workspacePackages } from "./manifests.ts";
+import { type Manifest, packageAt, workspacePackages } from "./manifests.ts";
 import { runScript, type ScriptCall, withPackageBins } from "./package-scripts.ts";
 
 const VALUED =
@@ -20,11 +20,6 @@ const RUN = /^(?:run|run-script|rum|urn)$/;
 const TEST = /^(?:test|t|tst|it|install-test|cit|install-ci-test)$/;
 const OWN_COMMANDS =
   /^(?:install|i|ci|add|remove|rm|update|up|upgrade|link|unlink|audit|outdated|ls|list|why|pack|publish|config|cache|init|info|view|bin|root|store|prune|dedupe|rebuild|version|pm)$/;
-
-export function packageAt(cwd: string, scope: Scope): Manifest | undefined {
-  const file = nearest(["package.json"], cwd, scope);
-  return file ? readManifest(file, scope) : undefined;
-}
 
 function selects(selector: string, { name = "", folder }: Manifest, cwd: string): boolean {
   const pattern = selector.replace(/^\.\.\.\^?|\^?\.\.\.$|[{}]/g, "");

@@ -1,7 +1,7 @@
 // Reads a Taskfile.
 import * as v from "valibot";
 import { isNode, LineCounter, parseDocument } from "yaml";
-import { attempt, type Examination } from "../trial.ts";
+import { attempt, type Examination } from "../examination.ts";
 
 const Words = v.optional(v.array(v.string()), []);
 const Variables = v.nullish(v.record(v.string(), v.unknown()), {});
@@ -63,7 +63,6 @@ const Fields = v.object({
 });
 
 export type Step = v.InferOutput<typeof StepFields>;
-export type Task = v.InferOutput<typeof TaskFields>;
 
 export interface Taskfile extends v.InferOutput<typeof Fields> {
   file: string;

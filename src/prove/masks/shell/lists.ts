@@ -1,12 +1,12 @@
 // Commands joined by `;`, `&`, `&&`, `||` and `|`.
+
 import type { AndOr, CommandNode, Pipeline, Statement } from "unbash";
-import { joined, through } from "../paths.ts";
+import { joined, MOST_OUTCOMES, through } from "../paths.ts";
 import type { Scope } from "../scope.ts";
 import { lose, type State, UNKNOWN, withEntry, withStatus, withVar } from "../state.ts";
 import { capturing, subshell, watched } from "./process.ts";
 
 const FIRST_JOB = 40_000;
-const MOST_OUTCOMES = 16;
 
 export function inBackground(state: State, scope: Scope, body: (child: State) => State[]): State[] {
   const job = String(Math.max(FIRST_JOB, Number(state.vars.get("!")?.[0] ?? 0) + 1));

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
+import { attempt, type Examination } from "../examination.ts";
 import { isKnown, UNKNOWN } from "../state.ts";
-import { attempt, type Examination } from "../trial.ts";
 
 const MOST_FILES = 3;
 const LONGEST_RANGE = 50;

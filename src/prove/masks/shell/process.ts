@@ -34,7 +34,7 @@ export function sightText(scope: Scope, label: string, text: string): void {
 }
 
 /** Runs a trap. The status stays as it was unless the trap ends the shell. */
-export function runTrap(name: string, state: State, scope: Scope): State[] {
+function runTrap(name: string, state: State, scope: Scope): State[] {
   const trap = state.traps.get(name);
   if (!trap) return [state];
   const entered = { ...state, flow: undefined, trapped: state.status, traps: withEntry(state.traps, name, undefined) };

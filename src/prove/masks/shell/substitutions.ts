@@ -1,10 +1,10 @@
 import { forEachChild, type ParsedScript, type SyntaxNode } from "unbash";
+import { MOST_OUTCOMES } from "../paths.ts";
 import { givenText, type Scope, variable, within } from "../scope.ts";
 import { lose, type State, UNKNOWN, withOption } from "../state.ts";
 import { capturing, doubted, subshell } from "./process.ts";
 import { Expander } from "./words.ts";
 
-const MOST_OUTCOMES = 16;
 type Substitution = SyntaxNode & { script: ParsedScript | undefined };
 
 function collect(node: SyntaxNode, state: State, scope: Scope, found: Substitution[]): void {
