@@ -17,9 +17,9 @@ export async function contractForGoal(
   const standing = await standingContract(cwd, named, given);
   if (standing) return standing;
   const proposal = await proposeContract(cwd, named, given);
-  const { contract, answers, findings } = proposal;
+  const { contract, answers, facts } = proposal;
   // The run itself refuses what it cannot work with.
-  const warnings = (await obstacles(contract, findings.survey)).filter((item) => !isFailure(item));
+  const warnings = (await obstacles(contract, facts.survey)).filter((item) => !isFailure(item));
   if (save) saveDraft(proposal);
   const lead = save ? `Using this, saved as ${relative(cwd, contract.file)}:` : "It would use this:";
   (json ? warn : print)([lead, answersText(answers), ...warnings.map(itemText), ""].join("\n"));

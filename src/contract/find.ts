@@ -17,3 +17,7 @@ export function findContract(cwd: string, named?: string): string | undefined {
   if (!existsSync(file)) throw new Refusal(`There is no contract at ${named}.`, "Check the path given to --contract.");
   return join(realpathSync(dirname(file)), basename(file));
 }
+
+/** Where agents look for a project's settings and skills: the top of the repository, or else the contract's folder. */
+export const projectRoot = (cwd: string): string =>
+  realpathSync(findUp(".git", cwd) ?? findUp(CONTRACT_FILE, cwd) ?? cwd);

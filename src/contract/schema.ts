@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { AgentSchema } from "./agent.ts";
+import { AgentSchema, type AgentSettings } from "./agent.ts";
 import { Council } from "./council.ts";
 import { Command, Count, Duration, Flag, Id, list, section, Text } from "./values.ts";
 
@@ -64,7 +64,6 @@ export const SettingsSchema = section({
 
 export type Settings = v.InferOutput<typeof SettingsSchema>;
 export type Criterion = v.InferOutput<typeof CriterionSchema>;
-export type AgentSettings = v.InferOutput<typeof AgentSchema>;
 /** Durations are in milliseconds. */
 export type Budget = v.InferOutput<typeof BudgetSchema>;
 

@@ -25,7 +25,7 @@ const GROUP = /^(packages|pkgs|apps|services|libs|crates)$/;
 const NO_PART =
   /^([._-].*|node_modules|vendor|third[_-]party|deps|extern(al)?|examples?|samples?|demos?|templates?|fixtures?|docs?|website|tests?|spec|bench\w*|tools?|scripts?|build|dist|target|venv)$/i;
 
-const runsTests = ({ kind }: RankedCheck): boolean => kind === "test" || kind === "all";
+export const runsTests = ({ kind }: RankedCheck): boolean => kind === "test" || kind === "all";
 
 const isInstalled = (command: string, root: string): boolean =>
   callsIn(command).every(({ words: [program = ""], folder }) => which(program, join(root, folder)) !== undefined);

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import type { AgentEvent, AgentRequest } from "proofloop/sdk";
 import { globSync } from "tinyglobby";
 import { agentsOf } from "../host/agent-stand-in.ts";
-import { compareWith, type Findings } from "../host/fixtures.ts";
+import { compareWith, type Output } from "../host/fixtures.ts";
 import { detectorsOf } from "../host/stand-ins.ts";
 import type { Trusted } from "../host/trust.ts";
 import { messageOf } from "../system/errors.ts";
@@ -15,7 +15,7 @@ export interface FixtureResult {
   problems: string[];
 }
 
-async function detected(plugin: Trusted, folder: string): Promise<Findings> {
+async function detected(plugin: Trusted, folder: string): Promise<Output> {
   const results = await Promise.all(detectorsOf(plugin).map((detector) => runDetector(detector, folder)));
   const failure = results.find((result) => result.failure)?.failure;
   if (failure) throw new Error(failure.problem);
@@ -26,7 +26,7 @@ async function detected(plugin: Trusted, folder: string): Promise<Findings> {
 }
 
 /** Plays an agent's recorded output to the adapter that the file's name ends with. */
-async function replayed(plugin: Trusted, log: string): Promise<Findings> {
+async function replayed(plugin: Trusted, log: string): Promise<Output> {
   const adapter = agentsOf(plugin).find(({ name }) => `.${log.split(/[\\/]/).at(-1)}`.endsWith(`.${name}.log`));
   if (!adapter?.converse) throw new Error("Its name must end in that of one of the plugin's agents, then .log.");
   const [lines, events] = [readText(log).replace(/\n$/, "").split("\n").values(), [] as AgentEvent[]];
@@ -60,7 +60,7 @@ export async function testPlugin(plugin: Trusted, update: boolean): Promise<Fixt
     const name = entry.replace(/(\/|\.log)$/, "");
     if (name === entry) continue;
     const problems = await (entry.endsWith("/") ? detected : replayed)(plugin, join(cwd, entry)).then(
-      (findings) => compareWith(join(cwd, `${name}.json`), findings, update),
+      (output) => compareWith(join(cwd, `${name}.json`), output, update),
       (error) => [messageOf(error)],
     );
     results.push({ name, problems });

@@ -1,6 +1,7 @@
 import type { Detection, Detector, Project } from "proofloop/sdk";
 import * as v from "valibot";
 import { messageOf } from "../system/errors.ts";
+import { valid } from "../system/json.ts";
 import { oneLine } from "../system/text.ts";
 import { Folder, Reported, type Unreadable } from "./folder.ts";
 import { filesMatching, firstMatching } from "./glob.ts";
@@ -53,10 +54,8 @@ export async function detectIn(folder: Folder, detector: Detector): Promise<Dete
   try {
     nothing.matches = [...filesMatching(folder, detector.files)];
     if (nothing.matches.length === 0) return nothing;
-    const result = v.safeParse(Result, await detector.detect(projectOf(folder, [...nothing.matches])));
-    if (result.success) return { ...nothing, ...result.output };
-    const [issue] = result.issues;
-    throw new Error(`its result is invalid at ${v.getDotPath(issue) ?? "the top"}: ${issue.message}`);
+    const found = await detector.detect(projectOf(folder, [...nothing.matches]));
+    return { ...nothing, ...valid(Result, found, "its result") };
   } catch (error) {
     if (error instanceof Reported) return nothing;
     const problem = oneLine(`The detector ${detector.name} failed: ${messageOf(error)}`, 300);

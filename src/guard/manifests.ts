@@ -1,8 +1,8 @@
 // A manifest both builds a project and says how it is checked. Only the second part is pinned. Pure.
+
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify } from "smol-toml";
-
-type Table = Record<string, unknown>;
+import { isTable, type Table, valueAt } from "../system/tables.ts";
 
 const JSON_FORMAT = {
   parse: (text: string): Table => JSON.parse(text),
@@ -22,11 +22,6 @@ const JUDGE_KEYS = new Map(
 );
 
 export const isManifest = (name: string): boolean => JUDGE_KEYS.has(name);
-
-const isTable = (value: unknown): value is Table => typeof value === "object" && value !== null;
-
-const valueAt = (table: unknown, keys: string[]): unknown =>
-  keys.reduce((value, key) => (isTable(value) ? value[key] : undefined), table);
 
 function withValue(table: unknown, [key = "", ...rest]: string[], value: unknown): Table {
   const { [key]: old, ...others } = isTable(table) ? table : {};

@@ -1,6 +1,8 @@
 // An adapter may be anybody's code, so all that it returns is checked.
+
 import type { AgentEvent, Launch, Usage } from "proofloop/sdk";
 import * as v from "valibot";
+import { valid } from "../system/json.ts";
 
 export const usageOf = (figure: v.GenericSchema<unknown, number | undefined>): v.GenericSchema<unknown, Usage> =>
   v.object({
@@ -41,11 +43,7 @@ function checked<Output>(schema: v.GenericSchema<unknown, Output>, value: unknow
     value.catch(() => {});
     throw new Error(`${source} must not be async`);
   }
-  const result = v.safeParse(schema, value, { abortEarly: true });
-  if (result.success) return result.output;
-  const [issue] = result.issues;
-  const path = v.getDotPath(issue);
-  throw new Error(`${source} returned something unusable${path ? ` at ${path}` : ""} (${issue.message})`);
+  return valid(schema, value, `what ${source} returned`);
 }
 
 export const checkedLaunch = (value: unknown): Launch => checked(LaunchSchema, value, "its launch");

@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import * as v from "valibot";
 import { messageOf } from "../system/errors.ts";
 import { readTextIfPresent, writeWhole } from "../system/files.ts";
-import { valid } from "./shapes.ts";
+import { jsonText, valid } from "../system/json.ts";
 
 /** What a plugin made of a fixture, as lists by their names. */
-export type Findings = Record<string, unknown[]>;
-const Findings = v.record(v.string(), v.array(v.unknown()));
+export type Output = Record<string, unknown[]>;
+const Output = v.record(v.string(), v.array(v.unknown()));
 
 /** The entries of `some` that `others` lacks. Each entry of `others` answers for one. */
-function lacking(some: Findings, others: Findings): string[] {
+function lacking(some: Output, others: Output): string[] {
   return Object.entries(some).flatMap(([field, entries]) => {
     const rest = [...(others[field] ?? [])];
     return entries.flatMap((entry) => {
@@ -20,7 +20,7 @@ function lacking(some: Findings, others: Findings): string[] {
   });
 }
 
-function differences(expected: Findings, found: Findings): string[] {
+function differences(expected: Output, found: Output): string[] {
   const unmatched = [
     ...lacking(expected, found).map((entry) => `Missing ${entry}`),
     ...lacking(found, expected).map((entry) => `Unexpected ${entry}`),
@@ -29,14 +29,14 @@ function differences(expected: Findings, found: Findings): string[] {
   return unmatched.length > 0 ? unmatched : reordered.map((field) => `The ${field} come in another order.`);
 }
 
-/** How `findings` differ from the expected ones in `file`. With `update`, they become the expected ones. */
-export function compareWith(file: string, findings: Findings, update: boolean): string[] {
-  const json = `${JSON.stringify(findings, null, 2)}\n`;
+/** How `output` differs from what `file` expects. With `update`, it becomes what is expected. */
+export function compareWith(file: string, output: Output, update: boolean): string[] {
+  const json = jsonText(output);
   if (update) writeWhole(file, json);
   try {
     const text = readTextIfPresent(file);
     if (text === undefined) return [`${file} is missing. \`proofloop plugin test --update\` writes it.`];
-    return differences(valid(Findings, JSON.parse(text), "it"), JSON.parse(json));
+    return differences(valid(Output, JSON.parse(text), "it"), JSON.parse(json));
   } catch (error) {
     return [`${file} cannot be read: ${messageOf(error)}`];
   }

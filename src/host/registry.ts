@@ -6,8 +6,6 @@ import { didYouMean } from "../system/suggest.ts";
 import type { MemberKind, Members, PluginIdentity, Provided } from "./members.ts";
 import { trustFile } from "./trust-file.ts";
 
-export type { PluginIdentity, Provided };
-
 const BUILT_IN: PluginIdentity = { name: "built-in", version: VERSION, hash: digest(["built-in", VERSION]) };
 
 // Each kind loads apart, so that a run does not pay for the detectors.

@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { API_VERSION } from "proofloop/sdk";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
+import { jsonText } from "../system/json.ts";
 
 /** The build defines it, from sdk/. */
 declare const SDK_DECLARATIONS: Record<string, string> | undefined;
@@ -37,8 +38,6 @@ export default definePlugin({
 });
 `;
 
-const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
-
 function filesOf(name: string): Record<string, string> {
   const types = Object.entries(sdkTypes()).map(([file, text]) => [`types/${file}`, text] as const);
   const compilerOptions = {
@@ -52,10 +51,10 @@ function filesOf(name: string): Record<string, string> {
   return {
     "plugin.ts": source(name),
     [`fixtures/basic/${name}.build`]: "compile: src\ntest: compile\n",
-    "fixtures/basic.json": json({
+    "fixtures/basic.json": jsonText({
       checks: [{ command: `${name} test`, kind: "test", source: { file: `${name}.build`, line: 2 } }],
     }),
-    "tsconfig.json": json({ compilerOptions, exclude: ["fixtures"] }),
+    "tsconfig.json": jsonText({ compilerOptions, exclude: ["fixtures"] }),
     ...Object.fromEntries(types),
   };
 }

@@ -1,6 +1,8 @@
 // What a plugin may export. Members keep the fields that are not named here, so the SDK can grow.
+
 import { API_VERSION } from "proofloop/sdk";
 import * as v from "valibot";
+import { valid } from "../system/json.ts";
 import { VERSION } from "../system/runtime.ts";
 
 const Name = v.pipe(v.string(), v.regex(/^[\w@][\w@./-]{0,63}$/, "Expected a name of letters, digits and dashes"));
@@ -49,21 +51,6 @@ const Exported = v.strictObject({
   rubrics: members(Rubric),
 });
 export type Exported = v.InferOutput<typeof Exported>;
-
-/** `value` as the schema has it. The error names `subject` and the first field at fault. */
-export function valid<Schema extends v.GenericSchema>(
-  schema: Schema,
-  value: unknown,
-  subject: string,
-): v.InferOutput<Schema> {
-  const { success, output, issues } = v.safeParse(schema, value, { abortEarly: true });
-  if (success) return output;
-  const [issue] = issues;
-  const path = v.getDotPath(issue);
-  const isKey = issue.path?.at(-1)?.origin === "key" && issue.kind === "schema";
-  const problem = isKey ? (issue.expected === "never" ? "it is unknown" : "it is missing") : issue.message;
-  throw new Error(`${subject} is invalid${path ? ` at ${path}` : ""}: ${problem}`);
-}
 
 /** Undefined if this program speaks the plugin's version of the SDK. */
 export function apiProblem(apiVersion: unknown): string | undefined {

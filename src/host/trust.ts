@@ -1,10 +1,11 @@
 import { existsSync, rmSync } from "node:fs";
 import * as v from "valibot";
-import { messageOf, Refusal } from "../system/errors.ts";
-import { readTextIfPresent, writeWhole } from "../system/files.ts";
+import { messageOf } from "../system/errors.ts";
+import { writeWhole } from "../system/files.ts";
+import { jsonText, readJson } from "../system/json.ts";
 import { shellWord } from "../system/text.ts";
 import { changedFiles, contentOf } from "./content.ts";
-import { apiProblem, Description, valid } from "./shapes.ts";
+import { apiProblem, Description } from "./shapes.ts";
 import { trustFile } from "./trust-file.ts";
 
 const Trusted = v.object({
@@ -16,18 +17,13 @@ const Trusted = v.object({
 /** A plugin as it was when the user added it. */
 export type Trusted = v.InferOutput<typeof Trusted>;
 
-export function trustedPlugins(): Trusted[] {
-  try {
-    const text = readTextIfPresent(trustFile());
-    return text?.trim() ? valid(v.object({ plugins: v.array(Trusted) }), JSON.parse(text), "it").plugins : [];
-  } catch (error) {
-    throw new Refusal(`${trustFile()} cannot be read: ${messageOf(error)}`, "Delete it, and add your plugins again.");
-  }
-}
+export const trustedPlugins = (): Trusted[] =>
+  readJson(trustFile(), v.object({ plugins: v.array(Trusted) }), "Delete it, and add your plugins again.")?.plugins ??
+  [];
 
 export function saveTrusted(plugins: Trusted[]): void {
   if (plugins.length === 0) rmSync(trustFile(), { force: true });
-  else writeWhole(trustFile(), `${JSON.stringify({ plugins }, null, 2)}\n`);
+  else writeWhole(trustFile(), jsonText({ plugins }));
 }
 
 export interface Objection {

@@ -1,8 +1,10 @@
 // The agents that a contract names, and whether they can do what it asks.
 import { dirname } from "node:path";
 import type { AgentAdapter, Role } from "proofloop/sdk";
-import type { AgentSettings, Contract } from "../contract/schema.ts";
-import { type PluginIdentity, type Provided, providedByName } from "../host/registry.ts";
+import type { AgentSettings } from "../contract/agent.ts";
+import type { Contract } from "../contract/schema.ts";
+import type { PluginIdentity, Provided } from "../host/members.ts";
+import { providedByName } from "../host/registry.ts";
 import type { Ending } from "../ledger/events.ts";
 import { Refusal } from "../system/errors.ts";
 import { which } from "../system/which.ts";

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { AgentAdapter, AgentRequest, Launch } from "proofloop/sdk";
-import type { AgentSettings, Contract } from "../contract/schema.ts";
+import type { AgentSettings } from "../contract/agent.ts";
+import type { Contract } from "../contract/schema.ts";
 import { checkedLaunch } from "../host/adapter-output.ts";
 import { argvOf } from "../system/command.ts";
 import { messageOf, Refusal } from "../system/errors.ts";

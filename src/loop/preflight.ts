@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Contract } from "../contract/schema.ts";
-import { detectingPlugins, type PluginIdentity, providedByName } from "../host/registry.ts";
+import type { PluginIdentity } from "../host/members.ts";
+import { detectingPlugins, providedByName } from "../host/registry.ts";
 import { argvOf, formatCommand, stepsOf } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
 import { which } from "../system/which.ts";

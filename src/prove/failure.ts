@@ -26,7 +26,7 @@ const NOISE: [RegExp, string][] = [
 ];
 
 /** A line without what differs between two runs of the same failure. */
-export const withoutNoise = (line: string): string =>
+const withoutNoise = (line: string): string =>
   NOISE.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), line).trim();
 
 /** Names a failure by its text. The order of lines does not count, since runners work in parallel. */

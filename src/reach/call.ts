@@ -1,8 +1,9 @@
 import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { VERSION } from "../system/runtime.ts";
+import type { Table } from "../system/tables.ts";
 import { loadServer } from "./handlers.ts";
-import { parseSettings, type Table } from "./settings.ts";
+import { parseSettings } from "./settings.ts";
 
 const ONE_HOUR = 3_600_000;
 

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { messageOf } from "../system/errors.ts";
 import { readTextIfPresent } from "../system/files.ts";
-import { isTable, parseSettings, valueAt } from "./settings.ts";
+import { isTable, valueAt } from "../system/tables.ts";
+import { parseSettings } from "./settings.ts";
 import { type Source, sourcesOf } from "./sources.ts";
 
 const text = v.pipe(v.union([v.string(), v.number(), v.boolean()]), v.transform(String));

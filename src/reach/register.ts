@@ -1,6 +1,7 @@
 import { createScanner, findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import { stringify } from "smol-toml";
-import { isTable, parseSettings, type Table, valueAt } from "./settings.ts";
+import { isTable, type Table, valueAt } from "../system/tables.ts";
+import { parseSettings } from "./settings.ts";
 
 /** jsonc-parser's `modify` reformats the neighbouring lines. This only inserts, as the object's first member. */
 function insertMember(text: string, object: Node, name: string, value: unknown, depth: number, eol: string): string {

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { lastingCommand, onLastingPath } from "../system/lasting-command.ts";
+import type { Table } from "../system/tables.ts";
+import { readVerbatim, writeInPlace } from "../system/verbatim.ts";
 import { withServer } from "./register.ts";
-import type { Table } from "./settings.ts";
 import { type Agent, type Source, sourcesOf } from "./sources.ts";
 
 const TEMPLATE = `// Each member is a tool. \`input\` is a JSON Schema, checked before \`run\` is called.
@@ -58,9 +59,7 @@ function homesOf(project: string): Source[] {
 
 function registration({ agent, file, servers }: Source, name: string, project: string): [string, string] {
   try {
-    const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-    const before = existsSync(file) ? decoder.decode(readFileSync(file)) : "";
-    return [file, withServer(file, before, servers.flat()[0] ?? "", name, entryFor(agent, name, project))];
+    return [file, withServer(file, readVerbatim(file), servers.flat()[0] ?? "", name, entryFor(agent, name, project))];
   } catch (error) {
     throw new Refusal(
       `Cannot add to ${file}: ${messageOf(error)}.`,
@@ -84,10 +83,6 @@ export function scaffoldServer(
   const edits = homes.filter(({ agent }) => chosen.includes(agent)).map((home) => registration(home, name, project));
   const file = join(project, handlersPath(name));
   const created = !existsSync(file);
-  for (const [path, text] of created ? [[file, TEMPLATE] as const, ...edits] : edits) {
-    mkdirSync(dirname(path), { recursive: true });
-    // In place, so that a link stays a link and a private file stays private.
-    writeFileSync(path, text);
-  }
+  for (const [path, text] of created ? [[file, TEMPLATE] as const, ...edits] : edits) writeInPlace(path, text);
   return { file, created, registered: edits.map(([path]) => path) };
 }

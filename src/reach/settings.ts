@@ -1,13 +1,6 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
-
-export type Table = Record<string, unknown>;
-
-export const isTable = (value: unknown): value is Table =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-export const valueAt = (root: unknown, keys: string[]): unknown =>
-  keys.reduce((value, key) => (isTable(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
+import { isTable, type Table } from "../system/tables.ts";
 
 /** TOML or JSONC, by the file's name. An error never quotes the text, which may hold a secret. */
 export function parseSettings(file: string, text: string): Table {

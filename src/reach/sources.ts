@@ -1,7 +1,6 @@
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import { findRepository } from "../system/places.ts";
 import { settingsFolders } from "../system/runtime.ts";
 import { oneOf } from "../system/suggest.ts";
 
@@ -18,8 +17,6 @@ export interface Source {
 }
 
 export const agentNamed = (name: string): Agent => oneOf(name, AGENTS, "agent");
-
-export const projectOf = (folder: string): string => resolve(findRepository(folder)?.root ?? folder);
 
 /** Every file that is looked for. */
 export function sourcesOf(project: string): Source[] {

@@ -10,11 +10,11 @@ import { Refusal } from "../system/errors.ts";
 import { agentNamed, knownAgents } from "./agents.ts";
 import type { Answers, Given } from "./answers.ts";
 import { type Draft, draftContract, freePlace } from "./new-contract.ts";
-import { examine, type Findings, inferAnswers } from "./propose.ts";
+import { examine, inferAnswers, type ProjectFacts } from "./propose.ts";
 
 export interface Proposal extends Draft {
   answers: Answers;
-  findings: Findings;
+  facts: ProjectFacts;
 }
 
 async function differences(contract: Contract, given: Given): Promise<string[]> {
@@ -55,10 +55,10 @@ export async function standingContract(
 /** A contract that can run here. Nothing is written. */
 export async function proposeContract(cwd: string, named: string | undefined, given: Given): Promise<Proposal> {
   const file = freePlace(cwd, named);
-  const findings = await examine(dirname(file));
-  const answers = await inferAnswers(findings, given);
-  if (given.maker === undefined && !findings.agents.some(({ installed }) => installed)) {
-    const programs = findings.agents.flatMap(({ program }) => program ?? []);
+  const facts = await examine(dirname(file));
+  const answers = await inferAnswers(facts, given);
+  if (given.maker === undefined && !facts.agents.some(({ installed }) => installed)) {
+    const programs = facts.agents.flatMap(({ program }) => program ?? []);
     throw new Refusal(
       `No agent is installed: none of ${programs.join(", ")} is on PATH.`,
       "Install one, or give any program's command line with --maker.",
@@ -66,5 +66,5 @@ export async function proposeContract(cwd: string, named: string | undefined, gi
   }
   const draft = draftContract(answers, file);
   await preflight(draft.contract);
-  return { ...draft, answers, findings };
+  return { ...draft, answers, facts };
 }

@@ -1,11 +1,12 @@
-import { type DiscoveredCheck, discover } from "../discover/discover.ts";
-import { type Survey, surveyProject } from "../discover/survey/survey.ts";
+import { type DiscoveredCheck, runsTests } from "../discover/discover.ts";
+import { examineProject } from "../discover/examine.ts";
+import type { Survey } from "../discover/survey/survey.ts";
 import { Refusal } from "../system/errors.ts";
 import { agentNamed, allReport, type KnownAgent, knownAgents } from "./agents.ts";
 import type { AgentChoice, Answers, Given } from "./answers.ts";
 
 /** What can be known of a project without asking anybody. */
-export interface Findings {
+export interface ProjectFacts {
   root: string;
   checks: DiscoveredCheck[];
   survey: Survey;
@@ -23,17 +24,13 @@ export const WAYS_TO_A_CHECK: string[] = [
   "A document or research: say what would make you reject it, and the checker judges that.",
 ];
 
-export async function examine(root: string): Promise<Findings> {
-  const [{ checks, unreadable }, survey, agents] = await Promise.all([
-    discover(root),
-    surveyProject(root),
-    knownAgents(root),
-  ]);
-  return { root, checks, survey: { ...survey, unreadable: [...unreadable, ...survey.unreadable] }, agents };
+export async function examine(root: string): Promise<ProjectFacts> {
+  const [{ checks, ...survey }, agents] = await Promise.all([examineProject(root), knownAgents(root)]);
+  return { root, checks, survey, agents };
 }
 
 export const proposedCheck = (checks: DiscoveredCheck[]): DiscoveredCheck | undefined =>
-  checks.find(({ kind }) => kind === "test" || kind === "all") ?? checks[0];
+  checks.find(runsTests) ?? checks[0];
 
 export function sourceOf(checks: DiscoveredCheck[], command: string | undefined): string | undefined {
   const source = checks.find((check) => check.command === command)?.source;
@@ -70,7 +67,7 @@ function noCheck({ unreadable }: Survey): Refusal {
 }
 
 /** The answers that need no interview: what was given, and for the rest what was found. */
-export async function inferAnswers({ root, checks, survey, agents }: Findings, given: Given): Promise<Answers> {
+export async function inferAnswers({ root, checks, survey, agents }: ProjectFacts, given: Given): Promise<Answers> {
   const [goal, failsIf] = [given.goal?.trim(), given.failsIf?.trim() || undefined];
   if (!goal) throw new Refusal("The goal is missing.", 'Say what will be true, as in --goal "The tests pass".');
   const check = given.check?.trim() || (failsIf ? undefined : proposedCheck(checks)?.command);

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
+import { jsonText, readJson } from "../system/json.ts";
 import { userConfigFolder } from "../system/runtime.ts";
 import { BUILT_IN, type Offer } from "./built-in.ts";
 import { isUrl, type Source, shown, Unavailable, withSource } from "./source.ts";
-import { listText, readList } from "./stored.ts";
 
 const Catalogue = v.object({
   source: v.string(),
@@ -22,11 +22,11 @@ export interface Offers {
 
 const file = (): string => join(userConfigFolder(), "skill-catalogues.json");
 
-export const ownCatalogues = (): Catalogue[] => readList(file(), Catalogue);
+export const ownCatalogues = (): Catalogue[] => readJson(file(), v.array(Catalogue), "Mend it or delete it.") ?? [];
 
 function save(catalogues: Catalogue[]): void {
   mkdirSync(userConfigFolder(), { recursive: true, mode: 0o700 });
-  writeWhole(file(), listText(catalogues));
+  writeWhole(file(), jsonText(catalogues));
 }
 
 const listing = ({ skills }: Source): Catalogue["skills"] => skills.map(({ path: _, ...skill }) => skill);

@@ -2,10 +2,10 @@ import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node
 import { homedir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
 import { messageOf, Refusal } from "../system/errors.ts";
-import { findUp } from "../system/files.ts";
+import { withSlashes } from "../system/files.ts";
 import { isBelow } from "../system/paths.ts";
 import { oneLine } from "../system/text.ts";
-import { type Header, readHeader, SKILL_FILE } from "./format.ts";
+import { checkName, type Header, readHeader, SKILL_FILE } from "./format.ts";
 
 /** Claude Code reads the second, and the other agents the first. */
 const WRITTEN = [".agents/skills", ".claude/skills"];
@@ -18,11 +18,6 @@ export interface Installed extends Header {
   folder: string;
 }
 
-export function projectRoot(): string {
-  const cwd = process.cwd();
-  return realpathSync(findUp(".git", cwd) ?? findUp("loop-contract.md", cwd) ?? cwd);
-}
-
 /** Where `path` really is, though its last parts may not exist yet. Undefined through a broken link. */
 function real(path: string): string | undefined {
   if (existsSync(path)) return realpathSync(path);
@@ -32,7 +27,7 @@ function real(path: string): string | undefined {
 }
 
 /** The folders that skills are written to. One may be a link to the other, or to a project's own `skills` folder. */
-export function skillFolders(root: string): string[] {
+function skillFolders(root: string): string[] {
   const folders = WRITTEN.map((name) => {
     const folder = real(join(root, name));
     if (folder && isBelow(root, folder) && folder.endsWith(`${sep}skills`)) return folder;
@@ -64,3 +59,7 @@ export function readInstalled(root: string): { installed: Installed[]; unreadabl
   }
   return { installed, unreadable };
 }
+
+/** Where the skill `name` is written, from the root. */
+export const foldersOf = (root: string, name: string): string[] =>
+  skillFolders(root).map((folder) => withSlashes(relative(root, join(folder, checkName(name)))));

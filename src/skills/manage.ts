@@ -1,15 +1,13 @@
-import { mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import * as v from "valibot";
-import { stringify } from "yaml";
 import { Refusal } from "../system/errors.ts";
 import { withSlashes, writeWhole } from "../system/files.ts";
+import { jsonText, readJson } from "../system/json.ts";
 import { isBelow } from "../system/paths.ts";
 import { hashAt, hashOf, type SkillFile } from "./content.ts";
-import { checkName, LONGEST_DESCRIPTION, SKILL_FILE } from "./format.ts";
 import type { Gathered } from "./gather.ts";
-import { skillFolders } from "./homes.ts";
-import { listText, readList } from "./stored.ts";
+import { foldersOf } from "./homes.ts";
 
 export const RECORD_FILE = "proofloop-skills.json";
 const Entry = v.object({ name: v.string(), source: v.string(), commit: v.nullable(v.string()), hash: v.string() });
@@ -27,9 +25,6 @@ export interface Options {
   force?: boolean;
   dryRun?: boolean;
 }
-
-const foldersOf = (root: string, name: string): string[] =>
-  skillFolders(root).map((folder) => withSlashes(relative(root, join(folder, checkName(name)))));
 
 /** The steps that bring the skill `name` to the content `wanted`, or remove it. */
 function stepsFor(root: string, record: Entry[], name: string, wanted: string | undefined): Step[] {
@@ -51,9 +46,12 @@ function protectChanges(steps: Step[], { force }: Options): void {
   );
 }
 
+const readRecord = (root: string): Entry[] =>
+  readJson(join(root, RECORD_FILE), v.array(Entry), "Mend it or delete it.") ?? [];
+
 function writeRecord(root: string, record: Entry[]): void {
   if (record.length === 0) rmSync(join(root, RECORD_FILE), { force: true });
-  else writeWhole(join(root, RECORD_FILE), listText(record.toSorted((a, b) => a.name.localeCompare(b.name))));
+  else writeWhole(join(root, RECORD_FILE), jsonText(record.toSorted((a, b) => a.name.localeCompare(b.name))));
 }
 
 /** The old copy goes only once the new one is whole. */
@@ -74,7 +72,7 @@ function replace(folder: string, files: SkillFile[]): void {
 }
 
 export function install(root: string, skills: Gathered[], options: Options): { skills: Entry[]; steps: Step[] } {
-  const record = readList(join(root, RECORD_FILE), Entry);
+  const record = readRecord(root);
   const entries = skills.map(({ name, source, commit, files }) => {
     const inside = isAbsolute(source) && (source === root || isBelow(root, source));
     return { name, source: inside ? `./${withSlashes(relative(root, source))}` : source, commit, hash: hashOf(files) };
@@ -90,7 +88,7 @@ export function install(root: string, skills: Gathered[], options: Options): { s
 }
 
 export function remove(root: string, names: string[], options: Options): Step[] {
-  const record = readList(join(root, RECORD_FILE), Entry);
+  const record = readRecord(root);
   const steps = names.flatMap((name) => stepsFor(root, record, name, undefined));
   const absent = names.find((name) => ![...steps, ...record].some((known) => known.name === name));
   if (absent) throw new Refusal(`There is no ${foldersOf(root, absent).join(" or ")}.`, "See `proofloop skills list`.");
@@ -102,20 +100,4 @@ export function remove(root: string, names: string[], options: Options): Step[] 
     record.filter(({ name }) => !names.includes(name)),
   );
   return steps;
-}
-
-/** Writes one SKILL.md, and links the other agents' folders to it, so that an edit reaches them all. */
-export function create(root: string, name: string, description: string): { file: string; links: string[] } {
-  if (!description || description.length > LONGEST_DESCRIPTION)
-    throw new Refusal(`A description has 1 to ${LONGEST_DESCRIPTION} characters.`, "Say when to use the skill.");
-  const [home = "", ...links] = foldersOf(root, name);
-  const taken = [home, ...links].find((folder) => hashAt(join(root, folder)) !== undefined);
-  if (taken) throw new Refusal(`${taken} exists.`, "Edit it, or choose another name.");
-  const body = `# ${name}\n\n## Steps\n\n1. What to do first.\n\n## Check\n\nThe command that shows that it worked.\n`;
-  writeWhole(join(root, home, SKILL_FILE), `---\n${stringify({ name, description }, { lineWidth: 0 })}---\n\n${body}`);
-  for (const link of links) {
-    mkdirSync(dirname(join(root, link)), { recursive: true });
-    symlinkSync(relative(dirname(link), home), join(root, link), "junction");
-  }
-  return { file: `${home}/${SKILL_FILE}`, links };
 }

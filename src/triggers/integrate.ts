@@ -1,12 +1,16 @@
 // The hook and the skill that bring Proofloop into an interactive agent.
-import { existsSync, readFileSync } from "node:fs";
+
 import { join } from "node:path";
-import { applyEdits, modify, type ParseError, parse } from "jsonc-parser";
+import { applyEdits, modify } from "jsonc-parser";
 import * as v from "valibot";
+import { parseSettings } from "../reach/settings.ts";
 import { formatCommand } from "../system/command.ts";
-import { Refusal } from "../system/errors.ts";
+import { messageOf, Refusal } from "../system/errors.ts";
+import { readTextIfPresent } from "../system/files.ts";
+import { valid } from "../system/json.ts";
 import { lastingCommand, onLastingPath } from "../system/lasting-command.ts";
 import { didYouMean } from "../system/suggest.ts";
+import { readVerbatim } from "../system/verbatim.ts";
 
 const AGENTS = new Map([
   [
@@ -49,17 +53,25 @@ export interface Integration {
 
 function withHook(source: string, path: string, command: string): string {
   const [mark, json] = source.startsWith("\uFEFF") ? ["\uFEFF", source.slice(1)] : ["", source];
-  const errors: ParseError[] = [];
-  const settings = v.safeParse(
-    Settings,
-    parse(json, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {},
-  );
-  if (errors.length > 0 || !settings.success)
-    throw new Refusal(`${path} is not a valid settings file, so it was left alone.`, "Mend it first.");
-  if (/proofloop[^"]* hook"/.test(JSON.stringify(settings.output.hooks.Stop))) return source;
+  const { hooks } = valid(Settings, parseSettings(path, json), "it");
+  if (/proofloop[^"]* hook"/.test(JSON.stringify(hooks.Stop))) return source;
   const entry = { hooks: [{ type: "command", command, timeout: TIMEOUT_SECONDS }] };
   const formattingOptions = { insertSpaces: !/^\t/m.test(json), tabSize: 2 };
   return mark + applyEdits(json, modify(json, ["hooks", "Stop", -1], entry, { formattingOptions }));
+}
+
+function settingsFile(project: string, path: string): Integration["files"][number] {
+  const command = formatCommand([...(onLastingPath(project) ? ["proofloop"] : lastingCommand()), "hook"]);
+  try {
+    const before = readVerbatim(join(project, path));
+    const text = withHook(before, path, command);
+    return { path, text, changed: text !== before };
+  } catch (error) {
+    throw new Refusal(
+      `${path} is not a valid settings file, so it was left alone: ${messageOf(error)}.`,
+      "Mend it first.",
+    );
+  }
 }
 
 /** What `agent` needs in `project`. Writes nothing, and never replaces a skill that is there. */
@@ -70,13 +82,10 @@ export function integration(agent: string, project: string): Integration {
       `There is no hook for "${agent}". ${didYouMean(agent, names)}`,
       `Choose from: ${names.join(", ")}.`,
     );
-  const read = (path: string): string =>
-    existsSync(join(project, path)) ? readFileSync(join(project, path), "utf8") : "";
-  const command = formatCommand([...(onLastingPath(project) ? ["proofloop"] : lastingCommand()), "hook"]);
-  const skill = `${places.skills}/proofloop/SKILL.md`;
-  const files = [
-    { path: places.hooks, text: withHook(read(places.hooks), places.hooks, command) },
-    { path: skill, text: read(skill) || SKILL },
-  ];
-  return { files: files.map((file) => ({ ...file, changed: file.text !== read(file.path) })), next: places.next };
+  const path = `${places.skills}/proofloop/SKILL.md`;
+  const own = readTextIfPresent(join(project, path));
+  return {
+    files: [settingsFile(project, places.hooks), { path, text: own || SKILL, changed: !own }],
+    next: places.next,
+  };
 }

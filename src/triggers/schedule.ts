@@ -22,7 +22,7 @@ export interface ScheduleOptions {
 }
 
 /** Each run may finish one campaign, so each may use a whole budget. Pure. */
-export function costOf({ budget }: Contract, runsADay: number | undefined): string {
+function costOf({ budget }: Contract, runsADay: number | undefined): string {
   const times = runsADay ?? 1;
   const iterations = counted(times * budget.iterations, "iteration");
   const most =

@@ -52,4 +52,28 @@ describe.concurrent("the Stop hook", () => {
       "proofloop hook",
     ]);
   });
+
+  test("integrate leaves linked settings linked, and private ones private", async () => {
+    using loop = new Loop({ files: { "shared/claude.json": "{}" } });
+    loop.sh("chmod 600 shared/claude.json; mkdir .claude; ln -s ../shared/claude.json .claude/settings.json");
+    await loop.proofloop("integrate", "claude-code", "--write");
+    expect(loop.read("shared/claude.json")).toContain(" hook");
+    expect(loop.sh("find .claude -type l; find shared -perm 600")).toBe(".claude/settings.json\nshared/claude.json");
+  });
+
+  test("integrate does not rewrite settings that are not UTF-8", async () => {
+    using loop = new Loop({ files: { ".claude/settings.json": Buffer.from('{ "name": "café" }', "latin1") } });
+    const { code, stderr } = await loop.proofloop("integrate", "claude-code", "--write");
+    expect([code, stderr]).toEqual([2, expect.stringContaining("left alone")]);
+    expect(loop.sh("git status --porcelain")).toBe("");
+  });
+
+  test("without git, hooks, skills and servers all go beside the contract", async () => {
+    using loop = new Loop({ git: false });
+    for (const args of ["integrate claude-code --write", "skills new release Releases", "tools new notes"])
+      await loop.start(args.split(" "), { cwd: "src" }).done;
+    expect(
+      [".claude/settings.json", ".agents/skills/release", ".mcp.json"].filter((path) => !loop.exists(path)),
+    ).toEqual([]);
+  });
 });

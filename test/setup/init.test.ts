@@ -15,6 +15,19 @@ describe.concurrent("init", () => {
     expect([code, shop.exists("loop-contract.md")]).toEqual([2, false]);
   });
 
+  test("names a file that it cannot read once", async () => {
+    using shop = new Shop({ withContract: false, files: { "package.json": " ".repeat(3_000_000) } });
+    const { stdout } = await shop.proofloop(
+      "init",
+      "--yes",
+      "--goal",
+      "Totals are right",
+      "--check",
+      "./test/total.sh",
+    );
+    expect(stdout.match(/Could not read package.json/g)).toHaveLength(1);
+  });
+
   test("--yes writes a commented contract that runs", async () => {
     using shop = new Shop(DISCOVERABLE);
     const { json } = await shop.proofloop("init", "--yes", "--json", "--goal", "Totals are right", ...shop.agents);

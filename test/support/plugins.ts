@@ -18,6 +18,6 @@ export const FAULTS = [
   ["exits", "process.exit(0);", "exited with code 0"],
   ["never answers", "return new Promise(() => {});", "no answer within"],
   ["spins", "for (;;) {}", "no answer within"],
-  ["returns nonsense", 'return { checks: [{ command: 5 }], verdict: "pass" };', /invalid|unusable/],
+  ["returns nonsense", 'return { checks: [{ command: 5 }], verdict: "pass" };', /is invalid/],
   ["returns a cycle", "const all = []; all.push(all); return all;", /cycl|circular/i],
 ];

@@ -25,11 +25,11 @@ export const command: Command = defineCommand({
       const cause = json ? "The interview cannot print JSON." : "The interview needs a terminal, and there is none.";
       throw new Refusal(cause, 'Use `proofloop init --yes --goal "TEXT"`, with --check and --maker if you wish.');
     }
-    const findings = await examine(dirname(file));
+    const facts = await examine(dirname(file));
     const answer = yes ? inferAnswers : (await import("../../setup/interview/interview.ts")).interview;
-    const answers = await answer(findings, given);
+    const answers = await answer(facts, given);
     const draft = draftContract(answers, file);
-    const problems = await obstacles(draft.contract, findings.survey);
+    const problems = await obstacles(draft.contract, facts.survey);
     saveDraft(draft);
     const text = [
       `Wrote ${relative(process.cwd(), file)}:\n${answersText(answers)}`,

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { findUp, writeWhole } from "../../system/files.ts";
+import { projectRoot } from "../../contract/find.ts";
+import { writeInPlace } from "../../system/verbatim.ts";
 import { integration } from "../../triggers/integrate.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
@@ -10,9 +11,10 @@ export const command: Command = defineCommand({
   examples: ["proofloop integrate claude-code", "proofloop integrate codex --write"],
   operatorOnly: true,
   run({ flags, args: [agent = ""] }) {
-    const project = findUp(".git", process.cwd()) ?? process.cwd();
+    const project = projectRoot(process.cwd());
     const { files, next } = integration(agent, project);
-    for (const { path, text, changed } of flags.write ? files : []) if (changed) writeWhole(join(project, path), text);
+    for (const { path, text, changed } of flags.write ? files : [])
+      if (changed) writeInPlace(join(project, path), text);
     const lines = flags.write
       ? [...files.map(({ path, changed }) => (changed ? `Wrote ${path}.` : `${path} is already in place.`)), next]
       : [

@@ -1,5 +1,6 @@
+import { projectRoot } from "../../contract/find.ts";
 import { firstOfEachName, readOffers } from "../../skills/catalogues.ts";
-import { projectRoot, readInstalled } from "../../skills/homes.ts";
+import { readInstalled } from "../../skills/homes.ts";
 import { rank } from "../../skills/rank.ts";
 import { shellWord } from "../../system/text.ts";
 import { notes, section, skillLine, sourceWords, UNAVAILABLE } from "../../views/skills.ts";
@@ -14,7 +15,7 @@ export const command: Command = defineCommand({
   examples: ['proofloop skills for "speed up slow Postgres queries"'],
   run({ flags, args }) {
     const task = args.join(" ");
-    const present = firstOfEachName(readInstalled(projectRoot()).installed);
+    const present = firstOfEachName(readInstalled(projectRoot(process.cwd())).installed);
     const { offers: all, unavailable } = readOffers();
     const names = new Set(present.map(({ name }) => name));
     // A catalogue's words for an installed skill count too, and never lead to a second installation.

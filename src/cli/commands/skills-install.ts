@@ -1,5 +1,5 @@
+import { projectRoot } from "../../contract/find.ts";
 import { gather } from "../../skills/gather.ts";
-import { projectRoot } from "../../skills/homes.ts";
 import { install } from "../../skills/manage.ts";
 import { Refusal } from "../../system/errors.ts";
 import { stepLines } from "../../views/skills.ts";
@@ -23,7 +23,7 @@ export const command: Command = defineCommand({
   run({ flags, args }) {
     if (args.length === 0 && !flags.from)
       throw new Refusal("Name a skill, a niche or a folder.", "See `proofloop skills list`.");
-    const { skills, steps } = install(projectRoot(), gather(args, flags.from), flags);
+    const { skills, steps } = install(projectRoot(process.cwd()), gather(args, flags.from), flags);
     const lines = [
       ...skills.map(({ name, source, commit }) => `${name} from ${source}${commit ? ` at ${shortHash(commit)}` : ""}`),
       ...stepLines(steps, flags.dryRun),

@@ -1,5 +1,6 @@
+import { projectRoot } from "../../contract/find.ts";
 import { firstOfEachName, readOffers } from "../../skills/catalogues.ts";
-import { projectRoot, readInstalled } from "../../skills/homes.ts";
+import { readInstalled } from "../../skills/homes.ts";
 import { notes, section, skillLine, sourceWords, UNAVAILABLE } from "../../views/skills.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
@@ -8,7 +9,7 @@ export const command: Command = defineCommand({
   flags: { refresh: { type: Boolean, description: "Fetch your catalogues' URLs again" }, json: JSON_FLAG },
   examples: ["proofloop skills list", "proofloop skills list --refresh"],
   run({ flags }) {
-    const { installed, unreadable } = readInstalled(projectRoot());
+    const { installed, unreadable } = readInstalled(projectRoot(process.cwd()));
     const { offers, unavailable } = readOffers(flags.refresh);
     const parts = [
       ...[...Map.groupBy(offers, ({ niche }) => niche)].flatMap(([niche, skills]) =>

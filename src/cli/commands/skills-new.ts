@@ -1,5 +1,5 @@
-import { projectRoot } from "../../skills/homes.ts";
-import { create } from "../../skills/manage.ts";
+import { projectRoot } from "../../contract/find.ts";
+import { create } from "../../skills/create.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
 
@@ -8,7 +8,7 @@ export const command: Command = defineCommand({
   flags: { json: JSON_FLAG },
   examples: ['proofloop skills new release "Use when tagging and publishing a release."'],
   run({ flags, args: [name = "", description = ""] }) {
-    const { file, links } = create(projectRoot(), name, description.trim());
+    const { file, links } = create(projectRoot(process.cwd()), name, description.trim());
     const lines = [`Wrote ${file}. Fill in its steps, then commit it.`, ...links.map((link) => `${link} links to it.`)];
     return report(flags.json, { name, file, links }, lines.join("\n"));
   },

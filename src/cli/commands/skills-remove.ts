@@ -1,4 +1,4 @@
-import { projectRoot } from "../../skills/homes.ts";
+import { projectRoot } from "../../contract/find.ts";
 import { RECORD_FILE, remove } from "../../skills/manage.ts";
 import { stepLines } from "../../views/skills.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
@@ -14,7 +14,7 @@ export const command: Command = defineCommand({
   examples: ["proofloop skills remove pdf"],
   operatorOnly: true,
   run({ flags, args }) {
-    const steps = remove(projectRoot(), [...new Set(args.map((name) => name.toLowerCase()))], flags);
+    const steps = remove(projectRoot(process.cwd()), [...new Set(args.map((name) => name.toLowerCase()))], flags);
     const text = stepLines(steps, flags.dryRun).join("\n") || `Only its entry in ${RECORD_FILE} was left to remove.`;
     return report(flags.json, { dryRun: flags.dryRun ?? false, steps }, text);
   },

@@ -1,6 +1,7 @@
 import { relative } from "node:path";
+import { projectRoot } from "../../contract/find.ts";
 import { scaffoldServer } from "../../reach/scaffold.ts";
-import { AGENTS, agentNamed, projectOf } from "../../reach/sources.ts";
+import { AGENTS, agentNamed } from "../../reach/sources.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
 
@@ -18,7 +19,7 @@ export const command: Command = defineCommand({
   },
   examples: ["proofloop tools new notes", "proofloop tools new notes --agent claude-code,codex"],
   run({ flags, args: [name = ""] }) {
-    const result = scaffoldServer(projectOf(process.cwd()), name, flags.agent?.split(",").map(agentNamed));
+    const result = scaffoldServer(projectRoot(process.cwd()), name, flags.agent?.split(",").map(agentNamed));
     const lines = [
       `${result.created ? "Wrote" : "Kept"} ${relative(".", result.file)}.`,
       ...result.registered.map((file) => `Registered in ${relative(".", file)}.`),

@@ -1,7 +1,8 @@
+import { projectRoot } from "../../contract/find.ts";
 import { chooseServer } from "../../reach/choose.ts";
 import { inventoryOf } from "../../reach/inventory.ts";
 import { probe } from "../../reach/probe.ts";
-import { AGENTS, agentNamed, projectOf } from "../../reach/sources.ts";
+import { AGENTS, agentNamed } from "../../reach/sources.ts";
 import { Refusal } from "../../system/errors.ts";
 import { counted, oneLine } from "../../system/text.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
@@ -29,7 +30,7 @@ export const command: Command = defineCommand({
       throw new Refusal(`--scope is project or user, not "${scope}".`);
     const agent = flags.agent && agentNamed(flags.agent);
     const timeout = Math.min(durationFlag("--timeout", flags.timeout) ?? 30_000, ONE_DAY);
-    const project = projectOf(process.cwd());
+    const project = projectRoot(process.cwd());
     const servers = inventoryOf(project).servers.filter(
       (server) => (!agent || server.agent === agent) && (!scope || server.scope === scope),
     );

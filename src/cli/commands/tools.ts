@@ -1,6 +1,6 @@
+import { projectRoot } from "../../contract/find.ts";
 import { hideWord, type Shown, shown } from "../../reach/hide.ts";
 import { type Item, inventoryOf } from "../../reach/inventory.ts";
-import { projectOf } from "../../reach/sources.ts";
 import { counted, oneLine } from "../../system/text.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
@@ -17,7 +17,7 @@ export const command: Command = defineCommand({
   flags: { json: JSON_FLAG },
   examples: ["proofloop tools", "proofloop tools probe notes", "proofloop tools new notes"],
   run({ flags }) {
-    const found = inventoryOf(projectOf(process.cwd()));
+    const found = inventoryOf(projectRoot(process.cwd()));
     const servers = found.servers.map(shown);
     const plugins = found.plugins.map((plugin) => ({
       ...plugin,

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Env } from "../../system/runtime.ts";
-import type { Folder } from "./folder.ts";
 import type { Shortfall } from "./shortfall.ts";
+import { Site } from "./site.ts";
 
 interface Installer {
   lock: string;
@@ -49,50 +49,51 @@ const Manifest = v.pipe(
   v.object({ dependencies: Packages, devDependencies: Packages, workspaces: v.optional(v.unknown()) }),
 );
 
-function needsPackages(folder: Folder): boolean {
-  const { success, output } = v.safeParse(Manifest, folder.text("package.json"));
+function needsPackages(site: Site): boolean {
+  const { success, output } = v.safeParse(Manifest, site.text("package.json"));
   return (
     success && (!!output.workspaces || Object.keys({ ...output.dependencies, ...output.devDependencies }).length > 0)
   );
 }
 
-const nodeInstaller = (folder: Folder): Installer =>
-  NODE.find(({ lock }) => folder.has(lock)) ?? { ...NPM, install: "npm install" };
+const nodeInstaller = (site: Site): Installer =>
+  NODE.find(({ lock }) => site.has(lock)) ?? { ...NPM, install: "npm install" };
 
-function shortfallOf(folder: Folder, { lock, install: fix, stamps }: Installer, home: string): Shortfall[] {
-  const times = [home, ...stamps].flatMap((path) => folder.stats(path)?.mtimeMs ?? []);
+function shortfallOf(site: Site, { lock, install: fix, stamps }: Installer, home: string): Shortfall[] {
+  const times = [home, ...stamps].flatMap((path) => site.stats(path)?.mtimeMs ?? []);
   if (times.length === 0) return [{ id: "dependencies", evidence: `The dependencies are missing: no ${home}`, fix }];
   const installed = Math.max(...(times.length > 1 ? times.slice(1) : times));
-  const isStale = (folder.stats(lock)?.mtimeMs ?? 0) > installed + SLACK_MS;
+  const isStale = (site.stats(lock)?.mtimeMs ?? 0) > installed + SLACK_MS;
   return isStale ? [{ id: "dependencies", evidence: `${home} is older than ${lock}`, fix }] : [];
 }
 
-export const virtualenvOf = (folder: Folder): string | undefined =>
-  [".venv", "venv", "env", ".env"].find((path) => folder.has(`${path}/pyvenv.cfg`));
+export const virtualenvOf = (site: Site): string | undefined =>
+  [".venv", "venv", "env", ".env"].find((path) => site.has(`${path}/pyvenv.cfg`));
 
-function pythonShortfall(folder: Folder, env: Env): Shortfall[] {
-  const [file, fix] = PYTHON.find(([name]) => folder.has(name)) ?? [];
-  if (!file || !fix || KEPT_ELSEWHERE.includes(file) || env.VIRTUAL_ENV || env.CONDA_PREFIX || virtualenvOf(folder))
+function pythonShortfall(site: Site, env: Env): Shortfall[] {
+  const [file, fix] = PYTHON.find(([name]) => site.has(name)) ?? [];
+  if (!file || !fix || KEPT_ELSEWHERE.includes(file) || env.VIRTUAL_ENV || env.CONDA_PREFIX || virtualenvOf(site))
     return [];
   return [{ id: "virtualenv", evidence: `There is a ${file}, and no virtualenv is active or in the project`, fix }];
 }
 
 /** Dependencies that are missing, or older than their lock file. `top` is the path to the top of the repository. */
-export function dependencyShortfalls(folder: Folder, top: string, env: Env): Shortfall[] {
-  const isHoisted = top !== "." && folder.has(`${top}/node_modules`) && !NODE.some(({ lock }) => folder.has(lock));
+export function dependencyShortfalls(site: Site, top: string, env: Env): Shortfall[] {
+  const isHoisted = top !== "." && site.has(`${top}/node_modules`) && !NODE.some(({ lock }) => site.has(lock));
   return [
-    ...(needsPackages(folder) && !isHoisted ? shortfallOf(folder, nodeInstaller(folder), "node_modules") : []),
-    ...OTHERS.filter(({ lock }) => folder.has(lock)).flatMap((other) => shortfallOf(folder, other, other.home)),
-    ...pythonShortfall(folder, env),
+    ...(needsPackages(site) && !isHoisted ? shortfallOf(site, nodeInstaller(site), "node_modules") : []),
+    ...OTHERS.filter(({ lock }) => site.has(lock)).flatMap((other) => shortfallOf(site, other, other.home)),
+    ...pythonShortfall(site, env),
   ];
 }
 
 /** What a fresh checkout needs before its checks can run, if that is known. */
-export function setupCommand(folder: Folder): string | undefined {
+export function setupCommand(root: string): string | undefined {
+  const site = new Site(root);
   const steps = [
-    ...(needsPackages(folder) ? [nodeInstaller(folder).install] : []),
-    ...OTHERS.filter(({ lock }) => folder.has(lock)).map(({ install }) => install),
-    ...(PYTHON.find(([file, install]) => !install.startsWith(VENV) && folder.has(file))?.slice(1) ?? []),
+    ...(needsPackages(site) ? [nodeInstaller(site).install] : []),
+    ...OTHERS.filter(({ lock }) => site.has(lock)).map(({ install }) => install),
+    ...(PYTHON.find(([file, install]) => !install.startsWith(VENV) && site.has(file))?.slice(1) ?? []),
   ];
   return steps.join(" && ") || undefined;
 }

@@ -2,28 +2,28 @@ import { parseEnv } from "node:util";
 import type { Env } from "../../system/runtime.ts";
 import { isEnvFile } from "../../system/secrets.ts";
 import { oneLine, shellWord } from "../../system/text.ts";
-import type { Folder } from "./folder.ts";
 import { type ProductionSign, productionSigns, saysProduction } from "./production.ts";
 import type { Shortfall } from "./shortfall.ts";
+import type { Site } from "./site.ts";
 
 const TEMPLATE = /^(?:\.?env\.(?:example|sample|template|dist)|\.env\.local\.example)$/;
 // Narrow, since a line of a key that was pasted without quotes also reads as a name.
 const KEY = /^[A-Z_][A-Z0-9_]{0,63}$/;
 
-const variablesIn = (folder: Folder, file: string): Env => parseEnv(folder.text(file) ?? "");
+const variablesIn = (site: Site, file: string): Env => parseEnv(site.text(file) ?? "");
 
 /** A virtualenv is sometimes called `.env` too. */
-export const envFiles = (folder: Folder): string[] =>
-  folder.names().filter((name) => (isEnvFile(name) || name === ".envrc") && !folder.stats(name)?.isDirectory());
+export const envFiles = (site: Site): string[] =>
+  site.names().filter((name) => (isEnvFile(name) || name === ".envrc") && !site.stats(name)?.isDirectory());
 
-export function signsOfProduction(folder: Folder, env: Env): ProductionSign[] {
-  const inFiles = envFiles(folder).flatMap((file) =>
+export function signsOfProduction(site: Site, env: Env): ProductionSign[] {
+  const inFiles = envFiles(site).flatMap((file) =>
     saysProduction(file)
       ? [{ source: file, evidence: "it holds settings for production" }]
-      : productionSigns(file, variablesIn(folder, file)),
+      : productionSigns(file, variablesIn(site, file)),
   );
   const workspace = ".terraform/environment";
-  const selected = saysProduction(folder.text(workspace) ?? "");
+  const selected = saysProduction(site.text(workspace) ?? "");
   return [
     ...inFiles,
     ...(selected ? [{ source: workspace, evidence: "the Terraform workspace is for production" }] : []),
@@ -32,13 +32,13 @@ export function signsOfProduction(folder: Folder, env: Env): ProductionSign[] {
 }
 
 /** The keys that the project's template lists and that nothing sets. */
-export function missingKeys(folder: Folder, env: Env): Shortfall[] {
-  const template = folder.names().find((name) => TEMPLATE.test(name));
+export function missingKeys(site: Site, env: Env): Shortfall[] {
+  const template = site.names().find((name) => TEMPLATE.test(name));
   if (!template) return [];
-  const files = envFiles(folder).filter((file) => !saysProduction(file));
-  const set = new Set([env, ...files.map((file) => variablesIn(folder, file))].flatMap(Object.keys));
-  if (files.some((file) => folder.problems.has(file))) return [];
-  const missing = Object.keys(variablesIn(folder, template)).filter((key) => KEY.test(key) && !set.has(key));
+  const files = envFiles(site).filter((file) => !saysProduction(file));
+  const set = new Set([env, ...files.map((file) => variablesIn(site, file))].flatMap(Object.keys));
+  if (files.some((file) => site.problems.has(file))) return [];
+  const missing = Object.keys(variablesIn(site, template)).filter((key) => KEY.test(key) && !set.has(key));
   if (missing.length === 0) return [];
   const evidence = `${template} lists keys that are not set: ${oneLine(missing.join(", "), 400)}`;
   const [file] = files;

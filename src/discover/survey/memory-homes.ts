@@ -1,4 +1,4 @@
-import type { Folder } from "./folder.ts";
+import type { Site } from "./site.ts";
 
 /** Each kind of lasting knowledge, by the names that people give it. A name is matched without case or ending. */
 const KINDS = {
@@ -26,22 +26,22 @@ const KIND_BY_NAME = new Map(
 const SHELVES = /^(?:docs?|documentation|\.(?:github|claude|cursor|windsurf|agents?|ai))$/i;
 const PROSE = /\.(?:mdx?|mdc|markdown|txt|rst|adoc|org)$/i;
 
-function homeAt(folder: Folder, shelf: string, name: string): MemoryHome[] {
+function homeAt(site: Site, shelf: string, name: string): MemoryHome[] {
   const stem = name.replace(PROSE, "").replace(/^\./, "").toLowerCase().replace(/[_ ]/g, "-");
   const [kind, path] = [KIND_BY_NAME.get(stem), shelf + name];
   if (!kind) return [];
-  if (!folder.stats(path)?.isDirectory()) return [{ path, kind }];
+  if (!site.stats(path)?.isDirectory()) return [{ path, kind }];
   // A folder called `memory` or `tasks` is as likely to hold code, and an agent's own folder holds its settings.
   const isAgentFolder = kind === "instructions" && !/rules|instructions/.test(stem);
-  const entries = folder.names(path).filter((entry) => !entry.startsWith("."));
+  const entries = site.names(path).filter((entry) => !entry.startsWith("."));
   const holdsProse = shelf !== "" || entries.filter((entry) => PROSE.test(entry)).length * 2 > entries.length;
   return holdsProse && !isAgentFolder ? [{ path: `${path}/`, kind }] : [];
 }
 
 /** Where lasting knowledge already lives: at the top of the project, and in its documentation and agent folders. */
-export function memoryHomes(folder: Folder): MemoryHome[] {
-  const shelves = folder.names().filter((name) => SHELVES.test(name));
+export function memoryHomes(site: Site): MemoryHome[] {
+  const shelves = site.names().filter((name) => SHELVES.test(name));
   return ["", ...shelves.map((name) => `${name}/`)].flatMap((shelf) =>
-    folder.names(shelf || ".").flatMap((name) => homeAt(folder, shelf, name)),
+    site.names(shelf || ".").flatMap((name) => homeAt(site, shelf, name)),
   );
 }

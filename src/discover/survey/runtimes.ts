@@ -4,8 +4,8 @@ import { isBelow } from "../../system/paths.ts";
 import { supervise } from "../../system/supervise.ts";
 import { which } from "../../system/which.ts";
 import { virtualenvOf } from "./dependencies.ts";
-import type { Folder } from "./folder.ts";
 import type { Shortfall } from "./shortfall.ts";
+import type { Site } from "./site.ts";
 
 interface Runtime {
   program: string;
@@ -27,9 +27,9 @@ const VERSION = /\d{1,9}(?:\.\d{1,9}){0,2}/;
 const SHIM = /[\\/](?:shims|\.volta)[\\/]/;
 
 /** An alias such as `lts/*` pins nothing that can be compared. */
-function pinOf(folder: Folder, { files, tools }: Runtime): { file: string; version: string } | undefined {
+function pinOf(site: Site, { files, tools }: Runtime): { file: string; version: string } | undefined {
   const rows = (file: string): string[][] =>
-    (folder.text(file) ?? "")
+    (site.text(file) ?? "")
       .split("\n")
       .map((line) => line.trim().split(/\s+/))
       .filter(([first]) => first && !first.startsWith("#"));
@@ -58,24 +58,24 @@ async function versionOf(program: string, project: string): Promise<string | und
   return version;
 }
 
-async function shortfallOf(folder: Folder, top: string, runtime: Runtime): Promise<Shortfall[]> {
-  const pin = pinOf(folder, runtime);
+async function shortfallOf(site: Site, top: string, runtime: Runtime): Promise<Shortfall[]> {
+  const pin = pinOf(site, runtime);
   if (!pin) return [];
   const gap = runtime.install.endsWith("@") ? "" : " ";
   const fix = pin.file === TOOL_VERSIONS ? "asdf install" : `${runtime.install}${gap}${pin.version}`;
   const lacks = (found: string): Shortfall[] => [
     { id: "runtime", evidence: `${pin.file} pins ${runtime.tools.at(-1)} ${pin.version}, and ${found}`, fix },
   ];
-  const virtualenv = runtime.program === "python3" && virtualenvOf(folder);
-  const program = which(runtime.program, folder.root);
+  const virtualenv = runtime.program === "python3" && virtualenvOf(site);
+  const program = which(runtime.program, site.root);
   if (!virtualenv && !program) return lacks(`${runtime.program} is not on PATH`);
   const running = virtualenv
-    ? folder.text(`${virtualenv}/pyvenv.cfg`)?.match(/^version(?:_info)? ?= ?([\d.]{1,20})/m)?.[1]
-    : program && (await versionOf(program, resolve(folder.root, top)));
+    ? site.text(`${virtualenv}/pyvenv.cfg`)?.match(/^version(?:_info)? ?= ?([\d.]{1,20})/m)?.[1]
+    : program && (await versionOf(program, resolve(site.root, top)));
   if (!running || `${running}.`.startsWith(`${pin.version}.`)) return [];
   return lacks(`${virtualenv || "PATH"} has ${running}`);
 }
 
 /** Runtimes that the project pins, and that are not the ones which would run. */
-export const runtimeShortfalls = async (folder: Folder, top: string): Promise<Shortfall[]> =>
-  (await Promise.all(RUNTIMES.map((runtime) => shortfallOf(folder, top, runtime)))).flat();
+export const runtimeShortfalls = async (site: Site, top: string): Promise<Shortfall[]> =>
+  (await Promise.all(RUNTIMES.map((runtime) => shortfallOf(site, top, runtime)))).flat();

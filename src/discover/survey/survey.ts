@@ -6,12 +6,12 @@ import { findRepository } from "../../system/places.ts";
 import { ciFiles, hookFiles } from "./automation.ts";
 import { dependencyShortfalls } from "./dependencies.ts";
 import { envFiles, missingKeys, signsOfProduction } from "./environment.ts";
-import { Folder } from "./folder.ts";
 import { type MemoryHome, memoryHomes } from "./memory-homes.ts";
 import type { ProductionSign } from "./production.ts";
 import { type RepositoryFacts, repositoryFacts } from "./repository.ts";
 import { runtimeShortfalls } from "./runtimes.ts";
 import type { Shortfall } from "./shortfall.ts";
+import { Site } from "./site.ts";
 
 /** What is unknown or does not apply is null. */
 export interface Signals extends Pick<RepositoryFacts, "branch" | "defaultBranch" | "remote"> {
@@ -48,42 +48,42 @@ const NO_COMMIT: Shortfall = {
 };
 
 /** `top` is the path from the project to the top of its repository. */
-function askGit(folder: Folder): { top: string; facts?: RepositoryFacts } {
+function askGit(site: Site): { top: string; facts?: RepositoryFacts } {
   try {
-    const repository = findRepository(folder.root);
+    const repository = findRepository(site.root);
     if (!repository) return { top: "." };
-    const top = withSlashes(relative(folder.root, repository.root)) || ".";
-    return { top, facts: repositoryFacts(folder.root, repository) };
+    const top = withSlashes(relative(site.root, repository.root)) || ".";
+    return { top, facts: repositoryFacts(site.root, repository) };
   } catch (error) {
-    folder.problems.set(".git", messageOf(error));
+    site.problems.set(".git", messageOf(error));
     return { top: "." };
   }
 }
 
 /** What surrounds the checks of the project in `root`. It walks no tree, runs none of its code and quotes no secret. */
 export async function surveyProject(root: string): Promise<Survey> {
-  const folder = new Folder(realpathSync(root));
-  const { top, facts } = askGit(folder);
+  const site = new Site(realpathSync(root));
+  const { top, facts } = askGit(site);
   const signals: Signals = {
-    versionControl: facts ? "git" : (Object.entries(SYSTEMS).find(([name]) => folder.has(name))?.[1] ?? null),
+    versionControl: facts ? "git" : (Object.entries(SYSTEMS).find(([name]) => site.has(name))?.[1] ?? null),
     dirty: facts ? facts.uncommitted.length > 0 : null,
     uncommitted: facts?.uncommitted.slice(0, PATHS_LISTED) ?? [],
     branch: facts?.branch ?? null,
     defaultBranch: facts?.defaultBranch ?? null,
     remote: facts?.remote ?? null,
-    ci: ciFiles(folder, top),
-    hooks: hookFiles(folder, top, facts?.hooksFolder),
-    envFiles: envFiles(folder),
-    production: signsOfProduction(folder, process.env),
+    ci: ciFiles(site, top),
+    hooks: hookFiles(site, top, facts?.hooksFolder),
+    envFiles: envFiles(site),
+    production: signsOfProduction(site, process.env),
   };
   const readiness = [
-    ...dependencyShortfalls(folder, top, process.env),
-    ...missingKeys(folder, process.env),
-    ...(await runtimeShortfalls(folder, top)),
+    ...dependencyShortfalls(site, top, process.env),
+    ...missingKeys(site, process.env),
+    ...(await runtimeShortfalls(site, top)),
     ...(facts?.hasIdentity === false ? [NO_IDENTITY] : []),
     ...(facts?.hasCommit === false ? [NO_COMMIT] : []),
   ];
-  const homes = memoryHomes(folder);
-  const unreadable = [...folder.problems].map(([file, problem]) => ({ file, problem }));
+  const homes = memoryHomes(site);
+  const unreadable = [...site.problems].map(([file, problem]) => ({ file, problem }));
   return { memoryHomes: homes, signals, readiness, unreadable };
 }

@@ -1,17 +1,13 @@
 // The events of runs and campaigns.
+
 import type { Terms } from "../../contract/terms.ts";
+import type { PluginIdentity } from "../../host/members.ts";
 
 export type Reason = "goal-met" | "nothing-to-do" | "budget" | "stalled" | "needs-human" | "stopped";
 
 export interface Ending {
   reason: Reason;
   detail: string;
-}
-
-export interface PluginRecord {
-  name: string;
-  version: string;
-  hash: string;
 }
 
 export interface WorkspaceRecord {
@@ -24,7 +20,7 @@ export interface RunPayloads {
   /** `lostMs` is how long a crashed run went on after its last event. */
   "run-started": {
     version: string;
-    plugins: PluginRecord[];
+    plugins: PluginIdentity[];
     workspace?: WorkspaceRecord;
     mark: string;
     lostMs?: number;

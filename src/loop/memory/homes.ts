@@ -1,8 +1,8 @@
 // Where lessons are written and read: the files that the project already has.
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Folder } from "../../discover/survey/folder.ts";
 import { type MemoryHome, memoryHomes } from "../../discover/survey/memory-homes.ts";
+import { Site } from "../../discover/survey/site.ts";
 import type { Lesson } from "../../ledger/events.ts";
 import { Refusal } from "../../system/errors.ts";
 import { readText, readTextIfPresent, writeWhole } from "../../system/files.ts";
@@ -12,7 +12,7 @@ const FIRST_HOME = "LEARNINGS.md";
 const SIZE_LIMIT = 1 << 20;
 const WINS_TO_A_SKILL = 3;
 
-const homesIn = (directory: string): MemoryHome[] => memoryHomes(new Folder(directory));
+const homesIn = (directory: string): MemoryHome[] => memoryHomes(new Site(directory));
 const today = (): string => new Date().toISOString().slice(0, 10);
 const slugOf = (text: string): string =>
   text

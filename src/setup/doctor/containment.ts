@@ -3,7 +3,7 @@ import { basename, dirname, resolve } from "node:path";
 import type { AgentAdapter } from "proofloop/sdk";
 import type { Contract } from "../../contract/schema.ts";
 import { setupCommand } from "../../discover/survey/dependencies.ts";
-import { Folder } from "../../discover/survey/folder.ts";
+
 import type { Signals, Survey } from "../../discover/survey/survey.ts";
 import { argvOf } from "../../system/command.ts";
 import { isBelow } from "../../system/paths.ts";
@@ -23,7 +23,7 @@ function isolation({ workspace, file }: Contract, places: Places, { uncommitted,
       : [warn("There is no git repository, so the loop works in place and keeps snapshots", "git init")];
   const operators = [basename(file), STEERING_FILE, STOP_FILE].map((name) => places.prefix + name);
   const work = oneLine(uncommitted.filter((path) => !operators.includes(path)).join(", "));
-  const setup = apart && !workspace.setup && setupCommand(new Folder(places.project));
+  const setup = apart && !workspace.setup && setupCommand(places.project);
   const items = [ok(`The work lands on ${own}, from ${apart ? "a worktree" : "this checkout"}, and is never pushed`)];
   if (setup) items.push(warn("A fresh worktree has no dependencies", `Set workspace.setup to \`${setup}\`.`));
   if (work && apart) items.push(warn(`The worktree will not have your uncommitted work: ${work}`, "Commit it."));

@@ -7,9 +7,9 @@ export interface Item {
   fix?: string;
 }
 
-type Verdicts = Record<Item["status"], (detail: string, fix?: string) => Item>;
+type Statuses = Record<Item["status"], (detail: string, fix?: string) => Item>;
 
-export const about = (topic: Item["topic"]): Verdicts => ({
+export const about = (topic: Item["topic"]): Statuses => ({
   ok: (detail) => ({ topic, status: "ok", detail }),
   warn: (detail, fix) => ({ topic, status: "warn", detail, fix }),
   fail: (detail, fix) => ({ topic, status: "fail", detail, fix }),

@@ -1,10 +1,10 @@
 import { Refusal } from "../../system/errors.ts";
 import type { Answers, Given } from "../answers.ts";
-import { type Findings, proposedCheck, proposedGates, sourceOf, WAYS_TO_A_CHECK, WRONG_TOOL } from "../propose.ts";
+import { type ProjectFacts, proposedCheck, proposedGates, sourceOf, WAYS_TO_A_CHECK, WRONG_TOOL } from "../propose.ts";
 import { askOne, askSome, askText, type Choice, tell } from "./ask.ts";
 
-type Judge = Pick<Answers, "check" | "failsIf" | "rubric">;
-type Way = () => Promise<Judge>;
+type Condition = Pick<Answers, "check" | "failsIf" | "rubric">;
+type Way = () => Promise<Condition>;
 
 const CHECKS_OFFERED = 5;
 
@@ -35,7 +35,7 @@ const withHelp: Way = async () => {
   return way();
 };
 
-async function askJudge({ checks }: Findings): Promise<Judge> {
+async function askCondition({ checks }: ProjectFacts): Promise<Condition> {
   const first = proposedCheck(checks);
   const found = [...new Set(first ? [first, ...checks] : [])].slice(0, CHECKS_OFFERED).map(
     ({ command, installed }): Choice<Way> => ({
@@ -55,15 +55,15 @@ async function askJudge({ checks }: Findings): Promise<Judge> {
 
 /** The done-condition, the goal, and what else verifies the work. */
 export async function askDone(
-  findings: Findings,
+  facts: ProjectFacts,
   given: Given,
-): Promise<Judge & Pick<Answers, "goal" | "gates" | "checkSource">> {
+): Promise<Condition & Pick<Answers, "goal" | "gates" | "checkSource">> {
   const [check, failsIf] = [given.check?.trim() || undefined, given.failsIf?.trim() || undefined];
-  const judge =
-    check || failsIf ? { check, failsIf, rubric: check ? undefined : "document" } : await askJudge(findings);
+  const condition =
+    check || failsIf ? { check, failsIf, rubric: check ? undefined : "document" } : await askCondition(facts);
   const goal = given.goal?.trim() || (await askText("The goal: what will be true when it is done?"));
-  const offered = proposedGates(findings.checks, judge.check);
+  const offered = proposedGates(facts.checks, condition.check);
   const choices = offered.map((value) => ({ value, label: value }));
   const gates = await askSome("What else must stay green?", choices, offered);
-  return { ...judge, goal, gates, checkSource: sourceOf(findings.checks, judge.check) };
+  return { ...condition, goal, gates, checkSource: sourceOf(facts.checks, condition.check) };
 }

@@ -1,6 +1,6 @@
 import { DURATION_HINT, parseDuration } from "../../system/duration.ts";
 import type { Answers } from "../answers.ts";
-import type { Findings } from "../propose.ts";
+import type { ProjectFacts } from "../propose.ts";
 import { askSome, askText, type Blank, tell } from "./ask.ts";
 
 type Extras = Partial<Record<"protect" | "holdout" | "notify" | "every" | "plan" | "learnings", string>>;
@@ -34,7 +34,7 @@ export async function askBudget(proposed: Answers["budget"]): Promise<Answers["b
   return { iterations, time };
 }
 
-function extrasFor({ survey }: Findings): Extra[] {
+function extrasFor({ survey }: ProjectFacts): Extra[] {
   const home = (wanted: string): string =>
     survey.memoryHomes.find(({ kind, path }) => kind === wanted && !path.endsWith("/"))?.path ?? "";
   return [
@@ -67,8 +67,8 @@ function extrasFor({ survey }: Findings): Extra[] {
 }
 
 /** What most loops do without. A holdout runs after a check, so it is offered only with one. */
-export async function askExtras(findings: Findings, hasCheck: boolean): Promise<Extras> {
-  const choices = extrasFor(findings)
+export async function askExtras(facts: ProjectFacts, hasCheck: boolean): Promise<Extras> {
+  const choices = extrasFor(facts)
     .filter(({ key }) => hasCheck || key !== "holdout")
     .map((value) => ({ value, label: value.label }));
   const extras: Extras = {};

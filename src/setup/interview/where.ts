@@ -1,13 +1,13 @@
 import { setupCommand } from "../../discover/survey/dependencies.ts";
-import { Folder } from "../../discover/survey/folder.ts";
+
 import type { Signals } from "../../discover/survey/survey.ts";
 import type { Answers, Given } from "../answers.ts";
-import { type Findings, proposedContext } from "../propose.ts";
+import { type ProjectFacts, proposedContext } from "../propose.ts";
 import { askOne, askSome, askText, askYes, tell } from "./ask.ts";
 
 const FILES_OFFERED = 8;
 
-async function askWorkspace({ root, survey: { signals } }: Findings): Promise<Answers["workspace"]> {
+async function askWorkspace({ root, survey: { signals } }: ProjectFacts): Promise<Answers["workspace"]> {
   if (signals.versionControl !== "git") {
     tell("There is no git repository, so the loop works in place and keeps snapshots under .proofloop.");
     return { isolation: "branch" };
@@ -18,7 +18,7 @@ async function askWorkspace({ root, survey: { signals } }: Findings): Promise<An
     { value: "worktree", label: "In a worktree, while I carry on here", hint: unseen },
   ]);
   if (isolation === "branch") return { isolation };
-  const fallback = setupCommand(new Folder(root)) ?? "";
+  const fallback = setupCommand(root) ?? "";
   return { isolation, setup: (await askText("Which command sets up a fresh checkout?", { fallback })) || undefined };
 }
 
@@ -34,11 +34,11 @@ async function askProduction({ production }: Signals): Promise<boolean | undefin
 }
 
 export async function askWhere(
-  findings: Findings,
+  facts: ProjectFacts,
   given: Given,
 ): Promise<Pick<Answers, "workspace" | "context" | "production">> {
-  const { survey } = findings;
-  const workspace = await askWorkspace(findings);
+  const { survey } = facts;
+  const workspace = await askWorkspace(facts);
   const files = survey.memoryHomes
     .filter(({ path, kind }) => !path.endsWith("/") && kind !== "changes")
     .sort((a, b) => Number(b.kind === "instructions") - Number(a.kind === "instructions"))

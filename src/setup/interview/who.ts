@@ -1,6 +1,6 @@
 import { agentNamed, type KnownAgent } from "../agents.ts";
 import type { AgentChoice, Answers, Given } from "../answers.ts";
-import type { Findings } from "../propose.ts";
+import type { ProjectFacts } from "../propose.ts";
 import { askOne, askText, type Choice } from "./ask.ts";
 
 const choiceOf = ({ name, program, installed }: KnownAgent): Choice<KnownAgent["name"]> => ({
@@ -14,7 +14,10 @@ async function completed(agent: string, agents: KnownAgent[]): Promise<AgentChoi
   return { agent, command: await askText("Which command starts it?") };
 }
 
-export async function askAgents({ agents, root }: Findings, given: Given): Promise<Pick<Answers, "maker" | "checker">> {
+export async function askAgents(
+  { agents, root }: ProjectFacts,
+  given: Given,
+): Promise<Pick<Answers, "maker" | "checker">> {
   const choices = agents.map(choiceOf);
   const maker = given.maker
     ? await agentNamed(given.maker, agents, root)

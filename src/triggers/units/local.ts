@@ -1,6 +1,12 @@
 // Units for the schedulers of one machine. Pure.
+
+import { EXIT_CODES } from "../../loop/stop.ts";
 import { shellWord, xmlText } from "../../system/text.ts";
+import { BUSY_EXIT } from "../../workspace/run-lock.ts";
 import { cronTimes, hashComment, type Job, type Unit, xmlComment } from "./unit.ts";
+
+/** A run that ends for a reason, or finds another under way, has not failed. */
+const ORDERLY_EXITS = [...Object.values(EXIT_CODES), BUSY_EXIT].filter(Boolean).sort((a, b) => a - b);
 
 const systemdWord = (word: string): string => `"${word.replace(/[\\"]/g, "\\$&").replace(/[%$]/g, "$&$&")}"`;
 
@@ -14,7 +20,7 @@ Description=${label}
 [Service]
 Type=oneshot
 ExecStart=/usr/bin/env ${[`PATH=${path}`, ...command].map(systemdWord).join(" ")}
-SuccessExitStatus=10 11 12 13 250
+SuccessExitStatus=${ORDERLY_EXITS.join(" ")}
 KillMode=mixed
 `;
   const timer = `${hashComment(`${label}.timer`)}

@@ -6,7 +6,7 @@ import { readText } from "../../system/files.ts";
 const LIMIT = 1 << 20;
 
 /** Looks at named paths of a project. What is there and cannot be read is noted, never taken as absent. */
-export class Folder {
+export class Site {
   readonly root: string;
   /** The problem with each file that could not be read. */
   readonly problems = new Map<string, string>();
