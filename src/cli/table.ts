@@ -70,7 +70,14 @@ export const GROUPS: Record<string, Listing[]> = {
       load: () => import("./commands/audit.ts"),
     },
   ],
-  Review: [{ name: "status", summary: "Show where the campaign stands", load: () => import("./commands/status.ts") }],
+  Review: [
+    { name: "status", summary: "Show where the campaign stands", load: () => import("./commands/status.ts") },
+    {
+      name: "report",
+      summary: "Write what was done, what it cost and why to believe it",
+      load: () => import("./commands/report.ts"),
+    },
+  ],
   Skills: [
     {
       name: "skills list",

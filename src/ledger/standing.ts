@@ -32,6 +32,12 @@ export function proofOf(campaign: Campaign, definition: string): Proof | undefin
   return proof?.tree === campaign.tree ? proof : undefined;
 }
 
+/** Whether the verdict is about things as they are now. */
+export const isFresh = ({ verdict, history }: Pick<Standing, "verdict" | "history">, campaign: Campaign): boolean =>
+  verdict?.tree === campaign.tree &&
+  verdict.observation === history.observed?.latest &&
+  !history.doubted?.findings.length;
+
 function statusOf({ id, check, proof, verdict, history }: Omit<Standing, "status">, campaign: Campaign): Status {
   if (history.parked) return "parked";
   if (history.unheard) return "open";
@@ -39,10 +45,7 @@ function statusOf({ id, check, proof, verdict, history }: Omit<Standing, "status
   const attempted = history.attempts > 0 || underWay || verdict !== undefined;
   // Work that no command can judge has nothing to show the checker until a maker has been at it.
   const green = check === undefined ? attempted : proof?.green === true;
-  const fresh =
-    verdict?.tree === campaign.tree &&
-    verdict.observation === history.observed?.latest &&
-    !history.doubted?.findings.length;
+  const fresh = isFresh({ verdict, history }, campaign);
   const refused = campaign.landRefused?.tree === campaign.tree;
   if (green && verdict?.verdict === "pass" && !(fresh && refused)) return fresh ? "met" : "stale";
   if (green && !fresh) return "unverified";

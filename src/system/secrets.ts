@@ -23,12 +23,16 @@ function envFileEntries(folder: string): [string, string | undefined][] {
     .flatMap((file) => Object.entries(parseEnv(readText(file))));
 }
 
-/** Hides the values of the env files in `folder`, of secret-looking variables, and passwords in URLs. */
-export function redactorFor(folder: string, env: Env = process.env): Redact {
+/** The values of the env files in `folder` and of secret-looking variables, in each spelling. */
+export function secretsOf(folder: string, env: Env = process.env): string[] {
   const entries = [...envFileEntries(folder), ...Object.entries(env).filter(([name]) => SECRET_NAME.test(name))];
   const values = entries.flatMap(([name, value = ""]) => value.split("\n").filter((line) => worthHiding(name, line)));
-  const spellings = new Set(values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1)]));
-  const longestFirst = [...spellings].sort((a, b) => b.length - a.length);
+  return [...new Set(values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1)]))];
+}
+
+/** Hides those secrets, and passwords in URLs. */
+export function redactorFor(folder: string, env: Env = process.env): Redact {
+  const longestFirst = secretsOf(folder, env).sort((a, b) => b.length - a.length);
   return (text) =>
     longestFirst
       .reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text)

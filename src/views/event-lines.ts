@@ -2,7 +2,16 @@ import type { EventType, LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted, oneLine, plain } from "../system/text.ts";
-import { dollars, HEADLINES, nextStep, proofWords, shortHash, spendingWords, waitingWords } from "./words.ts";
+import {
+  dollars,
+  HEADLINES,
+  nextStep,
+  proofWords,
+  SEE_REPORT,
+  shortHash,
+  spendingWords,
+  waitingWords,
+} from "./words.ts";
 
 const row = (label: string, text: string): string =>
   `  ${label.padEnd(9)} ${text.replaceAll("\n", `\n${" ".repeat(12)}`)}`;
@@ -112,13 +121,16 @@ const DESCRIBERS: Describers = {
   "delivery-started": ({ command }) => row("landing", command),
   "delivery-ended": ({ live }) => row("landing", live ? "confirmed live" : "not confirmed"),
   "ledger-restored": () => row("ledger", "was removed or rewritten, and is restored from its mirror"),
-  "run-ended": (ending, { campaign, workspace }) =>
-    [
+  "run-ended"(ending, { campaign, workspace }) {
+    const next = nextStep(ending, campaign, workspace?.branch);
+    return [
       `\n${ending.reason}: ${HEADLINES[ending.reason]}`,
       ending.detail,
       ...(campaign ? [`Spent: ${spendingWords(campaign)}.`] : []),
-      `Next: ${nextStep(ending, campaign, workspace?.branch)}`,
-    ].join("\n"),
+      ...(campaign?.iterations && !next.includes(SEE_REPORT) ? [SEE_REPORT] : []),
+      `Next: ${next}`,
+    ].join("\n");
+  },
 };
 
 /** An event as plain lines for a person, or undefined if it tells them nothing new. `state` is the one after it. */

@@ -5,11 +5,9 @@ import type { State } from "../ledger/state.ts";
 import { writeWhole } from "../system/files.ts";
 import { fenced, oneLine, plain } from "../system/text.ts";
 import { describeEvent } from "./event-lines.ts";
+import { inline } from "./markdown-text.ts";
 import { type Liveness, outlook } from "./status.ts";
 import { proofWords, shortHash, spendingWords } from "./words.ts";
-
-/** Someone's text on one line, where it cannot become markup. */
-export const inline = (text: string): string => oneLine(text, 2000).replace(/[\\`*_[\]<>|&~#]/g, "\\$&");
 
 function criterionSection({ id, status, claim, check, proof, verdict, history }: Standing): string {
   const lines = [

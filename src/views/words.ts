@@ -69,6 +69,8 @@ export const HEADLINES: Record<Reason, string> = {
   stopped: "The loop was stopped.",
 };
 
+export const SEE_REPORT = "See the evidence with `proofloop report`.";
+
 /** What a person does next. */
 export function nextStep(
   { reason, detail }: Ending,
@@ -83,10 +85,10 @@ export function nextStep(
     `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then merge it.`;
   const asking = [...(campaign?.histories.values() ?? [])].some(({ parked }) => parked);
   const steps: Record<Reason, string> = {
-    "goal-met": review || "See the evidence with `proofloop ledger report`.",
-    "nothing-to-do": "See the evidence with `proofloop ledger report`.",
+    "goal-met": review || SEE_REPORT,
+    "nothing-to-do": SEE_REPORT,
     budget: "Raise `budget` in the contract and `proofloop run`, or start again with `proofloop run --fresh`.",
-    stalled: 'Read `proofloop ledger report`, give a hint with `proofloop steer "your words"`, then `proofloop run`.',
+    stalled: `${SEE_REPORT} Give a hint with \`proofloop steer "your words"\`, then \`proofloop run\`.`,
     "needs-human": asking ? "Reply with `proofloop answer`." : "See to that, then `proofloop run`.",
     // A signal or a check leaves no stop to lift.
     stopped: /^The (?:run received|check) /.test(detail)

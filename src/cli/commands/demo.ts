@@ -3,7 +3,9 @@ import { readContract } from "../../contract/load.ts";
 import { createDemoProject } from "../../demo/project.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { drive } from "../drive.ts";
+import { locateLoop } from "../locate.ts";
 import { print, warn } from "../output.ts";
+import { readReport, saveReport } from "../report-file.ts";
 
 export const command: Command = defineCommand({
   flags: {
@@ -17,7 +19,10 @@ export const command: Command = defineCommand({
     say("This is the real loop on a small project with one bug. Both agents are scripted: no model is called.\n");
     try {
       const code = await drive(readContract(contract), {}, flags.json);
-      if (!flags.clean) say(`\nThe demo's project, contract and ledger are in ${folder}`);
+      if (flags.clean) return code;
+      const places = await locateLoop(contract);
+      say(`\nOpen its report in a browser: ${saveReport(places, readReport(places))}`);
+      say(`The demo's project, contract and ledger are in ${folder}`);
       return code;
     } finally {
       if (flags.clean) rmSync(folder, { recursive: true, force: true });

@@ -36,10 +36,11 @@ git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
 gh auth setup-git
 proofloop ledger pull --contract "$CONTRACT"
 `;
+const REPORT = 'proofloop report --format markdown --contract "$CONTRACT"';
 const PULL_REQUEST = `test -n "$(git rev-list "HEAD..$BRANCH")" || exit 0
 git push --force-with-lease origin "$BRANCH"
 test -z "$(gh pr list --head "$BRANCH" --json number --jq '.[]')" || exit 0
-proofloop ledger report --contract "$CONTRACT" | gh pr create --head "$BRANCH" --title "$BRANCH" --body-file -
+${REPORT} | gh pr create --head "$BRANCH" --title "$BRANCH" --body-file -
 `;
 
 function triggersOf({ on, base, workflow }: WorkflowOptions, everyMs: number): Record<string, unknown> {
@@ -91,6 +92,7 @@ export function github({ label, everyMs, cost }: Job, contract: Contract, option
       run: 'exec proofloop run --if-red --worktree --contract "$CONTRACT"\n',
     },
     { name: "Hand the campaign on", if: pulled, env: token, run: 'proofloop ledger push --contract "$CONTRACT"\n' },
+    { name: "Write the summary", if: pulled, run: `${REPORT} >> "$GITHUB_STEP_SUMMARY"\n` },
     { name: "Open a pull request", if: pulled, env: token, run: PULL_REQUEST },
   ];
   const job = {

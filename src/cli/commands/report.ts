@@ -1,0 +1,72 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import { findContract } from "../../contract/find.ts";
+import { messageOf, Refusal } from "../../system/errors.ts";
+import { didYouMean } from "../../system/suggest.ts";
+import { htmlReport } from "../../views/report/html/page.ts";
+import { markdownReport } from "../../views/report/markdown.ts";
+import type { Report } from "../../views/report/model.ts";
+import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
+import { locateLoop } from "../locate.ts";
+import { print, printJson } from "../output.ts";
+import { readReport, saveReport } from "../report-file.ts";
+import { countFlag } from "../values.ts";
+
+const WRITERS = {
+  html: htmlReport,
+  markdown: markdownReport,
+  json: (report: Report): string => `${JSON.stringify(report)}\n`,
+};
+
+type Format = keyof typeof WRITERS;
+
+const formatNamed = (word: string): Format | undefined =>
+  (Object.keys(WRITERS) as Format[]).find((format) => format === word.toLowerCase().replace(/^md$/, "markdown"));
+
+function formatOf({ format, json, out = "" }: { format?: string; json?: boolean; out?: string }): Format {
+  if (format === undefined) return json ? "json" : (formatNamed(extname(out).slice(1)) ?? "html");
+  const named = formatNamed(format);
+  if (!named)
+    throw new Refusal(
+      `--format must be html, markdown or json, not "${format}". ${didYouMean(format, Object.keys(WRITERS))}`.trim(),
+    );
+  if (json && named !== "json") throw new Refusal(`--json and --format ${named} disagree.`, "Give one of them.");
+  return named;
+}
+
+/** Writes in place, since the file may be a link or a pipe. */
+function writeOut(file: string, text: string): string {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+    return file;
+  } catch (error) {
+    throw new Refusal(`Could not write ${file}: ${messageOf(error)}`, "Give --out a file that you may write, or -.");
+  }
+}
+
+export const command: Command = defineCommand({
+  flags: {
+    format: { type: String, placeholder: "<name>", description: "html (default), markdown or json" },
+    out: {
+      type: String,
+      placeholder: "<file>",
+      description: "Where to write it, or - for stdout (default: HTML under .proofloop, the others to stdout)",
+    },
+    campaign: { type: String, placeholder: "<number>", description: "An earlier campaign, counted from 1" },
+    contract: CONTRACT_FLAG,
+    json: { type: Boolean, description: "The same as --format json" },
+  },
+  examples: ["proofloop report", "proofloop report --format markdown", "proofloop report --out ../night.html"],
+  async run({ flags }) {
+    const [format, campaign] = [formatOf(flags), countFlag("--campaign", flags.campaign)];
+    const places = await locateLoop(flags.contract);
+    const foundAnyway = findContract(process.cwd(), flags.contract) === findContract(process.cwd(), undefined);
+    const report = readReport(places, { campaign, contract: foundAnyway ? undefined : flags.contract });
+    if (flags.out && flags.out !== "-") return print(writeOut(resolve(flags.out), WRITERS[format](report)));
+    if (format === "json") return printJson(report);
+    if (format === "markdown" || flags.out) return print(WRITERS[format](report).trimEnd());
+    if (!report.ledger) throw new Refusal("There is nothing to report: this loop has not run.", report.summary.next);
+    return print(saveReport(places, report, campaign === undefined ? undefined : `report-${campaign}.html`));
+  },
+});

@@ -1,0 +1,55 @@
+// From a loop's ledger and repository to its report.
+import { join } from "node:path";
+import { readEvents } from "../ledger/read.ts";
+import { Refusal } from "../system/errors.ts";
+import { writeWhole } from "../system/files.ts";
+import { Git } from "../system/git.ts";
+import { type Places, prepare } from "../system/places.ts";
+import { markedRedactor } from "../system/secret-marks.ts";
+import { redactorFor } from "../system/secrets.ts";
+import { counted } from "../system/text.ts";
+import { accountOf } from "../views/report/account.ts";
+import { eventsUntil } from "../views/report/campaigns.ts";
+import { htmlReport } from "../views/report/html/page.ts";
+import { type Report, reportOf, withDiffs } from "../views/report/model.ts";
+import { diffReader } from "../workspace/patches.ts";
+import { SnapshotStore } from "../workspace/snapshot-store.ts";
+import { livenessOf } from "./liveness.ts";
+
+interface Choice {
+  contract?: string;
+  /** Its number. The default is the latest. */
+  campaign?: number;
+}
+
+function withoutDiffs(places: Places, { contract, campaign }: Choice): Report {
+  const [account, { name }] = [accountOf(readEvents(places)), places];
+  const { campaigns, state } = account;
+  if (campaign === undefined || (campaign === campaigns.length && state.campaign))
+    return reportOf(account, { name, contract, liveness: livenessOf(places, state) });
+  const earlier = campaigns[campaign - 1];
+  if (!earlier)
+    throw new Refusal(
+      `There is no campaign ${campaign}: this loop has had ${counted(campaigns.length, "campaign")}.`,
+      "Leave out --campaign for the latest.",
+    );
+  const then = accountOf(eventsUntil(readEvents(places), earlier));
+  return reportOf(then, { name, contract, liveness: { running: false }, campaigns });
+}
+
+export function readReport(places: Places, choice: Choice = {}): Report {
+  const git = places.repository ? new Git(places.repository.root) : new SnapshotStore(places).git;
+  const [marked, present] = [markedRedactor(places), redactorFor(places.project)];
+  return withDiffs(
+    withoutDiffs(places, choice),
+    diffReader(git, (text) => present(marked(text))),
+  );
+}
+
+/** Writes the page where git does not see it, and returns its path. */
+export function saveReport(places: Places, report: Report, name = "report.html"): string {
+  prepare(places);
+  const file = join(places.home, name);
+  writeWhole(file, htmlReport(report));
+  return file;
+}

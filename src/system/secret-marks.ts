@@ -1,0 +1,54 @@
+// A run's secrets may be gone from the environment when its diffs are read. Their marks find them again.
+// A mark is a length and a 32-bit checksum: enough to spot a value, too little to give a key away.
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { readTextIfPresent } from "./files.ts";
+import type { Places } from "./places.ts";
+import type { Env } from "./runtime.ts";
+import { type Redact, secretsOf } from "./secrets.ts";
+
+const BASE = 0x01000193;
+
+const fileOf = ({ vault }: Places): string => join(vault, "secret-marks");
+
+const marksIn = (places: Places): string[] => readTextIfPresent(fileOf(places))?.split("\n").filter(Boolean) ?? [];
+
+/** Calls `visit` with the checksum of each stretch of `length` characters. */
+function eachChecksum(text: string, length: number, visit: (checksum: number, start: number) => void): void {
+  let [sum, leaving] = [0, 1];
+  for (let index = 0; index < text.length; index++) {
+    sum = (Math.imul(sum, BASE) + text.charCodeAt(index)) | 0;
+    if (index < length) leaving = Math.imul(leaving, BASE);
+    else sum = (sum - Math.imul(leaving, text.charCodeAt(index - length))) | 0;
+    if (index >= length - 1) visit(sum, index - length + 1);
+  }
+}
+
+/** Marks the secrets of this process, and of the `others` that agents get. */
+export function markSecrets(places: Places, others: (Env | undefined)[]): void {
+  const secrets = [process.env, ...others].flatMap((env) => (env ? secretsOf(places.project, env) : []));
+  const marks = new Set<string>();
+  for (const secret of secrets) eachChecksum(secret, secret.length, (sum) => marks.add(`${secret.length} ${sum}`));
+  for (const known of marks.size > 0 ? marksIn(places) : []) marks.delete(known);
+  if (marks.size > 0) appendFileSync(fileOf(places), `${[...marks].join("\n")}\n`, { mode: 0o600 });
+}
+
+/** Hides every secret that a run of this loop has known. */
+export function markedRedactor(places: Places): Redact {
+  const byLength = new Map<number, Set<number>>();
+  for (const mark of marksIn(places)) {
+    const [length = 0, sum = 0] = mark.split(" ").map(Number);
+    byLength.set(length, (byLength.get(length) ?? new Set<number>()).add(sum));
+  }
+  return (text) => {
+    const found: [start: number, end: number][] = [];
+    for (const [length, sums] of byLength)
+      eachChecksum(text, length, (sum, start) => sums.has(sum) && found.push([start, start + length]));
+    let [result, done] = ["", 0];
+    for (const [start, end] of found.sort(([a], [b]) => a - b)) {
+      if (start >= done) result += `${text.slice(done, start)}[redacted]`;
+      done = Math.max(done, end);
+    }
+    return result + text.slice(done);
+  };
+}

@@ -1,0 +1,32 @@
+import type { LedgerEvent } from "../../ledger/events.ts";
+import { apply } from "../../ledger/fold.ts";
+import { emptyState, type State } from "../../ledger/state.ts";
+import { type CampaignSummary, campaignLister } from "./campaigns.ts";
+import { type Metrics, Tally } from "./metrics.ts";
+import { Timeline } from "./timeline.ts";
+
+/** All that one pass over the events yields. The metrics and the timeline are those of the last campaign. */
+export interface Account {
+  state: State;
+  campaigns: CampaignSummary[];
+  metrics: Metrics;
+  timeline: Timeline;
+  last?: LedgerEvent;
+}
+
+export function accountOf(events: Iterable<LedgerEvent>): Account {
+  const [state, campaigns] = [emptyState(), [] as CampaignSummary[]];
+  const list = campaignLister(campaigns);
+  let [tally, timeline] = [new Tally(), new Timeline()];
+  let last: LedgerEvent | undefined;
+  for (last of events) {
+    const before = state.campaign;
+    apply(state, last);
+    list(last, state);
+    if (state.campaign !== before) [tally, timeline] = [new Tally(), new Timeline()];
+    if (!state.campaign) continue;
+    tally.add(last, state.campaign);
+    timeline.add(last, state, state.campaign, tally.open);
+  }
+  return { state, campaigns, metrics: tally.finish(state.campaign?.terms), timeline, last };
+}

@@ -1,0 +1,131 @@
+// The report as data, from which every format is made. Pure.
+import type { Proof, Verdict } from "../../ledger/events.ts";
+import { isFresh, type Standing, standingsOf } from "../../ledger/standing.ts";
+import type { Campaign, Rejected } from "../../ledger/state.ts";
+import type { Diff, Span } from "../../workspace/patches.ts";
+import { type Liveness, type StatusReport, statusReport } from "../status.ts";
+import type { Account } from "./account.ts";
+import type { CampaignSummary } from "./campaigns.ts";
+import type { Metrics } from "./metrics.ts";
+import { commandFor, type OpenQuestion, questionsOf, type Summary, summaryOf } from "./outcome.ts";
+import type { Chapter } from "./timeline.ts";
+
+/** Evidence is stale once the tree, or what a checker was shown, is no longer the one that it was made on. */
+export type Dated<Evidence> = Evidence & { stale: boolean };
+
+export interface CriterionReport extends Pick<Standing, "id" | "claim" | "status" | "check" | "needs"> {
+  iterations: number;
+  proof?: Dated<Proof>;
+  verdict?: Dated<Verdict>;
+  observed?: Standing["history"]["observed"];
+}
+
+export interface GateReport {
+  command: string;
+  /** It has been green in this campaign, and must stay so. */
+  binding: boolean;
+  proof?: Dated<Proof>;
+}
+
+export interface Report extends Omit<StatusReport, "criteria"> {
+  summary: Summary;
+  questions: OpenQuestion[];
+  criteria: CriterionReport[];
+  gates: GateReport[];
+  /** What the guard let through, and a reader should weigh. */
+  remarks: string[];
+  rejected: Rejected[];
+  metrics: Metrics;
+  /** From the baseline to the tree as the ledger last saw it. */
+  work: { span: Span; diff?: Diff; baselineCommit: string; landedCommit?: string } | null;
+  timeline: Chapter[];
+  /** The earlier chapters, which only the metrics count. */
+  timelineLeftOut: number;
+  campaign: number | null;
+  campaigns: CampaignSummary[];
+  /** The last event that the report rests on. */
+  ledger: { events: number; at: string; hash: string } | null;
+  /** The command that makes this loop's report. */
+  command: string;
+}
+
+export interface Circumstances {
+  name: string;
+  liveness: Liveness;
+  /** As the user named it, if it is not the one that commands find by themselves. */
+  contract?: string;
+  /** All of the ledger's, where the account stops at an earlier one. */
+  campaigns?: CampaignSummary[];
+}
+
+function latestProof({ proofs, tree }: Campaign, definition: string): Dated<Proof> | undefined {
+  const proof = proofs.get(definition);
+  return proof && { ...proof, stale: proof.tree !== tree };
+}
+
+function criterionReport(standing: Standing, campaign: Campaign, metrics: Metrics): CriterionReport {
+  const { id, claim, status, check, needs, definition, verdict, history } = standing;
+  const { observed } = history;
+  return {
+    id,
+    claim,
+    status,
+    check,
+    needs,
+    iterations: metrics.iterationsPerCriterion[id] ?? 0,
+    proof: latestProof(campaign, definition),
+    verdict: verdict && {
+      ...verdict,
+      stale: !isFresh(standing, campaign),
+    },
+    observed,
+  };
+}
+
+/** The report without its diffs, which only git has. */
+export function reportOf(account: Account, { name, liveness, contract, campaigns }: Circumstances): Report {
+  const { state, metrics, timeline, last } = account;
+  const { campaign } = state;
+  const summary = summaryOf(state, liveness, contract);
+  const command = commandFor("report", contract);
+  const over = campaigns !== undefined;
+  return {
+    ...statusReport(name, state, liveness),
+    summary: over ? { ...summary, next: `A later campaign took over from this one. See \`${command}\`.` } : summary,
+    questions: over ? [] : questionsOf(state, contract),
+    criteria: campaign ? standingsOf(state).map((standing) => criterionReport(standing, campaign, metrics)) : [],
+    gates:
+      campaign?.terms.gates.map(({ command, definition }) => ({
+        command,
+        binding: campaign.binding.has(definition),
+        proof: latestProof(campaign, definition),
+      })) ?? [],
+    remarks: campaign?.remarks ?? [],
+    rejected: campaign?.rejected ?? [],
+    metrics,
+    work: campaign
+      ? {
+          span: { from: campaign.baseline.tree, to: campaign.tree },
+          baselineCommit: campaign.baseline.head,
+          landedCommit: campaign.landed?.commit,
+        }
+      : null,
+    timeline: timeline.chapters,
+    timelineLeftOut: timeline.leftOut,
+    campaign: campaign ? account.campaigns.length : null,
+    campaigns: campaigns ?? account.campaigns,
+    ledger: last ? { events: last.seq, at: last.at, hash: last.hash } : null,
+    command,
+  };
+}
+
+/** Adds the diffs. `read` has less room with each call, so the whole work comes first, and then the latest attempts. */
+export function withDiffs(report: Report, read: (span: Span) => Diff): Report {
+  const work = report.work && { ...report.work, diff: read(report.work.span) };
+  const latestFirst = report.timeline.toReversed();
+  const diffs = new Map<Chapter, Diff>();
+  for (const chapter of [...latestFirst.filter(({ keptAs }) => keptAs), ...latestFirst]) {
+    if (chapter.span && !diffs.has(chapter)) diffs.set(chapter, read(chapter.span));
+  }
+  return { ...report, work, timeline: report.timeline.map((chapter) => ({ ...chapter, diff: diffs.get(chapter) })) };
+}

@@ -1,0 +1,58 @@
+// What a reader wants first: how it ended, what is asked of them, and what to type.
+import type { Question } from "../../ledger/events.ts";
+import { standingsOf } from "../../ledger/standing.ts";
+import type { State } from "../../ledger/state.ts";
+import { clip, shellWord } from "../../system/text.ts";
+import { type Liveness, outlook } from "../status.ts";
+import { forContract, HEADLINES, SEE_REPORT } from "../words.ts";
+import { type Label, REASONS } from "./labels.ts";
+
+export interface Summary {
+  label: Label;
+  headline: string;
+  detail: string;
+  /** Commands stand between backticks. */
+  next: string;
+}
+
+export interface OpenQuestion extends Pick<Question, "question" | "by"> {
+  criterion: string;
+  options: { text: string; command: string }[];
+  /** For a reply in words. */
+  command: string;
+}
+
+/** A command of ours, as it reaches the loop of a contract that the user named. */
+export const commandFor = (words: string, contract: string | undefined): string =>
+  forContract(`\`proofloop ${words}\``, contract).slice(1, -1);
+
+export function summaryOf(state: State, liveness: Liveness, contract: string | undefined): Summary {
+  const [now, advice] = outlook(state, liveness);
+  const { ending, run, refusal, campaign } = state;
+  const next = forContract(advice.replace(SEE_REPORT, "").trim() || "Nothing waits for you.", contract);
+  const summary = (label: Label, headline: string, detail = ""): Summary => ({
+    label,
+    headline,
+    detail: clip(detail, 4000),
+    next,
+  });
+  if (liveness.running)
+    return summary({ text: "Running", tone: "plain" }, now, "This is the campaign so far. The page does not update.");
+  if (liveness.stopRequest) return summary(REASONS.stopped, HEADLINES.stopped, liveness.stopRequest);
+  if (ending) return summary(REASONS[ending.reason], HEADLINES[ending.reason], ending.detail);
+  if (refusal) return summary({ text: "Refused", tone: "bad" }, "The last run was refused.", refusal);
+  if (run) return summary({ text: "Crashed", tone: "bad" }, now);
+  return summary({ text: campaign ? "Paused" : "Not started", tone: "plain" }, now);
+}
+
+export const questionsOf = (state: State, contract: string | undefined): OpenQuestion[] =>
+  standingsOf(state).flatMap(({ id, history: { parked } }) => {
+    if (!parked) return [];
+    const answer = (reply: string): string => `${commandFor("answer", contract)} ${id} ${reply}`;
+    const options = parked.options.map((text, index) => {
+      const number = String(index + 1);
+      // `answer` takes a number for itself where it is one of the options.
+      return { text, command: answer(parked.options.includes(number) ? shellWord(text) : number) };
+    });
+    return [{ criterion: id, question: parked.question, by: parked.by, options, command: answer('"your reply"') }];
+  });

@@ -1,0 +1,133 @@
+// The sentences that the HTML and the Markdown share.
+import type { Finding } from "../../ledger/events.ts";
+import { formatDuration } from "../../system/duration.ts";
+import { counted } from "../../system/text.ts";
+import type { Diff, FileDiff } from "../../workspace/patches.ts";
+import { shortHash } from "../words.ts";
+import { callsWithout, costWords, figureWords, unitFor } from "./cost.ts";
+import type { Label } from "./labels.ts";
+import type { Health } from "./metrics.ts";
+import type { Dated, GateReport, Report } from "./model.ts";
+import type { Chapter } from "./timeline.ts";
+
+export interface KeyFigure {
+  name: string;
+  value: string;
+  /** What the value is a part of. */
+  of?: string;
+  note: string;
+  /** From 0 to 1. */
+  share?: number;
+}
+
+const list = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(", ");
+
+function costFigure({ metrics: { total }, budget }: Report): KeyFigure {
+  const unit = unitFor(total);
+  const [cap, figure, silent] = [budget?.[unit], total[unit], callsWithout(total, unit)];
+  return {
+    name: unit === "usd" ? "Cost" : "Tokens",
+    value: costWords(total, unit),
+    of: cap === undefined || figure === null ? undefined : figureWords(cap, unit),
+    share: cap === undefined || figure === null ? undefined : figure / cap,
+    note: list(
+      unit === "tokens" ? "cost unknown" : total.tokens !== null && `${costWords(total, "tokens")} tokens`,
+      silent > 0 && `no figure from ${silent} of ${counted(total.calls, "call")}`,
+    ),
+  };
+}
+
+export function keyFigures(report: Report): KeyFigure[] {
+  const { criteria, iterations, budget, spent, metrics } = report;
+  if (!budget) return [];
+  const { check, guard, checker } = metrics.defectsCaught;
+  const byStatus = Map.groupBy(criteria, ({ status }) => status);
+  const met = byStatus.get("met")?.length ?? 0;
+  const rest = [...byStatus].flatMap(([status, { length }]) => (status === "met" ? [] : `${length} ${status}`));
+  return [
+    {
+      name: "Criteria met",
+      value: `${met}`,
+      of: `${criteria.length}`,
+      share: met / Math.max(1, criteria.length),
+      note: list(...rest) || "with nothing left open",
+    },
+    costFigure(report),
+    {
+      name: "Iterations",
+      value: figureWords(iterations, "tokens"),
+      of: figureWords(budget.iterations, "tokens"),
+      share: iterations / budget.iterations,
+      note: `in ${formatDuration(spent.ms)} of ${formatDuration(budget.time)}`,
+    },
+    {
+      name: "Defects caught",
+      value: figureWords(check + guard + checker, "tokens"),
+      note: `${check} by a check, ${guard} by the guard, ${checker} by the checker`,
+    },
+  ];
+}
+
+export const treeWords = ({ tree = "", stale }: Dated<{ tree?: string }>): string =>
+  stale ? `stale, made on tree \`${shortHash(tree)}\`` : `on the latest tree, \`${shortHash(tree)}\``;
+
+export function gateLabel({ proof, binding }: GateReport): Label {
+  if (!proof) return { text: "Not run", tone: "plain" };
+  if (proof.green) return { text: "Green", tone: "good" };
+  return binding ? { text: "Broken", tone: "bad" } : { text: "Red since the baseline", tone: "warn" };
+}
+
+export const findingKind = ({ severity, lens, outOfScope }: Finding): string =>
+  list(severity, lens, outOfScope && "out of scope");
+
+export function failingWords(health: Health | null): string {
+  if (!health || health.failingTests === null) return "unknown";
+  return `${health.uncountedChecks > 0 ? "at least " : ""}${health.failingTests}`;
+}
+
+export function diffWords({ gone, changed, added, removed }: Diff): string {
+  if (gone) return "git no longer has these trees, so the diff cannot be shown.";
+  return changed === 0 ? "No file changed." : `${counted(changed, "file")} changed, +${added} −${removed}.`;
+}
+
+const WITHHELD: Record<NonNullable<FileDiff["withheld"]>, string> = {
+  binary: "Not shown: binary, or over 2 MB.",
+  secret: "Not shown: an env file may hold secrets.",
+  "no-room": "Not shown: the room for diffs is used up.",
+};
+
+export function omissionWords({ withheld, linesLeftOut, lines }: FileDiff): string {
+  if (withheld) return WITHHELD[withheld];
+  if (linesLeftOut > 0) return `${counted(linesLeftOut, "more line")} left out.`;
+  return lines.length === 0 ? "The content is the same." : "";
+}
+
+export const fileName = ({ path, renamedFrom }: FileDiff): string => (renamedFrom ? `${renamedFrom} → ${path}` : path);
+
+/** Where the work is. */
+export function landingWords({ work, workspace }: Report): string {
+  if (!work?.landedCommit) return "Nothing has landed.";
+  const place = workspace?.branch ? `on the branch \`${workspace.branch}\`` : "as a snapshot";
+  return `Last landed: \`${shortHash(work.landedCommit)}\`, ${place}.`;
+}
+
+/** What came of a chapter. */
+export function gistOf({ gist, figures, steps }: Chapter): string {
+  if (gist) return gist;
+  if (figures) return steps.find(({ label }) => label === "changed")?.text ?? "";
+  const labels = Map.groupBy(steps, ({ label }) => label);
+  const proofs = [...(labels.get("check") ?? []), ...(labels.get("gate") ?? [])];
+  const red = proofs.filter(({ tone }) => tone === "bad").length;
+  return list(
+    proofs.length > 0 && `${red} of ${counted(proofs.length, "proof")} red`,
+    ...["verdict", "answer", "steering", "contract", "accepted", "note"].flatMap((label) =>
+      labels.has(label) ? counted(labels.get(label)?.length ?? 0, NOUNS[label] ?? label) : [],
+    ),
+    labels
+      .get("run")
+      ?.findLast(({ text }) => text.startsWith("Ended"))
+      ?.text.replace(/^Ended, ([^.]+).*/s, "the run ended $1"),
+  );
+}
+
+const NOUNS: Record<string, string> = { steering: "hint", contract: "contract change", accepted: "accepted attempt" };

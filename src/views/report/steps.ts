@@ -1,0 +1,109 @@
+// One event as one step of the timeline.
+import type { EventType, Finding, LedgerEvent, Verdict } from "../../ledger/events.ts";
+import type { State } from "../../ledger/state.ts";
+import { formatDuration } from "../../system/duration.ts";
+import { clip, counted, oneLine } from "../../system/text.ts";
+import { describeEvent } from "../event-lines.ts";
+import { proofWords } from "../words.ts";
+import { costOfCall, priceWords } from "./cost.ts";
+import { REASONS, type Tone, VERDICTS } from "./labels.ts";
+
+const TEXT_LIMIT = 2000;
+const ITEMS_KEPT = 12;
+
+/** What a checker did and found. */
+export interface Reasoning extends Pick<Verdict, "evidence" | "findings"> {
+  leftOut: number;
+}
+
+export interface Step {
+  label: string;
+  tone: Tone;
+  text: string;
+  /** What an agent said of its own work, which is no evidence. */
+  said?: string;
+  output?: string;
+  reasoning?: Reasoning;
+}
+
+export function reasoningOf({ evidence, findings }: Pick<Verdict, "evidence" | "findings">): Reasoning {
+  const short = (text: string): string => oneLine(text, 600);
+  const order: Finding["severity"][] = ["fatal", "major", "minor"];
+  const gravestFirst = findings.toSorted((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity));
+  return {
+    evidence: evidence
+      .slice(0, ITEMS_KEPT)
+      .map(({ action, observed }) => ({ action: short(action), observed: short(observed) })),
+    findings: gravestFirst.slice(0, ITEMS_KEPT).map((finding) => ({ ...finding, summary: short(finding.summary) })),
+    leftOut: Math.max(0, evidence.length - ITEMS_KEPT) + Math.max(0, findings.length - ITEMS_KEPT),
+  };
+}
+
+export const outputOf = (text: string | undefined): string | undefined => (text ? clip(text, TEXT_LIMIT) : undefined);
+
+const step = (label: string, tone: Tone, text: string, more: Partial<Step> = {}): Step => ({
+  label,
+  tone,
+  text: clip(text, TEXT_LIMIT),
+  ...more,
+});
+
+/** An event in the words that the terminal has for it. */
+function asInTerminal(event: LedgerEvent, state: State, tone: Tone = "plain"): Step | undefined {
+  const line = describeEvent(event, state)?.trim();
+  if (!line) return undefined;
+  const [, label = "run", text = line] = /^([a-z]+) {2,}(.*)$/s.exec(line) ?? [];
+  return step(label, tone, text.replaceAll(/\n +/g, "\n"));
+}
+
+const nothing = (): undefined => undefined;
+
+type Rules = { [T in EventType]?: (event: LedgerEvent<T>, state: State) => Step | undefined };
+
+const RULES: Rules = {
+  "campaign-started": nothing,
+  "iteration-started": nothing,
+  "iteration-ended": nothing,
+  "crew-started": nothing,
+  "call-started": nothing,
+  tool: nothing,
+  "run-started": () => step("run", "plain", "Started."),
+  "run-refused": ({ detail }) => step("run", "bad", `Refused. ${detail}`),
+  "run-ended": ({ reason, detail }) => step("run", REASONS[reason].tone, `Ended, ${reason}. ${detail}`),
+  "call-ended"(event, state) {
+    const { role, ended, exit, failure, durationMs = 0, usage } = event;
+    if (ended !== "exited" || exit !== 0 || failure) return asInTerminal(event, state, "warn");
+    return step(role, "plain", `Worked for ${formatDuration(durationMs)}, ${priceWords(costOfCall(usage))}.`);
+  },
+  attempt: ({ changed, files, account }) =>
+    step("changed", "plain", changed ? `${counted(changed, "file")}: ${oneLine(files.join(", "), 300)}` : "Nothing.", {
+      said: account,
+    }),
+  proof: (proof) =>
+    step(
+      proof.gate === undefined ? "check" : "gate",
+      proof.green ? "good" : "bad",
+      `${proof.criterion ?? `\`${oneLine(proof.command)}\``}: ${proofWords(proof)}`,
+      { output: proof.green ? undefined : outputOf(proof.excerpt) },
+    ),
+  "set-aside": ({ summary }) => step("set aside", "bad", summary),
+  remarks({ remarks, watch }) {
+    const text = [...remarks, ...(watch ? [watch.summary] : [])].join("\n");
+    return text ? step("guard", remarks.length > 0 || watch?.result !== "red" ? "warn" : "good", text) : undefined;
+  },
+  verdict: (event) =>
+    step("verdict", VERDICTS[event.verdict].tone, `${event.criterion}: ${event.verdict}`, {
+      reasoning: reasoningOf(event),
+    }),
+  "verdict-void": (event, state) => asInTerminal(event, state, "warn"),
+  parked: ({ question }) => step("parked", "ask", question),
+  landed: (event, state) => asInTerminal(event, state, "good"),
+  "land-refused": ({ summary }) => step("hook", "bad", "Refused the commit.", { output: outputOf(summary) }),
+  "ledger-restored": (event, state) => asInTerminal(event, state, "warn"),
+};
+
+/** `state` is the one after the event. */
+export function stepOf(event: LedgerEvent, state: State): Step | undefined {
+  const rule = RULES[event.type] as ((event: LedgerEvent, state: State) => Step | undefined) | undefined;
+  return (rule ?? asInTerminal)(event, state);
+}
