@@ -1,4 +1,4 @@
-import type { Item, Server } from "./inventory.ts";
+import type { Inventory, Item, Server } from "./inventory.ts";
 
 const HIDDEN = "[redacted]";
 const SECRET_FLAG =
@@ -45,6 +45,17 @@ export const shown = ({ cwd: _cwd, target, env, headers, ...rest }: Server): Sho
   target: hideWords(target),
   env: Object.keys(env),
   headers: Object.keys(headers),
+});
+
+export type ShownInventory = Omit<Inventory, "servers"> & { servers: Shown[] };
+
+/** A plugin may be named by an address, with a token in it. */
+export const shownInventory = (inventory: Inventory): ShownInventory => ({
+  ...inventory,
+  servers: inventory.servers.map(shown),
+  plugins: inventory.plugins.map((plugin) =>
+    plugin.name.includes(":") ? { ...plugin, name: hideWord(plugin.name) } : plugin,
+  ),
 });
 
 /** Takes all that `shown` withholds out of what the server itself says, whole or in pieces. */

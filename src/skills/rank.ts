@@ -1,5 +1,7 @@
 import type { Header } from "./format.ts";
 
+export type Ranked<Skill> = Skill & { matched: string[] };
+
 const stem = (word: string): string =>
   word
     .replace(/ies$/, "y")
@@ -25,7 +27,7 @@ export function wordsOf(text: string): Map<string, string> {
 }
 
 /** The skills that share two or more telling words with the task, best first. A word of the name counts twice. */
-export function rank<T extends Header>(task: string, skills: T[]): (T & { matched: string[] })[] {
+export function rank<T extends Header>(task: string, skills: T[]): Ranked<T>[] {
   const wanted = wordsOf(task);
   return skills
     .map((skill) => {

@@ -2,6 +2,7 @@ import { dirname, relative, resolve } from "node:path";
 import * as v from "valibot";
 import { findContract } from "../../contract/find.ts";
 import { readContract } from "../../contract/load.ts";
+import type { Lesson } from "../../ledger/events.ts";
 import { recordByHand } from "../../ledger/ledger.ts";
 import { readState } from "../../ledger/read.ts";
 import { draftSkill, fileFor, homeFor, writeLesson } from "../../loop/memory/homes.ts";
@@ -18,6 +19,15 @@ const text = (description: string): { type: StringConstructor; placeholder: stri
   description,
 });
 const REQUIRED = { win: "worked", failure: "cause", decision: "cost" } as const;
+
+function lessonOf(fields: object): Lesson {
+  const { success, output } = v.safeParse(LessonSchema, fields);
+  const next = "See `proofloop learn --help`.";
+  if (!success) throw new Refusal("A lesson is a win, a failure or a decision, then its problem.", next);
+  const needed = REQUIRED[output.kind];
+  if (!output[needed]) throw new Refusal(`A ${output.kind} needs --${needed}.`, next);
+  return output;
+}
 
 export const command: Command = defineCommand({
   parameters: ["<win|failure|decision>", "<problem...>"],
@@ -36,20 +46,12 @@ export const command: Command = defineCommand({
   ],
   operatorOnly: true,
   async run({ flags, args: [kind, ...problem] }) {
-    const parsed = v.safeParse(LessonSchema, {
+    const given = lessonOf({
       ...flags,
       kind,
       problem: problem.join(" "),
       deadEnds: flags.deadEnd ? [flags.deadEnd] : [],
     });
-    if (!parsed.success)
-      throw new Refusal(
-        "A lesson is a win, a failure or a decision, then its problem.",
-        "See `proofloop learn --help`.",
-      );
-    const needed = REQUIRED[parsed.output.kind];
-    if (!parsed.output[needed])
-      throw new Refusal(`A ${parsed.output.kind} needs --${needed}.`, "See `proofloop learn --help`.");
 
     const [places, contract] = [await locateLoop(flags.contract), findContract(process.cwd(), flags.contract)];
     if (readState(places).workspace?.isolation !== "worktree" && isRunning(places)) {
@@ -60,9 +62,9 @@ export const command: Command = defineCommand({
     }
     const configured = contract && readContract(contract).memory?.learnings;
     const project = contract ? dirname(contract) : places.project;
-    const event = recordByHand(places, { type: "learned", lesson: parsed.output });
+    const event = recordByHand(places, { type: "learned", lesson: given });
     // The ledger's copy has no secrets in it.
-    const lesson = event.type === "learned" ? event.lesson : parsed.output;
+    const lesson = event.type === "learned" ? event.lesson : given;
     const file = resolve(project, fileFor(lesson, project, homeFor(lesson.kind, project, configured)));
     await writeLesson(lesson, file);
     const skill = draftSkill(lesson, readState(places).lessons.known, places.home);

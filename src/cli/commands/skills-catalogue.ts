@@ -1,7 +1,7 @@
 import { addCatalogue, ownCatalogues, removeCatalogue } from "../../skills/catalogues.ts";
 import { addressOf } from "../../skills/source.ts";
 import { counted } from "../../system/text.ts";
-import { notes } from "../../views/skills.ts";
+import { notes } from "../../views/sections.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
 

@@ -1,7 +1,7 @@
 import { projectRoot } from "../../contract/find.ts";
-import { firstOfEachName, readOffers } from "../../skills/catalogues.ts";
+import { readOffers } from "../../skills/catalogues.ts";
 import { readInstalled } from "../../skills/homes.ts";
-import { notes, section, skillLine, sourceWords, UNAVAILABLE } from "../../views/skills.ts";
+import { listText } from "../../views/skills.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
 
@@ -11,21 +11,11 @@ export const command: Command = defineCommand({
   run({ flags }) {
     const { installed, unreadable } = readInstalled(projectRoot(process.cwd()));
     const { offers, unavailable } = readOffers(flags.refresh);
-    const parts = [
-      ...[...Map.groupBy(offers, ({ niche }) => niche)].flatMap(([niche, skills]) =>
-        section(
-          niche,
-          skills.map((skill) => skillLine(skill, sourceWords(skill.source))),
-        ),
-      ),
-      ...section(
-        "Installed",
-        firstOfEachName(installed).map((skill) => skillLine(skill, skill.folder)),
-      ),
-      ...notes("Unreadable", unreadable),
-      ...notes(UNAVAILABLE, unavailable),
-      "Install by name or niche, as in `proofloop skills install debugging`.",
-    ];
-    return report(flags.json, { installed, offers, unavailable, unreadable }, parts.join("\n\n"));
+
+    return report(
+      flags.json,
+      { installed, offers, unavailable, unreadable },
+      listText(installed, unreadable, { offers, unavailable }),
+    );
   },
 });
