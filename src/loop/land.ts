@@ -2,6 +2,7 @@ import { type Standing, standingsOf } from "../ledger/standing.ts";
 import { fingerprintOf } from "../prove/failure.ts";
 import { oneLine } from "../system/text.ts";
 import { commitTree } from "../workspace/commit.ts";
+import { announce } from "./activity.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { inspect, weakenings } from "./guarding.ts";
 import { proveAll, proveForDrift } from "./proving.ts";
@@ -48,9 +49,10 @@ async function commit(run: Run, criteria: Standing[]): Promise<string | undefine
     let landed = false;
     try {
       const limits = { timeoutMs: contract.budget.checkTime, signal };
-      const { refusal, hooked } = await workspace.exposed(() =>
-        commitTree(workspace, proven, messageFor(criteria, proven), limits),
-      );
+      const { refusal, hooked } = await workspace.exposed(async () => {
+        using _step = announce(run, "committing, through the project's hooks");
+        return await commitTree(workspace, proven, messageFor(criteria, proven), limits);
+      });
       undoContractEdit(run);
       const committed = refusal === undefined ? workspace.headTree() : undefined;
       // What a hook leaves lying about is no more part of the work than what a check does.

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WINDOWS } from "./runtime.ts";
+import { OFF_TERMINAL } from "./terminal.ts";
 
 /** Every supervised process inherits this variable, so that a daemon is still known after its parents are gone. */
 export const MARK_VARIABLE = "PROOFLOOP_LINEAGE";
@@ -51,7 +52,11 @@ function linuxTable({ leader, mark }: Lineage): Entry[] {
 
 function psTable({ mark }: Lineage): Entry[] {
   const columns = "pid=,ppid=,pgid=,stat=,lstart=,command=";
-  const { stdout } = spawnSync("ps", ["-axEww", "-o", columns], { encoding: "utf8", maxBuffer: 1 << 28 });
+  const { stdout } = spawnSync("ps", ["-axEww", "-o", columns], {
+    ...OFF_TERMINAL,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
   return (stdout ?? "").split("\n").flatMap((line): Entry[] => {
     const [pid, parent, group, state, ...rest] = line.trim().split(/\s+/, 9);
     if (!state || state.startsWith("Z")) return [];

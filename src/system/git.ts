@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { codeOf, Refusal } from "./errors.ts";
 import type { Env } from "./runtime.ts";
+import { OFF_TERMINAL } from "./terminal.ts";
 
 export class GitError extends Error {}
 
@@ -28,6 +29,9 @@ const SETTINGS: string[] = [
   "core.splitIndex=false",
 ].flatMap((setting) => ["-c", setting]);
 
+/** These may ask for a password on the terminal. */
+const ASKING = new Set<string | undefined>(["clone", "fetch", "ls-remote", "push"]);
+
 /** Signs the commits that only hold a tree, and every commit of a project that has no repository of its own. */
 export const OWN_IDENTITY: Env = {
   GIT_AUTHOR_NAME: "Proofloop",
@@ -53,6 +57,7 @@ export class Git {
 
   attempt(args: string[], { input, env }: GitOptions = {}): GitResult {
     const { status, stdout, stderr, error } = spawnSync("git", [...SETTINGS, ...args], {
+      ...(ASKING.has(args[0]) ? {} : OFF_TERMINAL),
       cwd: this.cwd,
       env: { ...process.env, LC_ALL: "C", GIT_NO_REPLACE_OBJECTS: "1", ...this.env, ...env },
       input,

@@ -10,10 +10,19 @@ export function abilitiesOf(isTerminal: boolean, env: Env): { redraw: boolean; c
   return { redraw, colour: !env.NO_COLOR && (env.FORCE_COLOR ? isOn(env.FORCE_COLOR) : redraw) };
 }
 
+/**
+ * Keeps the terminal's keys from a child that this process waits for. Ctrl-C would fail the child, and Ctrl-Z would stop it
+ * alone and hang the terminal, since a waiting process handles no signal.
+ */
+export const OFF_TERMINAL: object = { detached: !WINDOWS };
+
 /** This process's group, and the one that has its terminal. */
 function groups(): number[] {
   if (process.platform !== "linux") {
-    const { stdout } = spawnSync("ps", ["-o", "pgid=,tpgid=", "-p", `${process.pid}`], { encoding: "utf8" });
+    const { stdout } = spawnSync("ps", ["-o", "pgid=,tpgid=", "-p", `${process.pid}`], {
+      ...OFF_TERMINAL,
+      encoding: "utf8",
+    });
     return (stdout ?? "").trim().split(/\s+/).map(Number);
   }
   const stat = readFileSync("/proc/self/stat", "latin1");

@@ -48,9 +48,10 @@ function doneWords(
   return facts.filter(Boolean).join(", ");
 }
 
-export function statusText(state: State, liveness: Liveness, now: number = Date.now()): string {
+/** How things stand. */
+export function standingText(state: State, liveness: Liveness, now: number = Date.now()): string {
   const { campaign } = state;
-  const [headline, next] = outlook(state, liveness);
+  const [headline] = outlook(state, liveness);
   // The clock of a run that died stands at its last event.
   const moment = { state, activity: liveness.activity ?? { calls: {} }, now: liveness.running ? now : 0 };
   const tasks = liveness.running && !state.waiting ? tasksOf(moment).map((task) => `Now: ${taskWords(task)}`) : [];
@@ -66,5 +67,8 @@ export function statusText(state: State, liveness: Liveness, now: number = Date.
         `Spent: ${spendingWords(spentSoFar(campaign, moment))}.`,
       ]
     : [];
-  return plain([headline, ...tasks, ...body, `Next: ${next}`].join("\n"));
+  return plain([headline, ...tasks, ...body].join("\n"));
 }
+
+export const statusText = (state: State, liveness: Liveness): string =>
+  `${standingText(state, liveness)}\nNext: ${outlook(state, liveness)[1]}`;

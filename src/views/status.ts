@@ -90,7 +90,8 @@ export function outlook(
       stopRequest ? "Stopping." : waiting ? `Waiting ${waitingWords(waiting, Date.now())}.` : "Running.",
       "Follow it with `proofloop status --watch`, or end it with `proofloop stop`.",
     ];
-  if (stopRequest) return [`Stopped. ${stopRequest}`, "Go on with `proofloop resume`, then `proofloop run`."];
+  if (stopRequest)
+    return [`stopped: ${HEADLINES.stopped}\n${stopRequest}`, "Go on with `proofloop resume`, then `proofloop run`."];
   if (ending)
     return [
       `${ending.reason}: ${HEADLINES[ending.reason]}\n${ending.detail}`,

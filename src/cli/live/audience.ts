@@ -3,7 +3,7 @@ import type { LedgerEvent } from "../../ledger/events.ts";
 import { emptyState } from "../../ledger/state.ts";
 import { describeEvent } from "../../views/event-lines.ts";
 import { type StatusReport, statusReport } from "../../views/status.ts";
-import { statusText } from "../../views/status-text.ts";
+import { standingText, statusText } from "../../views/status-text.ts";
 import { forContract } from "../../views/words.ts";
 import { livenessOf } from "../liveness.ts";
 import { print, printJson } from "../output.ts";
@@ -32,7 +32,7 @@ export async function textAudience({ state, places }: Source, contract: string |
       live = isLive;
       print(
         live
-          ? `Watching. Ctrl-C leaves the run alone.\n${status()}\n`
+          ? `Watching. Ctrl-C leaves the run alone.\n${standingText(state(), livenessOf(places(), state()))}\n`
           : "No run is live. Waiting for one; Ctrl-C gives up.",
       );
     },
