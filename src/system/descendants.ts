@@ -7,12 +7,16 @@ import { OFF_TERMINAL } from "./terminal.ts";
 /** Every supervised process inherits this variable, so that a daemon is still known after its parents are gone. */
 export const MARK_VARIABLE = "PROOFLOOP_LINEAGE";
 const GRACE_MS = 5000;
+/** Too short a time for a system to use up every process id. */
+const BRIEF_MS = 100;
 
 export interface Lineage {
   /** The child, which leads its own session and process group. Left out once its id may have been reused. */
   leader?: number;
   /** A random text in the environment of the child and its descendants. */
   mark: string;
+  /** When the leader was started, by `performance.now()`. */
+  started?: number;
 }
 
 interface Entry {
@@ -37,11 +41,19 @@ const statFields = (pid: number | string): string[] => {
   return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
 };
 
-function linuxTable({ leader, mark }: Lineage): Entry[] {
+/** Ids are handed out in rising order and then start over. Until they do, no descendant has one below the leader's. */
+function lowestId({ leader = 0, started = Number.NEGATIVE_INFINITY }: Lineage): number {
+  const last = Number(readOrEmpty("/proc/sys/kernel/ns_last_pid"));
+  return last >= leader && performance.now() - started < BRIEF_MS ? leader : 0;
+}
+
+function linuxTable(lineage: Lineage): Entry[] {
+  const { leader, mark } = lineage;
+  const [names, lowest] = [readdirSync("/proc"), lowestId(lineage)];
   // Nothing older than this process can descend from a child of it.
   const since = leader ? Number(statFields(process.pid)[19]) : 0;
-  return readdirSync("/proc").flatMap((name): Entry[] => {
-    if (!/^\d+$/.test(name)) return [];
+  return names.flatMap((name): Entry[] => {
+    if (!(Number(name) >= lowest)) return [];
     const [state, parent, group, session, ...rest] = statFields(name);
     if (!parent || state === "Z" || Number(rest[15]) < since) return [];
     const marked = readOrEmpty(`/proc/${name}/environ`).includes(mark);

@@ -1,6 +1,5 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import manifest from "../../package.json" with { type: "json" };
 import { echoFilter, ignoresHangUp, onNpxGone } from "./starter.ts";
 
@@ -14,7 +13,7 @@ export function selfCommand(): string[] {
   if (typeof Bun !== "undefined" && "isStandaloneExecutable" in Bun && Bun.isStandaloneExecutable) {
     return [process.execPath];
   }
-  const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+  const source = (path: string): string => join(import.meta.dirname, path);
   const flags = process.versions.deno
     ? ["run", "-A"]
     : [

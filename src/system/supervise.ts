@@ -104,7 +104,7 @@ export async function supervise(job: Job): Promise<Exit> {
   if (typeof job.stdin !== "object") stdin?.end(job.stdin);
   else if (stdin) job.stdin.pipe(stdin);
 
-  const lineage = { leader: child.pid, mark };
+  const lineage = { leader: child.pid, mark, started };
   const known = new Set<string>();
   const census = setInterval(() => findDescendants(lineage, known), 1000);
   const ending = Promise.withResolvers<Exit["ended"]>();

@@ -17,7 +17,7 @@ export function oneLine(text: string, limit = 200): string {
 }
 
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+  `${count < 1000 ? count : count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
 
 /** A Markdown code block that nothing in `text` can close. */
 export function fenced(text: string, language = ""): string {
