@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Link, ORIGIN, seal, unseal } from "../../src/ledger/chain.ts";
-import type { LedgerEvent } from "../../src/ledger/events.ts";
 import { writeWhole } from "../../src/system/files.ts";
-import { type Benchmark, BINARY, execute, median, peakMegabytes, race, ratio, repository, SCRATCH } from "./measure.ts";
+import { landedOverhead, redOverhead, runEvents, wanderingLoop } from "./iterations.ts";
+import { type Benchmark, BINARY, execute, peakMegabytes, race, ratio, repository, SCRATCH } from "./measure.ts";
 
 const node = (): unknown => execute(["node", "-e", "0"], SCRATCH);
 
@@ -22,36 +22,6 @@ let monorepoFolder: string | undefined;
 function monorepo(): string {
   monorepoFolder ??= repository("monorepo", monorepoFiles());
   return monorepoFolder;
-}
-
-/** Gives the project a loop whose check fails in a new way after each call of `maker`. */
-function wanderingLoop(folder: string, iterations: number, maker = ":"): void {
-  const agent = { agent: "command", command: ["sh", "-c", `${maker}; echo "wrong $PROOFLOOP_ITERATION" > answer`] };
-  const criteria = [{ id: "answer", claim: "It is right.", check: ["diff", "answer", "/dev/null"] }];
-  writeWhole(join(folder, "answer"), "wrong\n");
-  execute(["sh", "-ec", "git add answer; git commit -qm answer"], folder);
-  const settings = JSON.stringify({ criteria, maker: agent, budget: { iterations } });
-  writeWhole(join(folder, "loop-contract.md"), `---\n${settings}\n---\nThe answer is right.\n`);
-}
-
-const runEvents = (folder: string): LedgerEvent[] =>
-  execute([BINARY, "run", "--json"], folder, 10)
-    .stdout.trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-
-/** The median time from one iteration's start to the next, less what its agent and check took. */
-function overhead(folder: string, iterations: number): number {
-  wanderingLoop(folder, iterations);
-  const spans: number[] = [];
-  let [start, others] = [0, 0];
-  for (const event of runEvents(folder)) {
-    if (event.type === "proof" || event.type === "call-ended") others += event.durationMs ?? 0;
-    if (event.type !== "iteration-started") continue;
-    if (start) spans.push(Date.parse(event.at) - start - others);
-    [start, others] = [Date.parse(event.at), 0];
-  }
-  return median(spans);
 }
 
 /** A project whose ledger has `count` events: a real run's, with its iteration repeated. */
@@ -88,13 +58,17 @@ export const BENCHMARKS: Benchmark[] = [
   },
   {
     name: "iteration",
-    run: () => [
-      ratio(
-        "Overhead per iteration, small project / `node -e 0`",
-        [overhead(repository("small", []), 20), ...race(20, node)],
-        3,
-      ),
-    ],
+    run() {
+      const folder = repository("small", []);
+      return [
+        ratio(
+          "Overhead of a red iteration, small project / `node -e 0`",
+          [redOverhead(folder, 20), ...race(20, node)],
+          3,
+        ),
+        ratio("Overhead of a landed one / `node -e 0`", [landedOverhead(folder, 15), ...race(20, node)], 3),
+      ];
+    },
   },
   {
     name: "monorepo",
@@ -103,7 +77,12 @@ export const BENCHMARKS: Benchmark[] = [
       const discover = race(9, () => execute([BINARY, "discover", "--json"], monorepo()), status);
       return [
         ratio("`discover` / `git status`, 100,000 files", discover, 3),
-        ratio("Overhead per iteration / `git status`, 100,000 files", [overhead(monorepo(), 8), ...race(9, status)], 5),
+        ratio(
+          "Overhead of a red iteration, 100,000 files / `git status`",
+          [redOverhead(monorepo(), 8), ...race(9, status)],
+          5,
+        ),
+        ratio("Overhead of a landed one / `git status`", [landedOverhead(monorepo(), 5), ...race(9, status)], 5),
       ];
     },
   },

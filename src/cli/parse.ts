@@ -1,4 +1,4 @@
-import { cli } from "cleye";
+import { typeFlag } from "type-flag";
 import { Refusal } from "../system/errors.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { type Command, flagName, type Input, type Listing } from "./command.ts";
@@ -54,17 +54,19 @@ export async function parseCommandLine(argv: string[]): Promise<Invocation> {
   const { name, summary, load } = listingFor(argv);
   const { command } = await load();
   const flags = { ...command.flags, help: { type: Boolean, alias: "h", description: "Show this help" } };
-  const parsed = cli({ name: `proofloop ${name}`, flags, help: false }, undefined, argv.slice(name.split(" ").length));
+  // This is cleye's own parser. The rest of cleye only lays out help, and is slow to load.
+  const parsed = typeFlag(flags, argv.slice(name.split(" ").length));
   const input = { flags: parsed.flags, args: [...parsed._] } as Input;
   if (parsed.flags.help) {
     const parameters = (command.parameters ?? []).map((parameter) =>
       parameter === "<command...>" ? `-- ${parameter}` : parameter,
     );
     const usage = ["proofloop", name, "[flags]", ...parameters].join(" ");
+    const page = (await import("cleye")).cli({ name: `proofloop ${name}`, flags, help: false }, undefined, []);
     return {
       command,
       input,
-      showHelp: () => parsed.showHelp({ description: summary, usage, examples: command.examples }),
+      showHelp: () => page.showHelp({ description: summary, usage, examples: command.examples }),
     };
   }
   const problem = usageProblem(command, input, Object.keys(parsed.unknownFlags));
