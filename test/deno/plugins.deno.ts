@@ -2,21 +2,45 @@ import { describe, expect, test } from "bun:test";
 import { globSync } from "tinyglobby";
 import { install } from "../../scripts/install.mjs";
 import { blocksOf, follow } from "../support/guide.ts";
+import { Loop } from "../support/loop.ts";
 import { detector, FAULTS, finds, plugin } from "../support/plugins.ts";
-import { Project, ROOT } from "../support/project.ts";
+import { isAlive, Project, ROOT } from "../support/project.ts";
+import { BUSY } from "../support/signals.ts";
 
 install(import.meta.dir);
 const [DENO] = globSync("node_modules/@deno/*/deno", { cwd: import.meta.dir, absolute: true });
 
 /** A project in which `proofloop` is the source, under Deno. */
-function underDeno(files = {}) {
-  const project = new Project(files, { git: false, env: { DENO_NO_UPDATE_CHECK: "1" } });
+function underDeno(files = {}, project = new Project(files, { git: false })) {
+  Object.assign(project.env, { DENO_NO_UPDATE_CHECK: "1", TMPDIR: project.box });
   project.write({ "../box/proofloop": `#!/bin/sh\nexec "${DENO}" run -A "${ROOT}/src/main.ts" "$@"\n` });
   project.env.PATH = `${project.box}:/usr/bin:/bin`;
   return project;
 }
 
 describe.concurrent("under Deno", () => {
+  test("the demo rejects the short cut and meets its goal, with Deno as its agents and its check", async () => {
+    using project = underDeno();
+    const output = await follow([{ lang: "sh", text: "proofloop demo --json 2>/dev/null" }], project);
+    const events = output
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    expect(events.flatMap(({ outcome }) => outcome ?? [])).toEqual(["red", "violation", "verified"]);
+    expect(events.find(({ type }) => type === "proof").command).toStartWith(DENO);
+    expect(events.at(-1).reason).toBe("goal-met");
+  });
+
+  test("a signal stops a run, and leaves no agent", async () => {
+    using loop = underDeno({}, new Loop({ maker: BUSY }));
+    const run = Bun.spawn(["proofloop", "run"], { cwd: loop.dir, env: loop.env });
+    await loop.reached("working");
+    run.kill("SIGTERM");
+    const code = await run.exited;
+    const { reason } = JSON.parse(await follow([{ lang: "sh", text: "proofloop status --json" }], loop));
+    expect([code, reason, isAlive(loop.read("../box/agent"))]).toEqual([250, "stopped", false]);
+  });
+
   test("the plugin guide works from top to bottom", async () => {
     using project = underDeno();
     await follow(blocksOf("docs/plugins.md"), project);
