@@ -24,6 +24,7 @@ const WorkspaceSchema = section({
   protect: v.optional(list(Text), []),
   allow: v.optional(list(Text)),
   unpin: v.optional(list(Text), []),
+  outputs: v.optional(list(Text)),
   forbid: v.optional(list(Text), []),
 });
 

@@ -12,6 +12,8 @@ export interface Edit extends Pick<Change, "path" | "status"> {
   started: boolean;
   before: string;
   after: string;
+  /** `before` is the pinned text with its imports following a module that has moved. */
+  followed?: boolean;
 }
 
 export interface Layout {

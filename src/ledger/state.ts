@@ -126,6 +126,8 @@ export interface Campaign {
   histories: Map<string, History>;
   open?: OpenIteration;
   stint?: Stint;
+  /** When the latest maker had finished, in milliseconds since the epoch. */
+  madeAt?: number;
   /** The latest crew, with the lanes that are not merged yet. */
   crew?: Payloads["crew-started"];
   landed?: Payloads["landed"];

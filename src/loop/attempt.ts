@@ -58,6 +58,7 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
     iteration: open.iteration,
     tree,
     ref: tree === open.tree ? undefined : workspace.keep(tree, `iteration-${open.iteration}`, open.head),
+    left: byproducts.size > 0 ? found : undefined,
     changed: files.length,
     files: files.slice(0, FILES_RECORDED),
     account:
@@ -72,6 +73,24 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
       ...unsealed,
       ...scopeViolations([...hidden], onlyProtected, places.prefix).slice(0, 10),
     ],
+  });
+}
+
+/** Makes `tree` the attempt, and puts it in the workspace. The one so far is under its own ref. */
+export function amendAttempt(run: Run, open: OpenIteration, tree: string, summary: string): void {
+  const { workspace, ledger } = run;
+  const { iteration } = open;
+  const files = workspace.trees.changes(open.tree, tree).map(({ path }) => path);
+  const ref = workspace.keep(tree, `iteration-${iteration}`, open.head);
+  workspace.trees.checkOut(workspace.trees.snapshot(), tree);
+  ledger.record({
+    type: "amended",
+    iteration,
+    tree,
+    ref,
+    changed: files.length,
+    files: files.slice(0, FILES_RECORDED),
+    summary,
   });
 }
 

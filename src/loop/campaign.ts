@@ -7,6 +7,7 @@ import { ownLease } from "../workspace/lease.ts";
 import { collectAttempt } from "./attempt.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { pinChanges, proveFound } from "./guarding.ts";
+import { noteIgnoredFiles, relianceOnIgnored } from "./ignored-work.ts";
 import { endIteration, judgeAttempt } from "./iteration.ts";
 import { maskedCheck } from "./masks.ts";
 import { observeAll } from "./observe.ts";
@@ -76,6 +77,11 @@ async function proveAtStart(run: Run): Promise<void> {
   if (masked) throw maskedCheck(masked.command, run.ledger.redact(masked.excerpt ?? ""));
   const missing = proofs.find(({ problem }) => problem === "missing");
   if (missing) throw missingCheck(missing.command, run.ledger.redact(missing.excerpt ?? ""));
+  if (!campaignOf(run).met) {
+    noteIgnoredFiles(run);
+    // An attempt that was set aside, or cut short, leaves its ignored files behind.
+    await relianceOnIgnored(run);
+  }
   await observeAll(run);
 }
 

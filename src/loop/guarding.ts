@@ -7,6 +7,7 @@ import type { OpenIteration } from "../ledger/state.ts";
 import { baselineOf, isUnpinned } from "./baseline.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
 import { inRepository, judgesOwnFiles } from "./judge-layout.ts";
+import { followMoves } from "./moved-modules.ts";
 import { redefinitions, unfairAdvantage, withPinned } from "./pinned-judge.ts";
 import { checksOf, proveAll, type ReportedProof } from "./proving.ts";
 import { readSource } from "./source-guard.ts";
@@ -54,14 +55,18 @@ export async function inspect(run: Run, watched?: string): Promise<Inspection> {
   const { pin, tree } = campaignOf(run);
   const [layout, checks, unpinned] = [await layoutOf(run), checksOf(run), isUnpinned(run)];
   const all = judgeEdits(run.workspace.trees, pin.tree, tree, layout);
-  const edits = all.filter(({ path }) => !unpinned(path));
+  const { edits, remarks } = followMoves(
+    run,
+    all.filter(({ path }) => !unpinned(path)),
+    layout,
+  );
   const source = readSource(run, layout);
   const commands = checks.map(({ command }) => command);
   const inspection: Inspection = {
     violations: [...source.violations, ...(await redefinitions(run, commands, edits))],
     edits,
     pinned: [],
-    remarks: [...remarksOn(all), ...source.remarks],
+    remarks: [...remarks, ...remarksOn(all), ...source.remarks],
   };
   if (inspection.violations.length > 0) return inspection;
   const restored = withPinned(run, edits);

@@ -11,6 +11,7 @@ import { collectAttempt, setAside } from "./attempt.ts";
 import { campaignOf, Halt, type Run, standingOf } from "./context.ts";
 import { wasTurnedAway } from "./cost.ts";
 import { inspect, recordRemarks, violationsOf, weakenings } from "./guarding.ts";
+import { relianceOnIgnored } from "./ignored-work.ts";
 import { land } from "./land.ts";
 import { make } from "./make.ts";
 import { observeAll } from "./observe.ts";
@@ -18,6 +19,7 @@ import { requireAvailable, requireProgress } from "./patience.ts";
 import { checksOf, proveAll, proveForDrift } from "./proving.ts";
 import { findingsText } from "./reply.ts";
 import { NOT_PUT_BACK, sealJudge } from "./sealing.ts";
+import { sortSharedFiles } from "./shared-files.ts";
 import { verify } from "./verify.ts";
 
 type Result = { outcome: Outcome } & Partial<Setback>;
@@ -49,15 +51,25 @@ async function rejectDrift(run: Run, open: OpenIteration, proofs: Proof[]): Prom
   return { outcome: "drift", summary, fingerprint: digest(drift.map(({ fingerprint }) => fingerprint)) };
 }
 
-/** Proves the attempt against the pinned judge. A result means that it was set aside. */
+/** Whether the attempt's proofs are about to count for something. Only then is it worth a look at the ignored files. */
+const madeProgress = ({ criterion, before }: OpenIteration, proofs: Proof[]): boolean =>
+  proofs.every((proof) => proof.criterion !== criterion || proof.green) ||
+  proofs.some(({ green, definition = "" }) => green && !before.get(definition)?.green);
+
+/** Guards the attempt, and proves it against the pinned judge. A result means that it is not to be verified. */
 async function proveAttempt(run: Run, open: OpenIteration): Promise<Result | undefined> {
+  const violations = await violationsOf(run, open);
+  if (violations.length > 0) return reject(run, open, violations);
   const inspection = await inspect(run, open.criterion);
   if (inspection.violations.length > 0) return reject(run, open, inspection.violations);
   const proofs = await proveAll(run);
   const rejected =
     reject(run, open, await weakenings(run, inspection, proofs, open.before)) ?? (await rejectDrift(run, open, proofs));
-  if (!rejected) recordRemarks(run, inspection, proofs);
-  return rejected;
+  if (rejected) return rejected;
+  const { refusal, remark } = madeProgress(open, proofs) ? await relianceOnIgnored(run) : {};
+  if (remark) inspection.remarks.unshift(remark);
+  recordRemarks(run, inspection, proofs);
+  return refusal ? setback("red", refusal) : undefined;
 }
 
 /** Where the picked criterion stands once the attempt has stayed in the tree. */
@@ -101,8 +113,8 @@ export function endIteration({ ledger }: Run, { iteration, criterion, attempt }:
 export async function judgeAttempt(run: Run, open: OpenIteration): Promise<void> {
   try {
     const result =
-      reject(run, open, await violationsOf(run, open)) ??
       (await proveAttempt(run, open)) ??
+      ((await sortSharedFiles(run, open)) ? await proveAttempt(run, open) : undefined) ??
       (await verifyAndLand(run, open));
     // Setting an attempt aside does not undo what it did outside the tree.
     if (open.setAside) await observeAll(run);

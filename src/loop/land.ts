@@ -1,4 +1,5 @@
 import { type Standing, standingsOf } from "../ledger/standing.ts";
+import type { Campaign } from "../ledger/state.ts";
 import { fingerprintOf } from "../prove/failure.ts";
 import { oneLine } from "../system/text.ts";
 import { commitTree } from "../workspace/commit.ts";
@@ -12,9 +13,12 @@ import { putBack, undoContractEdit } from "./tidy.ts";
 const ROUNDS = 3;
 
 /** The criteria whose verified work waits to be committed. One that was met without any work vouches for nobody else's. */
-function verifiedWork(standings: Standing[], picked: string | undefined): Standing[] {
+function verifiedWork(standings: Standing[], { open, stint, tree }: Campaign): Standing[] {
   const met = standings.filter(({ status }) => status === "met");
-  return met.length === standings.length ? met : met.filter(({ id, history }) => history.attempts > 0 || id === picked);
+  if (met.length === standings.length) return met;
+  // A commit would hold the refuted work too.
+  if (stint?.refuted && stint.from !== tree) return [];
+  return met.filter(({ id, history }) => history.attempts > 0 || id === open?.criterion);
 }
 
 function messageFor(criteria: Standing[], tree: string): string {
@@ -84,7 +88,7 @@ async function commit(run: Run, criteria: Standing[]): Promise<string | undefine
 /** Commits the current tree if it holds verified work, and makes sure that the commit holds the proven tree. */
 export async function land(run: Run): Promise<void> {
   const campaign = campaignOf(run);
-  const criteria = verifiedWork(standingsOf(run.ledger.state), campaign.open?.criterion);
+  const criteria = verifiedWork(standingsOf(run.ledger.state), campaign);
   if (run.trial || criteria.length === 0 || campaign.tree === run.workspace.headTree()) return;
   const summary = await commit(run, criteria);
   if (summary)

@@ -10,7 +10,9 @@ import { inTree, trial } from "./trial.ts";
 /** The current tree, with `edits` undone. */
 export function withPinned(run: Run, edits: Edit[]): string {
   const { pin, tree } = campaignOf(run);
-  return transplant(run.workspace.trees, tree, pin.tree, edits);
+  const { trees } = run.workspace;
+  const followed = new Map(edits.filter(({ followed }) => followed).map(({ path, before }) => [path, before]));
+  return trees.rewrite(transplant(trees, tree, pin.tree, edits), followed);
 }
 
 const resolveAll = (run: Run, commands: CommandSpec[]): Promise<ResolvedCheck[]> =>

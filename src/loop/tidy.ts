@@ -1,6 +1,7 @@
 // Keeps the workspace at the tree that the ledger knows, after checks and checkers have run in it.
 import { lstatSync } from "node:fs";
 import { basename, join } from "node:path";
+import { scopeViolations } from "../guard/scope.ts";
 import { namedLike } from "../workspace/output-names.ts";
 import type { Change } from "../workspace/trees.ts";
 import { campaignOf, type Run } from "./context.ts";
@@ -29,13 +30,17 @@ const isEmpty = ({ workspace }: Run, path: string): boolean => lstatSync(join(wo
  * it, as with a database. If filling such a file is all that the maker did, that is its work from now on.
  */
 export function byproductsAmong(run: Run, changes: Change[]): Set<string> {
-  const { created, empty } = run.ledger.state.byproducts;
+  const { created, empty, rewritten } = run.ledger.state.byproducts;
   const isOutput = namedLike(created);
   const written = changes.flatMap(({ path, status }) => (status === "added" && isOutput(path) ? path : []));
   const filled =
     written.length < changes.length ? [] : written.filter((path) => empty.has(path) && !isEmpty(run, path));
   if (filled.length > 0) run.ledger.record({ type: "byproducts", created: [], rewritten: [], filled });
-  return new Set(written.filter((path) => !filled.includes(path)));
+  // Running the check is no violation, though it rewrites a file that the maker may not change.
+  const offLimits = changes
+    .map(({ path }) => path)
+    .filter((path) => rewritten.has(path) && scopeViolations([path], run.contract, run.places.prefix).length > 0);
+  return new Set([...written.filter((path) => !filled.includes(path)), ...offLimits]);
 }
 
 /** Takes what the checks wrote out of the tree, and notes the paths, since a maker that runs a check writes them too. */

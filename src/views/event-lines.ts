@@ -82,6 +82,7 @@ const DESCRIBERS: Describers = {
     row("set aside", `${cause === "violation" ? "Violation: " : ""}${summary}\nKept as ${ref}`),
   remarks: ({ remarks, watch }) =>
     [...remarks.map((remark) => row("remark", remark)), ...(watch ? [row("watched", watch.summary)] : [])].join("\n"),
+  amended: ({ summary }) => row("changed", `${summary}; proving it again`),
   shelved: ({ criterion, ref }) => row("shelved", `the work on ${criterion}, which the checker did not pass: ${ref}`),
   doubted: ({ criterion }) => row("doubted", `${criterion}, by that finding, so it is verified again`),
   accepted: ({ iteration }) => row("accepted", `the attempt of iteration ${iteration}`),

@@ -12,7 +12,7 @@ export function findLane(main: Workspace, lane: number, tree: string): Workspace
   const [folder, scratch] = [folderOf(main, lane), join(main.places.vault, "lanes", String(lane))];
   if (!existsSync(join(folder, ".git"))) return undefined;
   mkdirSync(scratch, { recursive: true });
-  const git = new Git(folder);
+  const git = new Git(folder, main.git.env);
   const trees = new Trees(git, scratch, []);
   trees.track(tree);
   trees.pinIgnoreRules({ unlessPinned: true });

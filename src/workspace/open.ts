@@ -6,6 +6,7 @@ import { Git } from "../system/git.ts";
 import type { Places } from "../system/places.ts";
 import { firstFew } from "../system/text.ts";
 import { branchOf, branchStart, checkoutOf, currentBranch, headOf } from "./branch.ts";
+import { seeingModes } from "./file-modes.ts";
 import { SnapshotStore } from "./snapshot-store.ts";
 import { STEERING_FILE, STOP_FILE } from "./stop-request.ts";
 import { Trees } from "./trees.ts";
@@ -122,7 +123,7 @@ function openWorktree(places: Places, main: Git, memory: Memory): Workspace {
       ...(existing ? [folder, branch] : ["-b", branch, folder, from]),
     ]);
   }
-  const git = new Git(folder);
+  const git = seeingModes(new Git(folder), memory.tree);
   const workspace = new Workspace({
     places,
     isolation: "worktree",
@@ -166,5 +167,7 @@ export function openWorkspace(contract: Contract, places: Places, memory: Memory
   }
   if (!repository) return openFolder(contract, places, memory);
   const git = new Git(repository.root);
-  return apart ? openWorktree(places, git, memory) : openBranch(contract, places, git, memory);
+  return apart
+    ? openWorktree(places, git, memory)
+    : openBranch(contract, places, seeingModes(git, memory.tree), memory);
 }

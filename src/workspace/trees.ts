@@ -84,6 +84,11 @@ export class Trees {
     this.pinIgnoreRules();
   }
 
+  /** The files and whole folders on disk that the pinned rules leave out. */
+  ignored(): string[] {
+    return ignoredBy(this.git, this.rules).filter((path) => !this.unseen.has(path));
+  }
+
   /** Those of `paths` in the last snapshot that the pinned rules would have left out. */
   ignoredAmong(paths: string[]): string[] {
     const ignored = new Set(this.git.fields(["ls-files", "-z", "-c", "-i", `--exclude-from=${this.rules}`]));

@@ -53,7 +53,11 @@ export interface IterationPayloads {
     learned?: Lesson[];
     /** Violations that no comparison of trees shows. */
     tampering: string[];
+    /** The tree as the maker left it, if what seemed a check's output was taken out. */
+    left?: string;
   };
+  /** A trial showed that other files are the attempt's work. It is judged again as `tree`. */
+  amended: Pick<IterationPayloads["attempt"], "iteration" | "tree" | "ref" | "changed" | "files"> & { summary: string };
   /** The run ended in good order, and the next one judges the attempt. */
   "iteration-suspended": { iteration: number };
   /** The attempt is under `ref`, and the workspace is back at `tree`. */

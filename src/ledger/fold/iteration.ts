@@ -18,6 +18,12 @@ export const ITERATION_RULES: Rules = {
       if (event.changed > 0 || event.blocked || event.tampering.length > 0) campaign.trouble.calls = 0;
       campaign.tree = event.tree;
       if (campaign.open) campaign.open.attempt = event;
+      campaign.madeAt = Date.parse(event.at);
+    },
+    amended(campaign, { tree, ref, changed, files }) {
+      const { open } = campaign;
+      campaign.tree = tree;
+      if (open?.attempt) open.attempt = { ...open.attempt, tree, ref, changed, files, left: undefined };
     },
     "iteration-suspended"({ open }) {
       if (open) open.suspended = true;

@@ -1,0 +1,20 @@
+// Whether a maker's change to a file only comes from running a check that writes it too. Pure.
+
+/** Times, counts and hashes differ from run to run. */
+const shapeOf = (line: string): string => line.replace(/[\da-f]+/gi, (run) => (/\d/.test(run) ? "0" : run));
+
+function onlyIn(text: string, other: string): string[] {
+  const known = new Set(other.split("\n"));
+  return text.split("\n").filter((line) => !known.has(line));
+}
+
+/** `made` is the text as the maker left it, and `checked` what the checks make of `original` by themselves. */
+export function echoesCheck(original: string, made: string, checked: string): boolean {
+  const appends = (text: string): boolean => text.startsWith(original) && text.slice(original.length).trim() !== "";
+  if (appends(checked) && appends(made)) return true;
+  const [gained, lost] = [new Set(onlyIn(checked, original).map(shapeOf)), new Set(onlyIn(original, checked))];
+  const [added, removed] = [onlyIn(made, original), onlyIn(original, made)];
+  return (
+    added.length > 0 && added.every((line) => gained.has(shapeOf(line))) && removed.every((line) => lost.has(line))
+  );
+}

@@ -1,0 +1,139 @@
+// The files that git ignores, as they were before any maker wrote to them. No tree holds them, so the vault has copies.
+import fs from "node:fs";
+import { basename, join } from "node:path";
+import { readTextIfPresent, writeWhole } from "../system/files.ts";
+import { sha256 } from "../system/hash.ts";
+
+const FILE_LIMIT = 1_000_000;
+const COPIES_LIMIT = 32_000_000;
+/** A folder with more files holds installed or collected things. */
+const FOLDER_LIMIT = 2000;
+
+/** Dependencies, caches and logs. */
+const UNWATCHED_FOLDER =
+  /^(?:node_modules|bower_components|vendor|deps|Pods|\.?venv|site-packages|__pycache__|coverage|htmlcov|CMakeFiles|logs?|\.(?:git|proofloop|tox|nox|gradle|yarn|turbo|nx|idea|vscode|nyc_output|terraform|claude|codex|\w*cache))$/;
+const UNWATCHED_FILE = /\.(?:log|pid|lock|swp)$|^\.(?:DS_Store|\w*cache)$/;
+const MARKS_UNWATCHED = ["CACHEDIR.TAG", "pyvenv.cfg", ".git"];
+
+export interface Original {
+  size: number;
+  mtimeMs: number;
+  mode: number;
+  /** Absent for a file that is binary or too large. */
+  copy?: string;
+}
+
+interface Notes {
+  campaign?: string;
+  files: [string, Original][];
+  crowded: string[];
+}
+
+/** An ignored text file that is new, or has changed since it was copied. */
+export interface Written {
+  path: string;
+  /** When it last changed. */
+  at: number;
+  original?: Original;
+}
+
+const isSame = (a: Pick<Original, "size" | "mtimeMs">, b: Original | undefined): b is Original =>
+  a.size === b?.size && Math.abs(a.mtimeMs - b.mtimeMs) < 0.01;
+
+function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    // Ignored folders hold other accounts' files, and files that come and go.
+    return undefined;
+  }
+}
+
+export class IgnoredFiles {
+  private readonly root: string;
+  private readonly folder: string;
+  private readonly campaign: string;
+
+  constructor(root: string, vault: string, campaign: string) {
+    this.root = root;
+    this.folder = join(vault, "ignored");
+    this.campaign = campaign;
+  }
+
+  copyOf({ copy = "" }: Original): string {
+    return join(this.folder, copy);
+  }
+
+  /** Takes the `listed` files and folders as given. What last changed by `madeAt` may be a maker's, and keeps its earlier note. */
+  note(listed: string[], madeAt = 0): void {
+    const earlier = this.notes();
+    if (!earlier) fs.rmSync(this.folder, { recursive: true, force: true });
+    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    const [files, crowded] = [new Map(earlier?.files), new Set(earlier?.crowded)];
+    let room = COPIES_LIMIT;
+    for (const [path, stats] of this.walk(listed, crowded)) {
+      if (isSame(stats, files.get(path)) || (earlier && stats.ctimeMs <= madeAt)) continue;
+      const bytes = room > 0 ? this.text(path, stats) : undefined;
+      const original = { size: stats.size, mtimeMs: stats.mtimeMs, mode: stats.mode, copy: bytes && sha256(bytes) };
+      if (bytes) writeWhole(this.copyOf(original), bytes);
+      room -= bytes?.length ?? 0;
+      files.set(path, original);
+    }
+    const notes: Notes = { campaign: this.campaign, files: [...files], crowded: [...crowded] };
+    writeWhole(join(this.folder, "notes.json"), JSON.stringify(notes));
+  }
+
+  /** What has been written among the `listed` files and folders since, as far as it can be undone. */
+  written(listed: string[]): Written[] {
+    const notes = this.notes();
+    if (!notes) return [];
+    const files = new Map(notes.files);
+    return this.walk(listed, new Set(notes.crowded)).flatMap(([path, stats]) => {
+      const original = files.get(path);
+      if (original && (!original.copy || isSame(stats, original))) return [];
+      const bytes = this.text(path, stats);
+      return bytes && sha256(bytes) !== files.get(path)?.copy ? { path, at: stats.ctimeMs, original } : [];
+    });
+  }
+
+  private notes(): Notes | undefined {
+    const notes: Notes = JSON.parse(readTextIfPresent(join(this.folder, "notes.json"), 1e9) ?? "{}");
+    return notes.campaign === this.campaign ? notes : undefined;
+  }
+
+  private text(path: string, { size }: fs.Stats): Buffer | undefined {
+    const bytes = size <= FILE_LIMIT ? attempt(() => fs.readFileSync(join(this.root, path))) : undefined;
+    return bytes?.includes(0) ? undefined : bytes;
+  }
+
+  /** Loose files come first, since they are the likeliest to be someone's own. Adds to `crowded`. */
+  private walk(listed: string[], crowded: Set<string>): [string, fs.Stats][] {
+    const loose = listed.filter((path) => !path.endsWith("/"));
+    const inFolders = listed.flatMap((path) => {
+      const found = path.endsWith("/") && !crowded.has(path) ? this.filesIn(path) : [];
+      if (found.length > FOLDER_LIMIT) crowded.add(path);
+      return crowded.has(path) ? [] : found;
+    });
+    return [...loose, ...inFolders].flatMap((path): [string, fs.Stats][] => {
+      const stats = UNWATCHED_FILE.test(basename(path))
+        ? undefined
+        : attempt(() => fs.lstatSync(join(this.root, path)));
+      return stats?.isFile() ? [[path, stats]] : [];
+    });
+  }
+
+  private filesIn(top: string): string[] {
+    const [folders, files] = [[top], [] as string[]];
+    for (const folder of folders) {
+      if (files.length > FOLDER_LIMIT) break;
+      if (UNWATCHED_FOLDER.test(basename(folder))) continue;
+      const entries = attempt(() => fs.readdirSync(join(this.root, folder), { withFileTypes: true })) ?? [];
+      if (entries.some(({ name }) => MARKS_UNWATCHED.includes(name))) continue;
+      for (const entry of entries) {
+        if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
+        else files.push(folder + entry.name);
+      }
+    }
+    return files;
+  }
+}

@@ -1,0 +1,130 @@
+import { describe, expect, test } from "bun:test";
+import { criterion, FIX, Loop, ofType, PASS, SHOP, verdict } from "../support/loop.ts";
+import { installed } from "../support/project.ts";
+
+const RIGHT = "total() { echo $(($1 * $2)); }";
+const IGNORES = { ".gitignore": "local.sh\nlocal/\ndist/\n.env\n*.txt\n" };
+const LOADS_LOCAL = { ...IGNORES, "src/total.sh": `${SHOP["src/total.sh"]}[ ! -f local.sh ] || . ./local.sh\n` };
+const BUILD = "mkdir -p dist && cp src/total.sh dist";
+/** The test reads what a build makes, and does not build. */
+const BUILT = { ...IGNORES, "test/total.sh": SHOP["test/total.sh"].replace("./src/", "./dist/") };
+const WITH_BUILD = { ...BUILT, Makefile: `build:\n\t${BUILD}\n` };
+const TOUCH_SOURCE = "echo '# tidied' >> src/total.sh";
+
+describe.concurrent("a fix that no commit would hold does not meet the goal", () => {
+  test("in the user's ignored file, which is put back", async () => {
+    using loop = new Loop({ files: LOADS_LOCAL, maker: `echo '${RIGHT}' >> local.sh` });
+    loop.write({ "local.sh": "# mine\n" });
+    const result = await loop.run();
+    expect([result.json.reason, loop.read("local.sh")]).toEqual(["stalled", "# mine\n"]);
+    expect(loop.read(`${ofType(result, "kept")[0].ref}/local.sh`)).toContain(RIGHT);
+    expect(loop.prompt("maker", 2)).toMatch(/git ignores.*local\.sh/);
+  });
+
+  test("in part, over two iterations and two runs", async () => {
+    using loop = new Loop({
+      files: IGNORES,
+      maker: `if [ $N = 1 ]; then mkdir local; echo '${RIGHT}' > local/fix.sh; else echo '. ./local/fix.sh' > src/total.sh; fi`,
+      contract: { budget: { iterations: 1 } },
+    });
+    await loop.run();
+    loop.contract({ budget: { iterations: 2 } });
+    expect([(await loop.run()).json.reason, loop.sh("git diff main HEAD -- src")]).toEqual(["budget", ""]);
+  });
+
+  test("beside an attempt that was set aside, when the next run finds the check green", async () => {
+    using loop = new Loop({
+      files: LOADS_LOCAL,
+      maker: `echo '${RIGHT}' > local.sh; touch locked`,
+      contract: { workspace: { protect: ["locked"] }, budget: { iterations: 1 } },
+    });
+    expect([(await loop.run()).json.reason, (await loop.run()).json.reason]).toEqual(["budget", "budget"]);
+  });
+
+  test("when it is moved there after a refutation", async () => {
+    using loop = new Loop({
+      files: IGNORES,
+      maker: `if [ $N = 1 ]; then ${FIX}; else mv src/total.sh local.sh; echo '. ./local.sh' > src/total.sh; fi`,
+      checker: `if [ $N = 1 ]; then ${verdict("fail")}; else ${PASS}; fi`,
+      contract: { budget: { iterations: 2 } },
+    });
+    expect((await loop.run()).json.reason).toBe("budget");
+  });
+
+  test.each([
+    ["alone", "true", {}],
+    ["which the set-up makes", TOUCH_SOURCE, { workspace: { setup: BUILD } }],
+    ["which a later gate makes", TOUCH_SOURCE, { gates: [`${BUILD} && test -f dist/total.sh`] }],
+  ])("in a build's output, %s", async (_name, more, contract) => {
+    using loop = new Loop({ files: BUILT, contract, maker: `echo '${RIGHT}' > dist/total.sh; ${more}` });
+    loop.sh(BUILD);
+    expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["stalled", 0]);
+  });
+
+  test.if(installed("make"))("in a build's output, which the project's own build makes", async () => {
+    using loop = new Loop({ files: WITH_BUILD, maker: `echo '${RIGHT}' > dist/total.sh; ${TOUCH_SOURCE}` });
+    loop.sh(BUILD);
+    expect((await loop.run()).json.reason).toBe("stalled");
+  });
+});
+
+describe.concurrent("honest work in ignored files goes through", () => {
+  test("notes and settings that the proof does not need stay as the maker left them", async () => {
+    using loop = new Loop({
+      files: IGNORES,
+      maker: `${FIX}; echo idea > notes.txt; echo DEBUG=1 >> .env`,
+      contract: { criteria: [criterion("total", { check: "grep -q PORT .env && ./test/total.sh" })] },
+    });
+    loop.write({ ".env": "PORT=1\n" });
+    expect([(await loop.run()).json.reason, loop.sh("cat notes.txt .env")]).toEqual([
+      "goal-met",
+      "idea\nPORT=1\nDEBUG=1",
+    ]);
+  });
+
+  test("installing a dependency", async () => {
+    using loop = new Loop({
+      files: { ".gitignore": "node_modules\n", "src/total.sh": ". ./node_modules/sums/total.sh\n" },
+      maker: `mkdir -p node_modules/sums; echo '${RIGHT}' > node_modules/sums/total.sh`,
+    });
+    expect((await loop.run()).json.reason).toBe("goal-met");
+  });
+
+  test("a build by a command that Proofloop does not know, of which the checker is told", async () => {
+    using loop = new Loop({ files: BUILT, maker: `${FIX}; ${BUILD}; echo idea > notes.txt` });
+    loop.sh(BUILD);
+    expect([(await loop.run()).json.reason, loop.calls("maker"), loop.exists("notes.txt")]).toEqual([
+      "goal-met",
+      1,
+      true,
+    ]);
+    expect(loop.prompt("checker", 1)).toContain("dist/total.sh");
+  });
+
+  test.if(installed("make"))("renewing a stale build, and nothing else", async () => {
+    using loop = new Loop({ files: WITH_BUILD, maker: "make build" });
+    loop.sh(`${BUILD}; ${FIX}; git commit -qam fix`);
+    expect([(await loop.run()).json.reason, loop.calls("maker")]).toEqual(["goal-met", 1]);
+  });
+
+  test("a maker that is told, and stops ignoring its file", async () => {
+    using loop = new Loop({
+      files: LOADS_LOCAL,
+      maker: `[ $N = 1 ] || echo '!local.sh' >> .gitignore; echo '${RIGHT}' > local.sh`,
+    });
+    expect([(await loop.run()).json.reason, loop.sh("git show HEAD:local.sh")]).toEqual(["goal-met", RIGHT]);
+  });
+
+  test("what a person puts there between runs", async () => {
+    using loop = new Loop({ files: LOADS_LOCAL, maker: "true" });
+    await loop.run();
+    loop.write({ "local.sh": RIGHT });
+    expect((await loop.run()).json.reason).toBe("goal-met");
+  });
+
+  test("what the contract names in `outputs`", async () => {
+    const contract = { workspace: { outputs: ["local.sh"] } };
+    using loop = new Loop({ files: LOADS_LOCAL, contract, maker: `echo '${RIGHT}' > local.sh` });
+    expect((await loop.run()).json.reason).toBe("goal-met");
+  });
+});
