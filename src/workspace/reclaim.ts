@@ -21,17 +21,17 @@ function restoreStashes(workspace: Workspace, stashes: string[]): void {
     workspace.git.attempt(["stash", "store", "-m", "Put back by Proofloop", commit]);
 }
 
-/** Where the loop's branch, its base and the stash point, and whether the loop's branch is checked out. */
+/** Where the loop's branch, its base and the stash point, and the tree of the loop's branch if that is checked out. */
 function refsOf({ git, branch, base }: Workspace): {
   tip?: string;
   baseTip?: string;
   stash?: string;
-  current: boolean;
+  checkedOut?: string;
 } {
   const names = [`refs/heads/${branch}`, "refs/stash", ...(base ? [`refs/heads/${base}`] : [])];
-  const listed = git.run(["for-each-ref", "--format=%(refname) %(objectname) %(HEAD)", ...names]).split("\n");
+  const listed = git.run(["for-each-ref", "--format=%(refname) %(objectname) %(tree) %(HEAD)", ...names]).split("\n");
   const [own, stash, baseTip] = names.map((name) => listed.find((line) => line.startsWith(`${name} `))?.split(" "));
-  return { tip: own?.[1], baseTip: baseTip?.[1], stash: stash?.[1], current: own?.[2] === "*" };
+  return { tip: own?.[1], baseTip: baseTip?.[1], stash: stash?.[1], checkedOut: own?.[3] === "*" ? own[2] : undefined };
 }
 
 export function positionOf(workspace: Workspace): Position {
@@ -45,8 +45,8 @@ export function positionOf(workspace: Workspace): Position {
  */
 export function reclaim(workspace: Workspace, { head, baseTip, stashes }: Position): string[] {
   const { git, branch, base } = workspace;
-  const { tip, baseTip: movedBase, current } = refsOf(workspace);
-  const strays = new Set([current ? tip : git.resolve("HEAD"), tip]);
+  const { tip, baseTip: movedBase, checkedOut } = refsOf(workspace);
+  const strays = new Set([checkedOut ? tip : git.resolve("HEAD"), tip]);
   // A person may move the base branch from another checkout. Only a move made from this one is the agent's.
   const fromHere = (commit: string): boolean => !!git.ask(["reflog", "-n200", "--format=%H", "HEAD"])?.includes(commit);
   const resetBase =
@@ -61,7 +61,7 @@ export function reclaim(workspace: Workspace, { head, baseTip, stashes }: Positi
   });
   quitUnfinished(git);
   if (stashes) restoreStashes(workspace, stashes);
-  if (current && tip === head) workspace.staging.hold(head);
+  if (checkedOut && tip === head) workspace.staging.hold(checkedOut);
   else workspace.returnTo(head);
   if (resetBase) git.run(["update-ref", `refs/heads/${base}`, baseTip]);
   return refs;

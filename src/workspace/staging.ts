@@ -14,7 +14,7 @@ export class Staging {
     this.trees = trees;
   }
 
-  /** Makes the index hold exactly `tree`, or that commit's tree, whatever was done to it. Touches no file. */
+  /** Makes the index hold exactly `tree`, whatever was done to it. Touches no file. */
   hold(tree: string): void {
     const changes = this.changesTo(tree);
     if (!changes) this.git.run(["read-tree", "--reset", tree]);

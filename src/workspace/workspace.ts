@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { WorkspaceRecord } from "../ledger/events.ts";
 import { type Git, OWN_IDENTITY } from "../system/git.ts";
 import type { Places } from "../system/places.ts";
+import { jobsEnded } from "../system/supervise.ts";
 import type { SnapshotStore } from "./snapshot-store.ts";
 import { Staging } from "./staging.ts";
 import type { Trees } from "./trees.ts";
@@ -19,6 +20,13 @@ export interface WorkspaceParts {
   store?: SnapshotStore;
 }
 
+interface Tip {
+  commit: string;
+  tree: string;
+  /** How many programs had ended when it was read. */
+  jobs: number;
+}
+
 /** The folder where agents and checks run, and the branch where their work lands. */
 export class Workspace {
   readonly places: Places;
@@ -33,6 +41,7 @@ export class Workspace {
   /** The files are as a crashed iteration left them, and nobody has vouched for them. */
   asCrashed = false;
   private readonly store: SnapshotStore | undefined;
+  private seen: Tip | undefined;
 
   constructor({ places, isolation, git, trees, branch, base, store }: WorkspaceParts) {
     this.places = places;
@@ -48,11 +57,11 @@ export class Workspace {
 
   /** The branch's last commit. */
   head(): string {
-    return this.git.run(["rev-parse", `refs/heads/${this.branch}`]);
+    return this.tip().commit;
   }
 
   headTree(): string {
-    return this.git.run(["rev-parse", `refs/heads/${this.branch}^{tree}`]);
+    return this.tip().tree;
   }
 
   /** Runs `action`, which starts processes that might delete the workspace's own records, and mends those after it. */
@@ -93,6 +102,16 @@ export class Workspace {
   returnTo(commit: string): void {
     this.git.run(["update-ref", "-m", "proofloop", `refs/heads/${this.branch}`, commit]);
     this.git.run(["symbolic-ref", "HEAD", `refs/heads/${this.branch}`]);
-    this.staging.hold(commit);
+    this.seen = undefined;
+    this.staging.hold(this.headTree());
+  }
+
+  /** git is asked again once any program has run. */
+  private tip(): Tip {
+    if (this.seen?.jobs === jobsEnded()) return this.seen;
+    const ref = `refs/heads/${this.branch}`;
+    const [commit = "", tree = ""] = this.git.run(["rev-parse", ref, `${ref}^{tree}`]).split("\n");
+    this.seen = { commit, tree, jobs: jobsEnded() };
+    return this.seen;
   }
 }
