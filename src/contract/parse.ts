@@ -2,12 +2,11 @@ import { basename } from "node:path";
 import * as v from "valibot";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { messageOf, Refusal } from "../system/errors.ts";
+import { fencesOf, pasteHint } from "../system/front-matter.ts";
 import { digest } from "../system/hash.ts";
 import { CONTRACT_FILE, DEFAULT_NAME } from "./find.ts";
 import { criteriaProblems, type KeyPath, type Problem, schemaProblems } from "./problems.ts";
 import { type Contract, SettingsSchema } from "./schema.ts";
-
-const FENCE = /^---[ \t]*$/;
 
 /** The offset of the deepest part of `path` that the document has. */
 function offsetOf(document: Document, path: KeyPath): number {
@@ -34,16 +33,16 @@ function nameFromFile(file: string): string {
 
 /** Reads a contract from its text. Each problem is refused as `shownAs:line: message`. */
 export function parseContract(text: string, file: string, shownAs = file): Contract {
-  const at = (line: number, message: string): string => `${shownAs}:${line}: ${message}`;
+  const lines = text.split("\n");
+  const at = (line: number, message: string): string => `${shownAs}:${line}: ${message}${pasteHint(lines[line - 1])}`;
   if (text.includes("\0")) throw new Refusal(at(1, "This is not UTF-8 text; it may be UTF-16."), "Save it as UTF-8.");
 
-  const lines = text.split("\n");
-  const open = lines.findIndex((line) => line.trim() !== "");
-  if (!FENCE.test(lines[open] ?? "")) {
+  const { open, opens, close } = fencesOf(lines);
+  if (!opens) {
     const next = 'Start it with a line of "---", then the YAML settings, another "---", and the goal.';
     throw new Refusal(at(Math.max(open, 0) + 1, "The contract has no front matter."), next);
   }
-  const close = lines.findIndex((line, index) => index > open && FENCE.test(line));
+
   if (close < 0)
     throw new Refusal(at(open + 1, "The front matter never ends."), 'Put a line of "---" before the goal.');
 

@@ -32,6 +32,10 @@ function keysAt(path: KeyPath): string[] {
 
 const isUnknownKey = (issue: v.BaseIssue<unknown>): boolean => issue.expected === "never";
 
+const isQuoted = ({ expected, input }: v.BaseIssue<unknown>): boolean =>
+  typeof input === "string" &&
+  expected === (/^\d+(?:\.\d+)?$/.test(input) ? "number" : /^(?:true|false)$/.test(input) && "boolean");
+
 function problemOf(issue: v.BaseIssue<unknown>): Problem {
   const path = (issue.path ?? []).map(({ key }) => (typeof key === "number" ? key : String(key)));
   const [parent, key] = [path.slice(0, -1), oneLine(String(path.at(-1)), 60)];
@@ -40,7 +44,10 @@ function problemOf(issue: v.BaseIssue<unknown>): Problem {
     return { path, message: `Unknown key "${key}"${inside}. ${didYouMean(key, keysAt(parent))}` };
   if (issue.path?.at(-1)?.origin === "key") return { path, message: `"${key}" is missing${inside}. Add it.` };
   const found = issue.input === null ? "nothing" : oneLine(JSON.stringify(issue.input) ?? "nothing", 60);
-  return { path, message: `${spell(path)} ${issue.message.replace(/\.$/, "")}. Found ${found}.` };
+  return {
+    path,
+    message: `${spell(path)} ${issue.message.replace(/\.$/, "")}. Found ${found}.${isQuoted(issue) ? " Take the quotes off." : ""}`,
+  };
 }
 
 /** Unknown keys come first, since a misspelt key also shows as a missing one. */

@@ -24,6 +24,9 @@ export interface Meter {
   cut: number;
 }
 
+/** Calls were made and none gave a figure, so the sum is unknown and not zero. */
+export const isUnknown = ({ unknownCalls, dearest }: Meter): boolean => unknownCalls > 0 && dearest === undefined;
+
 export interface DeadEnd {
   iteration: number;
   summary: string;

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { parse } from "yaml";
-import { Refusal } from "../system/errors.ts";
+import { messageOf, Refusal } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
+import { fencesOf, pasteHint } from "../system/front-matter.ts";
 import { oneLine } from "../system/text.ts";
 
 export const SKILL_FILE = "SKILL.md";
@@ -29,15 +30,24 @@ export function checkName(name: string): string {
   );
 }
 
+function fieldsOf(yaml: string): v.InferOutput<typeof Fields> {
+  try {
+    return v.parse(Fields, parse(yaml, { logLevel: "error", prettyErrors: false }));
+  } catch (error) {
+    const problem = v.isValiError(error)
+      ? "needs a name and a description, both as text"
+      : `is not YAML: ${messageOf(error)}`;
+    throw new Refusal(`Its front matter ${problem}.${pasteHint(yaml)}`);
+  }
+}
+
 /** The front matter of a SKILL.md. Without a name, the skill has that of its folder. */
 export function readHeader(file: string, folderName: string): Header {
-  const text = readText(file, 1_000_000).trimStart();
-  const [first, ...lines] = text.slice(0, LONGEST_HEADER).split("\n");
-  const end = lines.findIndex((line) => line.trimEnd() === "---");
-  if (first?.trimEnd() !== "---" || end < 0)
+  const lines = readText(file, 1_000_000).trimStart().slice(0, LONGEST_HEADER).split("\n");
+  const { opens, close } = fencesOf(lines);
+  if (!opens || close < 0)
     throw new Refusal(`It has no front matter between two --- lines in its first ${LONGEST_HEADER} characters.`);
-  const { success, output } = v.safeParse(Fields, parse(lines.slice(0, end).join("\n"), { logLevel: "error" }));
-  if (!success) throw new Refusal("Its front matter needs a name and a description, both as text.");
-  const name = (output.name ?? folderName).trim().toLowerCase().replaceAll(" ", "-");
-  return { name, description: output.description, niche: output.metadata.niche?.toLowerCase() };
+  const fields = fieldsOf(lines.slice(1, close).join("\n"));
+  const name = (fields.name ?? folderName).trim().toLowerCase().replaceAll(" ", "-");
+  return { name, description: fields.description, niche: fields.metadata.niche?.toLowerCase() };
 }

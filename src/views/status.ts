@@ -1,7 +1,7 @@
 import type { Budget } from "../contract/schema.ts";
 import type { Proof, Question, Reason, Verdict, WorkspaceRecord } from "../ledger/events.ts";
 import { type Status, standingsOf } from "../ledger/standing.ts";
-import type { Spent, State } from "../ledger/state.ts";
+import { isUnknown, type Spent, type State } from "../ledger/state.ts";
 import type { Activity } from "../loop/activity.ts";
 import { type Task, tasksOf } from "./live/now.ts";
 import { HEADLINES, nextStep, waitingWords } from "./words.ts";
@@ -50,9 +50,7 @@ export interface StatusReport {
 export function statusReport(name: string, state: State, { running, stopRequest, activity }: Liveness): StatusReport {
   const { campaign, ending } = state;
   const sum = (cap: "tokens" | "usd"): number | null =>
-    campaign?.meters[cap].unknownCalls && campaign.meters[cap].dearest === undefined
-      ? null
-      : (campaign?.spent[cap] ?? 0);
+    campaign && isUnknown(campaign.meters[cap]) ? null : (campaign?.spent[cap] ?? 0);
   return {
     name,
     goal: campaign?.terms.goal ?? null,

@@ -1,6 +1,7 @@
 // How the ledger's facts are put into words, for every view alike.
+
 import type { Ending, Payloads, ProofResult, Reason } from "../ledger/events.ts";
-import type { Campaign } from "../ledger/state.ts";
+import { type Campaign, isUnknown } from "../ledger/state.ts";
 import type { TestCounts } from "../ledger/test-report.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted, shellWord } from "../system/text.ts";
@@ -44,9 +45,9 @@ export function proofWords({ green, runs, exit, problem, tests, durationMs, mask
 /** What is spent of each cap. An unknown figure is never shown as zero. */
 export function spendingWords({ iterations, spent, meters, terms: { budget } }: Campaign): string {
   const sum = (cap: "tokens" | "usd", format: (figure: number) => string, unit: string): string => {
-    const { unknownCalls, dearest } = meters[cap];
+    const { unknownCalls } = meters[cap];
     const limit = budget[cap] === undefined ? "" : ` of ${format(budget[cap])}`;
-    if (unknownCalls > 0 && dearest === undefined) return `${cap === "usd" ? "cost" : "tokens"} unknown`;
+    if (isUnknown(meters[cap])) return `${cap === "usd" ? "cost" : "tokens"} unknown`;
     return `${unknownCalls > 0 ? "at least " : ""}${format(spent[cap])}${limit}${unit}`;
   };
   return [

@@ -1,4 +1,6 @@
 import { expect, test } from "bun:test";
+import { cargo } from "../../plugins/detectors/cargo.ts";
+import { make } from "../../plugins/detectors/make.ts";
 import { Folder } from "../../src/discover/folder.ts";
 import { filesMatching } from "../../src/discover/glob.ts";
 import { runDetector } from "../../src/discover/project.ts";
@@ -47,4 +49,16 @@ test.each(["**/*.go", "*/*/*.go"])("%s reads a bounded number of folders", (glob
   folder.list = (path) => read.add(path) && list(path);
   expect([...filesMatching(folder, [glob])]).toEqual([]);
   expect(read.size).toBeWithin(100, 900);
+});
+
+test("broken TOML is reported with its line", async () => {
+  using project = new Project({ "Cargo.toml": "[package]\nname = cart\n" }, { git: false });
+  expect((await runDetector(cargo, project.dir)).unreadable).toEqual([
+    { file: "Cargo.toml", problem: "Not TOML: invalid value at line 2." },
+  ]);
+});
+
+test.if(process.platform === "linux")("of two makefiles, the one that make reads counts", async () => {
+  using project = new Project({ Makefile: "unread:\n", makefile: "read:\n" }, { git: false });
+  expect((await runDetector(make, project.dir)).tasks.map(({ name }) => name)).toEqual(["read"]);
 });

@@ -143,3 +143,8 @@ test("a name with a dot or a separator is refused", () => {
   const part = fc.stringMatching(/^[a-z-]{0,5}$/);
   fc.assert(fc.property(part, fc.constantFrom("/", "\\", ".", ":", "\n"), part, refused), { seed: 1 });
 });
+
+test("a no-break space that spoils a skill's front matter is named", async () => {
+  using shelf = new Shelf({ "refunds/SKILL.md": skill("refunds").replace(": ", ":\u00a0") });
+  await shelf.refused(["install", "../box/refunds"], "no-break space");
+});

@@ -1,4 +1,4 @@
-import { parse as parseToml } from "smol-toml";
+import { parse as parseToml, TomlError } from "smol-toml";
 import { EMPTY, type Tree } from "./tree.ts";
 
 function firstFrom(sorted: number[], least: number): number {
@@ -9,6 +9,17 @@ function firstFrom(sorted: number[], least: number): number {
     else high = middle;
   }
   return sorted[low] ?? least;
+}
+
+function parsed(text: string): unknown {
+  try {
+    return parseToml(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new Error(
+      `Not TOML: ${error.message.split("\n")[0]?.replace("Invalid TOML document: ", "")} at line ${error.line}.`,
+    );
+  }
 }
 
 /** The parser keeps no positions, so a key's line is its first use at or after its table's. */
@@ -32,5 +43,5 @@ export function toml(text: string): Tree {
       });
     return { ...EMPTY, line, entries };
   };
-  return wrap(parseToml(text), 1);
+  return wrap(parsed(text), 1);
 }

@@ -1,5 +1,6 @@
 import { LENSES } from "../../contract/council.ts";
 import { contractForReview } from "../../contract/for-review.ts";
+import { isUnknown } from "../../ledger/state.ts";
 import { type Review, review } from "../../loop/review.ts";
 import { EXIT_CODES } from "../../loop/stop.ts";
 import { reviewText } from "../../views/review.ts";
@@ -15,8 +16,7 @@ function exitOf({ verdict, halted }: Review): number {
 
 /** A sum that no call reported is null, never zero. */
 function spentOf({ campaign: { calls, spent, meters } }: Review): Record<string, number | null> {
-  const sum = (cap: "tokens" | "usd"): number | null =>
-    meters[cap].unknownCalls > 0 && meters[cap].dearest === undefined ? null : spent[cap];
+  const sum = (cap: "tokens" | "usd"): number | null => (isUnknown(meters[cap]) ? null : spent[cap]);
   return { calls, ms: spent.ms, tokens: sum("tokens"), usd: sum("usd") };
 }
 

@@ -1,5 +1,5 @@
 // The budget's bars.
-import type { Campaign } from "../../ledger/state.ts";
+import { type Campaign, isUnknown } from "../../ledger/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { dollars } from "../words.ts";
 import { clock } from "./now.ts";
@@ -23,9 +23,9 @@ function compact(count: number): string {
 
 function gaugesOf({ iterations, spent, meters, terms: { budget } }: Campaign): Gauge[] {
   function metered(label: string, cap: "tokens" | "usd", format: (figure: number) => string): Gauge {
-    const [{ unknownCalls, dearest }, limit] = [meters[cap], budget[cap]];
+    const [{ unknownCalls }, limit] = [meters[cap], budget[cap]];
     const of = limit === undefined ? "" : `/${format(limit)}`;
-    if (unknownCalls > 0 && dearest === undefined) return { label, figure: `unknown${of}` };
+    if (isUnknown(meters[cap])) return { label, figure: `unknown${of}` };
     return {
       label,
       figure: `${unknownCalls > 0 ? "≥" : ""}${format(spent[cap])}${of}`,
