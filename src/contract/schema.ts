@@ -63,7 +63,7 @@ export const SettingsSchema = section({
   memory: v.optional(section({ learnings: v.optional(Text) })),
 });
 
-export type Settings = v.InferOutput<typeof SettingsSchema>;
+type Settings = v.InferOutput<typeof SettingsSchema>;
 export type Criterion = v.InferOutput<typeof CriterionSchema>;
 /** Durations are in milliseconds. */
 export type Budget = v.InferOutput<typeof BudgetSchema>;

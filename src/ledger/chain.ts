@@ -11,7 +11,7 @@ export interface Link {
 
 export const ORIGIN: Link = { seq: 0, hash: "" };
 
-export class BrokenChain extends Error {}
+class BrokenChain extends Error {}
 
 const SEAL_LENGTH = ',"hash":"'.length + 64 + '"}'.length;
 

@@ -40,7 +40,7 @@ function testsOf(report: TestReport | undefined): Pick<Proven, "tests" | "report
 }
 
 /** What the runs of one check add up to. */
-export function resultOf(command: string, runs: JudgedRun[]): Proven {
+function resultOf(command: string, runs: JudgedRun[]): Proven {
   const codes = runs.map(({ code }) => code);
   const red = runs.findLast(({ code }) => code !== 0);
   const durationMs = runs.reduce((sum, run) => sum + run.durationMs, 0);

@@ -19,7 +19,7 @@ function hideUrl(word: string): string {
 }
 
 /** A word is shown only if it is plainly a name, a flag, a path or an address. */
-export function hideWord(word: string): string {
+function hideWord(word: string): string {
   if (/^[\w+:.-]{1,30}:\/\//.test(word)) return hideUrl(word);
   const [assignment] = /^[\w.-]{1,40}=(?=[^=])/.exec(word) ?? [];
   if (assignment) return looksRandom(assignment) ? HIDDEN : assignment + HIDDEN;
@@ -40,7 +40,7 @@ export interface Shown extends Item, Pick<Server, "transport" | "target"> {
 }
 
 /** What may be printed of a server: of its variables and headers, only the names. */
-export const shown = ({ cwd: _cwd, target, env, headers, ...rest }: Server): Shown => ({
+const shown = ({ cwd: _cwd, target, env, headers, ...rest }: Server): Shown => ({
   ...rest,
   target: hideWords(target),
   env: Object.keys(env),

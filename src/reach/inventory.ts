@@ -23,7 +23,7 @@ export interface Item extends Pick<Source, "agent" | "scope" | "file"> {
   enabled: boolean;
 }
 
-/** Holds secrets: print only what `shown` makes of it. */
+/** Holds secrets: print only what `shownInventory` makes of it. */
 export interface Server extends Item {
   transport: "stdio" | "http" | "sse";
   /** The command's words, or the URL alone. */

@@ -92,7 +92,7 @@ mod tests {
 };
 
 /** A loop of one iteration, whose checker passes everything. `before` runs after the first commit. */
-export function sampleLoop(sample, { maker, check = sample.check, holdout, files, before, contract }) {
+function sampleLoop(sample, { maker, check = sample.check, holdout, files, before, contract }) {
   const loop = new Loop({
     project: sample.project,
     files,
