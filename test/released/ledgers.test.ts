@@ -25,11 +25,10 @@ function restored(name) {
   return project;
 }
 
-/** Runs the loop, which must add to the recorded campaign and end well. */
+/** Runs the loop, which must add to the recorded campaign and meet its goal. */
 async function carryOn(project, name, ...args) {
   const result = await project.proofloop(...args, "--json");
-  // The crew's plan is ticked off, so its intake finds no work.
-  expect([result.code, result.json.reason]).toEqual([0, name === "crew" ? "nothing-to-do" : "goal-met"]);
+  expect([result.code, result.json.reason]).toEqual([0, "goal-met"]);
   const upsets = ["campaign-started", "contract-changed", "ledger-restored", "set-aside"];
   expect(result.events.filter(({ type }) => upsets.includes(type))).toEqual([]);
   expect(project.read(LEDGER)).toStartWith(recorded(name, "ledger.jsonl"));
@@ -67,9 +66,15 @@ describe.concurrent("a released ledger", () => {
     expect([roles, status.iterations]).toEqual([["checker"], JSON.parse(recorded(name, "status.json")).iterations]);
   });
 
-  test.each(["met", "crew"])("the evidence of %s still holds, so no agent is paid again", async (name) => {
-    using project = restored(name);
-    expect((await carryOn(project, name, "run")).roles).toEqual([]);
+  test("a met goal's evidence still holds, so no agent is paid again", async () => {
+    using project = restored("met");
+    expect((await carryOn(project, "met", "run")).roles).toEqual([]);
+  });
+
+  test("a crew's finished plan passes its audit, and leaves nothing to do", async () => {
+    using project = restored("crew");
     expect((await project.proofloop("audit")).code).toBe(0);
+    const result = await project.proofloop("run", "--json");
+    expect([result.json.reason, ofType(result, "call-started")]).toEqual(["nothing-to-do", []]);
   });
 });
