@@ -19,6 +19,7 @@ const TASKS = {
   demo: [build, [binary, "demo"]],
   test: [build, [bun, "test", "--timeout=120000", "--max-concurrency=3"]],
   "test:agents": [build, [bun, "scripts/test-agents.ts"]],
+  "test:install": [build, [bun, "test", "--timeout=240000", "./test/install/installs.npm.ts"]],
   "test:deno": [[bun, "test", "--timeout=240000", "./test/deno/plugins.deno.ts"]],
   release: [[bun, "scripts/release/main.ts"]],
   "test:release": [[bun, "scripts/release/try.ts"]],
