@@ -1,4 +1,4 @@
-import { homedir } from "node:os";
+import { constants, homedir } from "node:os";
 import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { echoFilter, ignoresHangUp, onNpxGone } from "./starter.ts";
@@ -43,6 +43,9 @@ export function settingsFolders(): { desktop: string; xdg: string } {
   if (process.platform === "darwin") return { desktop: join(homedir(), "Library", "Application Support"), xdg };
   return { desktop: (WINDOWS && process.env.APPDATA) || xdg, xdg };
 }
+
+/** The exit code by which a shell reports death by `signal`. */
+export const exitOfSignal = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
 
 /** Calls `handler` in place of dying on Ctrl-C, a termination request or a closed terminal. Returns the undo. */
 export function onTermination(handler: (signal: NodeJS.Signals) => void): () => void {

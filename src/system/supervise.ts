@@ -1,12 +1,11 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { constants } from "node:os";
 import { resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { endDescendants, findDescendants, MARK_VARIABLE } from "./descendants.ts";
 import { after } from "./duration.ts";
 import { LineSplitter } from "./lines.ts";
-import { type Env, paceGarbage, WINDOWS } from "./runtime.ts";
+import { type Env, exitOfSignal, paceGarbage, WINDOWS } from "./runtime.ts";
 import { OWN_MARK, watch } from "./watchdog.ts";
 import { which } from "./which.ts";
 
@@ -94,7 +93,7 @@ export async function supervise(job: Job): Promise<Exit> {
   const child = await launch(program, args, { cwd: job.cwd, env, stdio: [input, "pipe", "pipe"] });
   const exited = new Promise<number>((done) => {
     child.once("error", () => done(126));
-    child.once("exit", (code, signal) => done(code ?? 128 + constants.signals[signal ?? "SIGKILL"]));
+    child.once("exit", (code, signal) => done(code ?? exitOfSignal(signal ?? "SIGKILL")));
   });
   if (!child.pid || !child.stdout || !child.stderr) return exit(await exited, "missing");
 

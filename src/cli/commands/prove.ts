@@ -1,4 +1,3 @@
-import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import { findContract } from "../../contract/find.ts";
 import type { Proof } from "../../ledger/events.ts";
@@ -7,7 +6,7 @@ import { Refusal } from "../../system/errors.ts";
 import { findUp } from "../../system/files.ts";
 import { BoundedLog } from "../../system/log.ts";
 import { type Places, prepare, STATE_FOLDER } from "../../system/places.ts";
-import { onTermination } from "../../system/runtime.ts";
+import { exitOfSignal, onTermination } from "../../system/runtime.ts";
 import { redactorFor } from "../../system/secrets.ts";
 import { which } from "../../system/which.ts";
 import { maskLines } from "../../views/masks.ts";
@@ -63,7 +62,7 @@ export const command: Command = defineCommand({
     const logPath = places && `logs/prove-${Date.now()}-${process.pid}.log`;
     const log = places && logPath ? logIn(places, logPath) : undefined;
     const controller = new AbortController();
-    onTermination((signal) => controller.abort(128 + constants.signals[signal]));
+    onTermination((signal) => controller.abort(exitOfSignal(signal)));
 
     // One argument that names no program is a command line in quotes.
     const [first = ""] = args;

@@ -1,10 +1,9 @@
 // `status --watch`: follows a run from another process, through its ledger.
-import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Follower } from "../../ledger/follow.ts";
 import type { State } from "../../ledger/state.ts";
 import type { Places } from "../../system/places.ts";
-import { onTermination } from "../../system/runtime.ts";
+import { exitOfSignal, onTermination } from "../../system/runtime.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { jsonAudience, textAudience } from "./audience.ts";
 
@@ -58,5 +57,5 @@ export async function watch(places: Places, { json, next, contract }: WatchOptio
     await sleep(POLL_MS);
   }
   audience.leave(live);
-  return signalled ? 128 + constants.signals[signalled] : 0;
+  return signalled ? exitOfSignal(signalled) : 0;
 }
