@@ -28,6 +28,7 @@ export function inline(text: string): string {
   return pieces
     .map(({ text, code }) => (code ? codeSpans(text) : text.replace(/[\\`*_[\]<>|&~#]/g, "\\$&")))
     .join("")
+    .trim()
     .replace(/^[-+=:]/, "\\$&")
     .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 }

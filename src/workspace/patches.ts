@@ -52,6 +52,9 @@ function readOutput(output: string): { files: FileDiff[]; patch: string } {
   return { files, patch: output.slice(end + 1) };
 }
 
+/** git quotes the start of a nearby line after a hunk's range, and half a secret cannot be recognised. */
+const bare = (line: string): string => /^@@ [^@]+@@/.exec(line)?.[0] ?? line;
+
 /** The lines of each file's patch. A file that became a link has two patches under one heading. */
 function sectionsOf(patch: string): string[][] {
   const sections: string[][] = [];
@@ -62,7 +65,7 @@ function sectionsOf(patch: string): string[][] {
       [heading, inHunk] = [line, false];
     }
     inHunk ||= line.startsWith("@@");
-    if (inHunk ? line !== "" : /^(?:old|new) mode|^(?:new|deleted) file/.test(line)) sections.at(-1)?.push(line);
+    if (inHunk ? line !== "" : /^(?:old|new) mode|^(?:new|deleted) file/.test(line)) sections.at(-1)?.push(bare(line));
   }
   return sections;
 }

@@ -61,8 +61,7 @@ esac`;
 const CHECKER = `${spend({ inputTokens: 14_000, outputTokens: 900, usd: 0.15 })}
 if grep -q '$2 \\* 10' src/discount.sh; then cat "$BOX/fail"; else cat "$BOX/pass"; fi`;
 
-export const QUESTION =
-  "Is VAT rounded on each line, or once on the whole order? The two differ by a cent on some orders.";
+const QUESTION = "Is VAT rounded on each line, or once on the whole order? The two differ by a cent on some orders.";
 
 /** `markup` is added to every text that a user or an agent writes. */
 export function night(markup = "", settings = {}) {
@@ -113,3 +112,12 @@ export function night(markup = "", settings = {}) {
   loop.sh("git init -q; git add -A; git commit -qm start");
   return loop;
 }
+
+/** Short enough at its start to fit into a file's name. */
+export const MARKUP = [
+  "<img src=x onerror=alert(1)>",
+  `"'></pre></details></style></title><script>alert(2)</script><h1>big</h1><!--`,
+  "[link](https://example.com) ![picture](https://example.com/x.png) www.example.com me@example.com @someone #12",
+  "| cell | ``` ~~~ &lt; \u202e \x1b[31m",
+  "w".repeat(120),
+].join(" ");

@@ -66,7 +66,7 @@ export const command: Command = defineCommand({
     if (flags.out && flags.out !== "-") return print(writeOut(resolve(flags.out), WRITERS[format](report)));
     if (format === "json") return printJson(report);
     if (format === "markdown" || flags.out) return print(WRITERS[format](report).trimEnd());
-    if (!report.ledger) throw new Refusal("There is nothing to report: this loop has not run.", report.summary.next);
+    if (!report.ledger) return print(`There is nothing to report: this loop has not run.\n${report.summary.next}`);
     return print(saveReport(places, report, campaign === undefined ? undefined : `report-${campaign}.html`));
   },
 });

@@ -3,7 +3,7 @@ import { clip, counted, oneLine } from "../../system/text.ts";
 import type { Diff } from "../../workspace/patches.ts";
 import { block, code, type Markdown, md } from "../markdown-text.ts";
 import { proofWords } from "../words.ts";
-import { type Label, outcomeLabel, SIGNS, STATUSES, VERDICTS } from "./labels.ts";
+import { type Label, STATUSES, type Tone, VERDICTS } from "./labels.ts";
 import type { CriterionReport, GateReport, Report } from "./model.ts";
 import type { OpenQuestion } from "./outcome.ts";
 import * as phrase from "./phrases.ts";
@@ -12,6 +12,8 @@ import { countTables, iterationTable, type Table } from "./tables.ts";
 import type { Chapter } from "./timeline.ts";
 
 const ITERATIONS_TABLED = 50;
+
+const SIGNS: Record<Tone, string> = { good: "✅", bad: "❌", warn: "⚠️", ask: "❓", plain: "⏳" };
 
 const signed = ({ text, tone }: Label): string => `${SIGNS[tone]} ${text}`;
 
@@ -75,19 +77,17 @@ function patch(diff: Diff): Markdown {
 }
 
 const rejection = ({ title, figures, gist, keptAs = "", accepted, diff }: Chapter): Markdown =>
-  md`**${title}**, on ${figures?.criterion} (${outcomeLabel(figures?.outcome ?? null).text}): ${gist}
+  md`**${title}**, on ${figures?.criterion} · ${gist}
 
 ${accepted ? "A person accepted it after all. Kept" : "Kept"} as ${code(keptAs)}\n\n${diff && patch(diff)}`;
 
-function changes(report: Report, diff: Diff): Markdown {
+function changes(diff: Diff): Markdown {
   const files = diff.files.map((file) => {
-    const counts = file.withheld === "binary" ? "binary, or over 2 MB" : `+${file.added} −${file.removed}`;
+    const counts = file.withheld === "binary" ? "(binary, or over 2 MB)" : `(+${file.added} −${file.removed})`;
     return md`- ${code(oneLine(phrase.fileName(file)))} ${counts}\n`;
   });
   const more = diff.changed - files.length;
-  return md`### Changes\n\nSince the baseline: ${phrase.diffWords(diff)} ${phrase.landingWords(report)}
-
-${within(3000, files, "file")}${more > 0 && md`- ${counted(more, "more file")}\n`}\n`;
+  return md`### Changes\n\n${within(3000, files, "file")}${more > 0 && md`- ${counted(more, "more file")}\n`}\n`;
 }
 
 /** The rooms of its parts add up to less than the 65,536 characters that GitHub takes. */
@@ -97,12 +97,16 @@ export function markdownReport(report: Report): string {
   const [rejected, shown] = [timeline.filter(({ keptAs }) => keptAs), new Set(timeline.map(({ keptAs }) => keptAs))];
   const earlier = report.rejected.filter(({ ref }) => !shown.has(ref)).length;
   const unmetFirst = criteria.toSorted((a, b) => Number(a.status === "met") - Number(b.status === "met"));
-  const rows = [figures.map(({ value, of }) => (of ? `${value} of ${of}` : value)), figures.map(({ note }) => note)];
+  const rows = [
+    figures.map(({ value, of }) => (of ? `${value} of ${of}` : value)),
+    figures.map(({ notes }) => notes.join(", ")),
+  ];
   const lines = [
     summary.detail && md`${oneLine(summary.detail, 600)}\n\n`,
     goal !== null && md`**Goal:** ${oneLine(goal, 400)}\n\n`,
+    work && md`**Work:** ${phrase.workWords(report)}\n\n`,
     md`**Next:** ${oneLine(summary.next, 800)}\n\n`,
-  ].filter((line) => typeof line === "object");
+  ].flatMap((line) => line || []);
   const tables = [iterationTable(metrics, ITERATIONS_TABLED), ...countTables(metrics)].map(table);
   const notes = remarks.map((remark) => md`- ${oneLine(remark, 600)}\n`);
   const page = md`## ${SIGNS[summary.label.tone]} ${summary.headline}
@@ -113,7 +117,7 @@ ${within(5000, lines, "line")}${titled("Waiting for you", questions, within(8000
   titled("Criteria and evidence", criteria, within(18_000, unmetFirst.map(criterion), "criterion", "criteria")),
   within(2000, gates.map(gate), "gate"),
   titled("Pointed out by the guard", notes, md`${within(5000, notes, "remark")}\n`),
-  work?.diff && changes(report, work.diff),
+  work?.diff && work.diff.changed > 0 && changes(work.diff),
   titled("Attempts set aside", rejected, within(12_000, rejected.toReversed().map(rejection), "attempt")),
   earlier > 0 && md`${counted(earlier, "earlier attempt")} set aside: see ${code(`${report.command} --json`)}\n\n`,
   work && md`### Metrics\n\n${within(9000, tables, "table")}`,

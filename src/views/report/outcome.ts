@@ -39,7 +39,15 @@ export function summaryOf(state: State, liveness: Liveness, contract: string | u
   if (liveness.running)
     return summary({ text: "Running", tone: "plain" }, now, "This is the campaign so far. The page does not update.");
   if (liveness.stopRequest) return summary(REASONS.stopped, HEADLINES.stopped, liveness.stopRequest);
-  if (ending) return summary(REASONS[ending.reason], HEADLINES[ending.reason], ending.detail);
+  if (ending) {
+    // The questions have a place of their own.
+    const asked = questionsOf(state, contract).slice(0, 100);
+    const detail = asked.reduce(
+      (rest, { criterion, question }) => rest.replace(`${criterion}: ${question}`, ""),
+      ending.detail,
+    );
+    return summary(REASONS[ending.reason], HEADLINES[ending.reason], forContract(detail.trim(), contract));
+  }
   if (refusal) return summary({ text: "Refused", tone: "bad" }, "The last run was refused.", refusal);
   if (run) return summary({ text: "Crashed", tone: "bad" }, now);
   return summary({ text: campaign ? "Paused" : "Not started", tone: "plain" }, now);

@@ -1,7 +1,7 @@
 // The sentences that the HTML and the Markdown share.
 import type { Finding } from "../../ledger/events.ts";
 import { formatDuration } from "../../system/duration.ts";
-import { counted } from "../../system/text.ts";
+import { counted, oneLine } from "../../system/text.ts";
 import type { Diff, FileDiff } from "../../workspace/patches.ts";
 import { shortHash } from "../words.ts";
 import { callsWithout, costWords, figureWords, unitFor } from "./cost.ts";
@@ -15,12 +15,12 @@ export interface KeyFigure {
   value: string;
   /** What the value is a part of. */
   of?: string;
-  note: string;
+  notes: string[];
   /** From 0 to 1. */
   share?: number;
 }
 
-const list = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(", ");
+const present = (...parts: (string | false | undefined)[]): string[] => parts.flatMap((part) => part || []);
 
 function costFigure({ metrics: { total }, budget }: Report): KeyFigure {
   const unit = unitFor(total);
@@ -30,9 +30,11 @@ function costFigure({ metrics: { total }, budget }: Report): KeyFigure {
     value: costWords(total, unit),
     of: cap === undefined || figure === null ? undefined : figureWords(cap, unit),
     share: cap === undefined || figure === null ? undefined : figure / cap,
-    note: list(
-      unit === "tokens" ? "cost unknown" : total.tokens !== null && `${costWords(total, "tokens")} tokens`,
-      silent > 0 && `no figure from ${silent} of ${counted(total.calls, "call")}`,
+    notes: present(
+      unit === "tokens"
+        ? "cost unknown"
+        : total.tokens !== null && `${costWords(total, "tokens").replace("at least ", "≥ ")} tokens`,
+      silent > 0 && `${counted(silent, "call")} gave no figure`,
     ),
   };
 }
@@ -50,7 +52,7 @@ export function keyFigures(report: Report): KeyFigure[] {
       value: `${met}`,
       of: `${criteria.length}`,
       share: met / Math.max(1, criteria.length),
-      note: list(...rest) || "with nothing left open",
+      notes: rest.length > 0 ? [rest.join(", ")] : ["none left open"],
     },
     costFigure(report),
     {
@@ -58,18 +60,20 @@ export function keyFigures(report: Report): KeyFigure[] {
       value: figureWords(iterations, "tokens"),
       of: figureWords(budget.iterations, "tokens"),
       share: iterations / budget.iterations,
-      note: `in ${formatDuration(spent.ms)} of ${formatDuration(budget.time)}`,
+      notes: [`in ${formatDuration(spent.ms)} of ${formatDuration(budget.time)}`],
     },
     {
       name: "Defects caught",
       value: figureWords(check + guard + checker, "tokens"),
-      note: `${check} by a check, ${guard} by the guard, ${checker} by the checker`,
+      notes: [`${check} by a check`, `${guard} by the guard`, `${checker} by the checker`],
     },
   ];
 }
 
 export const treeWords = ({ tree = "", stale }: Dated<{ tree?: string }>): string =>
   stale ? `stale, made on tree \`${shortHash(tree)}\`` : `on the latest tree, \`${shortHash(tree)}\``;
+
+export const STALE_VERDICT = "The work has changed since, so the checker sees it again before the goal counts as met.";
 
 export function gateLabel({ proof, binding }: GateReport): Label {
   if (!proof) return { text: "Not run", tone: "plain" };
@@ -78,7 +82,7 @@ export function gateLabel({ proof, binding }: GateReport): Label {
 }
 
 export const findingKind = ({ severity, lens, outOfScope }: Finding): string =>
-  list(severity, lens, outOfScope && "out of scope");
+  present(severity, lens, outOfScope && "out of scope").join(", ");
 
 export function failingWords(health: Health | null): string {
   if (!health || health.failingTests === null) return "unknown";
@@ -105,29 +109,25 @@ export function omissionWords({ withheld, linesLeftOut, lines }: FileDiff): stri
 export const fileName = ({ path, renamedFrom }: FileDiff): string => (renamedFrom ? `${renamedFrom} → ${path}` : path);
 
 /** Where the work is. */
-export function landingWords({ work, workspace }: Report): string {
+function landingWords({ work, workspace }: Report): string {
   if (!work?.landedCommit) return "Nothing has landed.";
   const place = workspace?.branch ? `on the branch \`${workspace.branch}\`` : "as a snapshot";
-  return `Last landed: \`${shortHash(work.landedCommit)}\`, ${place}.`;
+  return `Landed up to \`${shortHash(work.landedCommit)}\` ${place}.`;
 }
+
+export const workWords = (report: Report): string =>
+  report.work?.diff ? `${diffWords(report.work.diff)} ${landingWords(report)}` : "";
 
 /** What came of a chapter. */
 export function gistOf({ gist, figures, steps }: Chapter): string {
   if (gist) return gist;
-  if (figures) return steps.find(({ label }) => label === "changed")?.text ?? "";
-  const labels = Map.groupBy(steps, ({ label }) => label);
-  const proofs = [...(labels.get("check") ?? []), ...(labels.get("gate") ?? [])];
+  const change = steps.find(({ label }) => label === "changed");
+  if (figures) return change ? `Changed ${change.text}` : "";
+  const proofs = steps.filter(({ label }) => label === "check" || label === "gate");
   const red = proofs.filter(({ tone }) => tone === "bad").length;
-  return list(
-    proofs.length > 0 && `${red} of ${counted(proofs.length, "proof")} red`,
-    ...["verdict", "answer", "steering", "contract", "accepted", "note"].flatMap((label) =>
-      labels.has(label) ? counted(labels.get(label)?.length ?? 0, NOUNS[label] ?? label) : [],
-    ),
-    labels
-      .get("run")
-      ?.findLast(({ text }) => text.startsWith("Ended"))
-      ?.text.replace(/^Ended, ([^.]+).*/s, "the run ended $1"),
+  const news = steps.filter((step) => !step.routine && !proofs.includes(step));
+  const parts = news.map(({ label, text }) => `${label}: ${oneLine(text.split("\n", 1).join(), 100)}`);
+  return oneLine(
+    [...(proofs.length > 0 ? [`${red} of ${counted(proofs.length, "proof")} red`] : []), ...parts].join(" · "),
   );
 }
-
-const NOUNS: Record<string, string> = { steering: "hint", contract: "contract change", accepted: "accepted attempt" };

@@ -4,7 +4,7 @@ import type { State } from "../../ledger/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, counted, oneLine } from "../../system/text.ts";
 import { describeEvent } from "../event-lines.ts";
-import { proofWords } from "../words.ts";
+import { HEADLINES, proofWords } from "../words.ts";
 import { costOfCall, priceWords } from "./cost.ts";
 import { REASONS, type Tone, VERDICTS } from "./labels.ts";
 
@@ -24,6 +24,8 @@ export interface Step {
   said?: string;
   output?: string;
   reasoning?: Reasoning;
+  /** Not worth a place in the chapter's gist. */
+  routine?: true;
 }
 
 export function reasoningOf({ evidence, findings }: Pick<Verdict, "evidence" | "findings">): Reasoning {
@@ -67,17 +69,19 @@ const RULES: Rules = {
   "crew-started": nothing,
   "call-started": nothing,
   tool: nothing,
-  "run-started": () => step("run", "plain", "Started."),
-  "run-refused": ({ detail }) => step("run", "bad", `Refused. ${detail}`),
-  "run-ended": ({ reason, detail }) => step("run", REASONS[reason].tone, `Ended, ${reason}. ${detail}`),
+  "run-started": () => step("run", "plain", "Started.", { routine: true }),
+  "run-refused": ({ detail }) => step("refused", "bad", detail),
+  "run-ended": ({ reason, detail }) => step("ended", REASONS[reason].tone, `${HEADLINES[reason]}\n${detail}`),
   "call-ended"(event, state) {
     const { role, ended, exit, failure, durationMs = 0, usage } = event;
     if (ended !== "exited" || exit !== 0 || failure) return asInTerminal(event, state, "warn");
-    return step(role, "plain", `Worked for ${formatDuration(durationMs)}, ${priceWords(costOfCall(usage))}.`);
+    return step(role, "plain", `Worked for ${formatDuration(durationMs)}, ${priceWords(costOfCall(usage))}.`, {
+      routine: true,
+    });
   },
-  attempt: ({ changed, files, account }) =>
-    step("changed", "plain", changed ? `${counted(changed, "file")}: ${oneLine(files.join(", "), 300)}` : "Nothing.", {
-      said: account,
+  attempt: ({ changed, files, account, blocked }) =>
+    step("changed", "plain", changed ? `${counted(changed, "file")}: ${oneLine(files.join(", "), 300)}` : "nothing", {
+      said: blocked ? undefined : account,
     }),
   proof: (proof) =>
     step(
@@ -87,6 +91,7 @@ const RULES: Rules = {
       { output: proof.green ? undefined : outputOf(proof.excerpt) },
     ),
   "set-aside": ({ summary }) => step("set aside", "bad", summary),
+  shelved: (event, state) => asInTerminal(event, state, "warn"),
   remarks({ remarks, watch }) {
     const text = [...remarks, ...(watch ? [watch.summary] : [])].join("\n");
     return text ? step("guard", remarks.length > 0 || watch?.result !== "red" ? "warn" : "good", text) : undefined;

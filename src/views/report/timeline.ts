@@ -37,6 +37,7 @@ export class Timeline {
   private readonly open = new Map<string, { chapter: Chapter; since: number }>();
   /** The criterion of each maker's call under way, by its log. */
   private readonly makers = new Map<string | undefined, string>();
+  private remarked = new Set<string>();
   /** The step that sums up the checks which an iteration left as they were. */
   private others: { step: Step; green: Set<string>; red: Set<string> } | undefined;
 
@@ -64,7 +65,7 @@ export class Timeline {
       if (refuted) refuted.keptAs = event.ref;
     }
     if (current && event.type === "proof" && this.sumUp(event, current.chapter, campaign)) return;
-    const step = stepOf(event, state);
+    const step = stepOf(event.type === "remarks" ? this.unheard(event) : event, state);
     if (step) append(current?.chapter ?? this.between(event.at), step);
   }
 
@@ -92,11 +93,27 @@ export class Timeline {
   private note(event: LedgerEvent, chapter: Chapter, { open, crew }: Campaign): void {
     if (event.type === "attempt" && open && open.tree !== event.tree)
       chapter.span = { from: open.tree, to: event.tree };
-    else if (event.type === "set-aside") Object.assign(chapter, { keptAs: event.ref, gist: oneLine(event.summary) });
+    else if (event.type === "set-aside")
+      Object.assign(chapter, {
+        keptAs: event.ref,
+        gist: oneLine(`${event.cause === "violation" ? "Violation: " : ""}${event.summary}`),
+      });
     else if (event.type === "parked") chapter.gist ||= oneLine(event.question);
     else if (event.type === "kept" && crew && !open?.attempt && event.ref.includes("-lane-"))
       Object.assign(chapter, { keptAs: event.ref, span: { from: crew.tree, to: event.ref } });
     else if (event.type === "iteration-ended") chapter.gist ||= oneLine(event.summary ?? "");
+  }
+
+  /** The guard repeats its remarks for as long as they hold. */
+  private unheard(event: LedgerEvent<"remarks">): LedgerEvent<"remarks"> {
+    const [known, { remarks, watch }] = [this.remarked, event];
+    this.remarked = new Set([...remarks, watch?.summary ?? ""]);
+    const fresh = remarks.filter((remark) => !known.has(remark));
+    return {
+      ...event,
+      remarks: fresh,
+      watch: watch && known.has(watch.summary) && fresh.length === 0 ? undefined : watch,
+    };
   }
 
   /** Every iteration proves every check. Those of other criteria are news only when they change. */

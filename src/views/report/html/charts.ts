@@ -43,8 +43,8 @@ export function failingChart({ baseline, iterations }: Metrics): Html {
     }),
   );
   const title = tests ? "Failing tests" : "Red checks";
-  const course = `${count(baseline)} at the baseline, ${count(points.at(-1)?.health ?? null)} at the end`;
-  const note = `After each iteration: ${course}.${tests ? "" : " No test runner gave a count."}`;
+  const course = `${count(baseline)} at the baseline, ${count(points.at(-1)?.health ?? null)} after the last iteration`;
+  const note = `${course}.${tests ? "" : " No test runner gave a count."}`;
   return figure(title, note, columnChart(`${title}: ${course}.`, columns, compact));
 }
 
@@ -69,8 +69,8 @@ export function spendChart({ iterations, outsideIterations, total }: Metrics): H
   if (totalOf(outsideIterations).calls > 0) columns.push(column("other", "Outside iterations", [outsideIterations]));
   const title = unit === "usd" ? "Spend, in dollars" : "Spend, in tokens";
   const format = (value: number): string => (unit === "usd" && value < 100 ? value.toFixed(2) : compact(value));
-  const legend = html`<span class="key first"></span>Maker below, <span class="key second"></span>checker above.
-${iterations.length > COLUMNS && "A column sums several iterations."}
-${callsWithout(total, unit) > 0 && "A ? or ≥ marks calls without a figure."}`;
+  const legend = html`<span class="key first"></span>Maker (below) <span class="key second"></span>Checker (above)
+${iterations.length > COLUMNS && html`<br>A column sums several iterations.`}
+${callsWithout(total, unit) > 0 && html`<br>? and ≥ mark calls that gave no figure.`}`;
   return figure(title, legend, columnChart(`${title}, by iteration: ${priceWords(total)} in all.`, columns, format));
 }

@@ -5,7 +5,7 @@ import { type Html, html } from "../../markup.ts";
 import { proofWords } from "../../words.ts";
 import { STATUSES, type Tone, VERDICTS } from "../labels.ts";
 import type { CriterionReport, Dated, GateReport, Report } from "../model.ts";
-import { gateLabel, treeWords } from "../phrases.ts";
+import { gateLabel, STALE_VERDICT, treeWords } from "../phrases.ts";
 import { outputOf, reasoningOf } from "../steps.ts";
 import { badge, type Content, leftOut, output, prose, reasoning, section, sign } from "./parts.ts";
 
@@ -47,6 +47,7 @@ function facts({ check, proof, verdict, observed, needs, status }: CriterionRepo
           "Verdict",
           verdict.stale ? "warn" : VERDICTS[verdict.verdict].tone,
           html`<p>${VERDICTS[verdict.verdict].text} by the checker ${dating(verdict)}</p>`,
+          status === "stale" && verdict.stale && html`<p class="soft">${STALE_VERDICT}</p>`,
           reasoning(reasoningOf(verdict)),
         )
       : fact("Verdict", "plain", html`<p class="soft">None yet.</p>`),

@@ -11,7 +11,7 @@ function file(one: FileDiff, open: boolean): Html {
   const name = html`<code>${fileName(one)}</code>`;
   const counts = html`<span class="counts"><span class="good">+${added}</span> <span class="bad">−${removed}</span></span>`;
   if (lines.length === 0)
-    return html`<div class="file"><p>${name} <span class="soft">${omission}</span>${added + removed > 0 && counts}</p></div>`;
+    return html`<div class="file"><p>${name} <span class="soft why">${omission}</span>${added + removed > 0 && counts}</p></div>`;
   return html`<details class="file"${open && html` open`}><summary>${name}${counts}</summary>
 <pre>${lines.map((line) => html`<span class="${KINDS[line.charAt(0)] ?? "hunk"}">${line}\n</span>`)}</pre>
 ${omission && html`<p class="omitted">${omission}</p>`}</details>`;

@@ -3,7 +3,7 @@ import { clip, counted, oneLine } from "../../../system/text.ts";
 import { type Html, html } from "../../markup.ts";
 import type { Report } from "../model.ts";
 import type { OpenQuestion } from "../outcome.ts";
-import { type KeyFigure, keyFigures } from "../phrases.ts";
+import { type KeyFigure, keyFigures, workWords } from "../phrases.ts";
 import { badge, type Content, command, leftOut, output, prose } from "./parts.ts";
 
 const QUESTIONS_SHOWN = 20;
@@ -19,13 +19,13 @@ function question({ criterion, question, by, options, command: inWords }: OpenQu
   )}</ul></article>`;
 }
 
-function figure({ name, value, of, note, share }: KeyFigure): Html {
+function figure({ name, value, of, notes, share }: KeyFigure): Html {
   const width = (Math.min(1, share ?? 0) * 100).toFixed(1);
   const meter = html`<svg class="meter" aria-hidden="true"><rect width="${width}%" height="100%"/></svg>`;
   const [, bound, amount] = /^(at least )?(.*)$/.exec(value) ?? [];
   return html`<div><dt>${name}</dt><dd>
 <p class="value">${bound && html`<small>${bound}</small>`}${amount}${of && html` <small>of ${of}</small>`}</p>
-${share !== undefined && meter}<p class="note">${note}</p></dd></div>`;
+${share !== undefined && meter}${notes.map((note) => html`<p class="note">${note}</p>`)}</dd></div>`;
 }
 
 function goalOf(goal: string | null): Content {
@@ -38,14 +38,12 @@ function goalOf(goal: string | null): Content {
 export function opening(report: Report): Html {
   const { summary, questions, goal, remarks } = report;
   const figures = keyFigures(report);
-  // The ending's detail lists the questions, which have their own place.
-  const repeats =
-    report.reason === "needs-human" && questions.some(({ question }) => summary.detail.includes(question));
   const weigh = html`<a href="#remarks">${counted(remarks.length, "remark")} from the guard</a>, before you merge.`;
   return html`<section class="opening" aria-labelledby="outcome">
 ${badge(summary.label)}<h1 id="outcome">${summary.headline}</h1>
-${!repeats && summary.detail && html`<p class="detail text">${prose(summary.detail)}</p>`}
+${summary.detail && html`<p class="detail text">${prose(summary.detail)}</p>`}
 <div class="lines">${goalOf(goal)}
+${report.work && html`<div class="line"><b>Work</b><p>${prose(workWords(report))}</p></div>`}
 <div class="line next"><b>Next</b><p class="text">${prose(summary.next)}</p></div>
 ${remarks.length > 0 && html`<div class="line"><b>Read</b><p>${weigh}</p></div>`}</div>
 ${questions.slice(0, QUESTIONS_SHOWN).map(question)}${leftOut(questions.length - QUESTIONS_SHOWN, "more question")}

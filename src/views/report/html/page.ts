@@ -5,13 +5,13 @@ import { type Html, html, trusted } from "../../markup.ts";
 import { shortHash } from "../../words.ts";
 import { REASONS } from "../labels.ts";
 import type { Report } from "../model.ts";
-import { diffWords, landingWords } from "../phrases.ts";
+import { diffWords } from "../phrases.ts";
 import { countTables, iterationTable, type Table } from "../tables.ts";
 import { failingChart, spendChart } from "./charts.ts";
 import { criteriaSection } from "./criteria.ts";
 import { diffFiles } from "./diff.ts";
 import { opening } from "./opening.ts";
-import { type Content, leftOut, prose, section, table, time } from "./parts.ts";
+import { type Content, leftOut, section, table, time } from "./parts.ts";
 import { STYLE } from "./style.ts";
 import { timelineSection } from "./timeline.ts";
 
@@ -26,7 +26,7 @@ const tableOf = ({ title, heads, rows, words, leftOut: more }: Table): Html =>
 function workSection(report: Report): Content {
   const diff = report.work?.diff;
   if (!diff) return false;
-  const lead = html`<p class="lead">Since the baseline: ${diffWords(diff)} ${prose(landingWords(report))}</p>`;
+  const lead = html`<p class="lead">From the baseline to the latest tree. ${diffWords(diff)}</p>`;
   return section("changes", "Changes", lead, diffFiles(diff, false));
 }
 
@@ -35,7 +35,7 @@ const metricsSection = ({ metrics }: Report): Html =>
     "metrics",
     "Metrics",
     html`<div class="charts">${failingChart(metrics)}${spendChart(metrics)}</div>
-<div class="counts-row">${countTables(metrics).map((one) => html`<div class="card">${tableOf(one)}</div>`)}</div>
+<div class="counts-row">${countTables(metrics).map((one) => html`<div class="card"><h3>${one.title}</h3>${tableOf(one)}</div>`)}</div>
 <details class="card figures-table"${metrics.iterations.length <= 25 && html` open`}><summary>Each iteration, in figures</summary>
 ${tableOf(iterationTable(metrics, ITERATIONS_TABLED))}</details>`,
   );

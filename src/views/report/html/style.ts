@@ -27,7 +27,11 @@ a{color:var(--ask);text-underline-offset:.2em}
 code,pre{font-family:var(--mono);font-size:.8125rem;font-weight:400}
 code{padding:.1em .35em;border-radius:4px;background:var(--sunk);color:var(--ink)}
 pre{white-space:pre-wrap;tab-size:4}
-summary{cursor:pointer}
+summary{cursor:pointer;list-style:none}
+summary::-webkit-details-marker{display:none}
+summary::before{content:"";display:inline-block;width:.3rem;height:.3rem;margin:0 .55rem .08rem 0;
+border:solid var(--soft);border-width:0 1.5px 1.5px 0;transform:rotate(-45deg)}
+[open]>summary::before{transform:translateY(-1px) rotate(45deg)}
 .text{white-space:pre-line}
 .soft,.lead{color:var(--soft)}
 .stale{color:var(--warn);font-weight:600}
@@ -86,7 +90,9 @@ border:1px solid var(--rule);border-radius:10px;background:var(--rule)}
 .diff{overflow:hidden;border:1px solid var(--rule);border-radius:10px;background:var(--card)}
 .file+.file{border-top:1px solid var(--rule)}
 .file>summary,div.file>p{padding:.5rem 1rem;font-size:.8125rem}
-div.file>p{padding-left:1.85rem}
+div.file>p{padding-left:1.95rem}
+.why{display:inline-block}
+div.file code{margin-right:.5rem}
 .file code{padding:0;background:none}
 .counts{float:right;margin-left:1rem;font-family:var(--mono);font-size:.75rem;line-height:1.7}
 .counts span{color:var(--tone)}
@@ -100,11 +106,8 @@ div.file>p{padding-left:1.85rem}
 .timeline{overflow:hidden;border:1px solid var(--rule);border-radius:10px;background:var(--card)}
 .timeline>li+li{border-top:1px solid var(--rule)}
 .chapter>summary{position:relative;display:grid;grid-template-columns:1fr auto;gap:.15rem 1rem;align-items:baseline;
-padding:.75rem 1.25rem .75rem 2.5rem;list-style:none}
-.chapter>summary::-webkit-details-marker{display:none}
-.chapter>summary::before{content:"";position:absolute;top:1.25rem;left:1.1rem;width:.45rem;height:.45rem;
-border:solid var(--soft);border-width:0 2px 2px 0;transform:rotate(-45deg)}
-.chapter[open]>summary::before{top:1.15rem;transform:rotate(45deg)}
+padding:.75rem 1.25rem .75rem 2.5rem}
+.chapter>summary::before{position:absolute;top:1.3rem;left:1.1rem}
 .chapter>summary:hover{background:var(--page)}
 .subject{margin:0 .35rem;color:var(--soft)}
 .when{color:var(--soft);font-size:.8125rem;font-variant-numeric:tabular-nums}
@@ -126,9 +129,12 @@ figcaption p{font-size:.8125rem}
 .fail{--series:var(--fail)}
 .chart rect{fill:var(--series)}
 .key{display:inline-block;width:.65rem;height:.65rem;margin-right:.3rem;border-radius:2px;background:var(--series)}
+.key.second{margin-left:.6rem}
+.counts-row h3{margin-bottom:.25rem}
 .figures-table>summary{font-weight:600}
 .figures-table .scroll{margin-top:.5rem}
-.scroll{overflow-x:auto}
+.scroll{overflow-x:auto;background:linear-gradient(to left,var(--card) 40%,transparent) right/2.5rem 100% no-repeat local,
+linear-gradient(to left,var(--rule),transparent) right/.9rem 100% no-repeat}
 table{width:100%;border-collapse:collapse;font-size:.875rem;font-variant-numeric:tabular-nums}
 th,td{padding:.35rem 0;text-align:left;vertical-align:baseline}
 th+th,th+td,td+td{padding-left:1rem}
@@ -161,5 +167,6 @@ nav{display:none}
 .criterion,.question,.figures,figure,.steps>li,.counts-row,tr{break-inside:avoid}
 h2,summary{break-after:avoid}
 .scroll,.timeline,.diff{overflow:visible}
+.scroll{background:none}
 }
 `;

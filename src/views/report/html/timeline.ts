@@ -2,7 +2,7 @@ import { formatDuration } from "../../../system/duration.ts";
 import { counted } from "../../../system/text.ts";
 import { type Html, html } from "../../markup.ts";
 import { priceWords } from "../cost.ts";
-import { outcomeLabel } from "../labels.ts";
+import { type Label, outcomeLabel } from "../labels.ts";
 import { totalOf } from "../metrics.ts";
 import type { Report } from "../model.ts";
 import { diffWords, gistOf } from "../phrases.ts";
@@ -11,6 +11,8 @@ import type { Chapter } from "../timeline.ts";
 import { diffFiles } from "./diff.ts";
 import { badge, command, leftOut, output, prose, reasoning, section, sign, time } from "./parts.ts";
 
+const SET_ASIDE: Label = { text: "Set aside", tone: "bad" };
+
 const step = (one: Step): Html => html`<li>${sign(one.tone)}<b>${one.label}</b><div>
 <p class="text">${prose(one.text)}</p>
 ${one.said && html`<blockquote class="text"><span class="soft">The maker says:</span> ${one.said}</blockquote>`}
@@ -18,10 +20,13 @@ ${one.reasoning && reasoning(one.reasoning)}${output("Output", one.output)}</div
 
 function chapter(one: Chapter): Html {
   const { title, figures, at, ms, steps, stepsLeftOut, keptAs, accepted, diff } = one;
-  const label = figures && outcomeLabel(figures.outcome);
+  const setAside = figures?.outcome === "violation" || figures?.outcome === "drift";
+  const label = figures && (setAside ? SET_ASIDE : outcomeLabel(figures.outcome));
   const spent = figures && ` · ${formatDuration(ms)} · ${priceWords(totalOf(figures))}`;
-  const fate = accepted ? "A person accepted this attempt after all. It is" : "This attempt is not in the work. It is";
-  return html`<li class="${label?.tone ?? "plain"}"><details class="chapter"><summary>
+  const fate = accepted
+    ? "A person accepted this attempt after all. It is"
+    : "This attempt was taken out of the work. It is";
+  return html`<li><details class="chapter"><summary>
 <span class="title"><b>${title}</b> ${figures && html`<span class="subject">${figures.criterion}</span>`} ${label && badge(label)}</span>
 <span class="when">${time(at)}${spent}</span><span class="gist">${prose(gistOf(one))}</span></summary>
 <div class="body"><ul class="steps">${steps.map(step)}</ul>${leftOut(stepsLeftOut, "step from the middle", "steps from the middle")}
