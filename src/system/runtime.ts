@@ -6,6 +6,8 @@ import { echoFilter, ignoresHangUp, onNpxGone } from "./starter.ts";
 export const VERSION: string = manifest.version;
 export const WINDOWS: boolean = process.platform === "win32";
 
+export const HAS_RUN_BIT: boolean = !WINDOWS;
+
 export type Env = Record<string, string | undefined>;
 
 /** The command that starts this program again: the binary, or the runtime and the source. */

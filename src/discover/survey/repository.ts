@@ -1,7 +1,9 @@
 // What git knows of a project. No program that its configuration names is started.
+
 import { relative, resolve } from "node:path";
 import { withSlashes } from "../../system/files.ts";
 import { Git } from "../../system/git.ts";
+import { settingsEnv } from "../../system/git-settings.ts";
 import type { Repository } from "../../system/places.ts";
 import type { Env } from "../../system/runtime.ts";
 import { withoutCredentials } from "./remote-url.ts";
@@ -36,12 +38,7 @@ function settingsOf(git: Git): Settings {
 /** `git status` pipes a touched file through the filter that its attributes name. This empties every filter. */
 function withoutFilters(settings: Settings): Env {
   const keys = [...settings.keys()].filter((key) => key.startsWith("filter."));
-  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
-  const pairs = keys.flatMap((key, index) => [
-    [`GIT_CONFIG_KEY_${first + index}`, key],
-    [`GIT_CONFIG_VALUE_${first + index}`, ""],
-  ]);
-  return { ...Object.fromEntries(pairs), GIT_CONFIG_COUNT: String(first + keys.length) };
+  return settingsEnv(keys.map((key) => [key, ""]));
 }
 
 function remoteOf(settings: Settings): RepositoryFacts["remote"] {
