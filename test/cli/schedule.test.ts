@@ -76,10 +76,14 @@ describe.concurrent("a unit is read by its tool, and its command line works", ()
     using loop = await scheduled("github", "--on", "schedule,push,issue,failure");
     loop.sh('actionlint "$BOX/proofloop-loop.yml"; ln -s "$PROOFLOOP" "$BOX/proofloop"');
     const { env, steps } = parse(loop.text).jobs.loop;
-    expectToFix(loop, ["bash", "-ec", steps.find(({ name }) => name === "Run").run], {
+    const script = (wanted) => steps.find(({ name }) => name === wanted).run;
+    expectToFix(loop, ["bash", "-ec", script("Run")], {
       ...env,
       PATH: `${loop.box}:${loop.env.PATH}`,
     });
+    Object.assign(loop.env, env, { PATH: `${loop.box}:${loop.env.PATH}`, GITHUB_STEP_SUMMARY: `${loop.box}/summary` });
+    loop.sh(script("Write the summary"));
+    expect(loop.read(`${loop.box}/summary`)).toStartWith("## ✅ The goal is met.");
   });
 
   test("an interval that cron cannot keep is refused", async () => {

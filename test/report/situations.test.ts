@@ -24,6 +24,13 @@ describe.concurrent("report", () => {
     expect(loop.exists(".proofloop")).toBe(false);
   });
 
+  test("the demo ends with the path of its own", async () => {
+    using loop = new Loop();
+    const { stdout } = await loop.start(["demo"], { env: { TMPDIR: loop.box } }).done;
+    expect(stdout).toContain("`proofloop report`");
+    expect(loop.read(/in a browser: (.+)/.exec(stdout)[1])).toContain("The goal is met.");
+  });
+
   test("during a run, and after its crash, the open call's cost is unknown", async () => {
     using loop = new Loop({ maker: 'touch "$BOX/working"; sleep 100' });
     const { child, done } = loop.start(["run"]);
