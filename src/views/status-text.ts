@@ -5,7 +5,7 @@ import type { Campaign, State } from "../ledger/state.ts";
 import { counted, oneLine, plain } from "../system/text.ts";
 import { clock, spentSoFar, tasksOf, taskWords } from "./live/now.ts";
 import { type Liveness, outlook } from "./status.ts";
-import { proofWords, shortHash, spendingWords } from "./words.ts";
+import { proofWords, SEE_REPORT, shortHash, spendingWords } from "./words.ts";
 
 /** With the checker's first reason for it. */
 function verdictWords({ verdict, evidence: [seen], findings }: Verdict, fresh: boolean): string {
@@ -70,5 +70,8 @@ export function standingText(state: State, liveness: Liveness, now: number = Dat
   return plain([headline, ...tasks, ...body].join("\n"));
 }
 
-export const statusText = (state: State, liveness: Liveness): string =>
-  `${standingText(state, liveness)}\nNext: ${outlook(state, liveness)[1]}`;
+export function statusText(state: State, liveness: Liveness): string {
+  const [, next] = outlook(state, liveness);
+  const report = state.campaign && !liveness.running && !next.includes(SEE_REPORT) ? [SEE_REPORT] : [];
+  return [standingText(state, liveness), ...report, `Next: ${next}`].join("\n");
+}

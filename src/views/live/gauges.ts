@@ -60,10 +60,11 @@ export function gaugeLines(campaign: Campaign, columns: number, rows: number): L
     return rows < 1 ? [] : [[[` ${short.join("  ")}`]]];
   }
   const width = Math.floor(columns / across) - 1 - LABEL;
-  const length = Math.min(LONGEST_BAR, width - figures - 1);
-  const cells = gauges.map(({ label, figure, share }): Line => {
-    const hasBar = share !== undefined && length >= SHORTEST_BAR;
-    const rest = cell(figure, width - (hasBar ? length + 1 : 0));
+  const length = Math.min(LONGEST_BAR, Math.max(SHORTEST_BAR, width - figures - 1));
+  const cells = gauges.map(({ label, figure, share }, index): Line => {
+    const hasBar = share !== undefined && length + 1 + figure.length <= width;
+    const isLast = index % across === across - 1;
+    const rest = isLast ? figure : cell(figure, width - (hasBar ? length + 1 : 0));
     return [[` ${label.padEnd(LABEL)}`, "dim"], ...(hasBar ? bar(share, length) : []), [rest]];
   });
   return across === 1 ? cells : [cells.slice(0, 2).flat(), cells.slice(2).flat()];

@@ -1,6 +1,6 @@
 // An event's lines as a terminal shows them: with tones, and wrapped under their label.
 import type { LedgerEvent, Reason } from "../../ledger/events.ts";
-import { type Line, type Tone, widthOf } from "./paint.ts";
+import { cut, type Line, type Tone, widthOf } from "./paint.ts";
 
 /** The columns of an event line's label, with the spaces around it. */
 const GUTTER = 12;
@@ -60,9 +60,10 @@ function rowLines(row: string, event: LedgerEvent, columns: number): Line[] {
   const narrow = columns < NARROW;
   const [label, indent] = [row.slice(0, GUTTER), " ".repeat(narrow ? 4 : GUTTER)];
   const lead = narrow ? `${label.trimEnd()} `.padEnd(indent.length) : label;
+  if (event.type === "tool") return [[[indent + cut(row.slice(GUTTER), columns - indent.length), "dim"]]];
   return wrapped(row.slice(GUTTER), columns - lead.length, columns - indent.length).map((text, index) => [
     index === 0 ? [lead, toneOf(event) ?? "dim"] : [indent],
-    [text, event.type === "tool" ? "dim" : undefined],
+    [text],
   ]);
 }
 
