@@ -3,6 +3,8 @@ import { AgentSchema, type AgentSettings } from "./agent.ts";
 import { Council } from "./council.ts";
 import { Command, Count, Duration, Flag, Id, list, section, Text } from "./values.ts";
 
+const TRUST = { allowMasked: v.optional(Flag), exitOnly: v.optional(Flag) };
+
 const CriterionSchema = section({
   id: Id,
   claim: Text,
@@ -10,13 +12,18 @@ const CriterionSchema = section({
   holdout: v.optional(Command),
   observe: v.optional(Command),
   failsIf: v.optional(Text),
-  allowMasked: v.optional(Flag),
+  ...TRUST,
   confirm: v.optional(Count, 2),
   rubric: v.optional(Text, "code"),
   council: v.optional(Council),
   needs: v.optional(list(Id), []),
   risk: v.optional(v.pipe(v.number("must be a number"), v.finite("must be a number")), 1),
 });
+
+const GateSchema = v.union(
+  [Command, section({ check: Command, ...TRUST })],
+  `${Command.message}. Or it may hold the keys check, allowMasked and exitOnly`,
+);
 
 const WorkspaceSchema = section({
   isolation: v.optional(v.picklist(["branch", "worktree"], "must be branch or worktree"), "branch"),
@@ -47,7 +54,7 @@ export const SettingsSchema = section({
   version: v.optional(v.literal(1, "must be 1, the only version that this release reads"), 1),
   name: v.optional(Id),
   criteria: v.optional(list(CriterionSchema), []),
-  gates: v.optional(list(Command), []),
+  gates: v.optional(list(GateSchema), []),
   maker: AgentSchema,
   checker: v.optional(AgentSchema),
   context: v.optional(list(Text), []),
@@ -65,6 +72,7 @@ export const SettingsSchema = section({
 
 type Settings = v.InferOutput<typeof SettingsSchema>;
 export type Criterion = v.InferOutput<typeof CriterionSchema>;
+export type Gate = v.InferOutput<typeof GateSchema>;
 /** Durations are in milliseconds. */
 export type Budget = v.InferOutput<typeof BudgetSchema>;
 

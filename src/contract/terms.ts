@@ -1,6 +1,7 @@
-import { type CommandSpec, formatCommand } from "../system/command.ts";
+import { formatCommand } from "../system/command.ts";
 import { digest } from "../system/hash.ts";
-import type { Budget, Contract, Criterion } from "./schema.ts";
+import { gateOf } from "./checks.ts";
+import type { Budget, Contract, Criterion, Gate } from "./schema.ts";
 
 export interface CriterionTerms {
   id: string;
@@ -28,7 +29,7 @@ export function definitionOf(criterion: Criterion, goal: string): string {
   return digest([goal, judged]);
 }
 
-export const gateDefinition = (gate: CommandSpec): string => digest(gate);
+export const gateDefinition = (gate: Gate): string => digest(gate);
 
 export const termsOf = ({ hash, goal, criteria, gates, budget }: Contract): Terms => ({
   hash,
@@ -42,6 +43,6 @@ export const termsOf = ({ hash, goal, criteria, gates, budget }: Contract): Term
     needs: criterion.needs,
     risk: criterion.risk,
   })),
-  gates: gates.map((gate) => ({ command: formatCommand(gate), definition: gateDefinition(gate) })),
+  gates: gates.map((gate) => ({ command: formatCommand(gateOf(gate).check), definition: gateDefinition(gate) })),
   budget,
 });

@@ -1,5 +1,6 @@
 // What each check was at the pinned tree, and whether a later run of it still is.
 import { join } from "node:path";
+import { isFlagged } from "../contract/checks.ts";
 import { leafOf, listOf, type Showing, shortfall } from "../guard/compare.ts";
 import { judgeEdits, type Layout } from "../guard/edits.ts";
 import { matcher } from "../guard/scope.ts";
@@ -18,6 +19,8 @@ export interface Baseline {
   scripts: string[];
   /** The files that the check itself rewrites. */
   rewrites: string[];
+  /** It shows its runner's summary only when it fails. */
+  quiet?: boolean;
 }
 
 /** A run of a check, and the trees before and after it. */
@@ -38,14 +41,15 @@ function stored(run: Run, command: CommandSpec): Baseline | undefined {
   return baseline && digest(baseline) === record ? baseline : undefined;
 }
 
-async function store(run: Run, command: CommandSpec, { report, from, to }: Observed): Promise<Baseline> {
+async function store(run: Run, command: CommandSpec, { green, report, from, to }: Observed): Promise<Baseline> {
   const { workspace, ledger } = run;
-  const scripts = (await resolveCheck(run, command)).scripts.flatMap((file) => inRepository(workspace, file) ?? []);
+  const resolved = await resolveCheck(run, command);
+  const scripts = resolved.scripts.flatMap((file) => inRepository(workspace, file) ?? []);
   const rewrites = workspace.trees
     .changes(from, to)
     .filter(({ status }) => status !== "added")
     .map(({ path }) => path);
-  const baseline = { report, scripts, rewrites };
+  const baseline = { report, scripts, rewrites, quiet: (!green && resolved.quiet) || undefined };
   const record = digest(baseline);
   writeWhole(fileOf(run, record), JSON.stringify(baseline));
   ledger.record({
@@ -128,9 +132,11 @@ function rewrittenTests(run: Run, { scripts, rewrites }: Baseline, { from, to }:
 async function lostTests(
   run: Run,
   command: CommandSpec,
-  { report }: Baseline,
+  { report, quiet }: Baseline,
   now: Observed,
 ): Promise<string | undefined> {
+  // The baseline may be older than `exitOnly`.
+  if (!now.report && (quiet || isFlagged(run.contract, command, "exitOnly"))) return undefined;
   const { git, trees } = run.workspace;
   const { pin, tree } = campaignOf(run);
   const isWritten = (name: string): boolean => git.ask(["grep", "-qIF", "-e", leafOf(name), pin.tree]) !== undefined;

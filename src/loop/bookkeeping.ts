@@ -1,6 +1,8 @@
+import type { Proof } from "../ledger/events.ts";
 import { commitTree } from "../workspace/commit.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { proveForDrift } from "./proving.ts";
+import { tryRewrite } from "./rewrite.ts";
 import { putBack } from "./tidy.ts";
 
 /**
@@ -11,7 +13,6 @@ export async function commitBookkeeping(run: Run, summary: string): Promise<stri
   const { workspace, ledger, contract, signal } = run;
   const [{ tree: from }, head, to] = [campaignOf(run), workspace.head(), workspace.trees.snapshot()];
   if (to === from) return undefined;
-  const before = new Map(campaignOf(run).proofs);
   const takeBack = (): void => {
     workspace.returnTo(head);
     putBack(run, from, "bookkeeping", `Not committed (${summary})`);
@@ -29,14 +30,11 @@ export async function commitBookkeeping(run: Run, summary: string): Promise<stri
   }
 
   // A check may read these files too, as a formatter or a linter does.
-  ledger.record({ type: "tree-changed", tree: to, by: "core" });
-  const [broken] = await proveForDrift(run, before);
-  if (!broken) {
-    ledger.record({ type: "bookkeeping", from, tree: to, commit: workspace.head(), summary });
-    return undefined;
-  }
-  takeBack();
-  ledger.record({ type: "tree-changed", tree: from, by: "core" });
-  await proveForDrift(run, before);
-  return `It broke \`${broken.command}\`.`;
+  const faultOf = async (before: Map<string, Proof>): Promise<string | undefined> => {
+    const [broken] = await proveForDrift(run, before);
+    return broken && `It broke \`${broken.command}\`.`;
+  };
+  const fault = await tryRewrite(run, { tree: to, by: "core", faultOf, takeBack });
+  if (!fault) ledger.record({ type: "bookkeeping", from, tree: to, commit: workspace.head(), summary });
+  return fault;
 }

@@ -13,6 +13,7 @@ export interface ResolvedCheck extends Resolution {
   scripts: string[];
   /** How many ways it has to hide a failure. */
   masks: number;
+  quiet?: boolean;
 }
 
 /** A file's path from the top of the workspace's repository, or undefined if it lies outside. */
@@ -23,8 +24,13 @@ export function inRepository({ git }: Workspace, file: string): string | undefin
 
 /** What a check comes down to, with the files as they are now. */
 export async function resolveCheck({ workspace: { directory } }: Run, command: CommandSpec): Promise<ResolvedCheck> {
-  const { resolution, masks } = await analyseMasks(command, directory);
-  return { ...resolution, masks: masks.length, scripts: scriptsOfCheck(await stepsOf(command), resolution, directory) };
+  const { resolution, masks, quiet } = await analyseMasks(command, directory);
+  return {
+    ...resolution,
+    masks: masks.length,
+    quiet,
+    scripts: scriptsOfCheck(await stepsOf(command), resolution, directory),
+  };
 }
 
 /** The scripts of the checker, the holdout checks and `land.confirm`, which no attempt may touch. */

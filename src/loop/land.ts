@@ -1,3 +1,4 @@
+import type { Proof } from "../ledger/events.ts";
 import { type Standing, standingsOf } from "../ledger/standing.ts";
 import type { Campaign } from "../ledger/state.ts";
 import { fingerprintOf } from "../prove/failure.ts";
@@ -7,6 +8,7 @@ import { announce } from "./activity.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { inspect, weakenings } from "./guarding.ts";
 import { proveAll, proveForDrift } from "./proving.ts";
+import { tryRewrite } from "./rewrite.ts";
 import { putBack, undoContractEdit } from "./tidy.ts";
 
 /** A hook that rewrites files gets this many tries to settle. */
@@ -29,19 +31,13 @@ function messageFor(criteria: Standing[], tree: string): string {
   return `${subject}\n\n${lines.join("\n")}\n\nProofloop-Tree: ${tree}\n`;
 }
 
-/** Guards and proves a tree that a hook made. If it breaks or weakens a check, the proven one comes back. */
-async function survivesRewrite(run: Run, proven: string, rewritten: string): Promise<boolean> {
-  const before = new Map(campaignOf(run).proofs);
-  run.ledger.record({ type: "tree-changed", tree: rewritten, by: "hook" });
-  // A hook runs the project's scripts, which the maker may have edited.
+/** Guards and proves a tree that a hook made. A hook runs the project's scripts, which the maker may have edited. */
+async function faultOfHook(run: Run, before: Map<string, Proof>): Promise<string | undefined> {
   const inspection = await inspect(run);
   const proofs = await proveAll(run);
   const fair = inspection.violations.length === 0 && (await weakenings(run, inspection, proofs, before)).length === 0;
-  if (fair && (await proveForDrift(run, before, proofs)).length === 0) return true;
-  putBack(run, proven, "hook", "What the commit hook wrote");
-  run.ledger.record({ type: "tree-changed", tree: proven, by: "hook" });
-  await proveForDrift(run, before);
-  return false;
+  if (fair && (await proveForDrift(run, before, proofs)).length === 0) return undefined;
+  return "The commit hook rewrote files, and that broke a check or weakened it.";
 }
 
 /** Why the work could not be committed, or undefined once it is. */
@@ -69,8 +65,15 @@ async function commit(run: Run, criteria: Standing[]): Promise<string | undefine
       );
       if (tree !== found) putBack(run, tree, "hook", "What the commit hook wrote");
 
-      if (tree !== proven && !(await survivesRewrite(run, proven, tree)))
-        return "The commit hook rewrote files, and that broke a check or weakened it.";
+      const fault =
+        tree !== proven &&
+        (await tryRewrite(run, {
+          tree,
+          by: "hook",
+          faultOf: (before) => faultOfHook(run, before),
+          takeBack: () => putBack(run, proven, "hook", "What the commit hook wrote"),
+        }));
+      if (fault) return fault;
       landed = committed === tree;
       if (landed)
         ledger.record({ type: "landed", criteria: criteria.map(({ id }) => id), commit: workspace.head(), tree });

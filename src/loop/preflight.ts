@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { statedChecks } from "../contract/checks.ts";
 import type { Contract } from "../contract/schema.ts";
 import type { PluginIdentity } from "../host/members.ts";
 import { detectingPlugins, providedByName } from "../host/registry.ts";
@@ -23,7 +24,7 @@ export const missingCheck = (command: string, said: string): Refusal =>
 
 async function requireChecks(contract: Contract): Promise<void> {
   const project = dirname(contract.file);
-  for (const command of [...contract.criteria.flatMap(({ check }) => (check ? [check] : [])), ...contract.gates]) {
+  for (const { check: command } of statedChecks(contract)) {
     const program = (await stepsOf(command))[0]?.[0] ?? "";
     // A path may be made by the workspace's set-up. The baseline finds out.
     if (!program.includes("/") && !which(program, project))

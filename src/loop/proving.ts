@@ -1,18 +1,19 @@
 import { join } from "node:path";
+import { gateOf } from "../contract/checks.ts";
 import type { Criterion } from "../contract/schema.ts";
 import { definitionOf, gateDefinition } from "../contract/terms.ts";
 import type { Proof } from "../ledger/events.ts";
 import { historyOf, wasRedOn } from "../ledger/state.ts";
 import type { TestReport } from "../ledger/test-report.ts";
 import { fingerprintOf } from "../prove/failure.ts";
-import { PROVE_EXIT, type Proven, type ProveOptions, prove } from "../prove/prove.ts";
+import { PROVE_EXIT, type Proven } from "../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
-import { BoundedLog } from "../system/log.ts";
 import { announce } from "./activity.ts";
 import { baselineForProof, observe, unpinnedChanges, weakening } from "./baseline.ts";
 import { campaignOf, Halt, logName, type Run } from "./context.ts";
 import { outOfSight } from "./holdout.ts";
 import { fromProject } from "./launch.ts";
+import { runAsCheck } from "./run-once.ts";
 import { sweepAfterChecks } from "./tidy.ts";
 
 /** A criterion's check, or a gate. */
@@ -20,6 +21,7 @@ export interface Check {
   command: CommandSpec;
   definition: string;
   criterion?: Criterion;
+  allowMasked?: boolean;
 }
 
 /** A proof, with the names of its tests, which the ledger does not keep. */
@@ -34,41 +36,27 @@ const HOLDOUT_FAILED =
 export function checksOf({ contract }: Run): Check[] {
   const criteria = contract.criteria.flatMap((criterion): Check[] =>
     criterion.check
-      ? [{ command: criterion.check, definition: definitionOf(criterion, contract.goal), criterion }]
+      ? [
+          {
+            command: criterion.check,
+            definition: definitionOf(criterion, contract.goal),
+            criterion,
+            allowMasked: criterion.allowMasked,
+          },
+        ]
       : [],
   );
-  return [...criteria, ...contract.gates.map((command) => ({ command, definition: gateDefinition(command) }))];
-}
-
-async function runIn(
-  run: Run,
-  command: CommandSpec,
-  times: number,
-  logFile: string,
-  demands: Pick<ProveOptions, "expectSummary" | "onMask"> = {},
-): Promise<Proven> {
-  const { workspace, contract, signal, ledger } = run;
-  const log = new BoundedLog(logFile, ledger.redact);
-  const options = {
-    cwd: workspace.directory,
-    timeoutMs: contract.budget.checkTime,
-    signal,
-    log,
-    times,
-    untilRed: true,
-    ...demands,
-  };
-  const result = await workspace.exposed(() => prove(command, options));
-  log.close();
-  signal.throwIfAborted();
-  if (result.exit === PROVE_EXIT.stopped) throw new Halt("stopped", `The check \`${result.command}\` exited 250.`);
-  return result;
+  const gates = contract.gates.map((gate): Check => {
+    const { check, allowMasked } = gateOf(gate);
+    return { command: check, definition: gateDefinition(gate), allowMasked };
+  });
+  return [...criteria, ...gates];
 }
 
 /** Only the fact of a holdout's failure is passed on. */
 async function withHoldout(run: Run, holdout: CommandSpec, green: Proven, log: string): Promise<Proven> {
   const command = fromProject(await argvOf(holdout), run.contract);
-  const result = await outOfSight(run, log, (logFile) => runIn(run, command, 1, logFile));
+  const result = await outOfSight(run, log, (logFile) => runAsCheck(run, command, logFile));
   if (result.green) return green;
   const problem = result.problem === "missing" ? "missing" : "holdout";
   const excerpt = problem === "missing" ? "Its holdout could not be started." : HOLDOUT_FAILED;
@@ -78,15 +66,17 @@ async function withHoldout(run: Run, holdout: CommandSpec, green: Proven, log: s
 /** Runs a check, which is green only if it is still the check that was pinned. */
 async function againstBaseline(
   run: Run,
-  { command, criterion }: Check,
+  { command, allowMasked }: Check,
   times: number,
   logFile: string,
 ): Promise<Proven> {
   const baseline = await baselineForProof(run, command);
   // The goal may be to replace the tests, runner and all.
-  const expectSummary = !!baseline?.report && unpinnedChanges(run).length === 0;
-  const onMask = criterion?.allowMasked ? "allow" : "refuse";
-  const [result, observed] = await observe(run, () => runIn(run, command, times, logFile, { expectSummary, onMask }));
+  const expectSummary = !!baseline?.report && !baseline.quiet && unpinnedChanges(run).length === 0;
+  const onMask = allowMasked ? "allow" : "refuse";
+  const [result, observed] = await observe(run, () =>
+    runAsCheck(run, command, logFile, { times, expectSummary, onMask }),
+  );
   if (result.problem === "masked") return result;
   const exitedWell = result.green || result.problem === "no-tests" || result.problem === "no-summary";
   const excerpt = await weakening(run, command, baseline, observed, exitedWell);
@@ -101,7 +91,8 @@ async function againstBaseline(
   };
 }
 
-async function proveOne(run: Run, { command, definition, criterion }: Check): Promise<ReportedProof> {
+async function proveOne(run: Run, check: Check): Promise<ReportedProof> {
+  const { command, definition, criterion } = check;
   const campaign = campaignOf(run);
   const flaky =
     criterion !== undefined &&
@@ -109,7 +100,7 @@ async function proveOne(run: Run, { command, definition, criterion }: Check): Pr
   const times = Math.max(criterion?.confirm ?? 1, flaky ? RUNS_ONCE_FLAKY : 1);
   const log = logName(run, criterion ? `check-${criterion.id}` : "gate");
   using _step = announce(run, criterion ? `checking ${criterion.id}` : `running the gate ${formatCommand(command)}`);
-  let result = await againstBaseline(run, { command, definition, criterion }, times, join(run.places.home, log));
+  let result = await againstBaseline(run, check, times, join(run.places.home, log));
   if (result.green && criterion?.holdout) result = await withHoldout(run, criterion.holdout, result, log);
   const subject = criterion ? { criterion: criterion.id } : { gate: formatCommand(command) };
   const { report, ...facts } = result;

@@ -1,18 +1,16 @@
 import type { Run } from "./context.ts";
 import { runOnce } from "./run-once.ts";
 
-/** The build that the project declares. Discovery never proposes a command that serves, publishes or rewrites source. */
-async function declaredBuild({ contract, workspace }: Run): Promise<string | undefined> {
+/** The contract does not name this command, so it is left out wherever the contract asks for care. */
+async function projectsBuild({ contract, workspace }: Run): Promise<string | undefined> {
   if (contract.production) return undefined;
-  const { discover } = await import("../discover/discover.ts");
-  const { checks } = await discover(workspace.directory);
-  const isForbidden = (command: string): boolean => contract.workspace.forbid.some((words) => command.includes(words));
-  return checks.find(({ kind, installed, command }) => kind === "build" && installed && !isForbidden(command))?.command;
+  const build = await (await import("../discover/build.ts")).buildOf(workspace.directory);
+  return contract.workspace.forbid.some((words) => build?.includes(words)) ? undefined : build;
 }
 
 /** Makes the ignored files that follow from the tree, as someone with a fresh clone would. */
 export async function rebuild(run: Run): Promise<void> {
-  for (const command of [run.contract.workspace.setup, await declaredBuild(run)]) {
+  for (const command of [run.contract.workspace.setup, await projectsBuild(run)]) {
     if (command) await runOnce(run, command, "rebuild");
     run.signal.throwIfAborted();
   }

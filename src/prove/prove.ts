@@ -14,6 +14,8 @@ export interface ProveOptions extends CheckOptions {
   untilRed?: boolean;
   /** A run that exits 0 without a test runner's summary is red. */
   expectSummary?: boolean;
+  /** What its runners report is not read. */
+  exitOnly?: boolean;
   /** Looks for masks first. They keep the check from running, or are only recorded. */
   onMask?: "refuse" | "allow";
 }
@@ -64,14 +66,15 @@ function resultOf(command: string, runs: JudgedRun[]): Proven {
 /** Runs a check `times` times. It is green only if every run is. */
 export async function prove(
   command: CommandSpec,
-  { times, untilRed, expectSummary, onMask, ...options }: ProveOptions,
+  { times, untilRed, expectSummary, exitOnly, onMask, ...options }: ProveOptions,
 ): Promise<Proven> {
   const { masks = [], unseen = [] } = onMask ? await analyseMasks(command, options.cwd, options.env) : {};
   if (onMask === "refuse" && masks.length > 0)
     return refusedAsMasked(formatCommand(command), masks, PROVE_EXIT.unbelievable);
   const runs: JudgedRun[] = [];
   while (runs.length < times) {
-    const run = judged(await runCheck(command, options), expectSummary);
+    const ran = await runCheck(command, options);
+    const run = exitOnly ? { ...ran, results: undefined } : judged(ran, expectSummary);
     runs.push(run);
     if (run.ended === "aborted" || run.ended === "missing" || run.code === PROVE_EXIT.stopped) break;
     if (untilRed && run.code !== 0) break;

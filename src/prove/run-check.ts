@@ -3,6 +3,7 @@ import { formatDuration } from "../system/duration.ts";
 import type { BoundedLog } from "../system/log.ts";
 import { type Exit, type Job, type Stream, supervise } from "../system/supervise.ts";
 import { FailureReader } from "./failure.ts";
+import { analyseMasks } from "./masks/analyse.ts";
 import { ResultsCollector } from "./results/collect.ts";
 import type { Results } from "./results/report.ts";
 
@@ -41,7 +42,8 @@ export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }:
     if (exit.ended === "timeout") onLine(`Ended after ${formatDuration(timeoutMs ?? 0)} without a result.`);
     if (exit.code !== 0) break;
   }
-  const { results, messages } = await collector.end();
+  const retries = async (): Promise<boolean> => (await analyseMasks(command, job.cwd, job.env)).retries === true;
+  const { results, messages } = await collector.end(retries);
   for (const message of messages) for (const line of message.split("\n")) output.line(line, "report");
   output.failedTests(results?.report);
   run.results = results;

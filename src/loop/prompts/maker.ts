@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { gateOf } from "../../contract/checks.ts";
 import type { Contract, Criterion } from "../../contract/schema.ts";
 import type { ProofResult, Verdict } from "../../ledger/events.ts";
 import type { Operator } from "../../ledger/operator.ts";
@@ -33,7 +34,10 @@ function rules({ workspace, gates, production, file }: Contract): string {
     "Fix the cause, not the symptom. Keep the change small, and look for what exists before you build.",
     `Leave the judge alone: ${basename(file)}, .proofloop/, the check's definition, existing tests and their fixtures. An attempt that weakens any of them is set aside. Adding tests is welcome.`,
     "Whatever passes now must keep passing.",
-    listed("These must stay green", gates.map(formatCommand)),
+    listed(
+      "These must stay green",
+      gates.map((gate) => formatCommand(gateOf(gate).check)),
+    ),
     listed("Never change", workspace.protect),
     listed("Change nothing but", workspace.allow),
     listed("Tests that this goal is meant to change", workspace.unpin),

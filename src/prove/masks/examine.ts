@@ -6,11 +6,14 @@ import type { Env } from "../../system/runtime.ts";
 import { Examination, TooLarge } from "./examination.ts";
 import { type Fate, fateOf, walk } from "./fate.ts";
 import type { Analysis, Resolution } from "./findings.ts";
+import { isQuiet } from "./habits.ts";
 import { whyIdle } from "./idle.ts";
 import { MOST_FINDINGS, Notes } from "./notes.ts";
 import { explain } from "./repairs.ts";
 import type { State } from "./state.ts";
 import { type Sighting, Trial } from "./trial.ts";
+
+type Habits = Pick<Analysis, "retries" | "quiet">;
 
 const passes = ({ status, world }: State): boolean => status === 0 && !world.doubt;
 
@@ -36,9 +39,10 @@ function judgeOthers(fates: Fate[], canFail: boolean, notes: Notes): void {
 }
 
 /** `exitsRed` says whether some branch of the check ends red of its own accord. */
-function judge(command: CommandSpec, survey: Trial, exitsRed: boolean, notes: Notes): void {
+function judge(command: CommandSpec, survey: Trial, exitsRed: boolean, notes: Notes, habits: Habits): void {
   const green = new Trial(survey.shared);
   const usual = walk(command, green);
+  if (isQuiet(green, resolutionOf(command, survey).commands)) habits.quiet = true;
   for (const { at, what } of green.unseen) notes.note(at, what);
   const suspects = [...new Map([...survey.suspects, ...green.suspects]).values()];
   const known = suspects.filter(({ kind }) => kind === "tester" || kind === "unit");
@@ -52,7 +56,8 @@ function judge(command: CommandSpec, survey: Trial, exitsRed: boolean, notes: No
   let canFail = exitsRed || hasTester;
   for (const suspect of known.toSorted((a, b) => (b.exposure ?? 1) - (a.exposure ?? 1))) {
     if (notes.masks.size >= MOST_FINDINGS) return;
-    const { lost, sure, noticed } = fateOf(command, suspect, green);
+    const { lost, sure, noticed, retried } = fateOf(command, suspect, green);
+    if (retried) habits.retries = true;
     canFail ||= noticed && suspect.tool !== undefined;
     if (lost && sure && !expectsFailure) notes.mask(lost.at, explain(lost));
     else if (lost) notes.note(lost.at, `whether a failure of \`${lost.command}\` fails the check`);
@@ -79,6 +84,12 @@ export function examine(command: CommandSpec, cwd: string, env: Env): Analysis {
     }
   };
   const neverRed = bounded(() => walk(command, survey).every(passes) && !survey.partial);
-  bounded(() => judge(command, survey, !neverRed, notes));
-  return { masks: [...notes.masks.values()], unseen: [...notes.unseen], resolution: resolutionOf(command, survey) };
+  const habits: Habits = {};
+  bounded(() => judge(command, survey, !neverRed, notes, habits));
+  return {
+    masks: [...notes.masks.values()],
+    unseen: [...notes.unseen],
+    resolution: resolutionOf(command, survey),
+    ...habits,
+  };
 }

@@ -24,6 +24,8 @@ export interface Fate {
   sure: boolean;
   /** On some path the check does not exit 0. */
   noticed: boolean;
+  /** Its tool starts more often than when nothing fails. */
+  retried: boolean;
 }
 
 export function fateOf(command: CommandSpec, suspect: Suspect, green: Trial): Fate {
@@ -32,5 +34,6 @@ export function fateOf(command: CommandSpec, suspect: Suspect, green: Trial): Fa
   const passing = ends.filter(({ status }) => status === 0).map(({ world }) => world);
   const noticed = passing.length < ends.length || passing.some(({ doubt }) => doubt) || trial.partial;
   const certain = passing.find(({ doubt, guesses }) => !doubt && (guesses === 0 || !noticed));
-  return { suspect, lost: (certain ?? passing[0])?.failure, sure: certain !== undefined, noticed };
+  const retried = (trial.starts.get(suspect.tool) ?? 0) > (green.starts.get(suspect.tool) ?? 0);
+  return { suspect, lost: (certain ?? passing[0])?.failure, sure: certain !== undefined, noticed, retried };
 }

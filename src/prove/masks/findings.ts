@@ -15,4 +15,8 @@ export interface Analysis {
   /** What could not be followed. The check runs all the same. */
   unseen: string[];
   resolution: Resolution;
+  /** It starts a tool again because that has failed. */
+  retries?: boolean;
+  /** It shows what its tools print only when they fail. */
+  quiet?: boolean;
 }

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { oneLine } from "../../system/text.ts";
 import { which } from "../../system/which.ts";
 import { outputOf, withEffects } from "./chores.ts";
+import { noteHabits } from "./habits.ts";
 import { cannotSee, type Scope, sight, variable } from "./scope.ts";
 import { test } from "./shell/conditions.ts";
 import { decide, isKnown, lose, printed, type State, shown, UNKNOWN, withStatus, withWorld } from "./state.ts";
@@ -71,6 +72,7 @@ export function leaf(argv: readonly string[], start: State, scope: Scope, purpos
     if (path) sight(scope, "programs", path);
   }
 
+  noteHabits(argv, purpose, start, scope);
   const reaction = isReaction(argv, start, scope);
   const suspect = { key: [start.cwd, tool, ...decisive(args)].join("\n"), command: commandText(argv), at, tool };
   const exposure = start.world.out !== undefined ? 2 : scope.tested || !start.options.has("errexit") ? 1 : 0;

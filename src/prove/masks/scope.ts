@@ -15,6 +15,8 @@ export interface Scope {
   condition?: boolean;
   /** Its output goes to a file. */
   writing?: boolean;
+  /** Standard output goes to a file. */
+  held?: boolean;
   stdin?: string;
   /** The shell scripts that are running, outermost first. */
   scripts: readonly string[];

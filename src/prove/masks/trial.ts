@@ -40,6 +40,10 @@ export class Trial {
   readonly drivers = new Set<string>();
   /** How often a tester, and how often any suspect, was reached. */
   readonly reached = { testers: 0, suspects: 0 };
+  /** How often each checking tool was started. */
+  readonly starts = new Map<string | undefined, number>();
+  /** Whether what the checkers have printed so far can be seen. */
+  output?: "shown" | "held";
   /** Something ran that does more than print. */
   acted = false;
   /** Some paths were dropped. */

@@ -4,6 +4,7 @@ import type { JunitReport } from "./junit.ts";
 import { ResultsReader } from "./reader.ts";
 import { addUp, type Results } from "./report.ts";
 import { findReportFiles, type ReportFile, xmlFilesIn } from "./report-files.ts";
+import { withRetriesFolded } from "./retries.ts";
 import type { Summary } from "./tally.ts";
 
 const REUSED_TASK = /^(?:> Task )?((?::[\w.-]+)+) (?:UP-TO-DATE|FROM-CACHE)$/;
@@ -68,8 +69,8 @@ export class ResultsCollector {
     return reports;
   }
 
-  /** Ends the run. `messages` are those of the failures that were read from files. */
-  async end(): Promise<{ results?: Results; messages: string[] }> {
+  /** Ends the run. `retries` says whether the check runs failed tests again. `messages` are those of failures in files. */
+  async end(retries: () => Promise<boolean>): Promise<{ results?: Results; messages: string[] }> {
     // Maven and Gradle pass through their test step on the way to a package, which is a check that needs no test.
     const printed = this.reader
       .summaries()
@@ -84,6 +85,8 @@ export class ResultsCollector {
       ),
     );
     const messages = written.flatMap(({ summary, messages }) => (summaries.has(summary) ? messages : []));
-    return { results: addUp([...summaries]), messages };
+    const folded = withRetriesFolded([...summaries]);
+    const retried = folded.length < summaries.size && (await retries());
+    return { results: addUp(retried ? folded : [...summaries]), messages };
   }
 }

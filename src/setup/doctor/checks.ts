@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { gateOf, isFlagged } from "../../contract/checks.ts";
 import type { Contract } from "../../contract/schema.ts";
 import type { ProofResult } from "../../ledger/events.ts";
 import { fromProject } from "../../loop/launch.ts";
@@ -18,7 +19,7 @@ const quoted = (command: CommandSpec): string => `\`${oneLine(formatCommand(comm
 
 export const checksIn = ({ criteria, gates }: Contract): { command: CommandSpec; isGate: boolean }[] => [
   ...criteria.flatMap(({ check }) => (check ? [{ command: check, isGate: false }] : [])),
-  ...gates.map((command) => ({ command, isGate: true })),
+  ...gates.map((gate) => ({ command: gateOf(gate).check, isGate: true })),
 ];
 
 /** What can be said against a check without running it. */
@@ -29,7 +30,7 @@ export async function inspectCheck(command: CommandSpec, contract: Contract): Pr
   if (!mayBeMade && !which(program, cwd))
     return [fail(`${name} cannot be run: ${program} is missing or not executable`, INSTALL)];
   const { masks, unseen } = await analyseMasks(command, cwd);
-  const allowed = contract.criteria.some(({ check, allowMasked }) => allowMasked && check === command);
+  const allowed = isFlagged(contract, command, "allowMasked");
   return [
     ...masks.map(({ file, line, message, repair }) => {
       const place = file ? `${file}${line ? `:${line}` : ""}: ` : "";

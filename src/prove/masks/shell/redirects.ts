@@ -27,6 +27,7 @@ export function redirected(
     else mixed ||= target === "1" && descriptor?.type === "FileDescriptor" && descriptor.value > 2;
     if (operator.startsWith("<") || target === "/dev/null" || (operator === ">&" && /^[12-]$/.test(target))) continue;
     scope.writing = true;
+    scope.held ||= ofOutput;
     if (operator !== ">&" && isKnown(words.state.cwd + target))
       files = withEntry(files, resolve(words.state.cwd, target), true);
   }
