@@ -59,6 +59,19 @@ describe.concurrent("report", () => {
     expect(report.work.diff).toMatchObject({ changed: 1, added: 1, removed: 1 });
   });
 
+  test("a tree that a hook or a person made between attempts survives git gc too", async () => {
+    using loop = new Loop({ maker: `${FIX}; echo $N > note`, contract: { budget: { iterations: 2 } } });
+    loop.write({ ".git/hooks/pre-commit": "#!/bin/sh\necho '# tidied' >> src/total.sh; exit 1\n" });
+    await loop.run();
+    loop.sh("echo mine > mine; git add mine; git commit -qm mine --no-verify");
+    loop.contract({ budget: { iterations: 3 } });
+    await loop.run();
+    loop.sh("git reflog expire --expire=now --all; git gc -q --prune=now");
+    const { timeline, work } = await reportOf(loop);
+    expect([work, ...timeline].flatMap(({ diff }) => diff?.gone ?? [])).toEqual([false, false, false, false]);
+    expect(work.unlanded).toBe(true);
+  });
+
   test("a named loop in a subfolder gives commands that reach it", async () => {
     const project = Object.fromEntries(Object.entries(SHOP).map(([name, text]) => [`my app/${name}`, text]));
     using loop = new Loop({ project, maker: `${BREAK_LABEL}; echo '{"blocked":"How many?","options":["2","1"]}'` });

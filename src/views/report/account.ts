@@ -28,5 +28,5 @@ export function accountOf(events: Iterable<LedgerEvent>): Account {
     tally.add(last, state.campaign);
     timeline.add(last, state, state.campaign, tally.open);
   }
-  return { state, campaigns, metrics: tally.finish(state.campaign?.terms), timeline, last };
+  return { state, campaigns, metrics: tally.finish(state.campaign), timeline, last };
 }

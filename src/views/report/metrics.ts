@@ -65,9 +65,8 @@ export class Tally {
 
   /** `campaign` is as it stands after the event. */
   add(event: LedgerEvent, campaign: Campaign): void {
-    if (event.type === "proof" && this.all.length === 0) this.baseline = healthOf(campaign);
-    else if (event.type === "crew-started") for (const lane of event.lanes) this.begin(lane);
-    else if (event.type === "iteration-started") this.begin(event);
+    if (event.type === "crew-started") for (const lane of event.lanes) this.begin(lane, campaign);
+    else if (event.type === "iteration-started") this.begin(event, campaign);
     else if (event.type === "call-started") this.startCall(event, campaign);
     else if (event.type === "call-ended") this.endCall(event);
     else if (event.type === "attempt") this.changed = event.changed > 0;
@@ -79,11 +78,11 @@ export class Tally {
   }
 
   /** Closes the count. What a call that has not ended costs is not known. */
-  finish(terms: Campaign["terms"] | undefined): Metrics {
+  finish(campaign: Campaign | undefined): Metrics {
     for (const { spend, role } of this.calls.values()) spend[role] = plus(spend[role], costOfCall({}));
     this.calls.clear();
     const iterations = this.all.filter(({ outcome }) => outcome !== "unstarted");
-    const perCriterion = new Map(terms?.criteria.map(({ id }) => [id, 0]));
+    const perCriterion = new Map(campaign?.terms.criteria.map(({ id }) => [id, 0]));
     for (const { criterion } of iterations) perCriterion.set(criterion, (perCriterion.get(criterion) ?? 0) + 1);
     const caughtBy = (who: string): number => [...this.caught.values()].filter((by) => by === who).length;
     return {
@@ -92,12 +91,13 @@ export class Tally {
       defectsCaught: { check: caughtBy("check"), guard: caughtBy("guard"), checker: this.verdicts.fail },
       total: [this.outside, ...iterations].map(totalOf).reduce(plus),
       outsideIterations: this.outside,
-      baseline: this.baseline,
+      baseline: campaign && this.all.length === 0 ? healthOf(campaign) : this.baseline,
       iterations,
     };
   }
 
-  private begin({ iteration, criterion }: { iteration: number; criterion: string }): void {
+  private begin({ iteration, criterion }: { iteration: number; criterion: string }, campaign: Campaign): void {
+    if (this.all.length === 0) this.baseline = healthOf(campaign);
     this.changed = false;
     if (this.open.has(criterion)) return;
     const figures = { iteration, criterion, outcome: null, health: null, maker: NO_COST, checker: NO_COST };

@@ -37,7 +37,7 @@ export interface Report extends Omit<StatusReport, "criteria"> {
   rejected: Rejected[];
   metrics: Metrics;
   /** From the baseline to the tree as the ledger last saw it. */
-  work: { span: Span; diff?: Diff; baselineCommit: string; landedCommit?: string } | null;
+  work: { span: Span; diff?: Diff; baselineCommit: string; landedCommit?: string; unlanded: boolean } | null;
   timeline: Chapter[];
   /** The earlier chapters, which only the metrics count. */
   timelineLeftOut: number;
@@ -108,6 +108,8 @@ export function reportOf(account: Account, { name, liveness, contract, campaigns
           span: { from: campaign.baseline.tree, to: campaign.tree },
           baselineCommit: campaign.baseline.head,
           landedCommit: campaign.landed?.commit,
+          unlanded:
+            !campaign.met && campaign.tree !== (campaign.landed ? state.operator.committed : campaign.baseline.tree),
         }
       : null,
     timeline: timeline.chapters,

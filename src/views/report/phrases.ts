@@ -112,22 +112,27 @@ export const fileName = ({ path, renamedFrom }: FileDiff): string => (renamedFro
 function landingWords({ work, workspace }: Report): string {
   if (!work?.landedCommit) return "Nothing has landed.";
   const place = workspace?.branch ? `on the branch \`${workspace.branch}\`` : "as a snapshot";
-  return `Landed up to \`${shortHash(work.landedCommit)}\` ${place}.`;
+  const commit = `\`${shortHash(work.landedCommit)}\` ${place}`;
+  return work.unlanded ? `Only a part has landed, up to ${commit}.` : `Landed up to ${commit}.`;
 }
 
 export const workWords = (report: Report): string =>
   report.work?.diff ? `${diffWords(report.work.diff)} ${landingWords(report)}` : "";
 
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** What came of a chapter. */
-export function gistOf({ gist, figures, steps }: Chapter): string {
-  if (gist) return gist;
+export function gistOf({ gist, figures, steps, proofs }: Chapter): string {
+  if (gist) return capitalised(gist);
   const change = steps.find(({ label }) => label === "changed");
-  if (figures) return change ? `Changed ${change.text}` : "";
-  const proofs = steps.filter(({ label }) => label === "check" || label === "gate");
-  const red = proofs.filter(({ tone }) => tone === "bad").length;
-  const news = steps.filter((step) => !step.routine && !proofs.includes(step));
-  const parts = news.map(({ label, text }) => `${label}: ${oneLine(text.split("\n", 1).join(), 100)}`);
-  return oneLine(
-    [...(proofs.length > 0 ? [`${red} of ${counted(proofs.length, "proof")} red`] : []), ...parts].join(" · "),
-  );
+  if (figures) return change ? `Changed ${change.text}` : "No attempt is recorded.";
+  const all = counted(proofs.green + proofs.red, "proof");
+  const news = steps
+    .filter(({ routine }) => !routine)
+    .map(({ label, text }) => {
+      const line = oneLine(text.split("\n", 1).join(), 100).replace(/\.$/, "");
+      return label === "ended" ? line : `${capitalised(label)}: ${line}`;
+    });
+  const proven = proofs.red > 0 ? `${proofs.red} of ${all} red` : proofs.green > 0 && `${all} green`;
+  return oneLine(present(proven, ...news).join(" · "));
 }

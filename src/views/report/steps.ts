@@ -88,7 +88,7 @@ const RULES: Rules = {
       proof.gate === undefined ? "check" : "gate",
       proof.green ? "good" : "bad",
       `${proof.criterion ?? `\`${oneLine(proof.command)}\``}: ${proofWords(proof)}`,
-      { output: proof.green ? undefined : outputOf(proof.excerpt) },
+      { output: proof.green ? undefined : outputOf(proof.excerpt), routine: true },
     ),
   "set-aside": ({ summary }) => step("set aside", "bad", summary),
   shelved: (event, state) => asInTerminal(event, state, "warn"),
@@ -97,10 +97,11 @@ const RULES: Rules = {
     return text ? step("guard", remarks.length > 0 || watch?.result !== "red" ? "warn" : "good", text) : undefined;
   },
   verdict: (event) =>
-    step("verdict", VERDICTS[event.verdict].tone, `${event.criterion}: ${event.verdict}`, {
+    step("verdict", VERDICTS[event.verdict].tone, `${event.verdict} on ${event.criterion}`, {
       reasoning: reasoningOf(event),
     }),
   "verdict-void": (event, state) => asInTerminal(event, state, "warn"),
+  answered: ({ criterion, text }) => step("answer", "plain", `${text} (on ${criterion})`),
   parked: ({ question }) => step("parked", "ask", question),
   landed: (event, state) => asInTerminal(event, state, "good"),
   "land-refused": ({ summary }) => step("hook", "bad", "Refused the commit.", { output: outputOf(summary) }),

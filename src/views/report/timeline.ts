@@ -20,6 +20,7 @@ export interface Chapter {
   steps: Step[];
   /** From the middle. */
   stepsLeftOut: number;
+  proofs: { green: number; red: number };
   /** The ref that keeps an attempt which is not in the tree. */
   keptAs?: string;
   /** A person took the attempt after it was set aside. */
@@ -54,23 +55,15 @@ export class Timeline {
       this.note(event, current.chapter, campaign);
     }
     if (ending) this.open.delete(ending);
-    if (event.type === "accepted") {
-      const taken = this.chapters.findLast(({ figures }) => figures?.iteration === event.iteration);
-      if (taken) taken.accepted = true;
-    }
-    if (event.type === "shelved") {
-      const refuted = this.chapters.findLast(
-        ({ figures, span, keptAs }) => figures?.criterion === event.criterion && span && !keptAs,
-      );
-      if (refuted) refuted.keptAs = event.ref;
-    }
+    this.revise(event);
+    if (event.type === "proof") (current?.chapter ?? this.between(event.at)).proofs[event.green ? "green" : "red"]++;
     if (current && event.type === "proof" && this.sumUp(event, current.chapter, campaign)) return;
     const step = stepOf(event.type === "remarks" ? this.unheard(event) : event, state);
     if (step) append(current?.chapter ?? this.between(event.at), step);
   }
 
   private start(title: string, at: string, figures?: IterationFigures): Chapter {
-    const chapter = { title, at, gist: "", figures, ms: 0, steps: [], stepsLeftOut: 0 };
+    const chapter = { title, at, gist: "", figures, ms: 0, steps: [], stepsLeftOut: 0, proofs: { green: 0, red: 0 } };
     if (this.chapters.push(chapter) > CHAPTERS_KEPT) this.leftOut += this.chapters.splice(0, 1).length;
     return chapter;
   }
@@ -99,9 +92,22 @@ export class Timeline {
         gist: oneLine(`${event.cause === "violation" ? "Violation: " : ""}${event.summary}`),
       });
     else if (event.type === "parked") chapter.gist ||= oneLine(event.question);
-    else if (event.type === "kept" && crew && !open?.attempt && event.ref.includes("-lane-"))
+    else if (event.type === "kept" && crew && event.ref.includes(`/iteration-${open?.iteration}-lane-`))
       Object.assign(chapter, { keptAs: event.ref, span: { from: crew.tree, to: event.ref } });
     else if (event.type === "iteration-ended") chapter.gist ||= oneLine(event.summary ?? "");
+  }
+
+  /** The fate of an attempt may change after its iteration. */
+  private revise(event: LedgerEvent): void {
+    if (event.type === "accepted") {
+      const taken = this.chapters.findLast(({ figures }) => figures?.iteration === event.iteration);
+      if (taken) taken.accepted = true;
+    } else if (event.type === "shelved") {
+      const refuted = this.chapters.findLast(
+        ({ figures, span, keptAs }) => figures?.criterion === event.criterion && span && !keptAs,
+      );
+      if (refuted) refuted.keptAs = event.ref;
+    }
   }
 
   /** The guard repeats its remarks for as long as they hold. */

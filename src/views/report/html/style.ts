@@ -56,7 +56,7 @@ footer{margin-top:3rem;padding-top:1rem;border-top:1px solid var(--rule);color:v
 h1{margin:.6rem 0 0;font-size:clamp(1.4rem,1rem + 1.8vw,1.9rem);line-height:1.2;letter-spacing:-.02em}
 .detail{margin-top:.5rem;color:var(--soft);font-size:1rem}
 .lines{display:grid;gap:.4rem;margin-top:1.1rem}
-.line{display:grid;grid-template-columns:3.25rem 1fr}
+.line{display:grid;grid-template-columns:3.75rem 1fr}
 .line>b{color:var(--soft)}
 .question{margin-top:1.25rem;padding:1rem 1.25rem;border:1px solid var(--ask);border-radius:10px;background:var(--ask-wash)}
 .question h2{color:var(--ask);font-size:.8125rem;font-weight:400}
@@ -112,7 +112,6 @@ padding:.75rem 1.25rem .75rem 2.5rem}
 .subject{margin:0 .35rem;color:var(--soft)}
 .when{color:var(--soft);font-size:.8125rem;font-variant-numeric:tabular-nums}
 .gist{grid-column:1/-1;color:var(--soft);font-size:.875rem}
-.gist::first-letter{text-transform:uppercase}
 .body{display:grid;gap:.9rem;padding:.25rem 1.25rem 1.25rem 2.5rem}
 .kept{font-size:.875rem}
 
