@@ -96,6 +96,7 @@ export async function enterCampaign(run: Run, fresh: boolean): Promise<void> {
     if (earlier.open) await finishIteration(run, earlier.open);
     const tree = treeFound(run);
     if (tree !== earlier.tree) {
+      if (tree !== run.workspace.headTree()) run.workspace.keep(tree, "found");
       pinChanges(run, earlier.tree, tree);
       ledger.record({ type: "tree-changed", tree, by: "person" });
     }

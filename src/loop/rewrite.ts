@@ -16,6 +16,8 @@ export interface Rewrite {
 export async function tryRewrite(run: Run, { tree, by, faultOf, takeBack }: Rewrite): Promise<string | undefined> {
   const { tree: proven, proofs } = campaignOf(run);
   const before = new Map(proofs);
+  // A tree that no ref holds would not outlive `git gc`.
+  if (tree !== run.workspace.headTree()) run.workspace.keep(tree, "rewritten");
   run.ledger.record({ type: "tree-changed", tree, by });
   const fault = await faultOf(before);
   if (fault === undefined) return undefined;
