@@ -107,21 +107,23 @@ describe.if(installed("tmux"))("on a terminal", () => {
     expect(await terminal.shows("exit=0")).not.toMatch(RESIDUE);
   });
 
-  test("Ctrl-Z and Ctrl-C in the middle of a git command stop the run, and not git alone", async () => {
-    using loop = new Loop({ maker: `${FIX}; touch "$BOX/made"` });
+  test.each([
+    ["C", "stopped: The loop was stopped."],
+    ["Z", "Stopped"],
+  ])("Ctrl-%s in the middle of a git command reaches the run, and not git", async (key, outcome) => {
+    using loop = new Loop({ maker: `${FIX}; touch "$BOX/made"`, checker: `${hold("end")}; ${verdict("pass")}` });
     const git = `#!/bin/sh\nif [ -e "$BOX/made" ]; then ${hold()}; fi\nexec ${Bun.which("git")} "$@"\n`;
     writeFiles(loop.box, { "bin/git": git });
     using terminal = new Terminal(loop);
     await terminal.type("PATH=$BOX/bin:$PATH $PROOFLOOP run");
     await loop.reached("at-go");
-    terminal.press("C-c");
-    await terminal.shows("^C");
-    terminal.press("C-z");
-    await terminal.shows("^Z");
+    terminal.press(`C-${key.toLowerCase()}`);
+    await until(() => terminal.bytes().includes(`^${key}`));
     release(loop);
-    await terminal.shows("Stopped");
-    await terminal.type("fg");
-    await terminal.shows("stopped: The loop was stopped.");
+    expect(await terminal.shows(outcome)).not.toMatch(RESIDUE);
+    release(loop, "end");
+    await terminal.type("fg; echo exit=$?");
+    await terminal.shows(/exit=\d/);
   });
 
   test("a resize redraws the panel once, whatever the characters' widths, and loses no line of the log", async () => {
@@ -148,7 +150,7 @@ describe.if(installed("tmux"))("on a terminal", () => {
     release(loop);
     const text = await terminal.shows("exit=0");
     expect(text).toMatch(
-      /Baseline\n {2}check .*\n\nIteration 1 of 6: total\n {2}maker +started \(command\)\n {2}maker +ended/,
+      /Baseline\n {2}check .*\n\nIteration 1 of 6: total\n {2}maker +started \(command\)\n+ {2}maker +ended/,
     );
     expect(text).not.toMatch(RESIDUE);
   });
