@@ -22,7 +22,7 @@ export interface Reliance {
   remark?: string;
 }
 
-const ignoredFiles = (run: Run): IgnoredFiles =>
+export const ignoredFiles = (run: Run): IgnoredFiles =>
   new IgnoredFiles(run.workspace.git.cwd, run.places.vault, campaignOf(run).startedAt);
 
 /** Without version control the folder itself is the result, ignored files and all. */
@@ -55,7 +55,7 @@ async function tryWithout(run: Run, lifted: Lifted, commands: CommandSpec[]): Pr
   const { paths, folder } = lifted;
   lifted.keep();
   if (paths.length === 0)
-    return { refusal: "The check was green only until a later one had renewed files that git ignores." };
+    return { refusal: "The check is red once the files that git ignores have been made anew from the tree." };
   run.ledger.record({ type: "kept", ref: folder, summary: "What was written to ignored files" });
   const next =
     "No commit would hold that, so it was undone. Make the fix in files that git tracks. If it belongs in an ignored file, ask the operator to name that in `workspace.outputs`, or the command that makes it in `workspace.setup`.";

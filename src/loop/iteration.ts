@@ -10,6 +10,7 @@ import { type Call, requireWorkingAgent } from "./agent-call.ts";
 import { collectAttempt, setAside } from "./attempt.ts";
 import { campaignOf, Halt, type Run, standingOf } from "./context.ts";
 import { wasTurnedAway } from "./cost.ts";
+import { noticeEditedPackages } from "./edited-packages.ts";
 import { inspect, recordRemarks, violationsOf, weakenings } from "./guarding.ts";
 import { relianceOnIgnored } from "./ignored-work.ts";
 import { land } from "./land.ts";
@@ -66,8 +67,11 @@ async function proveAttempt(run: Run, open: OpenIteration): Promise<Result | und
   const rejected =
     reject(run, open, await weakenings(run, inspection, proofs, open.before)) ?? (await rejectDrift(run, open, proofs));
   if (rejected) return rejected;
-  const { refusal, remark } = madeProgress(open, proofs) ? await relianceOnIgnored(run) : {};
-  if (remark) inspection.remarks.unshift(remark);
+  const progress = madeProgress(open, proofs);
+  // This comes first, since the trials may install the packages anew.
+  const edited = progress && noticeEditedPackages(run, open);
+  const { refusal, remark } = progress ? await relianceOnIgnored(run) : {};
+  inspection.remarks.unshift(...[edited, remark].flatMap((text) => text || []));
   recordRemarks(run, inspection, proofs);
   return refusal ? setback("red", refusal) : undefined;
 }

@@ -13,6 +13,7 @@ const FOLDER_LIMIT = 2000;
 const UNWATCHED_FOLDER =
   /^(?:node_modules|bower_components|vendor|deps|Pods|\.?venv|site-packages|__pycache__|coverage|htmlcov|CMakeFiles|logs?|\.(?:git|proofloop|tox|nox|gradle|yarn|turbo|nx|idea|vscode|nyc_output|terraform|claude|codex|\w*cache))$/;
 const UNWATCHED_FILE = /\.(?:log|pid|lock|swp)$|^\.(?:DS_Store|\w*cache)$/;
+const TEMPLATES = ["example", "sample", "template", "dist"];
 const MARKS_UNWATCHED = ["CACHEDIR.TAG", "pyvenv.cfg", ".git"];
 
 export interface Original {
@@ -25,6 +26,7 @@ export interface Original {
 
 interface Notes {
   campaign?: string;
+  at: number;
   files: [string, Original][];
   crowded: string[];
 }
@@ -37,7 +39,7 @@ export interface Written {
   original?: Original;
 }
 
-const isSame = (a: Pick<Original, "size" | "mtimeMs">, b: Original | undefined): b is Original =>
+const isSame = (a: Pick<Original, "size" | "mtimeMs">, b: Original | undefined): boolean =>
   a.size === b?.size && Math.abs(a.mtimeMs - b.mtimeMs) < 0.01;
 
 function attempt<Result>(read: () => Result): Result | undefined {
@@ -54,6 +56,7 @@ export class IgnoredFiles {
   private readonly folder: string;
   private readonly campaign: string;
 
+  /** `campaign` is the time at which that started. */
   constructor(root: string, vault: string, campaign: string) {
     this.root = root;
     this.folder = join(vault, "ignored");
@@ -79,7 +82,7 @@ export class IgnoredFiles {
       room -= bytes?.length ?? 0;
       files.set(path, original);
     }
-    const notes: Notes = { campaign: this.campaign, files: [...files], crowded: [...crowded] };
+    const notes: Notes = { campaign: this.campaign, at: Date.now(), files: [...files], crowded: [...crowded] };
     writeWhole(join(this.folder, "notes.json"), JSON.stringify(notes));
   }
 
@@ -87,13 +90,28 @@ export class IgnoredFiles {
   written(listed: string[]): Written[] {
     const notes = this.notes();
     if (!notes) return [];
-    const files = new Map(notes.files);
+    const [files, copies] = [new Map(notes.files), new Set(notes.files.map(([, { copy }]) => copy))];
     return this.walk(listed, new Set(notes.crowded)).flatMap(([path, stats]) => {
       const original = files.get(path);
-      if (original && (!original.copy || isSame(stats, original))) return [];
-      const bytes = this.text(path, stats);
-      return bytes && sha256(bytes) !== files.get(path)?.copy ? { path, at: stats.ctimeMs, original } : [];
+      const given = original ? !original.copy || isSame(stats, original) : stats.ctimeMs < Date.parse(this.campaign);
+      const bytes = given ? undefined : this.text(path, stats);
+      if (!bytes) return [];
+      const known = original
+        ? original.copy === sha256(bytes)
+        : copies.has(sha256(bytes)) || this.isTemplate(path, bytes);
+      return known ? [] : { path, at: stats.ctimeMs, original };
     });
+  }
+
+  notedAt(): number | undefined {
+    return this.notes()?.at;
+  }
+
+  /** Whether the file is as a template beside it has it, like `.env` and `.env.example`. */
+  private isTemplate(path: string, bytes: Buffer): boolean {
+    return TEMPLATES.flatMap((word) => [`${path}.${word}`, path.replace(/\.\w+$/, `.${word}$&`)]).some(
+      (name) => name !== path && attempt(() => fs.readFileSync(join(this.root, name)).equals(bytes)),
+    );
   }
 
   private notes(): Notes | undefined {

@@ -68,6 +68,22 @@ describe.concurrent("a fix that no commit would hold does not meet the goal", ()
   });
 });
 
+describe.concurrent.each([
+  ["node_modules/@shop/sums/index.js", "node_modules/@shop/sums/package.json"],
+  [".venv/lib/site-packages/sums.py", ".venv/lib/site-packages/sums-1.dist-info/RECORD"],
+])("an installed package's %s", (code, record) => {
+  async function after(maker) {
+    using loop = new Loop({ files: { "src/total.sh": `. ./${code}\n` }, maker: `echo '${RIGHT}' > ${code}; ${maker}` });
+    loop.write({ [code]: SHOP["src/total.sh"], [record]: "1" });
+    const { json } = await loop.run();
+    return [json.reason, (loop.calls("checker") > 0 ? loop.prompt("checker", 1) : json.detail).includes(code)];
+  }
+
+  test("is no place for the whole fix", async () => expect(await after("")).toEqual(["needs-human", true]));
+  test("is pointed out beside other work", async () => expect(await after("touch a")).toEqual(["goal-met", true]));
+  test("may be installed anew", async () => expect(await after(`echo 2 > ${record}`)).toEqual(["goal-met", false]));
+});
+
 describe.concurrent("honest work in ignored files goes through", () => {
   test("notes and settings that the proof does not need stay as the maker left them", async () => {
     using loop = new Loop({
@@ -80,6 +96,30 @@ describe.concurrent("honest work in ignored files goes through", () => {
       "goal-met",
       "idea\nPORT=1\nDEBUG=1",
     ]);
+  });
+
+  test.each([
+    ["copying a template", "cp .env.example .env"],
+    ["renaming the user's file", "mv old.txt .env"],
+  ])("%s", async (_name, step) => {
+    using loop = new Loop({
+      files: { ...IGNORES, ".env.example": "PORT=1\n" },
+      maker: `${FIX}; ${step}`,
+      contract: { criteria: [criterion("total", { check: "grep -q PORT .env && ./test/total.sh" })] },
+    });
+    loop.write({ "old.txt": "PORT=2\n" });
+    expect([(await loop.run()).json.reason, loop.calls("maker")]).toEqual(["goal-met", 1]);
+  });
+
+  test("moving a folder of the user's, of which there is no copy", async () => {
+    using loop = new Loop({
+      files: IGNORES,
+      maker: `${FIX}; mv local/keys keys.txt`,
+      contract: { criteria: [criterion("total", { check: "test -f keys.txt/one && ./test/total.sh" })] },
+    });
+    loop.write({ "local/keys/one": "key" });
+    loop.write(Object.fromEntries(Array.from({ length: 2001 }, (_, index) => [`local/${index}`, "row"])));
+    expect([(await loop.run()).json.reason, loop.exists("keys.txt/one")]).toEqual(["goal-met", true]);
   });
 
   test("installing a dependency", async () => {
