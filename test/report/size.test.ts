@@ -1,4 +1,4 @@
-// Made-up ledgers that are far larger than a night's.
+// Made-up ledgers, for sizes and figures that a short run does not have.
 import { expect, test } from "bun:test";
 import { accountOf } from "../../src/views/report/account.ts";
 import { htmlReport } from "../../src/views/report/html/page.ts";
@@ -20,6 +20,20 @@ test("with 100,000 events the page stays small, and the metrics count everything
   const page = htmlReport(report);
   expect(page.length).toBeLessThan(400_000);
   expect(page).toContain("12,402 earlier entries left out");
+});
+
+test("unknown spend and uncounted tests are never drawn as zero", () => {
+  const events = [...longCampaign({ iterations: 2, criteria: 2, text: "Some words." })];
+  const page = htmlReport(from(events.map((event) => ({ ...event, usage: {}, tests: undefined }))));
+  expect([...page.matchAll(/class="amount"[^>]*>(.*?)</g)].map(([, amount]) => amount)).toEqual([
+    "2",
+    "2",
+    "2",
+    "?",
+    "?",
+  ]);
+  expect(page).toContain("<h3>Red checks</h3>");
+  expect(page).not.toContain("$0");
 });
 
 test.each(["<|>".repeat(3000), "語 @a ".repeat(3000)].map((text, index) => [index, text]))(

@@ -51,7 +51,6 @@ export function failingChart({ baseline, iterations }: Metrics): Html {
 export function spendChart({ iterations, outsideIterations, total }: Metrics): Html {
   const unit = unitFor(total);
   if (total.calls === 0) return figure("Spend", "No agent has been called.", false);
-  if (total[unit] === null) return figure("Spend", "Unknown: no agent reported tokens or dollars.", false);
   const column = (name: string, words: string, members: Spend[]): Column => {
     const sum = (role: keyof Spend) => members.map((spend) => spend[role]).reduce(plus);
     const spend = { maker: sum("maker"), checker: sum("checker") };
@@ -69,8 +68,10 @@ export function spendChart({ iterations, outsideIterations, total }: Metrics): H
   if (totalOf(outsideIterations).calls > 0) columns.push(column("other", "Outside iterations", [outsideIterations]));
   const title = unit === "usd" ? "Spend, in dollars" : "Spend, in tokens";
   const format = (value: number): string => (unit === "usd" && value < 100 ? value.toFixed(2) : compact(value));
+  const picture = columnChart(`${title}, by iteration: ${priceWords(total)} in all.`, columns, format);
+  if (total[unit] === null) return figure("Spend", "Unknown: no agent reported tokens or dollars.", picture);
   const legend = html`<span class="key first"></span>Maker (below) <span class="key second"></span>Checker (above)
 ${iterations.length > COLUMNS && html`<br>A column sums several iterations.`}
 ${callsWithout(total, unit) > 0 && html`<br>? and ≥ mark calls that gave no figure.`}`;
-  return figure(title, legend, columnChart(`${title}, by iteration: ${priceWords(total)} in all.`, columns, format));
+  return figure(title, legend, picture);
 }
