@@ -44,10 +44,17 @@ describe.concurrent("a released ledger", () => {
     const events = recorded(name, "ledger.jsonl").trim().split("\n").length;
     expect((await project.proofloop("ledger", "verify", "--json")).json).toMatchObject({ intact: true, events });
     expect((await project.proofloop("status", "--json")).json).toMatchObject(status);
-    for (const view of [["status"], ["ledger", "report"]]) {
+    for (const view of [
+      ["status"],
+      ["ledger", "report"],
+      ["report", "--out", "-"],
+      ["report", "--format", "markdown"],
+    ]) {
       const { code, stdout } = await project.proofloop(...view);
       expect([code, status.criteria.filter(({ id }) => !stdout.includes(id))]).toEqual([0, []]);
     }
+    const { metrics } = (await project.proofloop("report", "--json")).json;
+    expect([metrics.iterations.length, metrics.total.usd]).toEqual([status.iterations, status.spent.usd]);
     expect(project.read(LEDGER)).toBe(recorded(name, "ledger.jsonl"));
   });
 

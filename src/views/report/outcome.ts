@@ -56,7 +56,7 @@ export function summaryOf(state: State, liveness: Liveness, contract: string | u
 export const questionsOf = (state: State, contract: string | undefined): OpenQuestion[] =>
   standingsOf(state).flatMap(({ id, history: { parked } }) => {
     if (!parked) return [];
-    const answer = (reply: string): string => `${commandFor("answer", contract)} ${id} ${reply}`;
+    const answer = (reply: string): string => `${commandFor("answer", contract)} ${shellWord(id)} ${reply}`;
     const options = parked.options.map((text, index) => {
       const number = String(index + 1);
       // `answer` takes a number for itself where it is one of the options.

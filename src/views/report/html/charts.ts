@@ -1,6 +1,6 @@
 // The charts of failing tests and of spend.
 import { type Html, html } from "../../markup.ts";
-import { callsWithout, costWords, plus, priceWords, unitFor } from "../cost.ts";
+import { type Cost, callsWithout, costWords, plus, priceWords, unitFor } from "../cost.ts";
 import { type Health, type IterationFigures, type Metrics, type Spend, totalOf } from "../metrics.ts";
 import { failingWords } from "../phrases.ts";
 import { type Column, columnChart } from "./chart.ts";
@@ -51,12 +51,13 @@ export function failingChart({ baseline, iterations }: Metrics): Html {
 export function spendChart({ iterations, outsideIterations, total }: Metrics): Html {
   const unit = unitFor(total);
   if (total.calls === 0) return figure("Spend", "No agent has been called.", false);
+  const share = (cost: Cost): string => (cost.calls > 0 ? costWords(cost, unit) : "not called");
   const column = (name: string, words: string, members: Spend[]): Column => {
     const sum = (role: keyof Spend) => members.map((spend) => spend[role]).reduce(plus);
     const spend = { maker: sum("maker"), checker: sum("checker") };
     return {
       name,
-      words: `${words}: maker ${costWords(spend.maker, unit)}, checker ${costWords(spend.checker, unit)}`,
+      words: `${words}: maker ${share(spend.maker)}, checker ${share(spend.checker)}`,
       parts: [
         { series: "first", value: spend.maker[unit] ?? 0 },
         { series: "second", value: spend.checker[unit] ?? 0 },

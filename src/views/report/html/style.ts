@@ -158,6 +158,7 @@ section{margin-top:2.25rem}
 .body{padding:.25rem .75rem 1rem}
 .replies li{flex-direction:column;align-items:stretch}
 }
+@page{margin:14mm}
 @media print{
 html{background:none;font-size:13px;-webkit-print-color-adjust:exact;print-color-adjust:exact}
 body{max-width:none;padding:0}
