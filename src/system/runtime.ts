@@ -53,8 +53,10 @@ export const exitOfSignal = (signal: NodeJS.Signals): number => 128 + constants.
 export function onTermination(handler: (signal: NodeJS.Signals) => void): () => void {
   const signals: NodeJS.Signals[] = WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM"];
   if (!WINDOWS && !ignoresHangUp()) signals.push("SIGHUP");
-  const isEcho = echoFilter();
-  const listeners = signals.map((signal) => [signal, () => isEcho(signal) || handler(signal)] as const);
+  const isEcho = echoFilter(process.env);
+  const listeners = signals.map(
+    (signal) => [signal, () => isEcho(signal, performance.now()) || handler(signal)] as const,
+  );
   const forgetNpx = onNpxGone(() => handler("SIGHUP"));
   for (const [signal, listener] of listeners) process.on(signal, listener);
   return () => {

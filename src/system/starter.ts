@@ -17,12 +17,12 @@ function statusField(pid: number | "self", name: string): string | undefined {
 export const ignoresHangUp = (): boolean => /[13579bdf]$/.test(statusField("self", "SigIgn") ?? "");
 
 /** Tells one Ctrl-C from two. npm passes the signal on to a child that had it from the terminal already. */
-export function echoFilter(): (signal: NodeJS.Signals) => boolean {
+export function echoFilter(env: NodeJS.ProcessEnv): (signal: NodeJS.Signals, atMs: number) => boolean {
   let last = Number.NEGATIVE_INFINITY;
-  return (signal) => {
-    if (signal !== "SIGINT" || !process.env.npm_lifecycle_event) return false;
-    if (performance.now() - last < ECHO_MS) return true;
-    last = performance.now();
+  return (signal, atMs) => {
+    if (signal !== "SIGINT" || !env.npm_lifecycle_event) return false;
+    if (atMs - last < ECHO_MS) return true;
+    last = atMs;
     return false;
   };
 }

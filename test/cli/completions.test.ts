@@ -20,6 +20,7 @@ const CASES = [
   ["schedule --every 6h --json lau", "launchd"],
   ["schedule cron sys", "sys"],
   ["schedule github --on fai", "failure"],
+  ["report --format mark", "markdown"],
   ["run --maker cla", "claude-code"],
   ["verify --rubric=doc", "--rubric=document"],
   ["verify --rubric=code --council irr", "irreversibility"],

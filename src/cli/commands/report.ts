@@ -47,7 +47,12 @@ function writeOut(file: string, text: string): string {
 
 export const command: Command = defineCommand({
   flags: {
-    format: { type: String, placeholder: "<name>", description: "html (default), markdown or json" },
+    format: {
+      type: String,
+      placeholder: "<name>",
+      values: () => Object.keys(WRITERS),
+      description: "html (default), markdown or json",
+    },
     out: {
       type: String,
       placeholder: "<file>",
