@@ -143,7 +143,7 @@ sed -i.old 's/^9$/nine/' settings; rm settings.old`;
       budget: { iterations: 1 },
     });
     await loop.start(["run"], { env: { API_TOKEN: "shell-secret-value" } }).done;
-    loop.sh("rm .env");
+    loop.sh("rm .env prod.env");
     expect(loop.read("leak")).toBe("shell-secret-value agent-secret-value\nDB=file-secret-value\n");
     const [page, ...others] = await everyFormat(loop);
     expect(page).toContain("+[redacted] [redacted]\n");
