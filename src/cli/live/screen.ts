@@ -39,12 +39,13 @@ export function openScreen(panelFor: (size: Size) => string[]): Screen {
     if (shown.length > 0) write(process.stdout, ERASE);
     shown = [];
   }
-  function framed(lines: string): string {
+  /** A line only moves the panel down. Laying it out is left to `refresh`, so that a quick run does not pay for it. */
+  function framed(lines: string, panel = shown): string {
     const before = shown.length > 0 ? ERASE : "";
-    shown = next();
+    shown = panel;
     return shown.length > 0 ? atOnce(before + lines + drawing(shown)) : before + lines;
   }
-  const resize = (): void => void (away || write(process.stdout, framed("")));
+  const resize = (): void => void (away || write(process.stdout, framed("", next())));
   const leave = (): void => {
     erase();
     away = true;
