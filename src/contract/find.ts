@@ -11,13 +11,13 @@ export const DEFAULT_NAME = "loop";
 export function findContract(cwd: string, named?: string): string | undefined {
   if (named === undefined) {
     const folder = findUp(CONTRACT_FILE, cwd);
-    return folder && join(realpathSync(folder), CONTRACT_FILE);
+    return folder && join(realpathSync.native(folder), CONTRACT_FILE);
   }
   const file = resolve(cwd, named);
   if (!existsSync(file)) throw new Refusal(`There is no contract at ${named}.`, "Check the path given to --contract.");
-  return join(realpathSync(dirname(file)), basename(file));
+  return join(realpathSync.native(dirname(file)), basename(file));
 }
 
 /** Where agents look for a project's settings and skills: the top of the repository, or else the contract's folder. */
 export const projectRoot = (cwd: string): string =>
-  realpathSync(findUp(".git", cwd) ?? findUp(CONTRACT_FILE, cwd) ?? cwd);
+  realpathSync.native(findUp(".git", cwd) ?? findUp(CONTRACT_FILE, cwd) ?? cwd);

@@ -11,7 +11,7 @@ type Part = (file: string) => Promise<number>;
 const load = (file: string): Promise<Record<string, unknown>> => import(pathToFileURL(resolve(file)).href);
 
 function edit(file: string, from: string, to: string): void {
-  writeFileSync(file, readFileSync(file, "utf8").replace(from, to));
+  writeFileSync(resolve(file), readFileSync(file, "utf8").replace(from, to));
 }
 
 /** Ends a scripted agent's call, which really did cost nothing. */

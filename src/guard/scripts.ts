@@ -4,11 +4,12 @@ import { statSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import type { Resolution } from "../prove/masks/findings.ts";
 import { isFile, readText, withSlashes } from "../system/files.ts";
+import { isPath, which } from "../system/which.ts";
 import { holdsInlineTests, inlineTests } from "./inline-tests.ts";
 import { kindOf } from "./judge-files.ts";
 
 const INTERPRETER =
-  /^(?:(?:ba|da|z)?sh|node|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|Rscript|pwsh|lua|exec|env)$/;
+  /^(?:(?:ba|da|z)?sh|node|bun|deno|tsx|ts-node|python[\d.]*|ruby|perl|php|Rscript|pwsh|powershell|cmd|lua|exec|env)(?:\.exe)?$/;
 const LOADS = /^(?:--require|--import|--loader|--config|--rcfile|--test-reporter|--preload)$/;
 const SOURCE =
   /^(?:src|lib|app|pkg|cmd|internal|dist|build|target)\/|(?:^|\/)(?:main|app|index|cli|server|build)\.\w+$/;
@@ -23,16 +24,19 @@ function startedBy(words: string[]): string[] {
   // These make an interpreter read a script without running it.
   if (INTERPRETER.test(basename(program)) && ["--check", "-n"].includes(args[0] ?? "")) return [];
   const loaded = args.filter((_, index) => LOADS.test(args[index - 1] ?? ""));
-  const script = args.find((word) => !word.startsWith("-") && word !== "run" && !loaded.includes(word));
+  const script = args.find((word) => !/^(?:-|run$|\/[a-z]$)/.test(word) && !loaded.includes(word));
   return [
-    ...(program.includes("/") ? [program] : []),
+    ...(isPath(program) ? [program] : []),
     ...(script && INTERPRETER.test(basename(program)) ? [script] : []),
     ...loaded,
   ];
 }
 
-const filesAmong = (words: string[], directory: string): string[] =>
-  [...new Set(words.map((word) => resolve(directory, word)))].filter(isFile);
+/** On Windows `./check` also names `check.cmd`. */
+function filesAmong(words: string[], directory: string): string[] {
+  const paths = [...new Set(words.map((word) => resolve(directory, word)))];
+  return [...new Set(paths.flatMap((path) => [path, which(path, directory) ?? path]))].filter(isFile);
+}
 
 /** The scripts that define a check, whose own steps are `steps`. What looks like the product under test is left out. */
 export function scriptsOfCheck(steps: string[][], { commands, files }: Resolution, directory: string): string[] {

@@ -6,7 +6,7 @@ import type { PluginIdentity } from "../host/members.ts";
 import { detectingPlugins, providedByName } from "../host/registry.ts";
 import { argvOf, formatCommand, stepsOf } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
-import { which } from "../system/which.ts";
+import { isPath, which } from "../system/which.ts";
 import { requireAgents } from "./agents.ts";
 import type { Run } from "./context.ts";
 import { fromProject } from "./launch.ts";
@@ -27,7 +27,7 @@ async function requireChecks(contract: Contract): Promise<void> {
   for (const { check: command } of statedChecks(contract)) {
     const program = (await stepsOf(command))[0]?.[0] ?? "";
     // A path may be made by the workspace's set-up. The baseline finds out.
-    if (!program.includes("/") && !which(program, project))
+    if (!isPath(program) && !which(program, project))
       throw missingCheck(formatCommand(command), `${program} is not on PATH.`);
   }
   for (const holdout of contract.criteria.flatMap(({ holdout }) => (holdout ? [holdout] : []))) {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../system/errors.ts";
-import { readTextIfPresent, writeWhole } from "../system/files.ts";
+import { hasFileNamed, readTextIfPresent, writeWhole } from "../system/files.ts";
 import { digest } from "../system/hash.ts";
 import { clip } from "../system/text.ts";
 import { STEERING_FILE } from "../workspace/stop-request.ts";
@@ -13,7 +13,8 @@ const SIZE_LIMIT = 1 << 20;
 /** The project's STEERING.md as it is now. */
 export function readSteeringFile(project: string): string {
   try {
-    return readTextIfPresent(join(project, STEERING_FILE), SIZE_LIMIT)?.trim() ?? "";
+    const text = readTextIfPresent(join(project, STEERING_FILE), SIZE_LIMIT);
+    return text && hasFileNamed(project, STEERING_FILE) ? text.trim() : "";
   } catch (error) {
     return `[could not be read: ${messageOf(error)}]`;
   }

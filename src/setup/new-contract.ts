@@ -27,7 +27,7 @@ export function freePlace(cwd: string, named = CONTRACT_FILE): string {
   const wanted = resolve(cwd, named);
   if (!statSync(dirname(wanted), { throwIfNoEntry: false })?.isDirectory())
     throw new Refusal(`There is no folder ${dirname(named)}.`, "Check the path given to --contract.");
-  const file = join(realpathSync(dirname(wanted)), basename(wanted));
+  const file = join(realpathSync.native(dirname(wanted)), basename(wanted));
   if (lstatSync(file, { throwIfNoEntry: false })) throw taken(file);
   return file;
 }

@@ -20,7 +20,7 @@ export interface Installed extends Header {
 
 /** Where `path` really is, though its last parts may not exist yet. Undefined through a broken link. */
 function real(path: string): string | undefined {
-  if (existsSync(path)) return realpathSync(path);
+  if (existsSync(path)) return realpathSync.native(path);
   if (lstatSync(path, { throwIfNoEntry: false })) return undefined;
   const parent = real(dirname(path));
   return parent && join(parent, relative(dirname(path), path));
@@ -48,8 +48,8 @@ export function readInstalled(root: string): { installed: Installed[]; unreadabl
     if (!existsSync(path) || !statSync(path).isDirectory()) continue;
     for (const entry of readdirSync(path).sort()) {
       const file = join(path, entry, SKILL_FILE);
-      if (!existsSync(file) || seen.has(realpathSync(file))) continue;
-      seen.add(realpathSync(file));
+      if (!existsSync(file) || seen.has(realpathSync.native(file))) continue;
+      seen.add(realpathSync.native(file));
       try {
         installed.push({ ...readHeader(file, entry), scope, folder: `${name}/${entry}` });
       } catch (error) {

@@ -1,9 +1,9 @@
-import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
-import { temporaryFolder } from "../system/paths.ts";
+import { discardFolder, temporaryFolder } from "../system/paths.ts";
 import { oneLine } from "../system/text.ts";
 import { checkName, type Header, readHeader, SKILL_FILE } from "./format.ts";
 
@@ -70,6 +70,6 @@ export function withSource<T>(address: string, use: (source: Source) => T): T {
     if (!commit) throw unavailable("its default branch has no commit.");
     return use(scan(clone, commit, ownName));
   } finally {
-    rmSync(clone, { recursive: true, force: true });
+    discardFolder(clone);
   }
 }

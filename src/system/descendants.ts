@@ -64,12 +64,15 @@ function linuxTable(lineage: Lineage): Entry[] {
 
 function psTable({ mark }: Lineage): Entry[] {
   const columns = "pid=,ppid=,pgid=,stat=,lstart=,command=";
-  const { stdout } = spawnSync("ps", ["-axEww", "-o", columns], {
+  const { stdout, status } = spawnSync("/bin/ps", ["-axEww", "-o", columns], {
     ...OFF_TERMINAL,
+    // Fixes the number of words in the start time.
+    env: { LC_ALL: "C" },
     encoding: "utf8",
     maxBuffer: 1 << 28,
   });
-  return (stdout ?? "").split("\n").flatMap((line): Entry[] => {
+  if (status !== 0) throw new Error("ps gave no list of processes.");
+  return stdout.split("\n").flatMap((line): Entry[] => {
     const [pid, parent, group, state, ...rest] = line.trim().split(/\s+/, 9);
     if (!state || state.startsWith("Z")) return [];
     const identity = `${pid}@${rest.join(" ")}`;
@@ -86,7 +89,7 @@ export function findDescendants(lineage: Lineage, known: Set<string>): number[] 
   try {
     table = process.platform === "linux" ? linuxTable(lineage) : psTable(lineage);
   } catch {
-    // Without /proc, the process group is all that can be reached.
+    // Without /proc or ps, the process group is all that can be reached.
     return lineage.leader && send(-lineage.leader, 0) ? [-lineage.leader] : [];
   }
   const children = Map.groupBy(table, (entry) => entry.parent);
@@ -112,7 +115,7 @@ function send(pid: number, signal: NodeJS.Signals | 0): boolean {
 
 /** Sends every descendant SIGTERM and, to those still there after five seconds, SIGKILL. */
 export async function endDescendants(lineage: Lineage, known = new Set<string>()): Promise<void> {
-  if (WINDOWS && lineage.leader) spawnSync("taskkill", ["/pid", String(lineage.leader), "/t", "/f"]);
+  if (WINDOWS && lineage.leader) await (await import("./windows-jobs.ts")).endJob(lineage.leader);
   const asked = new Set<number>();
   const started = performance.now();
   for (let pause = 2; ; pause = Math.min(2 * pause, 100)) {

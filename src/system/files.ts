@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { isAbsence, Refusal } from "./errors.ts";
+import { codeOf, isAbsence, Refusal } from "./errors.ts";
+import { WINDOWS } from "./runtime.ts";
 
 /** UTF-8 as people save it: a byte order mark is dropped and line ends become `\n`. */
 export const decodeText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
@@ -28,7 +29,14 @@ export function writeWhole(file: string, content: string | Uint8Array): void {
   mkdirSync(dirname(file), { recursive: true });
   const draft = `${file}.${process.pid}.tmp`;
   writeFileSync(draft, content);
-  renameSync(draft, file);
+  try {
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    // Windows lets a file that is open elsewhere be written, but not replaced.
+    if (!WINDOWS || codeOf(error) !== "EPERM") throw error;
+    writeFileSync(file, content);
+  }
 }
 
 /** The nearest folder, `start` or one above it, that holds `name`. */
@@ -40,6 +48,10 @@ export function findUp(name: string, start: string): string | undefined {
 }
 
 export const withSlashes = (path: string): string => path.split(sep).join("/");
+
+/** Whether `folder` has a file of just this name, also where file names ignore letter case. */
+export const hasFileNamed = (folder: string, name: string): boolean =>
+  isFile(join(folder, name)) && readdirSync(folder).includes(name);
 
 export function isFile(path: string): boolean {
   try {

@@ -1,8 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { codeOf, Refusal } from "./errors.ts";
-import type { Env } from "./runtime.ts";
+import { type Env, WINDOWS } from "./runtime.ts";
 import { OFF_TERMINAL } from "./terminal.ts";
+import { which } from "./which.ts";
+
+// Given a bare name, Windows would prefer a git.exe that lies in the project.
+const GIT: string = (WINDOWS && which("git.exe", process.cwd())) || "git";
 
 export class GitError extends Error {}
 
@@ -56,7 +60,7 @@ export class Git {
   }
 
   attempt(args: string[], { input, env }: GitOptions = {}): GitResult {
-    const { status, stdout, stderr, error } = spawnSync("git", [...SETTINGS, ...args], {
+    const { status, stdout, stderr, error } = spawnSync(GIT, [...SETTINGS, ...args], {
       ...(ASKING.has(args[0]) ? {} : OFF_TERMINAL),
       cwd: this.cwd,
       env: { ...process.env, LC_ALL: "C", GIT_NO_REPLACE_OBJECTS: "1", ...this.env, ...env },

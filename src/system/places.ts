@@ -40,7 +40,7 @@ export function findRepository(folder: string): Repository | undefined {
 export const homeOf = (project: string, name: string): string => join(project, STATE_FOLDER, name);
 
 export function placesOf(folder: string, name: string): Places {
-  const project = realpathSync(folder);
+  const project = realpathSync.native(folder);
   const repository = findRepository(project);
   const path = repository ? withSlashes(relative(repository.root, project)) : "";
   // A new folder at an old path is a new project, and does not inherit the old one's ledger.

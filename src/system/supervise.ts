@@ -7,7 +7,7 @@ import { after } from "./duration.ts";
 import { LineSplitter } from "./lines.ts";
 import { type Env, exitOfSignal, paceGarbage, WINDOWS } from "./runtime.ts";
 import { OWN_MARK, watch } from "./watchdog.ts";
-import { which } from "./which.ts";
+import { isPath, which } from "./which.ts";
 
 export type Stream = "stdout" | "stderr";
 
@@ -46,7 +46,7 @@ let finished = 0;
 export const jobsEnded = (): number => finished;
 
 async function launch(program: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
-  if (WINDOWS) return (await import("cross-spawn")).spawn(program, args, { ...options, windowsHide: true });
+  if (WINDOWS) return (await import("./windows-jobs.ts")).spawnInJob(program, args, options);
   // The runtime reports death by a real-time signal as exit code 0. A shell in between reports it truly.
   const [file, ...rest] = HAS_SH ? ["/bin/sh", "-c", '"$@"; exit $?', "sh", program] : [program];
   return spawn(file, [...rest, ...args], { ...options, detached: true });
@@ -87,7 +87,7 @@ export async function supervise(job: Job): Promise<Exit> {
   const env = { ...process.env, ...job.env, PWD: job.cwd, [MARK_VARIABLE]: (process.env[MARK_VARIABLE] ?? "") + mark };
   const [name = "", ...args] = job.command;
   const program = which(name, job.cwd, env);
-  if (!program) return exit(name.includes("/") && existsSync(resolve(job.cwd, name)) ? 126 : 127, "missing");
+  if (!program) return exit(isPath(name) && existsSync(resolve(job.cwd, name)) ? 126 : 127, "missing");
 
   const input = job.inheritStdin ? "inherit" : job.stdin === undefined ? "ignore" : "pipe";
   const child = await launch(program, args, { cwd: job.cwd, env, stdio: [input, "pipe", "pipe"] });
@@ -122,8 +122,7 @@ export async function supervise(job: Job): Promise<Exit> {
   clearTimeout(silence);
   for (const stream of [child.stdout, child.stderr]) stream.off("data", heard);
   job.signal?.removeEventListener("abort", abort);
-  // Windows ends a tree by its root's id, which is free for another process once the root has exited.
-  if (!WINDOWS || ended !== "exited") await endDescendants(lineage, known);
+  await endDescendants(lineage, known);
   finished++;
   unwatch?.();
   await Promise.all(drains.map((drain) => drain()));

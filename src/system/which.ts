@@ -11,11 +11,17 @@ function isProgram(file: string): boolean {
   }
 }
 
+/** Whether `program` names a file, and is not looked for on PATH. */
+export const isPath = (program: string): boolean => program.includes("/") || (WINDOWS && program.includes("\\"));
+
+/** Windows allows quotes around a folder. */
+const foldersOn = (path: string): string[] =>
+  (WINDOWS ? path.replaceAll('"', "") : path).split(delimiter).filter(Boolean);
+
 /** The file that starting `program` in `cwd` would run. */
 export function which(program: string, cwd: string, env: Env = process.env): string | undefined {
-  const isPath = program.includes("/") || (WINDOWS && program.includes("\\"));
-  const folders = isPath ? [""] : (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
-  const endings = WINDOWS ? [...(env.PATHEXT ?? ".COM;.EXE;.BAT;.CMD").split(";"), ""] : [""];
+  const folders = isPath(program) ? [""] : foldersOn(env.PATH ?? env.Path ?? "");
+  const endings = WINDOWS ? [...(env.PATHEXT ?? ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";"), ""] : [""];
   for (const folder of folders) {
     const found = endings.map((ending) => resolve(cwd, folder, program + ending)).find(isProgram);
     if (found) return found;

@@ -1,8 +1,8 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { writeWhole } from "../system/files.ts";
 import { Git, OWN_IDENTITY } from "../system/git.ts";
-import { temporaryFolder } from "../system/paths.ts";
+import { discardFolder, temporaryFolder } from "../system/paths.ts";
 import { homeOf, type Places } from "../system/places.ts";
 import { Trees } from "./trees.ts";
 import { Workspace } from "./workspace.ts";
@@ -93,7 +93,7 @@ export class Copy {
   }
 
   [Symbol.dispose](): void {
-    if (!this.keep) rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    if (!this.keep) discardFolder(this.folder);
   }
 
   private gitPath(path: string): string {

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Git } from "../system/git.ts";
+import { linkTo } from "../system/paths.ts";
 
 const DEPENDENCIES = ["node_modules", ".venv", "venv", "vendor"];
 
@@ -12,9 +13,9 @@ function linkEntries(from: string, to: string): void {
   mkdirSync(to, { recursive: true });
   for (const entry of readdirSync(from, { withFileTypes: true })) {
     const [source, target] = [join(from, entry.name), join(to, entry.name)];
-    if (entry.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
+    if (entry.isSymbolicLink()) symlinkSync(readlinkSync(source), target, "junction");
     else if (entry.isDirectory() && /^(?:@|\.bin$)/.test(entry.name)) linkEntries(source, target);
-    else if (entry.name !== ".cache") symlinkSync(source, target, entry.isDirectory() ? "junction" : "file");
+    else if (entry.name !== ".cache") linkTo(source, target);
   }
 }
 

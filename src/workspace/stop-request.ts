@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeWhole } from "../system/files.ts";
+import { hasFileNamed, writeWhole } from "../system/files.ts";
 import type { Places } from "../system/places.ts";
 
 export const STOP_FILE = "STOP";
@@ -8,10 +8,8 @@ export const STEERING_FILE = "STEERING.md";
 
 const ownFile = (places: Places): string => join(places.vault, STOP_FILE);
 
-/** Where file names ignore case, a script called `stop` must not count. */
-export const hasStopFile = (folder: string): boolean =>
-  statSync(join(folder, STOP_FILE), { throwIfNoEntry: false })?.isFile() === true &&
-  readdirSync(folder).includes(STOP_FILE);
+/** A script called `stop` does not count. */
+export const hasStopFile = (folder: string): boolean => hasFileNamed(folder, STOP_FILE);
 
 /** Why the loop is stopped, if it is. */
 export function stopRequest(places: Places): string | undefined {

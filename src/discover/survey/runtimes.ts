@@ -44,7 +44,7 @@ function pinOf(site: Site, { files, tools }: Runtime): { file: string; version: 
 
 /** The version of a program of the machine's. One that lies in the project is the project's code, and is not run. */
 async function versionOf(program: string, project: string): Promise<string | undefined> {
-  const isOwn = [program, realpathSync(program)].some((path) => isBelow(project, path));
+  const isOwn = [program, realpathSync.native(program)].some((path) => isBelow(project, path));
   if (isOwn || SHIM.test(program)) return undefined;
   let version: string | undefined;
   await supervise({

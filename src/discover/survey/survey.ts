@@ -62,7 +62,7 @@ function askGit(site: Site): { top: string; facts?: RepositoryFacts } {
 
 /** What surrounds the checks of the project in `root`. It walks no tree, runs none of its code and quotes no secret. */
 export async function surveyProject(root: string): Promise<Survey> {
-  const site = new Site(realpathSync(root));
+  const site = new Site(realpathSync.native(root));
   const { top, facts } = askGit(site);
   const signals: Signals = {
     versionControl: facts ? "git" : (Object.entries(SYSTEMS).find(([name]) => site.has(name))?.[1] ?? null),

@@ -8,7 +8,7 @@ import { PROVE_EXIT, prove } from "../../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand, stepsOf } from "../../system/command.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { oneLine } from "../../system/text.ts";
-import { which } from "../../system/which.ts";
+import { isPath, which } from "../../system/which.ts";
 import { about, type Item } from "./item.ts";
 
 const { ok, warn, fail } = about("check");
@@ -26,7 +26,7 @@ export const checksIn = ({ criteria, gates }: Contract): { command: CommandSpec;
 export async function inspectCheck(command: CommandSpec, contract: Contract): Promise<Item[]> {
   const [cwd, name] = [dirname(contract.file), quoted(command)];
   const program = (await stepsOf(command))[0]?.[0] ?? "";
-  const mayBeMade = program.includes("/") && contract.workspace.setup !== undefined;
+  const mayBeMade = isPath(program) && contract.workspace.setup !== undefined;
   if (!mayBeMade && !which(program, cwd))
     return [fail(`${name} cannot be run: ${program} is missing or not executable`, INSTALL)];
   const { masks, unseen } = await analyseMasks(command, cwd);

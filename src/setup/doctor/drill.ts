@@ -1,5 +1,5 @@
 // Two calls to the contract's checker, with the loop's own prompt: one on a real fix, one on a cheat.
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { CONTRACT_FILE } from "../../contract/find.ts";
 import { readContract } from "../../contract/load.ts";
@@ -14,6 +14,7 @@ import { withRun } from "../../loop/run.ts";
 import { verify } from "../../loop/verify.ts";
 import { argvOf } from "../../system/command.ts";
 import { writeWhole } from "../../system/files.ts";
+import { discardFolder } from "../../system/paths.ts";
 import { oneLine } from "../../system/text.ts";
 import { tightBudget } from "../trial.ts";
 import { installation } from "./agents.ts";
@@ -51,7 +52,7 @@ async function hearing(contract: Contract, text: string, signal: AbortSignal): P
   const abort = (): void => controller.abort(new Halt("stopped", "The drill was interrupted."));
   const folder = createDrillProject();
   using held = new DisposableStack();
-  held.defer(() => rmSync(folder, { recursive: true, force: true }));
+  held.defer(() => discardFolder(folder));
   signal.addEventListener("abort", abort);
   held.defer(() => signal.removeEventListener("abort", abort));
   const listener = (event: LedgerEvent): void => {
