@@ -36,6 +36,8 @@ export const isAlive = (pid) =>
 export class Project {
   root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "proofloop-test-")));
   box = path.join(this.root, "box");
+  /** How the program is started. */
+  command = [BINARY];
   dir: string;
   env: Record<string, string | undefined>;
 
@@ -83,7 +85,11 @@ export class Project {
 
   /** Starts the built binary. `done` has its exit `code`, `stdout`, `stderr`, and stdout's lines as `events` or `json`. */
   start(args, { env = {}, cwd = ".", input = "" } = {}) {
-    const child = spawn(BINARY, args, { cwd: path.resolve(this.dir, cwd), env: { ...this.env, ...env } });
+    const [program, ...before] = this.command;
+    const child = spawn(program, [...before, ...args], {
+      cwd: path.resolve(this.dir, cwd),
+      env: { ...this.env, ...env },
+    });
     child.stdin.on("error", () => {}).end(input);
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"]) {
