@@ -1,8 +1,8 @@
 import { main } from "./cli/main.ts";
 import { flushed } from "./cli/output.ts";
-import { WINDOWS } from "./system/runtime.ts";
+import { addGitShellToPath } from "./system/windows-path.ts";
 
-if (WINDOWS) (await import("./system/windows-path.ts")).addGitShellToPath();
+addGitShellToPath();
 const code: number = await main(process.argv.slice(2));
 // Output to a pipe may still be on its way, and a stray timer must not keep the process alive.
 await flushed();

@@ -56,8 +56,11 @@ function wine(root: string, folder: string): Machine {
   };
   const run = (...args: string[]): unknown => spawnSync("bwrap", [...inRoot, ...args], { env, stdio: "ignore" });
   fs.mkdirSync(env.WINEPREFIX);
-  run("/usr/lib/wine/wineserver64", "--persistent=600");
   run("/usr/lib/wine/wine64", "wineboot", "--init");
+  run("/usr/lib/wine/wineserver64", "--wait");
+  // Wine's services would otherwise start with a test's process, and hold its pipes.
+  run("/usr/lib/wine/wineserver64", "--persistent=600");
+  run("/usr/lib/wine/wine64", "wineboot");
   return {
     launcher: [...BWRAP, ...inRoot, "/usr/lib/wine/wine64"],
     env,

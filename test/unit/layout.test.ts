@@ -55,7 +55,7 @@ test("imports in the core point down, and only the registry loads built-in plugi
   const allowed = (edge) =>
     isOutside(edge) ||
     (rank(edge.file) >= 0 && rank(edge.target) >= rank(edge.file)) ||
-    (edge.target === "package.json" && edge.file.startsWith("src/system/")) ||
+    (["package.json", "bun:ffi"].includes(edge.target) && edge.file.startsWith("src/system/")) ||
     (/^plugins\/\w+\/index\.ts$/.test(edge.target) && edge.file === "src/host/registry.ts");
   expect(strays("src/", allowed)).toEqual([]);
 });
