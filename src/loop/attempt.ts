@@ -3,7 +3,10 @@ import { basename } from "node:path";
 import { CONTRACT_EDITED, scopeViolations } from "../guard/scope.ts";
 import type { Payloads } from "../ledger/events.ts";
 import type { OpenIteration } from "../ledger/state.ts";
+import { markSecrets } from "../system/secret-marks.ts";
+import { secretsOf } from "../system/secrets.ts";
 import { plain } from "../system/text.ts";
+import { wordsIn } from "../workspace/blobs.ts";
 import { forgetCompiled } from "../workspace/compiled.ts";
 import { reclaim } from "../workspace/reclaim.ts";
 import type { Call } from "./agent-call.ts";
@@ -32,6 +35,13 @@ function filesLeft(run: Run, open: OpenIteration, crashed: boolean): { found: st
   return { found: repinned ? trees.snapshot() : found, repinned };
 }
 
+/** Marks the secrets that a diff of `paths` would show, for a report made when they are no longer set. */
+function markSecretsIn({ contract, places, workspace }: Run, trees: string[], paths: string[]): void {
+  const agents = [contract.maker, contract.checker].flatMap(({ env, fallback }) => [env, fallback?.env]);
+  const secrets = [process.env, ...agents].flatMap((env) => (env ? secretsOf(places.project, env) : []));
+  markSecrets(places, wordsIn(workspace.git, trees, paths, secrets));
+}
+
 /** Records the maker's work as one tree. `call` is undefined if the run that made it crashed. */
 export function collectAttempt(run: Run, open: OpenIteration, call: Call | undefined): void {
   const { workspace, ledger, contract, places } = run;
@@ -52,6 +62,11 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
 
   const files = paths.filter((path) => !hidden.has(path));
   forgetCompiled(workspace.git.cwd, files);
+  markSecretsIn(
+    run,
+    [open.tree, found],
+    changes.map(({ path }) => path),
+  );
   const onlyProtected = { ...contract, workspace: { ...contract.workspace, allow: undefined } };
   ledger.record({
     type: "attempt",

@@ -8,7 +8,6 @@ import { endDescendants } from "../system/descendants.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { type Places, placesOf } from "../system/places.ts";
 import { VERSION } from "../system/runtime.ts";
-import { markSecrets } from "../system/secret-marks.ts";
 import { OWN_MARK } from "../system/watchdog.ts";
 import { requireLease } from "../workspace/lease.ts";
 import { type Memory, openWorkspace } from "../workspace/open.ts";
@@ -106,10 +105,6 @@ export async function withRun<Result extends Ending | undefined>(
   if (ledger.state.run) await endDescendants({ mark: ledger.state.run.mark });
   if (!options.acceptContract) requireTrustedContract(contract, ledger.state);
   const equipment = await preflight(contract);
-  markSecrets(
-    places,
-    [contract.maker, contract.checker].flatMap(({ env, fallback }) => [env, fallback?.env]),
-  );
 
   const finish = (ending: Result | Ending): Result | Ending => {
     const named: Ending | undefined = ending;

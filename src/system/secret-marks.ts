@@ -1,11 +1,10 @@
 // A run's secrets may be gone from the environment when its diffs are read. Their marks find them again.
-// A mark is a length and a 32-bit checksum: enough to spot a value, too little to give a key away.
+// A mark is a length and a 32-bit checksum. It could confirm a guess, so only what git already holds is marked.
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { readTextIfPresent } from "./files.ts";
 import type { Places } from "./places.ts";
-import type { Env } from "./runtime.ts";
-import { type Redact, secretsOf } from "./secrets.ts";
+import type { Redact } from "./secrets.ts";
 
 const BASE = 0x01000193;
 
@@ -24,16 +23,14 @@ function eachChecksum(text: string, length: number, visit: (checksum: number, st
   }
 }
 
-/** Marks the secrets of this process, and of the `others` that agents get. */
-export function markSecrets(places: Places, others: (Env | undefined)[]): void {
-  const secrets = [process.env, ...others].flatMap((env) => (env ? secretsOf(places.project, env) : []));
+export function markSecrets(places: Places, secrets: string[]): void {
   const marks = new Set<string>();
   for (const secret of secrets) eachChecksum(secret, secret.length, (sum) => marks.add(`${secret.length} ${sum}`));
   for (const known of marks.size > 0 ? marksIn(places) : []) marks.delete(known);
   if (marks.size > 0) appendFileSync(fileOf(places), `${[...marks].join("\n")}\n`, { mode: 0o600 });
 }
 
-/** Hides every secret that a run of this loop has known. */
+/** Hides every secret that has been marked. */
 export function markedRedactor(places: Places): Redact {
   const byLength = new Map<number, Set<number>>();
   for (const mark of marksIn(places)) {

@@ -3,8 +3,10 @@ import type { Git } from "../system/git.ts";
 /** A larger file is data, whose text no guard reads. */
 const TEXT_LIMIT = 2_000_000;
 
-/** Up to this many characters of paths fit any system's command line. Beyond it the whole tree is listed. */
+/** Up to this many characters of paths fit any system's command line. Beyond it the whole tree is read. */
 const NAMED_LIMIT = 20_000;
+
+const fitsCommandLine = (paths: string[]): boolean => paths.join(" ").length <= NAMED_LIMIT;
 
 export interface Blob {
   mode: string;
@@ -16,7 +18,7 @@ export interface Blob {
 export function blobsIn(git: Git, tree: string, paths: Iterable<string>): Map<string, Blob> {
   const wanted = new Set(paths);
   if (wanted.size === 0) return new Map();
-  const selection = [...wanted].join(" ").length <= NAMED_LIMIT ? [tree, "--", ...wanted] : ["-r", tree];
+  const selection = fitsCommandLine([...wanted]) ? [tree, "--", ...wanted] : ["-r", tree];
   const entries = git.fields(["--literal-pathspecs", "ls-tree", "-z", "-l", "--full-tree", ...selection]);
   return new Map(
     entries.flatMap((entry): [string, Blob][] => {
@@ -27,6 +29,17 @@ export function blobsIn(git: Git, tree: string, paths: Iterable<string>): Map<st
       return type === "blob" ? [[path, { mode, object, size: Number(size) }]] : [];
     }),
   );
+}
+
+/** Those of `words` that stand in one of the text files `paths`, in any of `trees`. */
+export function wordsIn(git: Git, trees: string[], paths: string[], words: string[]): string[] {
+  if (words.length === 0 || paths.length === 0) return [];
+  const where = [...trees, "--", ...(fitsCommandLine(paths) ? paths : [])];
+  // They go through standard input, since a command line is public.
+  const found = git.ask(["--literal-pathspecs", "grep", "-hoIF", "--no-color", "-f", "-", ...where], {
+    input: words.join("\n"),
+  });
+  return words.filter((word) => found?.includes(word));
 }
 
 /** The text of each blob, from one call of git. One that is too large to read stands for itself, by its name. */

@@ -142,7 +142,8 @@ sed -i.old 's/^9$/nine/' settings; rm settings.old`;
       maker: { agent: "command", command: [`${loop.box}/maker`], env: { OWN_KEY: "agent-secret-value" } },
       budget: { iterations: 1 },
     });
-    await loop.start(["run"], { env: { API_TOKEN: "shell-secret-value" } }).done;
+    await loop.start(["run"], { env: { API_TOKEN: "shell-secret-value", UNUSED_PASSWORD: "hunter2" } }).done;
+    expect(loop.sh("cut -d' ' -f1 .git/proofloop/loop/secret-marks | sort").split("\n")).toEqual(["17", "18", "18"]);
     loop.sh("rm .env prod.env");
     expect(loop.read("leak")).toBe("shell-secret-value agent-secret-value\nDB=file-secret-value\n");
     const [page, ...others] = await everyFormat(loop);

@@ -59,7 +59,7 @@ test("in HTML, only a template makes markup", () => {
 test("a marked secret is hidden wherever it stands, and is not stored", () => {
   using project = new Project({}, { git: false });
   const places = { project: project.dir, vault: project.box };
-  markSecrets(places, [{ A_TOKEN: "s3cr3t-värde", B_TOKEN: "värde-and-more" }]);
+  markSecrets(places, ["s3cr3t-värde", "värde-and-more"]);
   const redact = markedRedactor(places);
   holds((text) => {
     expect(redact(`${text}s3cr3t-värde${text}s3cr3t-värde-and-more`)).toBe(`${text}[redacted]${text}[redacted]`);
