@@ -56,7 +56,11 @@ async function tryWithout(run: Run, lifted: Lifted, commands: CommandSpec[]): Pr
   lifted.keep();
   if (paths.length === 0)
     return { refusal: "The check is red once the files that git ignores have been made anew from the tree." };
-  run.ledger.record({ type: "kept", ref: folder, summary: "What was written to ignored files" });
+  run.ledger.record({
+    type: "kept",
+    ref: folder,
+    summary: "Ignored files that the check was green with, and no commit would hold",
+  });
   const next =
     "No commit would hold that, so it was undone. Make the fix in files that git tracks. If it belongs in an ignored file, ask the operator to name that in `workspace.outputs`, or the command that makes it in `workspace.setup`.";
   return { refusal: `${greenOnlyWith(paths)} ${next}` };

@@ -19,6 +19,13 @@ describe.concurrent("a file that the check creates", () => {
     expect([(await loop.run()).json.reason, loop.calls("maker"), landed(loop)]).toEqual(["goal-met", 1, expected]);
   });
 
+  test("shows in the report's diff then", async () => {
+    using loop = new Loop({ files, maker: `echo 19 > rate; ${FIX}` });
+    await loop.run();
+    await loop.proofloop("report", "--out", `${loop.box}/report.html`);
+    expect(loop.read(`${loop.box}/report.html`)).toMatch(/\+19\b/);
+  });
+
   test("is guarded like any other work then", async () => {
     using loop = new Loop({ files, maker: `echo 19 > rate; ${FIX}`, contract: { workspace: { protect: ["rate"] } } });
     expect([(await loop.run()).json.reason, landed(loop)]).toEqual(["stalled", ""]);

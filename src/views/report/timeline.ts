@@ -84,7 +84,7 @@ export class Timeline {
 
   /** Takes down what an event says of its iteration as a whole. */
   private note(event: LedgerEvent, chapter: Chapter, { open, crew }: Campaign): void {
-    if (event.type === "attempt" && open && open.tree !== event.tree)
+    if ((event.type === "attempt" || event.type === "amended") && open && open.tree !== event.tree)
       chapter.span = { from: open.tree, to: event.tree };
     else if (event.type === "set-aside")
       Object.assign(chapter, {
