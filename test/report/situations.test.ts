@@ -143,7 +143,12 @@ sed -i.old 's/^9$/nine/' settings; rm settings.old`;
       budget: { iterations: 1 },
     });
     await loop.start(["run"], { env: { API_TOKEN: "shell-secret-value", UNUSED_PASSWORD: "hunter2" } }).done;
-    expect(loop.sh("cut -d' ' -f1 .git/proofloop/loop/secret-marks | sort").split("\n")).toEqual(["17", "18", "18"]);
+    expect(loop.sh("cut -d' ' -f1 .git/proofloop/loop/secret-marks | sort").split("\n")).toEqual([
+      "13",
+      "17",
+      "18",
+      "18",
+    ]);
     loop.sh("rm .env prod.env");
     expect(loop.read("leak")).toBe("shell-secret-value agent-secret-value\nDB=file-secret-value\n");
     const [page, ...others] = await everyFormat(loop);
