@@ -39,12 +39,17 @@ export function isInBackground(): boolean {
 /** Calls `before` when Ctrl-Z is about to stop this process, and `after` once it goes on. Returns the undo. */
 export function onSuspension(before: () => void, after: () => void): () => void {
   if (WINDOWS) return () => {};
+  let rearming: ReturnType<typeof setTimeout> | undefined;
   function suspend(): void {
     before();
     process.off("SIGTSTP", suspend);
     process.kill(process.pid, "SIGTSTP");
-    process.on("SIGTSTP", suspend);
+    // Deno acts on the signal a moment later, and a handler that is back by then would get it again.
+    rearming = setTimeout(() => process.on("SIGTSTP", suspend), 50);
   }
   process.on("SIGTSTP", suspend).on("SIGCONT", after);
-  return () => void process.off("SIGTSTP", suspend).off("SIGCONT", after);
+  return () => {
+    clearTimeout(rearming);
+    process.off("SIGTSTP", suspend).off("SIGCONT", after);
+  };
 }

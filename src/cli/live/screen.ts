@@ -47,8 +47,9 @@ export function openScreen(panelFor: (size: Size) => string[]): Screen {
   }
   const resize = (): void => void (away || write(process.stdout, framed("", next())));
   const leave = (): void => {
-    erase();
-    away = true;
+    // A launcher in between stops first, and the cursor may be at the shell's prompt by now.
+    if (shown.length > 0) write(process.stdout, isInBackground() ? "\x1b[J" : ERASE);
+    [shown, away] = [[], true];
   };
 
   frameLines(framed);
