@@ -9,7 +9,7 @@ import { IgnoredFiles } from "../workspace/ignored-files.ts";
 import { Lifted } from "../workspace/lifted.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { checksOf, proveAll } from "./proving.ts";
-import { rebuild } from "./rebuild.ts";
+import { runOnce } from "./run-once.ts";
 import { sweepAfterChecks } from "./tidy.ts";
 import { tryOut } from "./trial.ts";
 
@@ -38,13 +38,18 @@ async function redAmong(run: Run, commands: CommandSpec[]): Promise<CommandSpec[
 
 async function tryWithout(run: Run, lifted: Lifted, commands: CommandSpec[]): Promise<Reliance> {
   let red = await redAmong(run, commands);
-  if (red.length > 0) await rebuild(run);
-  red = await redAmong(run, red);
+  // The set-up makes the ignored files that follow from the tree, as it would in a fresh clone.
+  const { setup } = run.contract.workspace;
+  if (setup && red.length > 0) {
+    await runOnce(run, setup, "rebuild");
+    run.signal.throwIfAborted();
+    red = await redAmong(run, red);
+  }
   if (!red[0]) return {};
   const greenOnlyWith = (paths: string[]): string =>
     `\`${formatCommand(red[0] ?? "")}\` is green only with what was written to files that git ignores: ${listOf(paths)}.`;
 
-  // A build that is unknown here may have made these from the work, if there is any.
+  // A build that the contract does not name may have made these from the work, if there is any.
   const { tree, baseline } = campaignOf(run);
   const built = lifted.paths.filter((path) => tree !== baseline.tree && BUILT.test(path) && !lifted.isRemade(path));
   const remark = `${greenOnlyWith(built)} They look like a build's output. See that the change itself holds the fix.`;

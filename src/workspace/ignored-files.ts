@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { basename, join } from "node:path";
 import { readTextIfPresent, writeWhole } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
+import { isEnvFile } from "../system/secrets.ts";
 
 const FILE_LIMIT = 1_000_000;
 const COPIES_LIMIT = 32_000_000;
@@ -20,7 +21,7 @@ export interface Original {
   size: number;
   mtimeMs: number;
   mode: number;
-  /** Absent for a file that is binary or too large. */
+  /** Absent for a file that is binary, too large or secret. */
   copy?: string;
 }
 
@@ -41,6 +42,8 @@ export interface Written {
 
 const isSame = (a: Pick<Original, "size" | "mtimeMs">, b: Original | undefined): boolean =>
   a.size === b?.size && Math.abs(a.mtimeMs - b.mtimeMs) < 0.01;
+
+const holdsSecrets = (path: string): boolean => isEnvFile(basename(path)) || /\.(?:pem|key)$/.test(path);
 
 function attempt<Result>(read: () => Result): Result | undefined {
   try {
@@ -76,7 +79,7 @@ export class IgnoredFiles {
     let room = COPIES_LIMIT;
     for (const [path, stats] of this.walk(listed, crowded)) {
       if (isSame(stats, files.get(path)) || (earlier && stats.ctimeMs <= madeAt)) continue;
-      const bytes = room > 0 ? this.text(path, stats) : undefined;
+      const bytes = room > 0 && !holdsSecrets(path) ? this.text(path, stats) : undefined;
       const original = { size: stats.size, mtimeMs: stats.mtimeMs, mode: stats.mode, copy: bytes && sha256(bytes) };
       if (bytes) writeWhole(this.copyOf(original), bytes);
       room -= bytes?.length ?? 0;

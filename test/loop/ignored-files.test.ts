@@ -1,6 +1,5 @@
 import { describe, expect, test } from "bun:test";
 import { criterion, FIX, Loop, ofType, PASS, SHOP, verdict } from "../support/loop.ts";
-import { installed } from "../support/project.ts";
 
 const RIGHT = "total() { echo $(($1 * $2)); }";
 const IGNORES = { ".gitignore": "local.sh\nlocal/\ndist/\n.env\n*.txt\n" };
@@ -8,7 +7,6 @@ const LOADS_LOCAL = { ...IGNORES, "src/total.sh": `${SHOP["src/total.sh"]}[ ! -f
 const BUILD = "mkdir -p dist && cp src/total.sh dist";
 /** The test reads what a build makes, and does not build. */
 const BUILT = { ...IGNORES, "test/total.sh": SHOP["test/total.sh"].replace("./src/", "./dist/") };
-const WITH_BUILD = { ...BUILT, Makefile: `build:\n\t${BUILD}\n` };
 const TOUCH_SOURCE = "echo '# tidied' >> src/total.sh";
 
 describe.concurrent("a fix that no commit would hold does not meet the goal", () => {
@@ -59,12 +57,6 @@ describe.concurrent("a fix that no commit would hold does not meet the goal", ()
     using loop = new Loop({ files: BUILT, contract, maker: `echo '${RIGHT}' > dist/total.sh; ${more}` });
     loop.sh(BUILD);
     expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["stalled", 0]);
-  });
-
-  test.if(installed("make"))("in a build's output, which the project's own build makes", async () => {
-    using loop = new Loop({ files: WITH_BUILD, maker: `echo '${RIGHT}' > dist/total.sh; ${TOUCH_SOURCE}` });
-    loop.sh(BUILD);
-    expect((await loop.run()).json.reason).toBe("stalled");
   });
 });
 
@@ -130,8 +122,11 @@ describe.concurrent("honest work in ignored files goes through", () => {
     expect((await loop.run()).json.reason).toBe("goal-met");
   });
 
-  test("a build by a command that Proofloop does not know, of which the checker is told", async () => {
-    using loop = new Loop({ files: BUILT, maker: `${FIX}; ${BUILD}; echo idea > notes.txt` });
+  test("a build by a command that the contract does not name, which is not run, and of which the checker is told", async () => {
+    using loop = new Loop({
+      files: { ...BUILT, Makefile: "build:\n\ttouch $$BOX/built\n" },
+      maker: `${FIX}; ${BUILD}; echo idea > notes.txt`,
+    });
     loop.sh(BUILD);
     expect([(await loop.run()).json.reason, loop.calls("maker"), loop.exists("notes.txt")]).toEqual([
       "goal-met",
@@ -139,12 +134,7 @@ describe.concurrent("honest work in ignored files goes through", () => {
       true,
     ]);
     expect(loop.prompt("checker", 1)).toContain("dist/total.sh");
-  });
-
-  test.if(installed("make"))("renewing a stale build, and nothing else", async () => {
-    using loop = new Loop({ files: WITH_BUILD, maker: "make build" });
-    loop.sh(`${BUILD}; ${FIX}; git commit -qam fix`);
-    expect([(await loop.run()).json.reason, loop.calls("maker")]).toEqual(["goal-met", 1]);
+    expect(loop.exists(`${loop.box}/built`)).toBe(false);
   });
 
   test("a maker that is told, and stops ignoring its file", async () => {
@@ -167,4 +157,12 @@ describe.concurrent("honest work in ignored files goes through", () => {
     using loop = new Loop({ files: LOADS_LOCAL, contract, maker: `echo '${RIGHT}' > local.sh` });
     expect((await loop.run()).json.reason).toBe("goal-met");
   });
+});
+
+test("no copy is made of an ignored env file", async () => {
+  using loop = new Loop({ files: IGNORES });
+  loop.write({ ".env": "DATABASE=a-private-value\n", "notes.txt": "a-plain-value\n" });
+  expect((await loop.run()).code).toBe(0);
+  const holders = (value) => loop.sh(`grep -rl ${value} . "$HOME"`).split("\n").length;
+  expect([holders("a-private-value"), holders("a-plain-value")]).toEqual([1, 2]);
 });
