@@ -100,6 +100,7 @@ export const BENCHMARKS: Benchmark[] = [
           value: peakMegabytes([BINARY, "status"], long),
           limit: 150,
         },
+        ratio("`report`, 100,000 events / 10,000", both(3, "report"), 12),
         ratio("`ledger record`, 100,000 events / 10,000", both(20, "ledger", "record", "note"), 1.2),
       ];
     },

@@ -4,7 +4,7 @@ import { BENCHMARKS } from "./benchmarks.ts";
 import { SCRATCH } from "./measure.ts";
 
 const names: string[] = process.argv.slice(2);
-console.log("| Figure | Result | Limit | Medians |\n| --- | --- | --- | --- |");
+console.log("| Figure | Result | Target | Medians |\n| --- | --- | --- | --- |");
 try {
   for (const benchmark of BENCHMARKS.filter(({ name }) => names.length === 0 || names.includes(name))) {
     for (const { what, measured, value, limit } of await benchmark.run()) {
