@@ -12,8 +12,9 @@ export interface CommitResult {
   hooked: boolean;
 }
 
-function hasHooks(git: Git): boolean {
-  const settings = git.run(["config", "--get-regexp", "^(core[.]hookspath$|hook[.])"]).split("\n");
+/** Whether a commit here runs other programs: hooks, or one that signs it. */
+function runsPrograms(git: Git): boolean {
+  const settings = git.run(["config", "--get-regexp", "^(core[.]hookspath$|hook[.]|commit[.]gpgsign$)"]).split("\n");
   // Each of our own git commands has one such setting, which turns hooks off.
   if (settings.length > 1) return true;
   const folder = join(git.folder({ shared: true }), "hooks");
@@ -22,13 +23,18 @@ function hasHooks(git: Git): boolean {
 
 /** Commits exactly `tree` on the loop's branch, through the project's hooks. Any failure but a hook's is thrown. */
 export async function commitTree(
-  { git, staging }: Workspace,
+  workspace: Workspace,
   tree: string,
   message: string,
   limits: Pick<Job, "timeoutMs" | "signal">,
 ): Promise<CommitResult> {
+  const { git, staging } = workspace;
   staging.hold(tree);
-  const hooked = hasHooks(git);
+  if (!runsPrograms(git)) {
+    // `git commit` would make the same commit, after looking at every file once more.
+    workspace.append(tree, message);
+    return { hooked: false };
+  }
   const output = new Tail(8000);
   const { code, ended } = await supervise({
     ...limits,
@@ -39,9 +45,8 @@ export async function commitTree(
     onLine: (line) => output.add(`${line}\n`),
   });
   const said = output.text().trim();
-  if (code === 0 && !hooked) staging.vouch(tree);
-  if (code === 0) return { hooked };
+  if (code === 0) return { hooked: true };
   // git exits 1 when a hook refuses, and 128 for faults of its own.
-  if (code === 1 || ended === "aborted") return { refusal: said || "The hook gave no reason.", hooked };
+  if (code === 1 || ended === "aborted") return { refusal: said || "The hook gave no reason.", hooked: true };
   throw new GitError(`git commit ${ended === "timeout" ? "did not end in time" : "failed"}: ${said}`);
 }

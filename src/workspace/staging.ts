@@ -19,11 +19,6 @@ export class Staging {
     const changes = this.changesTo(tree);
     if (!changes) this.git.run(["read-tree", "--reset", tree]);
     else if (changes.length > 0) this.git.run(["update-index", "-z", "--index-info"], { input: indexInfo(changes) });
-    this.vouch(tree);
-  }
-
-  /** Notes that the index holds `tree`, though git has written it anew. */
-  vouch(tree: string): void {
     this.known = { tree, stamp: this.stamp() };
   }
 

@@ -44,6 +44,7 @@ export class Trees {
   private indexed: string | undefined;
   /** How many programs had ended when the files were last scanned under the present rules. */
   private scannedAt: number | undefined;
+  private leftOut: string[] | undefined;
   /** An iteration asks many times how the same two trees differ. */
   private readonly compared = new Map<string, Change[]>();
 
@@ -84,9 +85,11 @@ export class Trees {
     this.pinIgnoreRules();
   }
 
-  /** The files and whole folders on disk that the pinned rules leave out. */
+  /** The files and whole folders on disk that the pinned rules leave out, as of the latest snapshot. */
   ignored(): string[] {
-    return ignoredBy(this.git, this.rules).filter((path) => !this.unseen.has(path));
+    this.latest();
+    this.leftOut ??= ignoredBy(this.git, this.rules).filter((path) => !this.unseen.has(path));
+    return this.leftOut;
   }
 
   /** Those of `paths` in the last snapshot that the pinned rules would have left out. */
@@ -109,6 +112,7 @@ export class Trees {
       this.git.run(["update-index", "-z", "--add", "--remove", "--replace", "--stdin"], { input: nulSeparated(paths) });
     if (paths.length > 0 || !this.indexed) this.indexed = this.git.run(["write-tree"]);
     this.scannedAt = jobsEnded();
+    this.leftOut = undefined;
     return this.indexed;
   }
 

@@ -106,6 +106,15 @@ export class Workspace {
     this.staging.hold(this.headTree());
   }
 
+  /** Adds a commit of `tree` to the branch, with no hook and no signature. */
+  append(tree: string, message: string): void {
+    const parent = this.head();
+    const commit = this.git.run(["commit-tree", "-p", parent, tree], { input: message });
+    const entry = `commit: ${message.split("\n", 1)[0]}`;
+    this.git.run(["update-ref", "-m", entry, `refs/heads/${this.branch}`, commit, parent]);
+    this.seen = undefined;
+  }
+
   /** git is asked again once any program has run. */
   private tip(): Tip {
     if (this.seen?.jobs === jobsEnded()) return this.seen;

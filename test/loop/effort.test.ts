@@ -60,3 +60,17 @@ test.concurrent("a weakened test is found among more changed files than a comman
   const { events } = await loop.proofloop("run", "--json");
   expect(events.find(({ type }) => type === "set-aside").cause).toBe("violation");
 });
+
+test.concurrent("a commit without hooks is the user's, in the reflog, and leaves a clean checkout", async () => {
+  using loop = new Loop();
+  expect((await loop.run()).code).toBe(0);
+  expect(loop.sh("git log -1 --format='%an %cn %s'; git reflog -1 --format=%gs HEAD; git status -s -uno")).toBe(
+    "Test Test The total test passes\ncommit: The total test passes",
+  );
+});
+
+test.concurrent("a commit that should be signed is not made unsigned", async () => {
+  using loop = new Loop();
+  loop.sh("git config commit.gpgSign true; git config gpg.program false");
+  expect([(await loop.run()).json.reason, loop.sh("git rev-list --count HEAD")]).toEqual(["needs-human", "1"]);
+});
