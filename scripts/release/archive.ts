@@ -7,7 +7,13 @@ import { runtimeFor } from "./runtime.ts";
 import { archiveName, folderName, programName, type Target } from "./targets.ts";
 
 // Unpacked by root, the files would otherwise belong to whoever has the builder's user id. GNU's and BSD's tar differ.
-const OWNER: string[] = process.platform === "linux" ? ["--owner=0", "--group=0"] : ["--uid", "0", "--gid", "0"];
+const TAR: string[] =
+  process.platform === "darwin"
+    ? ["tar", "--uid", "0", "--gid", "0", "--numeric-owner", "--no-mac-metadata", "--no-xattrs", "-czf"]
+    : ["tar", "--owner=0", "--group=0", "--numeric-owner", "-czf"];
+// Windows has no zip, but its own tar writes that format.
+const ZIP: string[] =
+  process.platform === "win32" ? [`${process.env.SystemRoot}\\System32\\tar.exe`, "-acf"] : ["zip", "-qrX"];
 
 /** Builds the archive of `target` in the folder `out`. */
 export function buildArchive(target: Target, out: string): void {
@@ -22,8 +28,8 @@ export function buildArchive(target: Target, out: string): void {
     ]);
     for (const path of ["README.md", "docs"]) cpSync(path, join(work, name, path), { recursive: true });
     writeFileSync(join(work, name, "THIRD-PARTY-NOTICES.txt"), noticesOf(metafile));
-    if (archive.endsWith(".zip")) execFileSync("zip", ["-qrX", archive, name], { cwd: work });
-    else execFileSync("tar", ["-czf", archive, "--numeric-owner", ...OWNER, name], { cwd: work });
+    const [program = "", ...flags] = archive.endsWith(".zip") ? ZIP : TAR;
+    execFileSync(program, [...flags, archive, name], { cwd: work });
     renameSync(join(work, archive), join(out, archive));
   } finally {
     rmSync(work, { recursive: true, force: true });

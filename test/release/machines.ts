@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { hostName, type Target } from "../../scripts/release/targets.ts";
+import { linkStandIn, MUSL_LOADER } from "./musl.ts";
 
 export interface Machine {
   /** What stands before the binary in a command. */
@@ -43,27 +44,25 @@ function qemu(): Machine {
 
 /** Wine in the root that scripts/release/wine-root.sh makes, with a prefix and a server of its own in `folder`. */
 function wine(root: string, folder: string): Machine {
-  const mounts = ["--bind", root, "/", ...SPECIAL_FILES, "--tmpfs", "/tmp", "--bind", folder, folder];
+  // The server's socket lies there.
+  const temporary = path.join(folder, "tmp");
+  const mounts = ["--bind", root, "/", ...SPECIAL_FILES, "--bind", temporary, "/tmp", "--bind", folder, folder];
   // Debian's Wine aborts when TMPDIR is set.
   const inRoot = [...mounts, "--unsetenv", "TMPDIR"];
   const env = {
     LC_ALL: "C.UTF-8",
-    XDG_RUNTIME_DIR: folder,
     WINEPREFIX: path.join(folder, "prefix"),
     WINEDEBUG: "-all",
     WINEDLLOVERRIDES: "mscoree=;mshtml=;winedbg.exe=",
-    WINEPATH: String.raw`Z:\opt\git\mingw64\bin`,
   };
   const run = (...args: string[]): unknown => spawnSync("bwrap", [...inRoot, ...args], { env, stdio: "ignore" });
-  fs.mkdirSync(env.WINEPREFIX);
-  run("/usr/lib/wine/wine64", "wineboot", "--init");
-  run("/usr/lib/wine/wineserver64", "--wait");
+  for (const needed of [temporary, env.WINEPREFIX]) fs.mkdirSync(needed);
   // Wine's services would otherwise start with a test's process, and hold its pipes.
   run("/usr/lib/wine/wineserver64", "--persistent=600");
-  run("/usr/lib/wine/wine64", "wineboot");
+  run("/usr/lib/wine/wine64", "wineboot", "--init");
   return {
     launcher: [...BWRAP, ...inRoot, "/usr/lib/wine/wine64"],
-    env,
+    env: { ...env, WINEPATH: String.raw`Z:\opt\git\mingw64\bin` },
     path: (file) => path.win32.join("Z:", file),
     close: () => void run("/usr/lib/wine/wineserver64", "--kill"),
   };
@@ -81,11 +80,17 @@ export function hindranceTo(target: Target): string | undefined {
     const works = Bun.which("qemu-aarch64") && spawnSync(program, [...args, "true"]).status === 0;
     return works && fs.existsSync(ARM_LIBRARIES) ? undefined : "it needs qemu-user, libc6-arm64-cross and Linux 6.7";
   }
+  if (hostName() === "linux-x64" && target === "linux-x64-musl") {
+    return fs.existsSync(MUSL_LOADER) && Bun.which("g++") ? undefined : "it needs musl and g++";
+  }
   return "it needs a machine of its kind";
 }
 
 /** Everything that the binary reads and writes lies in `folder`. */
 export function machineFor(target: Target, binary: string, folder: string): Machine {
-  if (target !== hostName()) return target === "windows-x64" ? wine(process.env.WINE_ROOT ?? "", folder) : qemu();
-  return Bun.which("bwrap") ? bareRoot(binary, folder) : { launcher: [] };
+  if (target === hostName()) return Bun.which("bwrap") ? bareRoot(binary, folder) : { launcher: [] };
+  if (target === "windows-x64") return wine(process.env.WINE_ROOT ?? "", folder);
+  if (target === "linux-arm64") return qemu();
+  linkStandIn(binary, folder);
+  return { launcher: [], env: { LD_LIBRARY_PATH: folder } };
 }
