@@ -36,20 +36,23 @@ const IN_CAMPAIGN = byType<(campaign: Campaign, event: LedgerEvent, state: State
   TOPICS.map(({ inCampaign }) => inCampaign),
 );
 
-/** Time counts between the events of one run, and so never between runs. */
+/** Time counts between the events of one run, and so never between runs, nor while one is suspended. */
 function tick(state: State, event: LedgerEvent): void {
   const now = Date.parse(event.at);
   if (event.type === "run-started") state.run = { mark: event.mark, started: now, clock: now };
   if (!state.run || isByHand(event) || event.type === "ledger-restored") return;
-  if (state.campaign && !state.campaign.met) state.campaign.spent.ms += Math.max(0, now - state.run.clock);
+  if (state.campaign && !state.campaign.met && !state.run.suspended)
+    state.campaign.spent.ms += Math.max(0, now - state.run.clock);
   state.run.clock = now;
+  state.run.suspended = event.type === "run-suspended";
 }
 
 /** Changes `state` by one event. A type that this release does not know changes nothing. */
 export function apply(state: State, event: LedgerEvent): void {
   state.events++;
   tick(state, event);
-  if (!isByHand(event)) state.waiting = event.type === "waiting" ? event : undefined;
+  const isLull = event.type === "run-suspended" || event.type === "run-continued";
+  if (!isByHand(event) && !isLull) state.waiting = event.type === "waiting" ? event : undefined;
   for (const rule of ALWAYS.get(event.type) ?? []) rule(state, event);
   for (const rule of IN_CAMPAIGN.get(event.type) ?? []) if (state.campaign) rule(state.campaign, event, state);
 }

@@ -111,6 +111,8 @@ export interface Campaign {
   pin: Pin;
   /** What the guard last let through, for the checker and the report. */
   remarks: string[];
+  /** What it had let through the time before. */
+  earlierRemarks?: string[];
   rejected: Rejected[];
   /** The workspace's tree as the ledger last saw it. */
   tree: string;
@@ -151,7 +153,13 @@ export interface State {
   waiting?: Payloads["waiting"];
   workspace?: WorkspaceRecord;
   /** A run that has started and not ended: it is alive, or it crashed. `clock` is the time of its last event. */
-  run?: { mark: string; started: number; clock: number; fallbacks?: Record<string, Payloads["fallback"]> };
+  run?: {
+    mark: string;
+    started: number;
+    clock: number;
+    suspended?: boolean;
+    fallbacks?: Record<string, Payloads["fallback"]>;
+  };
   /** The agent calls under way. */
   calls: (Payloads["call-started"] & { at: string })[];
   ending?: Ending & { at: string };

@@ -48,7 +48,7 @@ export async function runApart<Result>(
   ledger.record({ type: "campaign-started", terms: termsOf(contract), tree: since, head: workspace.head() });
   takeAsGiven(ledger, workspace.headTree());
   using held = new DisposableStack();
-  held.defer(watchForInterrupts(places, ledger.state, controller));
+  held.defer(watchForInterrupts(places, ledger, controller));
   const run = {
     contract,
     pinnedContract: UNWATCHED,

@@ -1,8 +1,8 @@
 import { PassThrough } from "node:stream";
 import type { AgentAdapter, AgentRequest, Conversation } from "proofloop/sdk";
-import { after } from "../system/duration.ts";
 import { Tail } from "../system/log.ts";
 import { type Exit, type Job, supervise } from "../system/supervise.ts";
+import { after } from "../system/suspension.ts";
 
 /** How long an agent has to leave by itself once its input is closed. */
 const FAREWELL_MS = 1000;
@@ -67,7 +67,7 @@ export async function converse(
   input.end();
   const farewell = after(FAREWELL_MS, () => hangUp.abort());
   const exit = await exited;
-  clearTimeout(farewell);
+  farewell.clear();
   while ((await conversation.read()) !== undefined);
   return exit.ended === "aborted" && !job.signal?.aborted ? { ...exit, ended: "exited", code: 0 } : exit;
 }

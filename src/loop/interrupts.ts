@@ -1,8 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import type { Ledger } from "../ledger/ledger.ts";
 import type { State } from "../ledger/state.ts";
 import { writeWhole } from "../system/files.ts";
 import type { Places } from "../system/places.ts";
+import { onSuspension } from "../system/suspension.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 import { Halt } from "./context.ts";
 import { outOfTime } from "./stop.ts";
@@ -15,30 +17,44 @@ const heartbeatFile = (places: Places): string => join(places.vault, "heartbeat"
 /** How long a crashed run went on after its last event. */
 export function timeLost(places: Places, { run }: State): number | undefined {
   const beat = statSync(heartbeatFile(places), { throwIfNoEntry: false });
-  return run && beat && Math.max(0, Math.round(beat.mtimeMs - run.clock));
+  return run && !run.suspended ? beat && Math.max(0, Math.round(beat.mtimeMs - run.clock)) : undefined;
 }
 
 function haltNow(places: Places, { campaign, run }: State): Halt | undefined {
   const request = stopRequest(places);
   if (request) return new Halt("stopped", request);
-  if (!campaign || campaign.met || !run) return undefined;
+  if (!campaign || campaign.met || !run || run.suspended) return undefined;
   const { budget } = campaign.terms;
   return campaign.spent.ms + Date.now() - run.clock >= budget.time
     ? new Halt("budget", outOfTime(budget).detail)
     : undefined;
 }
 
-/** Aborts `controller` once the loop is stopped or its time is up, even in the middle of a call. Returns the undo. */
-export function watchForInterrupts(places: Places, state: State, controller: AbortController): () => void {
-  let polls = 0;
-  const timer = setInterval(() => {
+/**
+ * Aborts `controller` once the loop is stopped or its time is up, even in the middle of a call, and keeps the time of a
+ * suspension out of the budget. Returns the undo.
+ */
+export function watchForInterrupts(places: Places, ledger: Ledger, controller: AbortController): () => void {
+  const orAbort = (action: () => void) => (): void => {
     try {
-      if (++polls % POLLS_PER_HEARTBEAT === 0) writeWhole(heartbeatFile(places), "");
-      const halt = haltNow(places, state);
-      if (halt) controller.abort(halt);
+      action();
     } catch (error) {
       controller.abort(error);
     }
-  }, POLL_MS);
-  return () => clearInterval(timer);
+  };
+  let polls = 0;
+  const poll = orAbort(() => {
+    if (++polls % POLLS_PER_HEARTBEAT === 0) writeWhole(heartbeatFile(places), "");
+    const halt = haltNow(places, ledger.state);
+    if (halt) controller.abort(halt);
+  });
+  const timer = setInterval(poll, POLL_MS);
+  const release = onSuspension({
+    before: orAbort(() => ledger.record({ type: "run-suspended" })),
+    after: orAbort(() => ledger.record({ type: "run-continued" })),
+  });
+  return () => {
+    clearInterval(timer);
+    release();
+  };
 }

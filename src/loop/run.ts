@@ -122,7 +122,7 @@ export async function withRun<Result extends Ending | undefined>(
     adopt: options.adopt,
   });
   recordStart(ledger, places, equipment, workspace.record);
-  held.defer(watchForInterrupts(places, ledger.state, controller));
+  held.defer(watchForInterrupts(places, ledger, controller));
   return finish(
     await endingOf(
       { contract, pinnedContract, places, workspace, ledger, ...equipment, signal: controller.signal },

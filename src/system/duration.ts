@@ -23,7 +23,3 @@ export function formatDuration(ms: number): string {
   if (hours > 0) return minutes ? `${hours}h${minutes}m` : `${hours}h`;
   return seconds % 60 ? `${minutes}m${seconds % 60}s` : `${minutes}m`;
 }
-
-/** Calls `action` after `ms`. Timers fire at once past 24 days, so a longer wait is cut to that. */
-export const after = (ms: number, action: () => void): ReturnType<typeof setTimeout> =>
-  setTimeout(action, Math.min(ms, 2 ** 31 - 1));

@@ -1,7 +1,7 @@
 import { constants, homedir } from "node:os";
 import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { echoFilter, ignoresHangUp, onNpxGone } from "./starter.ts";
+import { echoFilter, ignores, onNpxGone } from "./starter.ts";
 
 export const VERSION: string = manifest.version;
 export const WINDOWS: boolean = process.platform === "win32";
@@ -52,7 +52,7 @@ export const exitOfSignal = (signal: NodeJS.Signals): number => 128 + constants.
 /** Calls `handler` in place of dying on Ctrl-C, a termination request or a closed terminal. Returns the undo. */
 export function onTermination(handler: (signal: NodeJS.Signals) => void): () => void {
   const signals: NodeJS.Signals[] = WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM"];
-  if (!WINDOWS && !ignoresHangUp()) signals.push("SIGHUP");
+  if (!WINDOWS && !ignores("SIGHUP")) signals.push("SIGHUP");
   const isEcho = echoFilter(process.env);
   const listeners = signals.map(
     (signal) => [signal, () => isEcho(signal, performance.now()) || handler(signal)] as const,

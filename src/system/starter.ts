@@ -1,5 +1,6 @@
 // What the program that started this one means for signals: nohup, or npm and npx.
 import { readFileSync } from "node:fs";
+import { constants } from "node:os";
 
 const POLL_MS = 200;
 const ECHO_MS = 500;
@@ -13,8 +14,9 @@ function statusField(pid: number | "self", name: string): string | undefined {
   }
 }
 
-/** Whether SIGHUP is ignored, as under nohup. Listening for it would undo that. */
-export const ignoresHangUp = (): boolean => /[13579bdf]$/.test(statusField("self", "SigIgn") ?? "");
+/** Whether `signal` is ignored, as SIGHUP is under nohup. Listening for it would undo that. */
+export const ignores = (signal: NodeJS.Signals): boolean =>
+  ((BigInt(`0x${statusField("self", "SigIgn") ?? 0}`) >> BigInt(constants.signals[signal] - 1)) & 1n) === 1n;
 
 /** Tells one Ctrl-C from two. npm passes the signal on to a child that had it from the terminal already. */
 export function echoFilter(env: NodeJS.ProcessEnv): (signal: NodeJS.Signals, atMs: number) => boolean {

@@ -2,10 +2,10 @@ import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process"
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
-import { endDescendants, findDescendants, MARK_VARIABLE } from "./descendants.ts";
-import { after } from "./duration.ts";
+import { endDescendants, findDescendants, MARK_VARIABLE, shareSuspension } from "./descendants.ts";
 import { LineSplitter } from "./lines.ts";
 import { type Env, exitOfSignal, paceGarbage, WINDOWS } from "./runtime.ts";
+import { after, awakeMs } from "./suspension.ts";
 import { OWN_MARK, watch } from "./watchdog.ts";
 import { isPath, which } from "./which.ts";
 
@@ -75,11 +75,11 @@ function follow(source: Readable, stream: Stream, job: Job): () => Promise<void>
 
 /** Runs a job to its end, streaming its output. When this returns, none of its descendants is alive. */
 export async function supervise(job: Job): Promise<Exit> {
-  const started = performance.now();
+  const [started, awake] = [performance.now(), awakeMs()];
   const exit = (code: number, ended: Exit["ended"]): Exit => ({
     code,
     ended,
-    durationMs: Math.round(performance.now() - started),
+    durationMs: Math.round(awakeMs() - awake),
   });
   if (job.signal?.aborted) return exit(143, "aborted");
 
@@ -105,6 +105,7 @@ export async function supervise(job: Job): Promise<Exit> {
 
   const lineage = { leader: child.pid, mark, started };
   const known = new Set<string>();
+  const unshare = shareSuspension(lineage, known);
   const census = setInterval(() => findDescendants(lineage, known), 1000);
   const ending = Promise.withResolvers<Exit["ended"]>();
   const abort = (): void => ending.resolve("aborted");
@@ -118,11 +119,12 @@ export async function supervise(job: Job): Promise<Exit> {
 
   const ended = await ending.promise;
   clearInterval(census);
-  clearTimeout(deadline);
-  clearTimeout(silence);
+  deadline?.clear();
+  silence?.clear();
   for (const stream of [child.stdout, child.stderr]) stream.off("data", heard);
   job.signal?.removeEventListener("abort", abort);
   await endDescendants(lineage, known);
+  unshare();
   finished++;
   unwatch?.();
   await Promise.all(drains.map((drain) => drain()));

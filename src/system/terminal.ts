@@ -35,21 +35,3 @@ export function isInBackground(): boolean {
   const [own, foreground = 0] = WINDOWS ? [] : groups();
   return foreground > 0 && foreground !== own;
 }
-
-/** Calls `before` when Ctrl-Z is about to stop this process, and `after` once it goes on. Returns the undo. */
-export function onSuspension(before: () => void, after: () => void): () => void {
-  if (WINDOWS) return () => {};
-  let rearming: ReturnType<typeof setTimeout> | undefined;
-  function suspend(): void {
-    before();
-    process.off("SIGTSTP", suspend);
-    process.kill(process.pid, "SIGTSTP");
-    // Deno acts on the signal a moment later, and a handler that is back by then would get it again.
-    rearming = setTimeout(() => process.on("SIGTSTP", suspend), 50);
-  }
-  process.on("SIGTSTP", suspend).on("SIGCONT", after);
-  return () => {
-    clearTimeout(rearming);
-    process.off("SIGTSTP", suspend).off("SIGCONT", after);
-  };
-}

@@ -11,11 +11,11 @@ read -r mark
 while read -r line; do groups=$line; done
 [ -n "$groups" ] || exit 0
 marked() { grep -ls "${MARK_VARIABLE}=.*$mark" /proc/[0-9]*/environ | cut -d/ -f3; }
-for signal in TERM 0 0 0 0 0 KILL KILL; do
+for signal in TERM CONT 0 0 0 0 0 KILL KILL; do
   alive=
   for target in $groups $(marked); do kill -s $signal -- $target && alive=1; done
   [ -n "$alive" ] || exit 0
-  [ $signal = TERM ] || [ $signal = KILL ] || sleep 1
+  [ $signal != 0 ] || sleep 1
 done`;
 
 const groups = new Set<number>();

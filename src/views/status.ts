@@ -18,6 +18,8 @@ export interface StatusReport {
   name: string;
   goal: string | null;
   running: boolean;
+  /** Ctrl-Z has stopped the run that is live. */
+  suspended: boolean;
   stopped: boolean;
   /** The last run died before it could end. */
   died: boolean;
@@ -55,6 +57,7 @@ export function statusReport(name: string, state: State, { running, stopRequest,
     name,
     goal: campaign?.terms.goal ?? null,
     running,
+    suspended: running && state.run?.suspended === true,
     stopped: stopRequest !== undefined,
     died: state.run !== undefined && !running,
     activity: activity ? tasksOf({ state, activity, now: Date.now() }) : [],
@@ -83,6 +86,8 @@ export function outlook(
   { ending, campaign, run, workspace, waiting, refusal }: State,
   { running, stopRequest }: Liveness,
 ): [now: string, next: string] {
+  if (running && run?.suspended)
+    return ["Suspended, with its agents.", "Go on with `fg` in the terminal where it was started."];
   if (running)
     return [
       stopRequest ? "Stopping." : waiting ? `Waiting ${waitingWords(waiting, Date.now())}.` : "Running.",

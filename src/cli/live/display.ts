@@ -81,6 +81,8 @@ async function withPanel(source: Source, colour: boolean): Promise<Display> {
   return {
     event(event, text) {
       activity.step = undefined;
+      // The panel of a run that is over must not come back below its ending.
+      if (!source.state().run) screen.refresh();
       if (text) show(event, text);
     },
     close() {

@@ -1,7 +1,8 @@
 // Keeps a panel below whatever is printed. Between two writes the terminal is in no special mode, and the cursor rests on
 // the blank line above the panel. So nothing is left to restore after a kill, and however a resize has rewrapped the
 // panel, all of it is below the cursor and the log is above.
-import { isInBackground, onSuspension } from "../../system/terminal.ts";
+import { onSuspension } from "../../system/suspension.ts";
+import { isInBackground } from "../../system/terminal.ts";
 import type { Size } from "../../views/live/panel.ts";
 import { frameLines, write } from "../output.ts";
 
@@ -53,10 +54,12 @@ export function openScreen(panelFor: (size: Size) => string[]): Screen {
   };
 
   frameLines(framed);
-  const release = onSuspension(leave, () => {
+  const release = onSuspension({ before: leave, after() {} });
+  // After a SIGSTOP, which gives no warning, the shell has written below the panel.
+  function forget(): void {
     [shown, away] = [[], true];
-    refresh();
-  });
+  }
+  process.on("SIGCONT", forget);
   process.stdout.on("resize", resize);
   process.on("exit", erase);
   return {
@@ -65,6 +68,7 @@ export function openScreen(panelFor: (size: Size) => string[]): Screen {
       erase();
       frameLines(undefined);
       release();
+      process.off("SIGCONT", forget);
       process.stdout.off("resize", resize);
       process.off("exit", erase);
     },

@@ -28,6 +28,9 @@ export interface RunPayloads {
   "run-refused": { detail: string };
   /** The process ends, and an interactive agent works on the open iteration. */
   "run-paused": Record<never, never>;
+  /** Ctrl-Z has stopped the run and its descendants. The time until the next event is not running time. */
+  "run-suspended": Record<never, never>;
+  "run-continued": Record<never, never>;
   "run-ended": Ending & { exit: number };
   "campaign-started": { terms: Terms; tree: string; head: string; base?: string };
   "contract-changed": { terms: Terms };

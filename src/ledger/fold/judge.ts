@@ -10,6 +10,7 @@ export const JUDGE_RULES: Rules = {
       pin.records.set(definition, record);
     },
     remarks(campaign, { remarks, watch }) {
+      campaign.earlierRemarks = campaign.remarks;
       campaign.remarks = watch ? [...remarks, watch.summary] : remarks;
     },
     accepted(campaign, { iteration, criterion, tree }, state) {

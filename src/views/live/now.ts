@@ -36,6 +36,10 @@ function coreStep({ state: { campaign, waiting }, activity, now }: Moment): stri
 export function tasksOf(moment: Moment): Task[] {
   const { state, activity, now } = moment;
   if (!state.run) return [];
+  if (state.run.suspended)
+    return [
+      { by: "core", doing: "suspended until `fg` in its terminal", elapsedMs: Math.max(0, now - state.run.clock) },
+    ];
   const calls = state.calls.map(({ role, agent, criterion, log, at }): Task => {
     const elapsedMs = Math.max(0, now - Date.parse(at));
     return { by: role, agent: oneLine(agent), criterion, doing: activity.calls[log]?.text, elapsedMs };
@@ -67,7 +71,7 @@ export function spentSoFar(campaign: Campaign, { state: { run, calls }, activity
     "usd",
     usages.map(({ usd }) => usd),
   );
-  const ms = campaign.spent.ms + (run && !campaign.met ? Math.max(0, now - run.clock) : 0);
+  const ms = campaign.spent.ms + (run && !run.suspended && !campaign.met ? Math.max(0, now - run.clock) : 0);
   return { ...campaign, spent: { ...campaign.spent, ms, tokens, usd }, meters: { tokens: tokensMeter, usd: usdMeter } };
 }
 
