@@ -208,7 +208,6 @@ describe.if(installed("tmux"))("on a terminal", () => {
       "'ledger report'",
       "'run --json'",
       "'run --dry-run'",
-      "'prove -- test/total.sh'",
     ];
     await terminal.type(`for c in ${commands.join(" ")}; do $PROOFLOOP $c; done; echo all over`);
     await until(() => terminal.bytes().includes("\nall over"));

@@ -13,7 +13,6 @@ import { maskLines } from "../../views/masks.ts";
 import { proofWords } from "../../views/words.ts";
 import { hasStopFile, STOP_FILE, stopRequest } from "../../workspace/stop-request.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
-import { echoTo } from "../echo.ts";
 import { locateLoop } from "../locate.ts";
 import { printJson, warn } from "../output.ts";
 import { countFlag, durationFlag } from "../values.ts";
@@ -67,7 +66,7 @@ export const command: Command = defineCommand({
     // One argument that names no program is a command line in quotes.
     const [first = ""] = args;
     const check = args.length === 1 && /\s/.test(first) && !which(first, cwd) ? first : args;
-    const echo = { stdout: echoTo(flags.json ? process.stderr : process.stdout), stderr: echoTo(process.stderr) };
+    const echo = { stdout: flags.json ? process.stderr : process.stdout, stderr: process.stderr };
     const { report: _, ...result } = await prove(check, {
       cwd,
       times,
