@@ -60,6 +60,8 @@ export type AgentEvent =
   | { type: "text"; text: string }
   /** The whole reply, in place of any text so far. */
   | { type: "reply"; text: string }
+  /** What the agent says along the way. It is shown to whoever watches, and is no part of the reply. */
+  | { type: "progress"; text: string }
   | { type: "tool"; name: string; detail?: string }
   /** The call's total so far, in place of any earlier one. If it is `closing`, the agent is done and no cap cuts it. */
   | { type: "usage"; usage: Usage; closing?: boolean }

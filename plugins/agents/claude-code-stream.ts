@@ -60,7 +60,14 @@ const parse = jsonLine(
       message: v.object({
         id: v.optional(v.string(), ""),
         usage: v.optional(MessageUsage),
-        content: v.array(v.object({ type: v.string(), name: v.optional(v.string(), ""), input: ToolInput })),
+        content: v.array(
+          v.object({
+            type: v.string(),
+            name: v.optional(v.string(), ""),
+            input: ToolInput,
+            text: v.fallback(v.string(), ""),
+          }),
+        ),
       }),
     }),
     v.object({
@@ -122,7 +129,8 @@ export function claudeReader({ role }: AgentRequest): LineReader {
         const uses = content.filter(({ type }) => type === "tool_use").map(({ name, input }) => toolEvent(name, input));
         error = event.error ?? "";
         tools += uses.length;
-        return usage ? [...uses, { type: "usage", usage: add(id, usage) }] : uses;
+        const said = content.flatMap(({ text }): AgentEvent[] => (text && !error ? [{ type: "progress", text }] : []));
+        return [...said, ...uses, ...(usage ? [{ type: "usage", usage: add(id, usage) } as const] : [])];
       }
       case "rate_limit_event":
         resetsAt = event.rate_limit_info.resetsAt * 1000;

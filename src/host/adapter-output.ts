@@ -20,6 +20,7 @@ const Events = v.array(
   v.variant("type", [
     v.object({ type: v.literal("text"), text: v.string() }),
     v.object({ type: v.literal("reply"), text: v.string() }),
+    v.object({ type: v.literal("progress"), text: v.string() }),
     v.object({ type: v.literal("tool"), name: v.string(), detail: v.optional(v.string()) }),
     v.object({ type: v.literal("usage"), usage: usageOf(Figure), closing: v.optional(v.boolean()) }),
     v.object({ type: v.literal("unlogged") }),

@@ -1,6 +1,8 @@
 import type { AgentEvent } from "proofloop/sdk";
 
 const LONGEST_LINE = 65_536;
+/** A line of JSON, or a code fence. The object that closes a reply is for the core. */
+const NOT_WORDS = /^\s*(?:[{}\]]|\[\s*(?:[{"]|$)|"[^"]*"\s*(?::|,?\s*$)|```|~~~)/;
 
 /**
  * Turns an agent's events into its latest activity: the tool in use, or the last line that it said. Only whole lines
@@ -9,7 +11,7 @@ const LONGEST_LINE = 65_536;
 export function narrator(tell: (text: string) => void): (event: AgentEvent) => void {
   let unfinished = "";
   const say = (lines: string[]): void => {
-    const line = lines.findLast((line) => line.length <= LONGEST_LINE && line.trim());
+    const line = lines.findLast((line) => line.length <= LONGEST_LINE && line.trim() && !NOT_WORDS.test(line));
     if (line) tell(`"${line.trim()}"`);
   };
   return (event) => {
@@ -18,6 +20,8 @@ export function narrator(tell: (text: string) => void): (event: AgentEvent) => v
       tell(text.length > LONGEST_LINE ? event.name : text);
     } else if (event.type === "reply") {
       unfinished = "";
+      say(event.text.split("\n"));
+    } else if (event.type === "progress") {
       say(event.text.split("\n"));
     } else if (event.type === "text") {
       const lines = event.text.split("\n");

@@ -18,13 +18,25 @@ function openingBrace(text: string): number {
   return -1;
 }
 
-export function closingObject(reply: string): unknown {
+/** The object that ends `reply`, and its offset. */
+function closing(reply: string): { object: unknown; start: number } | undefined {
   let text = reply.trimEnd();
   const fence = text.slice(-20).match(/(?:`{3,}|~{3,})$/)?.[0];
   if (fence) text = text.slice(0, -fence.length).trimEnd();
   const start = text.endsWith("}") ? openingBrace(text) : -1;
   const parsed = v.safeParse(v.pipe(v.string(), v.parseJson()), text.slice(start));
-  return start >= 0 && parsed.success ? parsed.output : undefined;
+  return start >= 0 && parsed.success ? { object: parsed.output, start } : undefined;
+}
+
+export const closingObject = (reply: string): unknown => closing(reply)?.object;
+
+/** What the end of a reply says in words. Where an object is known to end it, that may have lost its beginning. */
+export function wordsOf(tail: string, endsInObject: boolean): string {
+  const start = closing(tail)?.start ?? (endsInObject ? 0 : undefined);
+  if (start === undefined) return tail;
+  const words = tail.slice(0, start).trimEnd();
+  const fence = words.slice(-20).match(/(?:`{3,}|~{3,})\w*$/)?.[0] ?? "";
+  return words.slice(0, words.length - fence.length).trimEnd();
 }
 
 const Sentence = v.pipe(

@@ -1,5 +1,6 @@
 import type { EventType, LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
+import { wordsOf } from "../loop/reply.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted, oneLine, plain } from "../system/text.ts";
 import {
@@ -27,6 +28,20 @@ const CALL_ENDS: Record<LedgerEvent<"call-ended">["ended"], string> = {
 /** While a crew's makers are at work, their lines are mixed, so each names its criterion. */
 const lane = (criterion: string | undefined, { campaign }: State): string =>
   criterion && campaign?.crew?.lanes.length && !campaign.open ? `${criterion}: ` : "";
+
+/** A maker's account, without the object that it closed with. That is for the core, and has lines of its own. */
+export const saidIn = ({ account = "", blocked, learned }: LedgerEvent<"attempt">): string | undefined =>
+  wordsOf(account, blocked !== undefined || !!learned?.length) || undefined;
+
+/** The guard repeats its remarks for as long as they hold. A reader needs each once. */
+export function newsIn(
+  { remarks, watch }: LedgerEvent<"remarks">,
+  { campaign }: State,
+): Pick<LedgerEvent<"remarks">, "remarks" | "watch"> {
+  const known = new Set(campaign?.earlierRemarks);
+  const fresh = remarks.filter((remark) => !known.has(remark));
+  return { remarks: fresh, watch: watch && known.has(watch.summary) && fresh.length === 0 ? undefined : watch };
+}
 
 type Describers = { [T in EventType]?: (event: LedgerEvent<T>, state: State) => string | undefined };
 
@@ -71,17 +86,22 @@ const DESCRIBERS: Describers = {
     ];
     return row(role, lane(criterion, state) + facts.filter(Boolean).join(", "));
   },
-  attempt({ account, changed, files }) {
+  attempt(attempt) {
+    const [{ changed, files }, said] = [attempt, saidIn(attempt)];
     const change = row(
       "changed",
       changed === 0 ? "nothing" : `${counted(changed, "file")}: ${oneLine(files.join(", "), 120)}`,
     );
-    return account ? `${row("said", `"${oneLine(account.split("\n").at(-1) ?? "", 120)}"`)}\n${change}` : change;
+    return said ? `${row("said", `"${oneLine(said.split("\n").at(-1) ?? "", 120)}"`)}\n${change}` : change;
   },
   "set-aside": ({ cause, summary, ref }) =>
     row("set aside", `${cause === "violation" ? "Violation: " : ""}${summary}\nKept as ${ref}`),
-  remarks: ({ remarks, watch }) =>
-    [...remarks.map((remark) => row("remark", remark)), ...(watch ? [row("watched", watch.summary)] : [])].join("\n"),
+  remarks(event, state) {
+    const { remarks, watch } = newsIn(event, state);
+    return [...remarks.map((remark) => row("remark", remark)), ...(watch ? [row("watched", watch.summary)] : [])].join(
+      "\n",
+    );
+  },
   amended: ({ summary }) => row("changed", `${summary}; proving it again`),
   shelved: ({ criterion, ref }) => row("shelved", `the work on ${criterion}, which the checker did not pass: ${ref}`),
   doubted: ({ criterion }) => row("doubted", `${criterion}, by that finding, so it is verified again`),
@@ -90,9 +110,13 @@ const DESCRIBERS: Describers = {
   verdict: ({ criterion, verdict, findings }) =>
     row(
       "verdict",
-      [`${criterion}: ${verdict}`, ...findings.map(({ severity, summary }) => `${severity}: ${oneLine(summary)}`)].join(
-        "\n",
-      ),
+      [
+        `${criterion}: ${verdict}`,
+        ...findings.map(
+          ({ severity, summary, outOfScope }) =>
+            `${severity}${outOfScope ? ", out of scope" : ""}: ${oneLine(summary)}`,
+        ),
+      ].join("\n"),
     ),
   observation: ({ criterion, when, exit, output }) =>
     row(
@@ -105,7 +129,10 @@ const DESCRIBERS: Describers = {
       : row("skeptic", `${{ pass: "refuted", fail: "upheld", escalate: "undecided" }[verdict]}: ${oneLine(doubted)}`),
   "verdict-void": ({ summary }) => row("verdict", `void, because ${summary}`),
   parked: ({ criterion, question, options }) =>
-    row("parked", [`${criterion}: ${question}`, ...options.map((option) => `- ${option}`)].join("\n")),
+    row(
+      "parked",
+      [`${criterion}: ${question}`, ...options.map((option, index) => `${index + 1}. ${option}`)].join("\n"),
+    ),
   landed: ({ commit }, { workspace }) =>
     row("landed", `${shortHash(commit)} ${workspace?.branch ? `on ${workspace.branch}` : "as a snapshot"}`),
   "land-refused": ({ summary }) => row("hook", `refused the commit: ${oneLine(summary, 400)}`),

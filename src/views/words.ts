@@ -72,6 +72,13 @@ export const HEADLINES: Record<Reason, string> = {
 
 export const SEE_REPORT = "See the evidence with `proofloop report`.";
 
+function replyStep({ terms, histories }: Campaign): string | undefined {
+  const [first, second] = terms.criteria.filter(({ id }) => histories.get(id)?.parked);
+  if (!first || second) return first && "Reply with `proofloop answer`, which lists the questions.";
+  const numbered = histories.get(first.id)?.parked?.options.length ? ", or with an option's number" : "";
+  return `Reply with \`proofloop answer ${shellWord(first.id)} "your reply"\`${numbered}.`;
+}
+
 /** What a person does next. */
 export function nextStep(
   { reason, detail }: Ending,
@@ -84,13 +91,13 @@ export function nextStep(
     baseline &&
     branch &&
     `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then merge it.`;
-  const asking = [...(campaign?.histories.values() ?? [])].some(({ parked }) => parked);
+  const reply = campaign && replyStep(campaign);
   const steps: Record<Reason, string> = {
     "goal-met": review || SEE_REPORT,
     "nothing-to-do": SEE_REPORT,
     budget: "Raise `budget` in the contract and `proofloop run`, or start again with `proofloop run --fresh`.",
     stalled: `${SEE_REPORT} Give a hint with \`proofloop steer "your words"\`, then \`proofloop run\`.`,
-    "needs-human": asking ? "Reply with `proofloop answer`." : "See to that, then `proofloop run`.",
+    "needs-human": reply || "See to that, then `proofloop run`.",
     // A signal or a check leaves no stop to lift.
     stopped: /^The (?:run received|check) /.test(detail)
       ? "Go on with `proofloop run`."
@@ -98,9 +105,13 @@ export function nextStep(
   };
   const last = campaign?.rejected.at(-1);
   const acceptable = last && last.iteration === campaign?.iterations && last.to !== last.from && !campaign.met;
-  return acceptable
-    ? `${steps[reason]}\nThe last attempt was set aside: \`proofloop attempt\` shows it, and \`proofloop accept\` takes it.`
-    : steps[reason];
+  return [
+    steps[reason],
+    reply && reason !== "needs-human" && `A question is open too. ${reply}`,
+    acceptable && "The last attempt was set aside: `proofloop attempt` shows it, and `proofloop accept` takes it.",
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 const LOOP_COMMAND =

@@ -99,7 +99,7 @@ describe.concurrent("every ending names its reason and the next command", () => 
     loop.contract({ name: "night" }, "at night.md");
     for (const command of ["run", "status"]) {
       const { stdout } = await loop.proofloop(command, "--contract", "at night.md");
-      expect(stdout).toContain("`proofloop answer --contract 'at night.md'`");
+      expect(stdout).toContain("`proofloop answer --contract 'at night.md' total ");
     }
   });
 

@@ -3,7 +3,7 @@ import type { EventType, Finding, LedgerEvent, Verdict } from "../../ledger/even
 import type { State } from "../../ledger/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, counted, oneLine } from "../../system/text.ts";
-import { describeEvent } from "../event-lines.ts";
+import { describeEvent, newsIn, saidIn } from "../event-lines.ts";
 import { HEADLINES, proofWords } from "../words.ts";
 import { costOfCall, priceWords } from "./cost.ts";
 import { REASONS, type Tone, VERDICTS } from "./labels.ts";
@@ -79,10 +79,11 @@ const RULES: Rules = {
       routine: true,
     });
   },
-  attempt: ({ changed, files, account, blocked }) =>
-    step("changed", "plain", changed ? `${counted(changed, "file")}: ${oneLine(files.join(", "), 300)}` : "nothing", {
-      said: blocked ? undefined : account,
-    }),
+  attempt(event) {
+    const { changed, files } = event;
+    const text = changed ? `${counted(changed, "file")}: ${oneLine(files.join(", "), 300)}` : "nothing";
+    return step("changed", "plain", text, { said: saidIn(event) });
+  },
   proof: (proof) =>
     step(
       proof.gate === undefined ? "check" : "gate",
@@ -92,7 +93,8 @@ const RULES: Rules = {
     ),
   "set-aside": ({ summary }) => step("set aside", "bad", summary),
   shelved: (event, state) => asInTerminal(event, state, "warn"),
-  remarks({ remarks, watch }) {
+  remarks(event, state) {
+    const { remarks, watch } = newsIn(event, state);
     const text = [...remarks, ...(watch ? [watch.summary] : [])].join("\n");
     return text ? step("guard", remarks.length > 0 || watch?.result !== "red" ? "warn" : "good", text) : undefined;
   },

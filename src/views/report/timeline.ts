@@ -38,7 +38,6 @@ export class Timeline {
   private readonly open = new Map<string, { chapter: Chapter; since: number }>();
   /** The criterion of each maker's call under way, by its log. */
   private readonly makers = new Map<string | undefined, string>();
-  private remarked = new Set<string>();
   /** The step that sums up the checks which an iteration left as they were. */
   private others: { step: Step; green: Set<string>; red: Set<string> } | undefined;
 
@@ -58,7 +57,7 @@ export class Timeline {
     this.revise(event);
     if (event.type === "proof") (current?.chapter ?? this.between(event.at)).proofs[event.green ? "green" : "red"]++;
     if (current && event.type === "proof" && this.sumUp(event, current.chapter, campaign)) return;
-    const step = stepOf(event.type === "remarks" ? this.unheard(event) : event, state);
+    const step = stepOf(event, state);
     if (step) append(current?.chapter ?? this.between(event.at), step);
   }
 
@@ -108,18 +107,6 @@ export class Timeline {
       );
       if (refuted) refuted.keptAs = event.ref;
     }
-  }
-
-  /** The guard repeats its remarks for as long as they hold. */
-  private unheard(event: LedgerEvent<"remarks">): LedgerEvent<"remarks"> {
-    const [known, { remarks, watch }] = [this.remarked, event];
-    this.remarked = new Set([...remarks, watch?.summary ?? ""]);
-    const fresh = remarks.filter((remark) => !known.has(remark));
-    return {
-      ...event,
-      remarks: fresh,
-      watch: watch && known.has(watch.summary) && fresh.length === 0 ? undefined : watch,
-    };
   }
 
   /** Every iteration proves every check. Those of other criteria are news only when they change. */
