@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { codeOf, isAbsence, Refusal } from "./errors.ts";
 import { WINDOWS } from "./runtime.ts";
 
@@ -27,7 +27,7 @@ export function readTextIfPresent(file: string, limit?: number): string | undefi
 /** Replaces `file` in one step, so that no reader sees half of it. */
 export function writeWhole(file: string, content: string | Uint8Array): void {
   mkdirSync(dirname(file), { recursive: true });
-  const draft = `${file}.${process.pid}.tmp`;
+  const draft = resolve(`${file}.${process.pid}.tmp`);
   writeFileSync(draft, content);
   try {
     renameSync(draft, file);

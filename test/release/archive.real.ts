@@ -40,6 +40,8 @@ describe(`${TARGET}: the loop`, () => {
     expect((await inApp("status", "--json")).json).toMatchObject({ reason: "goal-met", iterations: 2 });
     await inApp("audit");
     await inApp("ledger", "verify");
+    await inApp("report");
+    expect(scene.read("app/.proofloop/loop/report.html")).toContain("price * quantity");
   });
 
   test("in a worktree, which leaves the checkout alone", async () => {

@@ -1,6 +1,6 @@
-import { rmSync } from "node:fs";
 import { readContract } from "../../contract/load.ts";
 import { createDemoProject } from "../../demo/project.ts";
+import { discardFolder } from "../../system/paths.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { drive } from "../drive.ts";
 import { locateLoop } from "../locate.ts";
@@ -25,7 +25,7 @@ export const command: Command = defineCommand({
       say(`The demo's project, contract and ledger are in ${folder}`);
       return code;
     } finally {
-      if (flags.clean) rmSync(folder, { recursive: true, force: true });
+      if (flags.clean) discardFolder(folder);
     }
   },
 });

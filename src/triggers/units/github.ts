@@ -26,9 +26,11 @@ const AGENTS: Record<string, { npm: string; key: string }> = {
 const LONGEST_RUN_MINUTES = 330;
 
 const INSTALL = `mkdir -p "$RUNNER_TEMP/bin"
-curl -fsSL "$URL" -o "$RUNNER_TEMP/bin/proofloop"
-echo "$SHA256  $RUNNER_TEMP/bin/proofloop" | sha256sum --check
-chmod +x "$RUNNER_TEMP/bin/proofloop"
+cd "$RUNNER_TEMP/bin"
+curl -fsSL "$URL" -o download
+echo "$SHA256  download" | sha256sum --check
+if gzip -t < download 2> /dev/null; then tar -xzf download --strip-components=1; else mv download proofloop; fi
+chmod +x proofloop
 echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
 `;
 const PULL = `git config user.name "github-actions[bot]"
@@ -112,7 +114,7 @@ export function github({ label, everyMs, cost }: Job, contract: Contract, option
   };
   const arm = [
     `Commit this as .github/workflows/${label}.yml, and allow Actions to create pull requests.`,
-    "Set the variables PROOFLOOP_URL and PROOFLOOP_SHA256 to where you keep the linux-x64 binary, and its checksum.",
+    "Set the variables PROOFLOOP_URL and PROOFLOOP_SHA256 to where you keep the linux-x64 binary or archive, and its checksum.",
     ...keys.map((key) => `Set the secret ${key}.`),
     "The project's own dependencies are installed by the contract's workspace.setup.",
   ].join("\n");
