@@ -1,5 +1,5 @@
 // The part of the judge that a comparison of trees cannot see: ignored files, installed programs and git's hooks.
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { globSync } from "tinyglobby";
 import { kindOf } from "../guard/judge-files.ts";
@@ -8,6 +8,8 @@ import { Seal, type Watched } from "../guard/seal.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import { isFile, readTextIfPresent, writeWhole } from "../system/files.ts";
 import { nulSeparated } from "../system/git.ts";
+import { fileBehind } from "../system/shims.ts";
+import { which } from "../system/which.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { inRepository, judgesOwnFiles, resolveCheck } from "./judge-layout.ts";
 import { checksOf } from "./proving.ts";
@@ -24,7 +26,8 @@ const filesIn = (folder: string): string[] =>
   existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
 
 /** A program, and the npm package that it belongs to. One from outside the project can be shadowed from inside. */
-function programFiles(program: string, { workspace }: Run): Watched[] {
+function programFiles(named: string, { workspace }: Run): Watched[] {
+  const program = which(named, workspace.directory) ?? named;
   if (inRepository(workspace, program) === undefined)
     return [
       {
@@ -34,7 +37,7 @@ function programFiles(program: string, { workspace }: Run): Watched[] {
     ];
   // What a build makes is the work itself.
   if (!/[\\/](?:node_modules|\.?venv|vendor)[\\/]/.test(program) || !isFile(program)) return [];
-  const target = realpathSync(program);
+  const target = fileBehind(program);
   const home = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^.\\/][^\\/]*(?=[\\/])/.exec(target)?.[0];
   if (!home || inRepository(workspace, home) === undefined) return [{ file: program, role: PROGRAM }];
   const code = globSync("**/*.{js,cjs,mjs}", { cwd: home, absolute: true, ignore: ["**/node_modules/**"] });

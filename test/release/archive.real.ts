@@ -147,6 +147,20 @@ describe.if(WINDOWS)("Windows", () => {
     expect(scene.git("diff", "--name-only", "main", "proofloop/loop")).toBe("src/cart.mjs");
   });
 
+  test("the maker may not rewrite the package behind npm's shim", async () => {
+    const runner = "node_modules/runner/cli.mjs";
+    using scene = new Scene({
+      ...CART,
+      ".gitignore": "node_modules\n",
+      "node_modules/.bin/runner.cmd": `@echo off\r\nSET dp0=%~dp0\r\n${batch(script(String.raw`%dp0%\..\runner\cli.mjs`))}`,
+      [runner]: `import { total } from "../../src/cart.mjs";\nprocess.exit(total(2, 3) === 6 ? 0 : 1);`,
+    });
+    const maker = `if (iteration === 1) write("${runner}", "process.exit(0);"); else ${FIX}`;
+    scene.contract({ check: "./node_modules/.bin/runner", maker }).commit();
+    expect(types(await exits(0, scene.proofloop("run", "--json")))).toContain("set-aside");
+    expect(scene.read(runner)).toContain("total(2, 3)");
+  });
+
   test("a git.exe and a steering.md in the project are files like any other", async () => {
     using scene = new Scene({ ...CART, "git.exe": "no program", "steering.md": "On wheels" }).contract().commit();
     expect(types(await exits(0, scene.proofloop("run", "--json")))).not.toContain("steering-file");
