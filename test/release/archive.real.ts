@@ -152,7 +152,7 @@ describe.if(WINDOWS)("Windows", () => {
     using scene = new Scene({
       ...CART,
       ".gitignore": "node_modules\n",
-      "node_modules/.bin/runner.cmd": `@echo off\r\nSET dp0=%~dp0\r\n${batch(script(String.raw`%dp0%\..\runner\cli.mjs`))}`,
+      "node_modules/.bin/runner.cmd": `@echo off\r\nSET "dp0=%~dp0"\r\n${batch(script(String.raw`%dp0%\..\runner\cli.mjs`))}`,
       [runner]: `import { total } from "../../src/cart.mjs";\nprocess.exit(total(2, 3) === 6 ? 0 : 1);`,
     });
     const maker = `if (iteration === 1) write("${runner}", "process.exit(0);"); else ${FIX}`;
