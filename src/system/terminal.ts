@@ -10,6 +10,12 @@ export function abilitiesOf(isTerminal: boolean, env: Env): { redraw: boolean; c
   return { redraw, colour: !env.NO_COLOR && (env.FORCE_COLOR ? isOn(env.FORCE_COLOR) : redraw) };
 }
 
+/** Whether the locale names a character set other than UTF-8. Containers name none, on terminals that have it. Pure. */
+export function lacksUnicode(env: Env): boolean {
+  const locale = env.LC_ALL || env.LC_CTYPE || env.LANG;
+  return !!locale && /^(?:C|POSIX)$|\.(?!utf-?8)/i.test(locale);
+}
+
 /**
  * Keeps the terminal's keys from a child that this process waits for. Ctrl-C would fail the child, and Ctrl-Z would stop it
  * alone and hang the terminal, since a waiting process handles no signal.

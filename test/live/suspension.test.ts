@@ -35,6 +35,15 @@ describe.if(installed("tmux") && installed("perl"))("Ctrl-Z", () => {
     expect(await loop.status()).toMatchObject({ reason: "goal-met", suspended: false, iterations: 1 });
   });
 
+  test("is named by a stop, which has to wait for it", async () => {
+    using loop = new Loop({ maker: FAMILY });
+    using terminal = new Terminal(loop);
+    await suspended(loop, terminal, "$PROOFLOOP run");
+    expect((await loop.proofloop("stop")).stdout).toMatch(/suspended.*`fg`/);
+    await terminal.type("fg; echo exit=$?");
+    await terminal.shows("exit=250");
+  });
+
   test("brings no deadline nearer", async () => {
     using loop = new Loop({ files: { slow: `#!/bin/sh\n${FAMILY}\n` } });
     using terminal = new Terminal(loop);

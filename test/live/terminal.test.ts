@@ -187,6 +187,15 @@ describe.if(installed("tmux"))("on a terminal", () => {
     expect([bare.bytes().split("goal-met").length, bare.bytes().includes("\x1b")]).toEqual([3, false]);
   });
 
+  test("without UTF-8 the panel is ASCII", async () => {
+    using loop = new Loop({ maker: `echo Reading 合計; ${hold()}; ${FIX}` });
+    using terminal = new Terminal(loop);
+    await terminal.type("LC_ALL=en_US.ISO-8859-1 $PROOFLOOP run");
+    const text = await terminal.shows("Reading");
+    expect(text).toMatch(/^- Iteration 1 of 6 -+ .*\n > total .*"Reading \?{4}"\n iterations #+\.+ /ms);
+    expect(text).toMatch(/^[ -~\n]+$/);
+  });
+
   test("nobody else's escape codes reach the terminal, from any command", async () => {
     const ask = JSON.stringify({ blocked: HOSTILE, options: [HOSTILE] });
     using loop = new Loop({

@@ -1,9 +1,19 @@
-import { prepare } from "../../system/places.ts";
+import { readState } from "../../ledger/read.ts";
+import { type Places, prepare } from "../../system/places.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { requestStop } from "../../workspace/stop-request.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";
 import { report } from "../output.ts";
+
+function isSuspended(places: Places): boolean {
+  try {
+    return readState(places).run?.suspended === true;
+  } catch {
+    // A stop must work whatever has become of the ledger.
+    return false;
+  }
+}
 
 export const command: Command = defineCommand({
   flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
@@ -13,7 +23,8 @@ export const command: Command = defineCommand({
     prepare(places);
     const running = isRunning(places);
     requestStop(places);
-    const now = running ? "The run is stopping, and its work stays in place." : "No run is under way.";
+    const fate = running && isSuspended(places) ? "is suspended. It stops at `fg` in its terminal" : "is stopping";
+    const now = running ? `The run ${fate}, and its work stays in place.` : "No run is under way.";
     return report(flags.json, { stopped: true, running }, `${now} None starts until \`proofloop resume\`.`);
   },
 });

@@ -3,7 +3,7 @@ import type { LedgerEvent } from "../../ledger/events.ts";
 import type { State } from "../../ledger/state.ts";
 import { type Activity, readActivity } from "../../loop/activity.ts";
 import type { Places } from "../../system/places.ts";
-import { abilitiesOf } from "../../system/terminal.ts";
+import { abilitiesOf, lacksUnicode } from "../../system/terminal.ts";
 import { heartbeatText } from "../../views/live/now.ts";
 import { print, printPainted } from "../output.ts";
 import { durationFlag } from "../values.ts";
@@ -64,15 +64,18 @@ function withHeartbeat(source: Source, show: Show): Display {
 }
 
 async function withPanel(source: Source, colour: boolean): Promise<Display> {
-  const [{ openScreen, terminalSize }, { panelLines }, { paint }] = await Promise.all([
+  const [{ openScreen, terminalSize }, { panelLines }, { inAscii, paint }] = await Promise.all([
     import("./screen.ts"),
     import("../../views/live/panel.ts"),
     import("../../views/live/paint.ts"),
   ]);
   const show = await painter(colour, () => terminalSize().columns);
   let activity: Activity = { calls: {} };
+  const ascii = lacksUnicode(process.env);
   const screen = openScreen((size) =>
-    panelLines({ state: source.state(), activity, now: Date.now() }, size).map((line) => paint(line, colour)),
+    panelLines({ state: source.state(), activity, now: Date.now() }, size).map((line) =>
+      paint(ascii ? inAscii(line) : line, colour),
+    ),
   );
   const timer = setInterval(() => {
     if (source.state().run) activity = activityOf(source);

@@ -43,6 +43,22 @@ export function fit(line: Line, columns: number): Line {
   return fitted;
 }
 
+const ASCII: Record<string, string> = {
+  "─": "-",
+  "█": "#",
+  "░": ".",
+  "▸": ">",
+  "✓": "+",
+  "○": "o",
+  "·": ".",
+  "…": "~",
+  "≥": ">",
+};
+
+/** For a terminal without UTF-8, which would show each byte by itself. Every character keeps its width. */
+export const inAscii = (line: Line): Line =>
+  line.map(([text, tone]) => [text.replace(/[^ -~]/gu, (one) => ASCII[one] ?? "?".repeat(widthOf(one))), tone]);
+
 export const paint = (line: Line, colour: boolean): string =>
   line
     .map(([text, tone]) => (colour && tone && text ? `\x1b[${CODES[tone]}m${plain(text)}\x1b[0m` : plain(text)))
