@@ -18,8 +18,11 @@ function writeLine(stream: NodeJS.WriteStream, line: string): void {
   write(stream, frame && stream.isTTY ? frame(`${line}\n`) : `${line}\n`);
 }
 
-/** Waits for all that was printed to leave this process. Bun answers an empty write at once, so that cannot tell. */
-export const flushed = (): Promise<unknown> => Promise.all(lastWrites.values());
+/**
+ * Waits for all that was printed to leave this process, and gives each stream's last error, if any. Bun answers an empty
+ * write at once, so that cannot tell.
+ */
+export const flushed = (): Promise<unknown[]> => Promise.all(lastWrites.values());
 
 export function print(text: string): undefined {
   writeLine(process.stdout, plain(text));

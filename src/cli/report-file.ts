@@ -1,6 +1,7 @@
 // From a loop's ledger and repository to its report.
 import { join } from "node:path";
 import { readEvents } from "../ledger/read.ts";
+import { alterationOf } from "../ledger/verify.ts";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
 import { Git } from "../system/git.ts";
@@ -40,8 +41,9 @@ function withoutDiffs(places: Places, { contract, campaign }: Choice): Report {
 export function readReport(places: Places, choice: Choice = {}): Report {
   const git = places.repository ? new Git(places.repository.root) : new SnapshotStore(places).git;
   const [marked, present] = [markedRedactor(places), redactorFor(places.project)];
+  const altered = alterationOf(places);
   return withDiffs(
-    withoutDiffs(places, choice),
+    { ...withoutDiffs(places, choice), ...(altered && { altered }) },
     diffReader(git, (text) => present(marked(text))),
   );
 }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { Refusal } from "../system/errors.ts";
 import type { Places } from "../system/places.ts";
 import type { LedgerEvent } from "./events.ts";
@@ -39,4 +39,14 @@ export function verifyLedger(places: Places): Integrity {
     if (error instanceof Refusal) return { intact: false, events: 0, problem: error.message.split("\n")[0] };
     throw error;
   }
+}
+
+/** What is wrong with the ledger's file, where a mirror is read in its place. */
+export function alterationOf(places: Places): string | undefined {
+  const [file, mirror] = [ledgerFile(places), mirrorFile(places)];
+  // The usual case takes no lock, so it works in a checkout that cannot be written.
+  if (sizeOf(mirror) === 0 || (existsSync(file) && readFileSync(file).equals(readFileSync(mirror)))) return undefined;
+  return verifyLedger(places).intact
+    ? undefined
+    : `The ledger's file ${existsSync(file) ? "has been altered" : "is gone"}.`;
 }

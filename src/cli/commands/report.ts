@@ -1,15 +1,15 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
+import { extname } from "node:path";
 import { findContract } from "../../contract/find.ts";
-import { messageOf, Refusal } from "../../system/errors.ts";
+import { codeOf, messageOf, Refusal } from "../../system/errors.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { htmlReport } from "../../views/report/html/page.ts";
 import { markdownReport } from "../../views/report/markdown.ts";
 import type { Report } from "../../views/report/model.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
 import { locateLoop } from "../locate.ts";
-import { print, printJson } from "../output.ts";
+import { flushed, print, printJson } from "../output.ts";
 import { readReport, saveReport } from "../report-file.ts";
+import { writeOut } from "../report-out.ts";
 import { countFlag } from "../values.ts";
 
 const WRITERS = {
@@ -34,15 +34,11 @@ function formatOf({ format, json, out = "" }: { format?: string; json?: boolean;
   return named;
 }
 
-/** Writes in place, since the file may be a link or a pipe. */
-function writeOut(file: string, text: string): string {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
-    return file;
-  } catch (error) {
-    throw new Refusal(`Could not write ${file}: ${messageOf(error)}`, "Give --out a file that you may write, or -.");
-  }
+/** The report is all that this command is for, so output that was lost fails it. A reader may leave early, though. */
+async function delivered(): Promise<undefined> {
+  const lost = (await flushed()).find((error) => error && codeOf(error) !== "EPIPE");
+  if (lost)
+    throw new Refusal(`Could not print the report: ${messageOf(lost)}`, "Give --out a file that you may write.");
 }
 
 export const command: Command = defineCommand({
@@ -66,11 +62,18 @@ export const command: Command = defineCommand({
   async run({ flags }) {
     const [format, campaign] = [formatOf(flags), countFlag("--campaign", flags.campaign)];
     const places = await locateLoop(flags.contract);
-    const foundAnyway = findContract(process.cwd(), flags.contract) === findContract(process.cwd(), undefined);
+    const contract = findContract(process.cwd(), flags.contract);
+    const foundAnyway = contract === findContract(process.cwd(), undefined);
     const report = readReport(places, { campaign, contract: foundAnyway ? undefined : flags.contract });
-    if (flags.out && flags.out !== "-") return print(writeOut(resolve(flags.out), WRITERS[format](report)));
-    if (format === "json") return printJson(report);
-    if (format === "markdown" || flags.out) return print(WRITERS[format](report).trimEnd());
+    if (flags.out && flags.out !== "-") {
+      const file = writeOut(flags.out, WRITERS[format](report), places, contract);
+      return file === undefined ? 0 : print(file);
+    }
+    if (format !== "html" || flags.out) {
+      if (format === "json") printJson(report);
+      else print(WRITERS[format](report).trimEnd());
+      return delivered();
+    }
     if (!report.ledger) return print(`There is nothing to report: this loop has not run.\n${report.summary.next}`);
     return print(saveReport(places, report, campaign === undefined ? undefined : `report-${campaign}.html`));
   },

@@ -102,11 +102,17 @@ export function markdownReport(report: Report): string {
     figures.map(({ notes }) => notes.join(", ")),
   ];
   const lines = [
-    summary.detail && md`${oneLine(summary.detail, 600)}\n\n`,
+    ...clip(summary.detail, 600)
+      .split("\n")
+      .map((line) => line.trim() && md`${line}\n\n`),
     goal !== null && md`**Goal:** ${oneLine(goal, 400)}\n\n`,
     work && md`**Work:** ${phrase.workWords(report)}\n\n`,
     md`**Next:** ${oneLine(summary.next, 800)}\n\n`,
+    report.altered && md`**Note:** ${phrase.alteredWords(report)}\n\n`,
   ].flatMap((line) => line || []);
+  const byHand = report.recorded.steps
+    .toReversed()
+    .map(({ at, label, text }) => md`- ${at}, ${label}: ${oneLine(text, 400)}\n`);
   const tables = [iterationTable(metrics, ITERATIONS_TABLED), ...countTables(metrics)].map(table);
   const notes = remarks.map((remark) => md`- ${oneLine(remark, 600)}\n`);
   const page = md`## ${SIGNS[summary.label.tone]} ${summary.headline}
@@ -114,12 +120,13 @@ export function markdownReport(report: Report): string {
 ${within(5000, lines, "line")}${titled("Waiting for you", questions, within(8000, questions.map(question), "question"))}${
   figures.length > 0 && table({ heads: figures.map(({ name }) => name), rows, words: figures.length, leftOut: 0 })
 }${[
-  titled("Criteria and evidence", criteria, within(18_000, unmetFirst.map(criterion), "criterion", "criteria")),
+  titled("Criteria and evidence", criteria, within(17_000, unmetFirst.map(criterion), "criterion", "criteria")),
   within(2000, gates.map(gate), "gate"),
   titled("Pointed out by the guard", notes, md`${within(5000, notes, "remark")}\n`),
   work?.diff && work.diff.changed > 0 && changes(work.diff),
   titled("Attempts set aside", rejected, within(12_000, rejected.toReversed().map(rejection), "attempt")),
   earlier > 0 && md`${counted(earlier, "earlier attempt")} set aside: see ${code(`${report.command} --json`)}\n\n`,
+  titled("Recorded by hand", byHand, md`${phrase.BY_HAND}\n\n${within(2000, byHand, "entry", "entries")}\n`),
   work && md`### Metrics\n\n${within(9000, tables, "table")}`,
   work && md`The whole timeline, with diffs and charts: ${code(report.command)}\n`,
 ]}`;

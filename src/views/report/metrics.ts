@@ -72,6 +72,7 @@ export class Tally {
     else if (event.type === "attempt") this.changed = event.changed > 0;
     else if (event.type === "set-aside") this.caught.set(event.iteration, event.cause === "drift" ? "check" : "guard");
     else if (event.type === "accepted") this.caught.delete(event.iteration);
+    else if (event.type === "shelved") Object.assign(this.all.at(-1) ?? {}, { health: healthOf(campaign) });
     else if (event.type === "verdict") this.verdicts[event.verdict]++;
     else if (event.type === "verdict-void") this.verdicts.void++;
     else if (event.type === "iteration-ended") this.end(event, campaign);

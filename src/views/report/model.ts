@@ -45,6 +45,10 @@ export interface Report extends Omit<StatusReport, "criteria"> {
   campaigns: CampaignSummary[];
   /** The last event that the report rests on. */
   ledger: { events: number; at: string; hash: string } | null;
+  /** How the ledger's file differs from its mirror, from which the report is made. */
+  altered?: string;
+  /** The latest notes and proofs that were recorded by hand, and that no campaign's timeline has. */
+  recorded: Account["recorded"];
   /** The command that makes this loop's report. */
   command: string;
 }
@@ -114,6 +118,7 @@ export function reportOf(account: Account, { name, liveness, contract, campaigns
       : null,
     timeline: timeline.chapters,
     timelineLeftOut: timeline.leftOut,
+    recorded: account.recorded,
     campaign: campaign ? account.campaigns.length : null,
     campaigns: campaigns ?? account.campaigns,
     ledger: last ? { events: last.seq, at: last.at, hash: last.hash } : null,

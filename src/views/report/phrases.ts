@@ -73,6 +73,11 @@ export function keyFigures(report: Report): KeyFigure[] {
 export const treeWords = ({ tree = "", stale }: Dated<{ tree?: string }>): string =>
   stale ? `stale, made on tree \`${shortHash(tree)}\`` : `on the latest tree, \`${shortHash(tree)}\``;
 
+export const BY_HAND = "These were recorded outside any campaign, and are no evidence for a criterion.";
+
+export const alteredWords = ({ altered }: Report): string =>
+  `${altered} This report is made from its mirror, which is whole. \`proofloop ledger init\` restores the file.`;
+
 export const STALE_VERDICT = "The work has changed since, so the checker sees it again before the goal counts as met.";
 
 export function gateLabel({ proof, binding }: GateReport): Label {

@@ -88,7 +88,7 @@ const RULES: Rules = {
     step(
       proof.gate === undefined ? "check" : "gate",
       proof.green ? "good" : "bad",
-      `${proof.criterion ?? `\`${oneLine(proof.command)}\``}: ${proofWords(proof)}`,
+      `${proof.criterion ?? `\`${oneLine(proof.command)}\``}: ${proofWords(proof)}${proof.note ? `\n${proof.note}` : ""}`,
       { output: proof.green ? undefined : outputOf(proof.excerpt), routine: true },
     ),
   "set-aside": ({ summary }) => step("set aside", "bad", summary),

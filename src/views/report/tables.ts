@@ -36,7 +36,13 @@ export function iterationTable({ iterations, outsideIterations, baseline }: Metr
 
 function counts(title: string, heads: string[], figures: Record<string, number>, limit = 20): Table {
   const all = Object.entries(figures);
-  const shown = all.length > limit ? all.toSorted(([, a], [, b]) => b - a).slice(0, limit) : all;
+  const shown =
+    all.length > limit
+      ? all
+          .filter(([, count]) => count > 0)
+          .toSorted(([, a], [, b]) => b - a)
+          .slice(0, limit)
+      : all;
   const rows = shown.map(([name, count]) => [name, count.toLocaleString("en-US")]);
   return { title, heads, rows, words: 1, leftOut: all.length - rows.length };
 }

@@ -1,5 +1,6 @@
 // The charts of failing tests and of spend.
 import { type Html, html } from "../../markup.ts";
+import { dollars } from "../../words.ts";
 import { type Cost, callsWithout, costWords, plus, priceWords, unitFor } from "../cost.ts";
 import { type Health, type IterationFigures, type Metrics, type Spend, totalOf } from "../metrics.ts";
 import { failingWords } from "../phrases.ts";
@@ -43,7 +44,8 @@ export function failingChart({ baseline, iterations }: Metrics): Html {
     }),
   );
   const title = tests ? "Failing tests" : "Red checks";
-  const course = `${count(baseline)} at the baseline, ${count(points.at(-1)?.health ?? null)} after the last iteration`;
+  const latest = points.length > 1 ? `, ${count(points.at(-1)?.health ?? null)} after the last iteration` : "";
+  const course = `${count(baseline)} at the baseline${latest}`;
   const note = `${course}.${tests ? "" : " No test runner gave a count."}`;
   return figure(title, note, columnChart(`${title}: ${course}.`, columns, compact));
 }
@@ -68,7 +70,7 @@ export function spendChart({ iterations, outsideIterations, total }: Metrics): H
   const columns = groupsOf(iterations).map(({ name, words, members }) => column(name, `In ${words}`, members));
   if (totalOf(outsideIterations).calls > 0) columns.push(column("other", "Outside iterations", [outsideIterations]));
   const title = unit === "usd" ? "Spend, in dollars" : "Spend, in tokens";
-  const format = (value: number): string => (unit === "usd" && value < 100 ? value.toFixed(2) : compact(value));
+  const format = (value: number): string => (unit === "usd" && value < 100 ? dollars(value).slice(1) : compact(value));
   const picture = columnChart(`${title}, by iteration: ${priceWords(total)} in all.`, columns, format);
   if (total[unit] === null) return figure("Spend", "Unknown: no agent reported tokens or dollars.", picture);
   const legend = html`<span class="key first"></span>Maker (below) <span class="key second"></span>Checker (above)

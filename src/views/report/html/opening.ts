@@ -3,7 +3,7 @@ import { clip, counted, oneLine } from "../../../system/text.ts";
 import { type Html, html } from "../../markup.ts";
 import type { Report } from "../model.ts";
 import type { OpenQuestion } from "../outcome.ts";
-import { type KeyFigure, keyFigures, workWords } from "../phrases.ts";
+import { alteredWords, type KeyFigure, keyFigures, workWords } from "../phrases.ts";
 import { badge, type Content, command, leftOut, output, prose } from "./parts.ts";
 
 const QUESTIONS_SHOWN = 20;
@@ -45,6 +45,7 @@ ${summary.detail && html`<p class="detail text">${prose(summary.detail)}</p>`}
 <div class="lines">${goalOf(goal)}
 ${report.work && html`<div class="line"><b>Work</b><p>${prose(workWords(report))}</p></div>`}
 <div class="line next"><b>Next</b><p class="text">${prose(summary.next)}</p></div>
+${report.altered && html`<div class="line"><b>Note</b><p>${prose(alteredWords(report))}</p></div>`}
 ${remarks.length > 0 && html`<div class="line"><b>Read</b><p>${weigh}</p></div>`}</div>
 ${questions.slice(0, QUESTIONS_SHOWN).map(question)}${leftOut(questions.length - QUESTIONS_SHOWN, "more question")}
 ${figures.length > 0 && html`<dl class="figures">${figures.map(figure)}</dl>`}</section>`;

@@ -13,7 +13,7 @@ import { diffFiles } from "./diff.ts";
 import { opening } from "./opening.ts";
 import { type Content, leftOut, section, table, time } from "./parts.ts";
 import { STYLE } from "./style.ts";
-import { timelineSection } from "./timeline.ts";
+import { recordedSection, timelineSection } from "./timeline.ts";
 
 const ITERATIONS_TABLED = 200;
 const CAMPAIGNS_TABLED = 20;
@@ -73,7 +73,7 @@ export function htmlReport(report: Report): string {
 <style>${trusted("html", STYLE)}</style></head>
 <body><header class="masthead"><p><b>Proofloop</b> · ${name}${campaign !== null && campaigns.length > 1 && ` · campaign ${campaign} of ${campaigns.length}`}
 ${ledger && html`· ${time(ledger.at, true)}`}</p>${campaign !== null && html`<nav aria-label="Sections">${places}</nav>`}</header>
-<main>${opening(report)}${campaign !== null && body.map((part) => part(report))}${campaignsSection(report)}</main>
+<main>${opening(report)}${campaign !== null && body.map((part) => part(report))}${recordedSection(report)}${campaignsSection(report)}</main>
 ${ledger && html`<footer>Made from ${counted(ledger.events, "ledger event")}, whose chain of hashes is whole and ends in <code>${shortHash(ledger.hash)}</code>. Proofloop ran every check itself. Nothing that a maker says counts as evidence.</footer>`}
 </body></html>
 `.source;

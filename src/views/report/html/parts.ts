@@ -7,9 +7,18 @@ import type { Reasoning } from "../steps.ts";
 
 export type Content = Part<"html">;
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+
+/** Lets `text`, shown as `content`, run in its own direction. Otherwise a Latin word would swap an Arabic sentence's halves. */
+export const directed = (text: string, content: Content = text): Html =>
+  RIGHT_TO_LEFT.test(text) ? html`<bdi>${content}</bdi>` : html`${content}`;
+
 /** Text in which backticks mark code. */
 export const prose = (text: string): Html =>
-  html`${text.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? html`<code>${piece}</code>` : piece))}`;
+  directed(
+    text,
+    text.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? html`<code>${piece}</code>` : piece)),
+  );
 
 export const sign = (tone: Tone): Html => html`<span class="sign ${tone}" aria-hidden="true">${SIGNS[tone]}</span>`;
 
