@@ -2,10 +2,11 @@ import { describe, expect, test } from "bun:test";
 import { globSync } from "tinyglobby";
 import { install } from "../../scripts/install.mjs";
 import { blocksOf, follow } from "../support/guide.ts";
-import { Loop } from "../support/loop.ts";
+import { FIX, Loop } from "../support/loop.ts";
 import { detector, FAULTS, finds, plugin } from "../support/plugins.ts";
-import { isAlive, Project, ROOT } from "../support/project.ts";
+import { installed, isAlive, Project, ROOT, until } from "../support/project.ts";
 import { BUSY } from "../support/signals.ts";
+import { Terminal } from "../support/terminal.ts";
 
 install(import.meta.dir);
 const [DENO] = globSync("node_modules/@deno/*/deno", { cwd: import.meta.dir, absolute: true });
@@ -39,6 +40,26 @@ describe.concurrent("under Deno", () => {
     const code = await run.exited;
     const { reason } = JSON.parse(await follow([{ lang: "sh", text: "proofloop status --json" }], loop));
     expect([code, reason, isAlive(loop.read("../box/agent"))]).toEqual([250, "stopped", false]);
+  });
+
+  test.if(installed("tmux"))("a run is watched, suspended with its agent, and reported", async () => {
+    using loop = underDeno({}, new Loop({ maker: `${BUSY}; ${FIX}` }));
+    using terminal = new Terminal(loop);
+    const shell = (text) => follow([{ lang: "sh", text }], loop);
+    const isStopped = () => loop.sh('ps -o stat= -p "$(cat "$BOX/agent")"').startsWith("T");
+    await terminal.type('"$BOX/proofloop" run');
+    await loop.reached("working");
+    const watching = shell("proofloop status --watch");
+    await terminal.shows(/─ Iteration 1.*maker/s);
+    terminal.press("C-z");
+    await terminal.shows("Stopped");
+    expect(isStopped()).toBe(true);
+    await terminal.type("fg; echo exit=$?");
+    await until(() => !isStopped());
+    loop.write({ "../box/go": "" });
+    await terminal.shows("exit=0");
+    expect(await watching).toContain("goal-met");
+    expect(await shell("proofloop report --out -")).toMatch(/The goal is met.*src\/total\.sh.*<\/html>/s);
   });
 
   test("the plugin guide works from top to bottom", async () => {
