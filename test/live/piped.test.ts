@@ -97,8 +97,8 @@ describe.concurrent("every ending names its reason and the next command", () => 
   test("the commands reach the loop of a contract that was named", async () => {
     using loop = new Loop({ maker: ASK });
     loop.contract({ name: "night" }, "at night.md");
-    for (const command of ["run", "status"]) {
-      const { stdout } = await loop.proofloop(command, "--contract", "at night.md");
+    for (const command of [["run"], ["status"], ["answer"], ["answer", "total", "1"]]) {
+      const { stdout } = await loop.proofloop(...command, "--contract", "at night.md");
       expect(stdout).toContain("`proofloop answer --contract 'at night.md' total ");
     }
   });

@@ -4,6 +4,7 @@ import { recordByHand } from "../../ledger/ledger.ts";
 import { readState } from "../../ledger/read.ts";
 import { standingsOf } from "../../ledger/standing.ts";
 import { Refusal } from "../../system/errors.ts";
+import { forContract } from "../../views/words.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { drive } from "../drive.ts";
@@ -58,7 +59,7 @@ export const command: Command = defineCommand({
     const questions = standingsOf(state).flatMap(({ id, history }) =>
       history.parked ? [{ criterion: id, ...history.parked }] : [],
     );
-    if (args.length === 0) return report(flags.json, { questions }, listing(questions));
+    if (args.length === 0) return report(flags.json, { questions }, forContract(listing(questions), flags.contract));
 
     const [{ criterion, question }, text] = readAnswer(questions, args);
     const event = recordByHand(places, { type: "answered", criterion, question, text });
@@ -66,7 +67,7 @@ export const command: Command = defineCommand({
     if (flags.later || isRunning(places)) return 0;
     return drive(
       loadContract(process.cwd(), flags.contract),
-      { worktree: state.workspace?.isolation === "worktree" },
+      { worktree: state.workspace?.isolation === "worktree", named: flags.contract },
       flags.json,
     );
   },
