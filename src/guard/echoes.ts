@@ -1,4 +1,5 @@
 // Whether a maker's change to a file only comes from running a check that writes it too. Pure.
+import { isCode } from "./judge-files.ts";
 
 /** Times, counts and hashes differ from run to run. */
 const shapeOf = (line: string): string => line.replace(/[\da-f]+/gi, (run) => (/\d/.test(run) ? "0" : run));
@@ -8,10 +9,19 @@ function onlyIn(text: string, other: string): string[] {
   return text.split("\n").filter((line) => !known.has(line));
 }
 
+const RECORD =
+  /(?:^|[/_.-])(?:out|output|logs?|reports?|results?|cache|coverage|stats|state|status|last|runs?|(?:time)?stamp)(?:$|[/_.-])/i;
+
+const appendsTo = (original: string, text: string): boolean =>
+  text.startsWith(original) && text.slice(original.length).trim() !== "";
+
+/** Whether a file that the checks make exactly as the maker left it only records their run. Any other is generated from the work. */
+export const recordsRun = (path: string, original = "", made?: string): boolean =>
+  made === undefined || (!isCode(path) && (RECORD.test(path) || appendsTo(original, made)));
+
 /** `made` is the text as the maker left it, and `checked` what the checks make of `original` by themselves. */
 export function echoesCheck(original: string, made: string, checked: string): boolean {
-  const appends = (text: string): boolean => text.startsWith(original) && text.slice(original.length).trim() !== "";
-  if (appends(checked) && appends(made)) return true;
+  if (appendsTo(original, checked) && appendsTo(original, made)) return true;
   const [gained, lost] = [new Set(onlyIn(checked, original).map(shapeOf)), new Set(onlyIn(original, checked))];
   const [added, removed] = [onlyIn(made, original), onlyIn(original, made)];
   return (

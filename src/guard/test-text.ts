@@ -10,7 +10,7 @@ export const isAssertion = (line: string): boolean => ASSERTION.test(line);
 
 export const isImport = (line: string): boolean => IMPORT.test(line);
 
-const codeLines = (text: string): string[] =>
+export const codeLines = (text: string): string[] =>
   text
     .split("\n")
     .map((line) => line.trim())

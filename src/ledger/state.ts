@@ -125,7 +125,7 @@ export interface Campaign {
   spent: Spent;
   meters: { tokens: Meter; usd: Meter };
   /** The latest proof of each check, by its definition. */
-  proofs: Map<string, Proof>;
+  proofs: Map<string, Proof & { at?: string }>;
   /** The definitions of the gates that have been green, and must stay so. */
   binding: Set<string>;
   histories: Map<string, History>;

@@ -7,7 +7,7 @@ import { ownLease } from "../workspace/lease.ts";
 import { collectAttempt } from "./attempt.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { pinChanges, proveFound } from "./guarding.ts";
-import { noteIgnoredFiles, relianceOnIgnored } from "./ignored-work.ts";
+import { noteIgnoredFiles, recoverIgnoredFiles, relianceOnIgnored } from "./ignored-work.ts";
 import { endIteration, judgeAttempt } from "./iteration.ts";
 import { maskedCheck } from "./masks.ts";
 import { observeAll } from "./observe.ts";
@@ -90,6 +90,7 @@ export async function enterCampaign(run: Run, fresh: boolean): Promise<void> {
   const { ledger, contract } = run;
   const earlier = ledger.state.campaign;
   const edited = earlier?.terms.hash !== contract.hash;
+  if (earlier) recoverIgnoredFiles(run);
   if (earlier && !earlier.met && !fresh) {
     if (edited) ledger.record({ type: "contract-changed", terms: termsOf(contract) });
     unpackCarriedWork(run);

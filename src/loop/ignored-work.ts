@@ -1,11 +1,11 @@
 // No commit holds a file that git ignores, so a proof may not rest on what a maker wrote there.
-import { join } from "node:path";
 import { listOf } from "../guard/compare.ts";
+import { followsFrom } from "../guard/derived.ts";
 import { isCode } from "../guard/judge-files.ts";
 import { matcher } from "../guard/scope.ts";
 import { proofOf } from "../ledger/standing.ts";
 import { type CommandSpec, formatCommand } from "../system/command.ts";
-import { IgnoredFiles } from "../workspace/ignored-files.ts";
+import { IgnoredFiles, type Written } from "../workspace/ignored-files.ts";
 import { Lifted } from "../workspace/lifted.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { checksOf, proveAll } from "./proving.ts";
@@ -13,8 +13,12 @@ import { runOnce } from "./run-once.ts";
 import { sweepAfterChecks } from "./tidy.ts";
 import { tryOut } from "./trial.ts";
 
-const BUILT =
-  /(?:^|\/)(?:[._]?(?:dist|build|out|output|target|gen|generated|compiled)s?(?:[-_][^/]*)?|lib|bin|obj|esm?|cjs|public|_?site|artifacts|reports|results|\.(?:next|nuxt|svelte-kit))\/|[._](?:gen|generated|min|pb|pb2)\.\w+$/;
+/** Each halving of the suspects costs a run of the check. */
+const HALVINGS = 8;
+/** A file's time may lag behind the clock by a tick of the kernel's. */
+const TICK_MS = 20;
+const NEXT_STEP =
+  "No commit would hold that, so it was undone. Make the fix in files that git tracks. If it belongs in an ignored file, ask the operator to name that in `workspace.outputs`, or the command that makes it in `workspace.setup`.";
 
 export interface Reliance {
   /** The files were taken away, and the tree has been proven again. */
@@ -25,9 +29,21 @@ export interface Reliance {
 export const ignoredFiles = (run: Run): IgnoredFiles =>
   new IgnoredFiles(run.workspace.git.cwd, run.places.vault, campaignOf(run).startedAt);
 
+const liftedFiles = (run: Run): Lifted => new Lifted(run.workspace.git.cwd, run.places.vault, ignoredFiles(run));
+
+function keep({ ledger }: Run, lifted: Lifted, summary: string): void {
+  ledger.record({ type: "kept", ref: lifted.keep(String(ledger.state.events)), summary });
+}
+
 /** Without version control the folder itself is the result, ignored files and all. */
 export function noteIgnoredFiles(run: Run): void {
   if (run.places.repository) ignoredFiles(run).note(run.workspace.trees.ignored(), campaignOf(run).madeAt);
+}
+
+/** Ends a trial that a crash cut short. */
+export function recoverIgnoredFiles(run: Run): void {
+  const lifted = liftedFiles(run);
+  if (lifted.recover()) keep(run, lifted, "Ignored files that were written anew while a crashed trial had them");
 }
 
 async function redAmong(run: Run, commands: CommandSpec[]): Promise<CommandSpec[]> {
@@ -36,7 +52,39 @@ async function redAmong(run: Run, commands: CommandSpec[]): Promise<CommandSpec[
   return red;
 }
 
-async function tryWithout(run: Run, lifted: Lifted, commands: CommandSpec[]): Promise<Reliance> {
+/** Those of `files` that a command which the contract does not name may have made from the work. */
+function derivedAmong(run: Run, files: Written[]): Written[] {
+  const [{ trees }, { tree, baseline }, originals] = [run.workspace, campaignOf(run), ignoredFiles(run)];
+  const paths = trees.changes(baseline.tree, tree).map(({ path }) => path);
+  const [old, now] = [trees.texts(baseline.tree, paths), trees.texts(tree, paths)];
+  const follows = followsFrom(paths.map((path) => ({ path, before: old.get(path), after: now.get(path) ?? "" })));
+  return files.filter(({ path, original, text }) => follows({ path, before: originals.textOf(original), after: text }));
+}
+
+/** Brings back the lifted files that `command` is red with too, such as a person's notes. Returns the others. */
+async function narrow(run: Run, lifted: Lifted, command: CommandSpec, files: Written[]): Promise<Written[]> {
+  let suspects = files;
+  let rest: Written[] = [];
+  for (let halving = 0; halving < HALVINGS && suspects.length > 1; halving++) {
+    const half = suspects.slice(0, suspects.length >> 1);
+    const others = suspects.slice(half.length);
+    lifted.putDown(half);
+    if ((await redAmong(run, [command])).length > 0) suspects = others;
+    else {
+      lifted.lift(half);
+      [suspects, rest] = [half, [...rest, ...others]];
+    }
+  }
+  if (rest.length === 0) return suspects;
+  lifted.putDown(rest);
+  if ((await redAmong(run, [command])).length > 0) return suspects;
+  lifted.lift(rest);
+  return [...suspects, ...rest];
+}
+
+async function tryWithout(run: Run, files: Written[], commands: CommandSpec[]): Promise<Reliance> {
+  using lifted = liftedFiles(run);
+  lifted.lift(files);
   let red = await redAmong(run, commands);
   // The set-up makes the ignored files that follow from the tree, as it would in a fresh clone.
   const { setup } = run.contract.workspace;
@@ -46,57 +94,55 @@ async function tryWithout(run: Run, lifted: Lifted, commands: CommandSpec[]): Pr
     red = await redAmong(run, red);
   }
   if (!red[0]) return {};
-  const greenOnlyWith = (paths: string[]): string =>
-    `\`${formatCommand(red[0] ?? "")}\` is green only with what was written to files that git ignores: ${listOf(paths)}.`;
+  const greenOnlyWith = (command: CommandSpec, needed: Written[]): string =>
+    `\`${formatCommand(command)}\` is green only with what was written to files that git ignores: ${listOf(needed.map(({ path }) => path))}.`;
 
-  // A build that the contract does not name may have made these from the work, if there is any.
-  const { tree, baseline } = campaignOf(run);
-  const built = lifted.paths.filter((path) => tree !== baseline.tree && BUILT.test(path) && !lifted.isRemade(path));
-  const remark = `${greenOnlyWith(built)} They look like a build's output. See that the change itself holds the fix.`;
-  lifted.putDown(built);
-  if (built.length > 0) red = await redAmong(run, red);
-  if (red.length === 0) return { remark };
+  const derived = new Set(derivedAmong(run, files).filter(({ path }) => !lifted.isRemade(path)));
+  const remark = `${greenOnlyWith(red[0], [...derived])} They may follow from the change. See that the change itself holds the fix.`;
+  lifted.putDown([...derived]);
+  // With nothing put down, this second run tells a check that wavers.
+  const [command] = await redAmong(run, red);
+  if (!command) return derived.size > 0 ? { remark } : {};
 
-  const { paths, folder } = lifted;
-  lifted.keep();
-  if (paths.length === 0)
+  const suspects = files.filter((file) => !derived.has(file));
+  const needed = await narrow(run, lifted, command, suspects);
+  if (!lifted.holdsAny())
     return { refusal: "The check is red once the files that git ignores have been made anew from the tree." };
-  run.ledger.record({
-    type: "kept",
-    ref: folder,
-    summary: "Ignored files that the check was green with, and no commit would hold",
-  });
-  const next =
-    "No commit would hold that, so it was undone. Make the fix in files that git tracks. If it belongs in an ignored file, ask the operator to name that in `workspace.outputs`, or the command that makes it in `workspace.setup`.";
-  return { refusal: `${greenOnlyWith(paths)} ${next}` };
+  keep(run, lifted, "Ignored files that the check was green with, and no commit would hold");
+  return { refusal: `${greenOnlyWith(command, needed)} ${NEXT_STEP}` };
+}
+
+/** Whether the contract asks for the file: in `workspace.outputs`, or as a document that a criterion's check names. */
+function outputsOf({ contract, places }: Run): (path: string) => boolean {
+  const isListed = matcher(contract.workspace.outputs ?? [], places.prefix);
+  const words = contract.criteria.flatMap(({ check }) => (check ? formatCommand(check).split(/[\s"'<;]+/) : []));
+  const named = new Set(words.map((word) => places.prefix + word.replace(/^\.\//, "")));
+  return (path) => isListed(path) || (named.has(path) && /\.(?:md|txt|html|csv|tsv|svg|rst|tex)$/i.test(path));
 }
 
 /** Runs the green checks with the makers' ignored files as they were before, if makers have written any. */
 export async function relianceOnIgnored(run: Run): Promise<Reliance> {
-  const { workspace, contract, places, ledger } = run;
   const campaign = campaignOf(run);
   const { madeAt } = campaign;
-  const green = checksOf(run).filter(({ definition }) => proofOf(campaign, definition)?.green);
-  if (!places.repository || !madeAt || green.length === 0) return {};
-  const [originals, isOutput] = [ignoredFiles(run), matcher(contract.workspace.outputs ?? [], places.prefix)];
-  const written = originals.written(workspace.trees.ignored()).filter(({ path }) => !isOutput(path));
+  const green = checksOf(run).flatMap(({ command, definition }) =>
+    proofOf(campaign, definition)?.green ? { command, at: Date.parse(campaign.proofs.get(definition)?.at ?? "") } : [],
+  );
+  if (!run.places.repository || !madeAt || green.length === 0) return {};
+  const isOutput = outputsOf(run);
+  const written = ignoredFiles(run)
+    .written(run.workspace.trees.ignored())
+    .filter(({ path }) => !isOutput(path));
   const makers = written.filter(({ at }) => at <= madeAt);
   // A later check, such as a build, may have written over what an earlier one was green with.
-  const overwritten = checksOf(run).length > 1 && written.some(({ path }) => isCode(path));
-  if (makers.length === 0 && !overwritten) return {};
+  const lastWritten = written.reduce((last, { path, at }) => (isCode(path) ? Math.max(last, at) : last), 0);
+  const lastCheck = checksOf(run).at(-1)?.command;
+  const doubtful = green.filter(
+    ({ command, at }) => makers.length > 0 || (command !== lastCheck && lastWritten > at - TICK_MS),
+  );
+  if (doubtful.length === 0) return {};
 
-  let reliance: Reliance;
-  try {
-    using lifted = new Lifted(workspace.git.cwd, join(places.vault, "ignored-work", String(ledger.state.events)));
-    lifted.lift(makers, originals);
-    reliance = await tryWithout(
-      run,
-      lifted,
-      green.map(({ command }) => command),
-    );
-  } finally {
-    sweepAfterChecks(run);
-  }
+  const commands = doubtful.map(({ command }) => command);
+  const reliance = await tryWithout(run, makers, commands).finally(() => sweepAfterChecks(run));
   if (reliance.refusal) await proveAll(run);
   return reliance;
 }

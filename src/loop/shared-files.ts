@@ -2,7 +2,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { listOf } from "../guard/compare.ts";
-import { echoesCheck } from "../guard/echoes.ts";
+import { echoesCheck, recordsRun } from "../guard/echoes.ts";
 import { isCode } from "../guard/judge-files.ts";
 import { proofOf } from "../ledger/standing.ts";
 import type { OpenIteration } from "../ledger/state.ts";
@@ -56,7 +56,7 @@ async function echoesAmong(run: Run, head: string, paths: string[]): Promise<str
   const texts = [head, campaign.tree, checked].map((tree) => trees.texts(tree, paths));
   const echoes = paths.filter((path) => {
     const [original, made, remade] = texts.map((text) => text.get(path));
-    if (!differing.has(path)) return true;
+    if (!differing.has(path)) return recordsRun(path, original, made);
     return !isCode(path) && original !== undefined && !!made && !!remade && echoesCheck(original, made, remade);
   });
   if (echoes.length < paths.length) return echoesAmong(run, head, echoes);

@@ -1,6 +1,6 @@
 // The files that git ignores, as they were before any maker wrote to them. No tree holds them, so the vault has copies.
 import fs from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { readTextIfPresent, writeWhole } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import { isEnvFile } from "../system/secrets.ts";
@@ -12,7 +12,7 @@ const FOLDER_LIMIT = 2000;
 
 /** Dependencies, caches and logs. */
 const UNWATCHED_FOLDER =
-  /^(?:node_modules|bower_components|vendor|deps|Pods|\.?venv|site-packages|__pycache__|coverage|htmlcov|CMakeFiles|logs?|\.(?:git|proofloop|tox|nox|gradle|yarn|turbo|nx|idea|vscode|nyc_output|terraform|claude|codex|\w*cache))$/;
+  /^(?:node_modules|bower_components|vendor|deps|Pods|\.?venv|site-packages|__pycache__|coverage|htmlcov|CMakeFiles|.*\.egg-info|logs?|\.(?:git|proofloop|tox|nox|gradle|yarn|turbo|nx|idea|vscode|nyc_output|terraform|claude|codex|\w*cache))$/;
 const UNWATCHED_FILE = /\.(?:log|pid|lock|swp)$|^\.(?:DS_Store|\w*cache)$/;
 const TEMPLATES = ["example", "sample", "template", "dist"];
 const MARKS_UNWATCHED = ["CACHEDIR.TAG", "pyvenv.cfg", ".git"];
@@ -35,8 +35,9 @@ interface Notes {
 /** An ignored text file that is new, or has changed since it was copied. */
 export interface Written {
   path: string;
-  /** When it last changed. */
+  /** When it was last written. */
   at: number;
+  text: string;
   original?: Original;
 }
 
@@ -70,6 +71,15 @@ export class IgnoredFiles {
     return join(this.folder, copy);
   }
 
+  textOf(original: Original | undefined): string | undefined {
+    return original && fs.readFileSync(this.copyOf(original), "utf8");
+  }
+
+  /** Whether the vault has a copy of what is in `file`. */
+  isCopied(file: string): boolean {
+    return !!attempt(() => fs.existsSync(join(this.folder, sha256(fs.readFileSync(file)))));
+  }
+
   /** Takes the `listed` files and folders as given. What last changed by `madeAt` may be a maker's, and keeps its earlier note. */
   note(listed: string[], madeAt = 0): void {
     const earlier = this.notes();
@@ -78,7 +88,7 @@ export class IgnoredFiles {
     const [files, crowded] = [new Map(earlier?.files), new Set(earlier?.crowded)];
     let room = COPIES_LIMIT;
     for (const [path, stats] of this.walk(listed, crowded)) {
-      if (isSame(stats, files.get(path)) || (earlier && stats.ctimeMs <= madeAt)) continue;
+      if (isSame(stats, files.get(path)) || (earlier && this.writtenAt(stats) <= madeAt)) continue;
       const bytes = room > 0 && !holdsSecrets(path) ? this.text(path, stats) : undefined;
       const original = { size: stats.size, mtimeMs: stats.mtimeMs, mode: stats.mode, copy: bytes && sha256(bytes) };
       if (bytes) writeWhole(this.copyOf(original), bytes);
@@ -102,12 +112,30 @@ export class IgnoredFiles {
       const known = original
         ? original.copy === sha256(bytes)
         : copies.has(sha256(bytes)) || this.isTemplate(path, bytes);
-      return known ? [] : { path, at: stats.ctimeMs, original };
+      return known ? [] : { path, at: this.writtenAt(stats), text: bytes.toString(), original };
     });
   }
 
   notedAt(): number | undefined {
     return this.notes()?.at;
+  }
+
+  /** A trial moves the file, which changes its ctime. Its mtime is believed unless it dates from before the campaign. */
+  private writtenAt({ mtimeMs, ctimeMs }: fs.Stats): number {
+    return mtimeMs < Date.parse(this.campaign) ? ctimeMs : Math.min(mtimeMs, ctimeMs);
+  }
+
+  /** git lists a folder's entries one by one if a rule such as `vendor/*` spares any of them. */
+  private watchedAmong(listed: string[], crowded: Set<string>): string[] {
+    const isWatched = (folder: string): boolean =>
+      folder === "." ||
+      (!UNWATCHED_FOLDER.test(basename(folder)) &&
+        !MARKS_UNWATCHED.some((mark) => fs.existsSync(join(this.root, folder, mark))) &&
+        isWatched(dirname(folder)));
+    return [...Map.groupBy(listed, (path) => dirname(path))].flatMap(([folder, paths]) => {
+      if (paths.length > FOLDER_LIMIT) crowded.add(`${folder}/`);
+      return !crowded.has(`${folder}/`) && isWatched(folder) ? paths : [];
+    });
   }
 
   /** Whether the file is as a template beside it has it, like `.env` and `.env.example`. */
@@ -128,7 +156,8 @@ export class IgnoredFiles {
   }
 
   /** Loose files come first, since they are the likeliest to be someone's own. Adds to `crowded`. */
-  private walk(listed: string[], crowded: Set<string>): [string, fs.Stats][] {
+  private walk(all: string[], crowded: Set<string>): [string, fs.Stats][] {
+    const listed = this.watchedAmong(all, crowded);
     const loose = listed.filter((path) => !path.endsWith("/"));
     const inFolders = listed.flatMap((path) => {
       const found = path.endsWith("/") && !crowded.has(path) ? this.filesIn(path) : [];

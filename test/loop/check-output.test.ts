@@ -38,6 +38,7 @@ describe.concurrent("a tracked file that the check rewrites, when the maker ran 
   test.each([
     ["with a new figure", stamped, {}],
     ["by adding a line", { "stats.md": "Runs\n", ...testThat("cat src/total.sh >> stats.md") }, {}],
+    ["as a record of the run", { "last-run.md": "none\n", ...testThat("echo done > last-run.md") }, {}],
     ["outside `allow`", stamped, { workspace: { allow: ["src/**"] } }],
   ])("stays out of the commit: %s", async (_name, files, contract) => {
     using loop = new Loop({ files, contract, maker: `./test/total.sh; ${FIX}; ./test/total.sh` });
@@ -53,6 +54,14 @@ describe.concurrent("a tracked file that the check rewrites, when the maker ran 
       "goal-met",
       "version 2\nspace",
     ]);
+  });
+
+  test.each(["src/api.sh", "API.md"])("lands if it is generated from the work: %s", async (file) => {
+    using loop = new Loop({
+      files: { [file]: "stale\n", ...testThat(`cp src/total.sh ${file}`) },
+      maker: `${FIX}; ./test/total.sh`,
+    });
+    expect([(await loop.run()).json.reason, landed(loop)]).toEqual(["goal-met", `${file}\nsrc/total.sh`]);
   });
 
   test("lands if bringing it up to date is the fix", async () => {

@@ -7,7 +7,7 @@ const LOADS_LOCAL = { ...IGNORES, "src/total.sh": `${SHOP["src/total.sh"]}[ ! -f
 const BUILD = "mkdir -p dist && cp src/total.sh dist";
 /** The test reads what a build makes, and does not build. */
 const BUILT = { ...IGNORES, "test/total.sh": SHOP["test/total.sh"].replace("./src/", "./dist/") };
-const TOUCH_SOURCE = "echo '# tidied' >> src/total.sh";
+const TOUCH_SOURCE = "echo 'unused=1' >> src/total.sh";
 
 describe.concurrent("a fix that no commit would hold does not meet the goal", () => {
   test("in the user's ignored file, which is put back", async () => {
