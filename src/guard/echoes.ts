@@ -10,14 +10,17 @@ function onlyIn(text: string, other: string): string[] {
 }
 
 const RECORD =
-  /(?:^|[/_.-])(?:out|output|logs?|reports?|results?|cache|coverage|stats|state|status|last|runs?|(?:time)?stamp)(?:$|[/_.-])/i;
+  /(?:^|[/_.-])(?:out|output|logs?|reports?|results?|cached?|memo|ok|passed|done|actual|coverage|stats|state|status|last|runs?|(?:time)?stamp)(?:$|[/_.-])/i;
+
+/** Whether the file is named like what a check writes down about its own run. */
+export const isRecord = (path: string): boolean => !isCode(path) && RECORD.test(path);
 
 const appendsTo = (original: string, text: string): boolean =>
   text.startsWith(original) && text.slice(original.length).trim() !== "";
 
 /** Whether a file that the checks make exactly as the maker left it only records their run. Any other is generated from the work. */
 export const recordsRun = (path: string, original = "", made?: string): boolean =>
-  made === undefined || (!isCode(path) && (RECORD.test(path) || appendsTo(original, made)));
+  made === undefined || isRecord(path) || (!isCode(path) && appendsTo(original, made));
 
 /** `made` is the text as the maker left it, and `checked` what the checks make of `original` by themselves. */
 export function echoesCheck(original: string, made: string, checked: string): boolean {

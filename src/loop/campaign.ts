@@ -6,6 +6,7 @@ import { Refusal } from "../system/errors.ts";
 import { ownLease } from "../workspace/lease.ts";
 import { collectAttempt } from "./attempt.ts";
 import { campaignOf, type Run } from "./context.ts";
+import { noticePackagesLeftEdited } from "./edited-packages.ts";
 import { pinChanges, proveFound } from "./guarding.ts";
 import { noteIgnoredFiles, recoverIgnoredFiles, relianceOnIgnored } from "./ignored-work.ts";
 import { endIteration, judgeAttempt } from "./iteration.ts";
@@ -72,12 +73,14 @@ export async function setUp(run: Run): Promise<void> {
 }
 
 async function proveAtStart(run: Run): Promise<void> {
+  const before = new Map(campaignOf(run).proofs);
   const proofs = await proveFound(run);
   const masked = proofs.find(({ problem }) => problem === "masked");
   if (masked) throw maskedCheck(masked.command, run.ledger.redact(masked.excerpt ?? ""));
   const missing = proofs.find(({ problem }) => problem === "missing");
   if (missing) throw missingCheck(missing.command, run.ledger.redact(missing.excerpt ?? ""));
   if (!campaignOf(run).met) {
+    noticePackagesLeftEdited(run, before);
     noteIgnoredFiles(run);
     // An attempt that was set aside, or cut short, leaves its ignored files behind.
     await relianceOnIgnored(run);

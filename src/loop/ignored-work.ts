@@ -27,7 +27,7 @@ export interface Reliance {
 }
 
 export const ignoredFiles = (run: Run): IgnoredFiles =>
-  new IgnoredFiles(run.workspace.git.cwd, run.places.vault, campaignOf(run).startedAt);
+  new IgnoredFiles(run.workspace.git.cwd, run.places, campaignOf(run).startedAt);
 
 const liftedFiles = (run: Run): Lifted => new Lifted(run.workspace.git.cwd, run.places.vault, ignoredFiles(run));
 
@@ -57,8 +57,15 @@ function derivedAmong(run: Run, files: Written[]): Written[] {
   const [{ trees }, { tree, baseline }, originals] = [run.workspace, campaignOf(run), ignoredFiles(run)];
   const paths = trees.changes(baseline.tree, tree).map(({ path }) => path);
   const [old, now] = [trees.texts(baseline.tree, paths), trees.texts(tree, paths)];
-  const follows = followsFrom(paths.map((path) => ({ path, before: old.get(path), after: now.get(path) ?? "" })));
-  return files.filter(({ path, original, text }) => follows({ path, before: originals.textOf(original), after: text }));
+  // The name of the project's own folder says nothing about a file.
+  const { prefix } = run.places;
+  const own = (path: string): string => (path.startsWith(prefix) ? path.slice(prefix.length) : path);
+  const follows = followsFrom(
+    paths.map((path) => ({ path: own(path), before: old.get(path), after: now.get(path) ?? "" })),
+  );
+  return files.filter(({ path, original, text }) =>
+    follows({ path: own(path), before: originals.textOf(original), after: text }),
+  );
 }
 
 /** Brings back the lifted files that `command` is red with too, such as a person's notes. Returns the others. */

@@ -2,7 +2,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { listOf } from "../guard/compare.ts";
-import { echoesCheck, recordsRun } from "../guard/echoes.ts";
+import { echoesCheck, isRecord, recordsRun } from "../guard/echoes.ts";
 import { isCode } from "../guard/judge-files.ts";
 import { proofOf } from "../ledger/standing.ts";
 import type { OpenIteration } from "../ledger/state.ts";
@@ -22,10 +22,13 @@ async function claimOutput(run: Run, open: OpenIteration, check: CommandSpec): P
   const { trees, git } = run.workspace;
   const [{ tree }, left] = [campaignOf(run), open.attempt?.left];
   if (!left) return false;
-  const isOutput = namedLike(run.ledger.state.byproducts.created);
+  const { created, empty } = run.ledger.state.byproducts;
+  const isOutput = namedLike(created);
+  // A check may trust its own record of an earlier run, and a forged one would turn it green.
+  const mayBeFix = (path: string): boolean => !NEVER_A_FIX.test(path) && (empty.has(path) || !isRecord(path));
   const paths = trees
     .changes(tree, left)
-    .flatMap(({ path, status }) => (status === "added" && isOutput(path) && !NEVER_A_FIX.test(path) ? path : []));
+    .flatMap(({ path, status }) => (status === "added" && isOutput(path) && mayBeFix(path) ? path : []));
   if (paths.length === 0) return false;
   const statsOf = (path: string) => lstatSync(join(git.cwd, path), { throwIfNoEntry: false });
   const filled = await inTree(run, trees.mix(tree, left, paths), async () => {

@@ -29,12 +29,13 @@ export async function commitTree(
   limits: Pick<Job, "timeoutMs" | "signal">,
 ): Promise<CommitResult> {
   const { git, staging } = workspace;
-  staging.hold(tree);
   if (!runsPrograms(git)) {
     // `git commit` would make the same commit, after looking at every file once more.
+    staging.holdFiles(tree);
     workspace.append(tree, message);
     return { hooked: false };
   }
+  staging.hold(tree);
   const output = new Tail(8000);
   const { code, ended } = await supervise({
     ...limits,

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readTextIfPresent, writeWhole } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
+import type { Places } from "../system/places.ts";
 import { isEnvFile } from "../system/secrets.ts";
 
 const FILE_LIMIT = 1_000_000;
@@ -57,11 +58,13 @@ function attempt<Result>(read: () => Result): Result | undefined {
 
 export class IgnoredFiles {
   private readonly root: string;
+  private readonly prefix: string;
   private readonly folder: string;
   private readonly campaign: string;
 
   /** `campaign` is the time at which that started. */
-  constructor(root: string, vault: string, campaign: string) {
+  constructor(root: string, { vault, prefix }: Places, campaign: string) {
+    this.prefix = prefix;
     this.root = root;
     this.folder = join(vault, "ignored");
     this.campaign = campaign;
@@ -129,6 +132,7 @@ export class IgnoredFiles {
   private watchedAmong(listed: string[], crowded: Set<string>): string[] {
     const isWatched = (folder: string): boolean =>
       folder === "." ||
+      this.prefix.startsWith(`${folder}/`) ||
       (!UNWATCHED_FOLDER.test(basename(folder)) &&
         !MARKS_UNWATCHED.some((mark) => fs.existsSync(join(this.root, folder, mark))) &&
         isWatched(dirname(folder)));

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import type { Git } from "../system/git.ts";
+import { type Git, nulSeparated } from "../system/git.ts";
 import { type Change, indexInfo, type Trees } from "./trees.ts";
 
 /** The repository's own index. Filling it takes as long as a `git status`, so what it holds is remembered. */
@@ -19,6 +19,17 @@ export class Staging {
     const changes = this.changesTo(tree);
     if (!changes) this.git.run(["read-tree", "--reset", tree]);
     else if (changes.length > 0) this.git.run(["update-index", "-z", "--index-info"], { input: indexInfo(changes) });
+    this.known = { tree, stamp: this.stamp() };
+  }
+
+  /** The same for the tree that is on disk. The entries get their files' times, without which `git diff-files` calls them changed. */
+  holdFiles(tree: string): void {
+    const paths = this.changesTo(tree)?.map(({ path }) => path);
+    const reread = ["update-index", "-z", "--add", "--remove", "--replace", "--stdin"];
+    if (!paths || this.git.ask(reread, { input: nulSeparated(paths) }) === undefined) {
+      this.git.run(["read-tree", "--reset", tree]);
+      this.git.attempt(["update-index", "-q", "--refresh"]);
+    }
     this.known = { tree, stamp: this.stamp() };
   }
 

@@ -19,6 +19,14 @@ describe.concurrent("a file that the check creates", () => {
     expect([(await loop.run()).json.reason, loop.calls("maker"), landed(loop)]).toEqual(["goal-met", 1, expected]);
   });
 
+  test.each([".memo", "out.txt"])("is no fix if it is the check's own record: %s", async (file) => {
+    using loop = new Loop({
+      files: testThat(`grep -qs ok ${file} && exit; echo no > ${file}`),
+      maker: `echo ok > ${file}`,
+    });
+    expect([(await loop.run()).json.reason, landed(loop)]).toEqual(["stalled", ""]);
+  });
+
   test("shows in the report's diff then", async () => {
     using loop = new Loop({ files, maker: `echo 19 > rate; ${FIX}` });
     await loop.run();

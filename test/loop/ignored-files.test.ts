@@ -39,6 +39,12 @@ describe.concurrent("a fix that no commit would hold does not meet the goal", ()
     expect([(await loop.run()).json.reason, (await loop.run()).json.reason]).toEqual(["budget", "budget"]);
   });
 
+  test.each(["deps", "lib"])("in a project whose own folder is called %s", async (folder) => {
+    using loop = new Loop({ files: LOADS_LOCAL, git: false, maker: `echo '${RIGHT}' > local.sh; ${TOUCH_SOURCE}` });
+    loop.sh(`mkdir ${folder}; mv src test *.md .gitignore ${folder}; git init -q; git add -A; git commit -qm start`);
+    expect((await loop.start(["run", "--json"], { cwd: folder }).done).json.reason).toBe("stalled");
+  });
+
   test("when it is moved there after a refutation", async () => {
     using loop = new Loop({
       files: IGNORES,
@@ -73,6 +79,16 @@ describe.concurrent.each([
 
   test("is no place for the whole fix", async () => expect(await after("")).toEqual(["needs-human", true]));
   test("is pointed out beside other work", async () => expect(await after("touch a")).toEqual(["goal-met", true]));
+  test("is noticed by the next run, if the attempt was set aside", async () => {
+    using loop = new Loop({
+      files: { "src/total.sh": `. ./${code}\n` },
+      maker: `echo '${RIGHT}' > ${code}; touch locked`,
+      contract: { workspace: { protect: ["locked"] }, budget: { iterations: 1 } },
+    });
+    loop.write({ [code]: SHOP["src/total.sh"], [record]: "1" });
+    await loop.run();
+    expect(ofType(await loop.run(), "parked").map(({ question }) => question)).toEqual([expect.stringContaining(code)]);
+  });
   test("may be installed anew", async () => expect(await after(`echo 2 > ${record}`)).toEqual(["goal-met", false]));
 });
 

@@ -55,3 +55,11 @@ describe.concurrent("landing", () => {
     expect([(await loop.run()).json.reason, loop.calls("maker"), loop.calls("checker")]).toEqual(["goal-met", 1, 1]);
   });
 });
+
+test.concurrent.each([
+  ["an edit", FIX],
+  ["a folder that became a link", `${FIX}; mv notes kept; ln -s kept notes`],
+])("git's plumbing finds the files unchanged once they have landed: %s", async (_name, maker) => {
+  using loop = new Loop({ files: { "notes/one": "1" }, maker });
+  expect([(await loop.run()).code, loop.sh("git diff-index --name-only HEAD")]).toEqual([0, ""]);
+});
