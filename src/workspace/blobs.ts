@@ -6,7 +6,7 @@ const TEXT_LIMIT = 2_000_000;
 /** Up to this many characters of paths fit any system's command line. Beyond it the whole tree is read. */
 const NAMED_LIMIT = 20_000;
 
-const fitsCommandLine = (paths: string[]): boolean => paths.join(" ").length <= NAMED_LIMIT;
+export const fitsCommandLine = (paths: string[]): boolean => paths.join(" ").length <= NAMED_LIMIT;
 
 export interface Blob {
   mode: string;

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Git, nulSeparated } from "../system/git.ts";
+import { fitsCommandLine } from "./blobs.ts";
 import { type Change, indexInfo, type Trees } from "./trees.ts";
 
 /** The repository's own index. Filling it takes as long as a `git status`, so what it holds is remembered. */
@@ -24,13 +25,22 @@ export class Staging {
 
   /** The same for the tree that is on disk. The entries get their files' times, without which `git diff-files` calls them changed. */
   holdFiles(tree: string): void {
-    const paths = this.changesTo(tree)?.map(({ path }) => path);
-    const reread = ["update-index", "-z", "--add", "--remove", "--replace", "--stdin"];
-    if (!paths || this.git.ask(reread, { input: nulSeparated(paths) }) === undefined) {
+    const changes = this.changesTo(tree);
+    if (!changes || !this.reread(changes)) {
       this.git.run(["read-tree", "--reset", tree]);
       this.git.attempt(["update-index", "-q", "--refresh"]);
     }
     this.known = { tree, stamp: this.stamp() };
+  }
+
+  private reread(changes: Change[]): boolean {
+    // git would not read a file that is marked as unchanged, and a new entry has no such mark.
+    const entries = changes.flatMap(({ status, entry, path }) =>
+      status === "modified" ? ["--cacheinfo", ...entry.split(" "), path] : [],
+    );
+    const command = ["update-index", "--add", "--remove", "--replace", ...entries, "-z", "--stdin"];
+    const input = nulSeparated(changes.map(({ path }) => path));
+    return fitsCommandLine(command) && this.git.ask(command, { input }) !== undefined;
   }
 
   private changesTo(tree: string): Change[] | undefined {

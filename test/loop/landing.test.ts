@@ -58,6 +58,8 @@ describe.concurrent("landing", () => {
 
 test.concurrent.each([
   ["an edit", FIX],
+  ["a file marked as unchanged", `git update-index --assume-unchanged src/total.sh; ${FIX}`],
+  ["a file marked as skipped", `git update-index --skip-worktree src/total.sh; ${FIX}`],
   ["a folder that became a link", `${FIX}; mv notes kept; ln -s kept notes`],
 ])("git's plumbing finds the files unchanged once they have landed: %s", async (_name, maker) => {
   using loop = new Loop({ files: { "notes/one": "1" }, maker });
