@@ -65,6 +65,18 @@ describe.concurrent("a maker", () => {
     expect([loop.exists("mine/.git"), loop.exists(`${ofType(result, "kept")[0].ref}/HEAD`)]).toEqual([true, true]);
   });
 
+  test.each([":", "git -C lib add one; git -C lib commit -qm one"])(
+    "who puts a repository in a tracked file's place (%s) has its files landed",
+    async (more) => {
+      using loop = new Loop({
+        files: { lib: "a placeholder\n" },
+        maker: `rm lib; git init -q lib; echo 1 > lib/one; ${more}`,
+        contract: { criteria: [criterion("lib", { check: "test -f lib/one" })] },
+      });
+      expect([(await loop.run()).json.reason, loop.sh("git show HEAD:lib/one")]).toEqual(["goal-met", "1"]);
+    },
+  );
+
   const OTHER = "git switch -qc other; echo theirs > s; git add s; git commit -qm other; git switch -q main";
   const CLASH = "echo ours > s; git add s; git commit -qm ours";
 
