@@ -24,7 +24,7 @@ const TASKS = {
   release: [[bun, "scripts/release/main.ts"]],
   "test:release": [[bun, "scripts/release/try.ts"]],
   bench: [build, [bun, "scripts/bench/main.ts"]],
-  picture: [build, [bun, "scripts/picture.ts"]],
+  picture: [build, [bun, "scripts/picture/main.ts"]],
   schema: [[bun, "scripts/schema.ts"]],
   lint: [biome],
   format: [[...biome, "--write"]],

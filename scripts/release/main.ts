@@ -1,9 +1,8 @@
-// Builds an archive for each target, and their checksums.
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf, Refusal } from "../../src/system/errors.ts";
+import { sha256 } from "../../src/system/hash.ts";
 import { buildArchive } from "./archive.ts";
 import { archiveName, isTarget, TARGETS, type Target } from "./targets.ts";
 
@@ -16,10 +15,7 @@ function targetOf(name: string): Target {
 
 /** Covers every archive of this version in `out`, so that targets can be built one at a time. */
 function writeChecksums(out: string): void {
-  const hash = (name: string): string =>
-    createHash("sha256")
-      .update(readFileSync(join(out, name)))
-      .digest("hex");
+  const hash = (name: string): string => sha256(readFileSync(join(out, name)));
   const present = TARGETS.map(archiveName).filter((name) => existsSync(join(out, name)));
   writeFileSync(join(out, "SHA256SUMS"), present.map((name) => `${hash(name)}  ${name}\n`).join(""));
 }

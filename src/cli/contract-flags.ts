@@ -1,5 +1,3 @@
-import { shellWord } from "../system/text.ts";
-
 /** For a flag's `values`. An added plugin's are left out, since only running it would tell. */
 export const builtInNames = (kind: "agents" | "rubrics") => async (): Promise<string[]> =>
   (await (await import("../host/registry.ts")).builtIn(kind)).map(({ name }) => name);
@@ -21,7 +19,3 @@ export const ANSWER_FLAGS = {
     description: "Likewise, for the checker (default: the maker's)",
   },
 } as const;
-
-/** A command to type next, for the same contract. */
-export const followUp = (command: string, contract: string | undefined): string =>
-  `\`proofloop ${command}${contract === undefined ? "" : ` --contract ${shellWord(contract)}`}\``;

@@ -1,30 +1,18 @@
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import type { Listener } from "../ledger/ledger.ts";
 import { emptyState, type State } from "../ledger/state.ts";
 import { Halt } from "../loop/context.ts";
 import { type RunOptions, runLoop } from "../loop/run.ts";
 import { EXIT_CODES } from "../loop/stop.ts";
-import { writeWhole } from "../system/files.ts";
-import { homeOf, type Places, placesOf } from "../system/places.ts";
+import { type Places, placesOf } from "../system/places.ts";
 import { onTermination } from "../system/runtime.ts";
 import { noticeOf, notify } from "../triggers/notify.ts";
 import { describeEvent } from "../views/event-lines.ts";
-import { goalPage, iterationWriter } from "../views/markdown.ts";
-import { forContract } from "../views/words.ts";
+import { forContract } from "../views/named-contract.ts";
 import type { Display } from "./live/display.ts";
 import { printJson, warn } from "./output.ts";
-
-/** Keeps the Markdown views up to date. */
-export function pageWriter(contract: Contract): Listener {
-  const home = homeOf(dirname(contract.file), contract.name);
-  const writeIteration = iterationWriter(home);
-  return (event, state) => {
-    writeIteration(event, state);
-    if (event.type !== "iteration-ended" && event.type !== "run-ended") return;
-    writeWhole(join(home, "goal.md"), goalPage(state, { running: event.type !== "run-ended" }));
-  };
-}
+import { pageWriter } from "./pages.ts";
 
 export interface DriveOptions extends RunOptions {
   /** Work in a worktree, whatever the contract says. */

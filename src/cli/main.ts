@@ -1,5 +1,6 @@
 import { codeOf, messageOf, Refusal } from "../system/errors.ts";
 import { VERSION } from "../system/runtime.ts";
+import { forContract } from "../views/named-contract.ts";
 import type { Listing } from "./command.ts";
 import { print, warn } from "./output.ts";
 import { familyOf, parseCommandLine } from "./parse.ts";
@@ -51,7 +52,13 @@ async function dispatch(argv: string[]): Promise<number | undefined> {
       next,
     );
   }
-  return command.run(input);
+  try {
+    return await command.run(input);
+  } catch (error) {
+    const { contract } = input.flags;
+    if (error instanceof Refusal && typeof contract === "string") error.message = forContract(error.message, contract);
+    throw error;
+  }
 }
 
 /** Runs one command line and returns its exit code. */

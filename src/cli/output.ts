@@ -1,4 +1,5 @@
 import { plain } from "../system/text.ts";
+import { forContract } from "../views/named-contract.ts";
 
 const lastWrites = new Map<NodeJS.WriteStream, Promise<unknown>>();
 
@@ -49,3 +50,7 @@ export function printJson(value: unknown): undefined {
 /** Prints a command's result, as JSON if `--json` was given. */
 export const report = (json: boolean | undefined, value: unknown, text: string): undefined =>
   json ? printJson(value) : print(text);
+
+/** The same for a text that suggests commands, which must reach the same loop. */
+export const advise = (flags: { json?: boolean; contract?: string }, value: unknown, text: string): undefined =>
+  report(flags.json, value, forContract(text, flags.contract));

@@ -32,7 +32,7 @@ export type EventType = keyof Payloads;
 /** An event before it is written. */
 export type Entry<Type extends EventType = EventType> = { [T in Type]: { type: T } & Payloads[T] }[Type];
 
-export interface Envelope {
+interface Envelope {
   v: number;
   seq: number;
   at: string;

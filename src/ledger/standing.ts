@@ -1,5 +1,5 @@
 import type { CriterionTerms } from "../contract/terms.ts";
-import type { Proof, Verdict } from "./events.ts";
+import type { Proof, Question, Verdict } from "./events.ts";
 import { type Campaign, type History, historyOf, type State } from "./state.ts";
 
 export type Status =
@@ -76,3 +76,8 @@ export const brokenGates = (campaign: Campaign): string[] =>
   campaign.terms.gates
     .filter(({ definition }) => campaign.binding.has(definition) && !proofOf(campaign, definition)?.green)
     .map(({ command }) => command);
+
+export type Parked = Question & { criterion: string };
+
+export const parkedAmong = (standings: Standing[]): Parked[] =>
+  standings.flatMap(({ id, history }) => (history.parked ? [{ criterion: id, ...history.parked }] : []));

@@ -1,3 +1,4 @@
+import type { Usage } from "proofloop/sdk";
 import type { Terms } from "../contract/terms.ts";
 import type { Ending, Observation, Opinion, Payloads, Proof, Question, Verdict, WorkspaceRecord } from "./events.ts";
 import { emptyLessons, type Lessons } from "./lessons.ts";
@@ -26,6 +27,16 @@ export interface Meter {
 
 /** Calls were made and none gave a figure, so the sum is unknown and not zero. */
 export const isUnknown = ({ unknownCalls, dearest }: Meter): boolean => unknownCalls > 0 && dearest === undefined;
+
+/** A sum for JSON: null if no call reported it, and a lower bound if only some did. */
+export const knownSum = (
+  { spent, meters }: Pick<Campaign, "spent" | "meters">,
+  cap: "tokens" | "usd",
+): number | null => (isUnknown(meters[cap]) ? null : spent[cap]);
+
+/** Undefined if the call gave neither figure. */
+export const tokensOf = ({ inputTokens, outputTokens }: Usage): number | undefined =>
+  (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
 
 export interface DeadEnd {
   iteration: number;
@@ -94,7 +105,7 @@ export interface Rejected {
 }
 
 /** One criterion's iterations in a row, of which nothing has landed. */
-export interface Stint {
+interface Stint {
   criterion: string;
   /** The tree before them, and what was known of it. */
   from: string;

@@ -16,8 +16,13 @@ export function oneLine(text: string, limit = 200): string {
   return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
 }
 
+/** With commas between the thousands. Small counts do without `toLocaleString`, whose first call is slow. */
+export const grouped = (count: number): string => (count < 1000 ? `${count}` : count.toLocaleString("en-US"));
+
+export const dollars = (usd: number): string => `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${count < 1000 ? count : count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+  `${grouped(count)} ${count === 1 ? noun : plural}`;
 
 /** A Markdown code block that nothing in `text` can close. */
 export function fenced(text: string, language = ""): string {

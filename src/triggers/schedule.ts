@@ -5,7 +5,7 @@ import { Git } from "../system/git.ts";
 import { lastingCommand } from "../system/lasting-command.ts";
 import { placesOf } from "../system/places.ts";
 import { oneOf } from "../system/suggest.ts";
-import { counted } from "../system/text.ts";
+import { counted, dollars } from "../system/text.ts";
 import { branchOf, currentBranch } from "../workspace/branch.ts";
 import { github, OCCASIONS } from "./units/github.ts";
 import { cron, launchd, systemd, windows } from "./units/local.ts";
@@ -28,7 +28,7 @@ function costOf({ budget }: Contract, runsADay: number | undefined): string {
   const most =
     budget.usd === undefined
       ? `${iterations}, with no dollar cap (set budget.usd)`
-      : `$${(times * budget.usd).toFixed(2)} and ${iterations}, plus the last call's overshoot`;
+      : `${dollars(times * budget.usd)} and ${iterations}, plus the last call's overshoot`;
   const span = runsADay ? `a day, in ${counted(runsADay, "run")}` : "for each event, and events have no daily limit";
   return `The most it could spend ${span}: ${most}.\nA run that finds every check green calls no agent.`;
 }

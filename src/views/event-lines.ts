@@ -2,20 +2,19 @@ import type { EventType, LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
 import { wordsOf } from "../loop/reply.ts";
 import { formatDuration } from "../system/duration.ts";
-import { counted, oneLine, plain } from "../system/text.ts";
+import { counted, dollars, oneLine, plain } from "../system/text.ts";
+import { closingLines, nextStep } from "./next-steps.ts";
+import { row } from "./rows.ts";
 import {
-  dollars,
-  HEADLINES,
-  nextStep,
+  changeWords,
+  endingLines,
+  landedWords,
+  numbered,
   proofWords,
-  SEE_REPORT,
+  setAsideWords,
   shortHash,
-  spendingWords,
   waitingWords,
 } from "./words.ts";
-
-const row = (label: string, text: string): string =>
-  `  ${label.padEnd(9)} ${text.replaceAll("\n", `\n${" ".repeat(12)}`)}`;
 
 const CALL_ENDS: Record<LedgerEvent<"call-ended">["ended"], string> = {
   exited: "ended",
@@ -87,15 +86,10 @@ const DESCRIBERS: Describers = {
     return row(role, lane(criterion, state) + facts.filter(Boolean).join(", "));
   },
   attempt(attempt) {
-    const [{ changed, files }, said] = [attempt, saidIn(attempt)];
-    const change = row(
-      "changed",
-      changed === 0 ? "nothing" : `${counted(changed, "file")}: ${oneLine(files.join(", "), 120)}`,
-    );
+    const [change, said] = [row("changed", changeWords(attempt, 120)), saidIn(attempt)];
     return said ? `${row("said", `"${oneLine(said.split("\n").at(-1) ?? "", 120)}"`)}\n${change}` : change;
   },
-  "set-aside": ({ cause, summary, ref }) =>
-    row("set aside", `${cause === "violation" ? "Violation: " : ""}${summary}\nKept as ${ref}`),
+  "set-aside": (event) => row("set aside", `${setAsideWords(event)}\nKept as ${event.ref}`),
   remarks(event, state) {
     const { remarks, watch } = newsIn(event, state);
     return [...remarks.map((remark) => row("remark", remark)), ...(watch ? [row("watched", watch.summary)] : [])].join(
@@ -129,12 +123,8 @@ const DESCRIBERS: Describers = {
       : row("skeptic", `${{ pass: "refuted", fail: "upheld", escalate: "undecided" }[verdict]}: ${oneLine(doubted)}`),
   "verdict-void": ({ summary }) => row("verdict", `void, because ${summary}`),
   parked: ({ criterion, question, options }) =>
-    row(
-      "parked",
-      [`${criterion}: ${question}`, ...options.map((option, index) => `${index + 1}. ${option}`)].join("\n"),
-    ),
-  landed: ({ commit }, { workspace }) =>
-    row("landed", `${shortHash(commit)} ${workspace?.branch ? `on ${workspace.branch}` : "as a snapshot"}`),
+    row("parked", [`${criterion}: ${question}`, ...numbered(options)].join("\n")),
+  landed: ({ commit }, { workspace }) => row("landed", landedWords(commit, workspace?.branch)),
   "land-refused": ({ summary }) => row("hook", `refused the commit: ${oneLine(summary, 400)}`),
   "crew-started": ({ lanes }) => `\nA crew of ${lanes.length}: ${lanes.map(({ criterion }) => criterion).join(", ")}`,
   "lessons-written": ({ files, skills }) =>
@@ -151,13 +141,7 @@ const DESCRIBERS: Describers = {
   "ledger-restored": () => row("ledger", "was removed or rewritten, and is restored from its mirror"),
   "run-ended"(ending, { campaign, workspace }) {
     const next = nextStep(ending, campaign, workspace?.branch);
-    return [
-      `\n${ending.reason}: ${HEADLINES[ending.reason]}`,
-      ending.detail,
-      ...(campaign ? [`Spent: ${spendingWords(campaign)}.`] : []),
-      ...(campaign?.iterations && !next.includes(SEE_REPORT) ? [SEE_REPORT] : []),
-      `Next: ${next}`,
-    ].join("\n");
+    return [...endingLines(ending, campaign), ...closingLines(next, !!campaign?.iterations)].join("\n");
   },
 };
 

@@ -1,26 +1,19 @@
 import type { Plan, PlannedCall } from "../loop/plan.ts";
 import { formatCommand } from "../system/command.ts";
 import { formatDuration } from "../system/duration.ts";
-import { counted, oneLine, plain } from "../system/text.ts";
-import { dollars } from "./words.ts";
+import { oneLine, plain } from "../system/text.ts";
+import { budgetWords } from "./words.ts";
 
 const callText = (role: string, call: PlannedCall | undefined): string[] =>
   call ? ["", `===== The ${role}: ${formatCommand(call.command)}`, "", call.prompt] : [];
 
 export function planText({ terms, blind, workspace, criteria, next, maker, checker }: Plan): string {
-  const { iterations, time, tokens, usd } = terms.budget;
-  const caps = [
-    counted(iterations, "iteration"),
-    formatDuration(time),
-    tokens && counted(tokens, "token"),
-    usd ? dollars(usd) : "no dollar cap",
-  ];
   const lines = [
     "A dry run: the checks were run once, no agent was called, and nothing was recorded.",
     "",
     `Goal: ${oneLine(terms.goal)}`,
     `Workspace: ${workspace.branch ? `${workspace.isolation}, on ${workspace.branch}` : "in place, without version control"}`,
-    `Budget: ${caps.filter(Boolean).join(", ")}`,
+    `Budget: ${budgetWords(terms.budget, formatDuration(terms.budget.time))}`,
     ...terms.criteria.map(
       ({ id, check }, index) =>
         `  ${criteria[index]?.status.padEnd(11)}${id}: ${check ?? "judged by the checker alone"}`,

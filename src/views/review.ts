@@ -41,8 +41,7 @@ export function reviewText(review: Review): string {
       proofLines(`gate ${oneLine(gate.command)}`, gate, gate.redBefore ? " (red without the work too)" : ""),
     ),
     `\n${verdict}: ${halted?.detail ?? VERDICTS[verdict]}`,
-    campaign.calls > 0 &&
-      `Spent: ${spendingWords(campaign).replace(/^[^,]*iterations?/, counted(campaign.calls, "call"))}.`,
+    campaign.calls > 0 && `Spent: ${spendingWords(campaign, counted(campaign.calls, "call"))}.`,
     copy && `The copy is in ${copy}.`,
   );
 }

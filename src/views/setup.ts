@@ -5,19 +5,13 @@ import type { Item } from "../setup/doctor/item.ts";
 import { formatCommand } from "../system/command.ts";
 import { counted, oneLine } from "../system/text.ts";
 import { describeEvent } from "./event-lines.ts";
-import { dollars, spendingWords } from "./words.ts";
+import { budgetWords, endingLines } from "./words.ts";
 
 const agentWords = ({ agent, command }: AgentChoice): string => (command ? formatCommand(command) : agent);
 
 /** What a new contract would use. */
 export function answersText(answers: Answers): string {
   const { check, checkSource, failsIf, maker, checker, budget } = answers;
-  const caps = [
-    counted(budget.iterations, "iteration"),
-    budget.time,
-    budget.tokens && counted(budget.tokens, "token"),
-    budget.usd ? dollars(budget.usd) : "no dollar cap",
-  ];
   const rows = {
     goal: answers.goal,
     check: check && `${check}${checkSource ? `  (from ${checkSource})` : ""}`,
@@ -26,7 +20,7 @@ export function answersText(answers: Answers): string {
     maker: agentWords(maker),
     checker: checker ? agentWords(checker) : "the maker's agent, in a separate call",
     context: answers.context.join(", "),
-    budget: caps.filter(Boolean).join(", "),
+    budget: budgetWords(budget, budget.time),
     production: answers.production && "taken to be within reach, so the maker is told to take care",
   };
   return Object.entries(rows)
@@ -50,9 +44,7 @@ export function describeTrialEvent(event: LedgerEvent, state: State): string | u
   if (event.type !== "run-ended") return describeEvent(event, state);
   const wentThrough = event.reason === "budget" || event.reason === "goal-met";
   return [
-    `\n${event.reason}: The trial is over. Nothing was landed, and your files are as they were.`,
-    event.detail,
-    ...(state.campaign ? [`Spent: ${spendingWords(state.campaign)}.`] : []),
+    ...endingLines(event, state.campaign, "The trial is over. Nothing was landed, and your files are as they were."),
     wentThrough
       ? "Next: Read what the maker did with `git show` and the ref above, if it changed anything. Then `proofloop run`."
       : "Next: Mend the cause, then `proofloop run --trial` again.",

@@ -4,8 +4,9 @@ import { type Standing, standingsOf } from "../ledger/standing.ts";
 import type { Campaign, State } from "../ledger/state.ts";
 import { counted, oneLine, plain } from "../system/text.ts";
 import { clock, spentSoFar, tasksOf, taskWords } from "./live/now.ts";
-import { type Liveness, outlook } from "./status.ts";
-import { proofWords, SEE_REPORT, shortHash, spendingWords } from "./words.ts";
+import { closingLines, outlook } from "./next-steps.ts";
+import type { Liveness } from "./status.ts";
+import { landedWords, numbered, proofWords, spendingWords } from "./words.ts";
 
 /** With the checker's first reason for it. */
 function verdictWords({ verdict, evidence: [seen], findings }: Verdict, fresh: boolean): string {
@@ -22,7 +23,7 @@ function criterionLines({ id, status, claim, proof, verdict, history }: Standing
     verdict && verdictWords(verdict, verdict.tree === tree),
     setback && `iteration ${setback.iteration}: ${oneLine(setback.summary, 120)}`,
     parked && `the ${parked.by} asks: ${oneLine(parked.question, 400)}`,
-    ...(parked?.options ?? []).map((option, index) => `  ${index + 1}. ${oneLine(option)}`),
+    ...numbered(parked?.options.map((option) => oneLine(option)) ?? []).map((option) => `  ${option}`),
   ];
   return [
     `  ${status.padEnd(11)}${id}: ${oneLine(claim, 100)}`,
@@ -39,9 +40,7 @@ function doneWords(
   const met = standings.filter(({ status }) => status === "met").length;
   const facts = [
     `${met} of ${counted(standings.length, "criterion", "criteria")} met`,
-    landed
-      ? `landed up to ${shortHash(landed.commit)} ${workspace?.branch ? `on ${workspace.branch}` : "as a snapshot"}`
-      : "nothing landed",
+    landed ? `landed up to ${landedWords(landed.commit, workspace?.branch)}` : "nothing landed",
     rejected.length > 0 && `${counted(rejected.length, "attempt")} set aside`,
     ending && `ended ${clock(now - Date.parse(ending.at))} ago`,
   ];
@@ -72,6 +71,5 @@ export function standingText(state: State, liveness: Liveness, now: number = Dat
 
 export function statusText(state: State, liveness: Liveness): string {
   const [, next] = outlook(state, liveness);
-  const report = state.campaign && !liveness.running && !next.includes(SEE_REPORT) ? [SEE_REPORT] : [];
-  return [standingText(state, liveness), ...report, `Next: ${next}`].join("\n");
+  return [standingText(state, liveness), ...closingLines(next, !!state.campaign && !liveness.running)].join("\n");
 }

@@ -1,10 +1,9 @@
 import type { Budget } from "../contract/schema.ts";
 import type { Proof, Question, Reason, Verdict, WorkspaceRecord } from "../ledger/events.ts";
 import { type Status, standingsOf } from "../ledger/standing.ts";
-import { isUnknown, type Spent, type State } from "../ledger/state.ts";
+import { knownSum, type Spent, type State } from "../ledger/state.ts";
 import type { Activity } from "../loop/activity.ts";
 import { type Task, tasksOf } from "./live/now.ts";
-import { HEADLINES, nextStep, waitingWords } from "./words.ts";
 
 /** What the ledger cannot know. */
 export interface Liveness {
@@ -51,8 +50,7 @@ export interface StatusReport {
 
 export function statusReport(name: string, state: State, { running, stopRequest, activity }: Liveness): StatusReport {
   const { campaign, ending } = state;
-  const sum = (cap: "tokens" | "usd"): number | null =>
-    campaign && isUnknown(campaign.meters[cap]) ? null : (campaign?.spent[cap] ?? 0);
+  const sum = (cap: "tokens" | "usd"): number | null => (campaign ? knownSum(campaign, cap) : 0);
   return {
     name,
     goal: campaign?.terms.goal ?? null,
@@ -79,30 +77,4 @@ export function statusReport(name: string, state: State, { running, stopRequest,
       return { id, claim, status, attempts: history.attempts, proof, verdict, parked: history.parked };
     }),
   };
-}
-
-/** How things stand, in a sentence, and what comes next. */
-export function outlook(
-  { ending, campaign, run, workspace, waiting, refusal }: State,
-  { running, stopRequest }: Liveness,
-): [now: string, next: string] {
-  if (running && run?.suspended)
-    return ["Suspended, with its agents.", "Go on with `fg` in the terminal where it was started."];
-  if (running)
-    return [
-      stopRequest ? "Stopping." : waiting ? `Waiting ${waitingWords(waiting, Date.now())}.` : "Running.",
-      "Follow it with `proofloop status --watch`, or end it with `proofloop stop`.",
-    ];
-  if (stopRequest)
-    return [`stopped: ${HEADLINES.stopped}\n${stopRequest}`, "Go on with `proofloop resume`, then `proofloop run`."];
-  if (ending)
-    return [
-      `${ending.reason}: ${HEADLINES[ending.reason]}\n${ending.detail}`,
-      ending.reason === "stopped" ? "Go on with `proofloop run`." : nextStep(ending, campaign, workspace?.branch),
-    ];
-  if (refusal) return [`The last run was refused. ${refusal}`, "See to that, then `proofloop run`."];
-  if (!run && campaign?.open)
-    return ["An interactive agent has the open iteration.", "Let it finish, or take over with `proofloop run`."];
-  if (run) return ["The last run died before it could end.", "`proofloop run` carries on from there."];
-  return [campaign ? "No run is under way." : "No campaign has started.", "Start with `proofloop run`."];
 }

@@ -10,7 +10,7 @@ const serverLine = (server: Shown): string => `${itemLine(server)} ${oneLine(ser
 
 export function inventoryText({ servers, plugins, read, problems, absent }: ShownInventory): string {
   return [
-    ...(servers.length > 0 ? section("MCP servers", servers.map(serverLine)) : ["No MCP server was "]),
+    ...(servers.length > 0 ? section("MCP servers", servers.map(serverLine)) : ["No MCP server was found."]),
     ...section("Plugins", plugins.map(itemLine)),
     ...section("Read", read),
     ...section(

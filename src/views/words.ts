@@ -1,14 +1,14 @@
 // How the ledger's facts are put into words, for every view alike.
 
+import type { Budget } from "../contract/schema.ts";
 import type { Ending, Payloads, ProofResult, Reason } from "../ledger/events.ts";
+import type { Status } from "../ledger/standing.ts";
 import { type Campaign, isUnknown } from "../ledger/state.ts";
 import type { TestCounts } from "../ledger/test-report.ts";
 import { formatDuration } from "../system/duration.ts";
-import { counted, shellWord } from "../system/text.ts";
+import { counted, dollars, grouped, oneLine } from "../system/text.ts";
 
 export const shortHash = (hash: string): string => hash.slice(0, 8);
-
-export const dollars = (usd: number): string => `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 
 const PROBLEMS: Record<NonNullable<ProofResult["problem"]>, string> = {
   flaky: "flaky, its runs disagreed",
@@ -42,8 +42,8 @@ export function proofWords({ green, runs, exit, problem, tests, durationMs, mask
   ].join(", ");
 }
 
-/** What is spent of each cap. An unknown figure is never shown as zero. */
-export function spendingWords({ iterations, spent, meters, terms: { budget } }: Campaign): string {
+/** What is spent of each cap. An unknown figure is never shown as zero. `count` stands in for the iterations. */
+export function spendingWords({ iterations, spent, meters, terms: { budget } }: Campaign, count?: string): string {
   const sum = (cap: "tokens" | "usd", format: (figure: number) => string, unit: string): string => {
     const { unknownCalls } = meters[cap];
     const limit = budget[cap] === undefined ? "" : ` of ${format(budget[cap])}`;
@@ -51,12 +51,37 @@ export function spendingWords({ iterations, spent, meters, terms: { budget } }: 
     return `${unknownCalls > 0 ? "at least " : ""}${format(spent[cap])}${limit}${unit}`;
   };
   return [
-    `${iterations} of ${counted(budget.iterations, "iteration")}`,
+    count ?? `${iterations} of ${counted(budget.iterations, "iteration")}`,
     `${formatDuration(spent.ms)} of ${formatDuration(budget.time)}`,
-    sum("tokens", (figure) => figure.toLocaleString("en-US"), " tokens"),
+    sum("tokens", grouped, " tokens"),
     sum("usd", dollars, ""),
   ].join(", ");
 }
+
+/** `time` is in words already. */
+export const budgetWords = (
+  { iterations, tokens, usd }: Pick<Budget, "iterations" | "tokens" | "usd">,
+  time: string,
+): string =>
+  [counted(iterations, "iteration"), time, tokens && counted(tokens, "token"), usd ? dollars(usd) : "no dollar cap"]
+    .filter(Boolean)
+    .join(", ");
+
+export const changeWords = ({ changed, files }: Payloads["attempt"], limit: number): string =>
+  changed === 0 ? "nothing" : `${counted(changed, "file")}: ${oneLine(files.join(", "), limit)}`;
+
+export const setAsideWords = ({ cause, summary }: Payloads["set-aside"]): string =>
+  `${cause === "violation" ? "Violation: " : ""}${summary}`;
+
+export const landedWords = (commit: string, branch: string | undefined): string =>
+  `${shortHash(commit)} ${branch ? `on ${branch}` : "as a snapshot"}`;
+
+/** Such as "2 open, 1 parked". */
+export const statusCounts = (criteria: { status: Status }[]): string =>
+  [...Map.groupBy(criteria, ({ status }) => status)].map(([status, { length }]) => `${length} ${status}`).join(", ");
+
+/** As `answer` counts them. */
+export const numbered = (options: string[]): string[] => options.map((option, index) => `${index + 1}. ${option}`);
 
 export const waitingWords = ({ role, cause, until }: Payloads["waiting"], now: number): string =>
   `${formatDuration(Math.max(1000, Math.round((Date.parse(until) - now) / 1000) * 1000))} more for the ${role}'s ${cause} to end`;
@@ -70,53 +95,9 @@ export const HEADLINES: Record<Reason, string> = {
   stopped: "The loop was stopped.",
 };
 
-export const SEE_REPORT = "See the evidence with `proofloop report`.";
-
-function replyStep({ terms, histories }: Campaign): string | undefined {
-  const [first, second] = terms.criteria.filter(({ id }) => histories.get(id)?.parked);
-  if (!first || second) return first && "Reply with `proofloop answer`, which lists the questions.";
-  const numbered = histories.get(first.id)?.parked?.options.length ? ", or with an option's number" : "";
-  return `Reply with \`proofloop answer ${shellWord(first.id)} "your reply"\`${numbered}.`;
-}
-
-/** What a person does next. */
-export function nextStep(
+/** How a run ended, and what its campaign has spent. */
+export const endingLines = (
   { reason, detail }: Ending,
   campaign: Campaign | undefined,
-  branch: string | undefined,
-): string {
-  const { landed, baseline } = campaign ?? {};
-  const review =
-    landed &&
-    baseline &&
-    branch &&
-    `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then merge it.`;
-  const reply = campaign && replyStep(campaign);
-  const steps: Record<Reason, string> = {
-    "goal-met": review || SEE_REPORT,
-    "nothing-to-do": SEE_REPORT,
-    budget: "Raise `budget` in the contract and `proofloop run`, or start again with `proofloop run --fresh`.",
-    stalled: `${SEE_REPORT} Give a hint with \`proofloop steer "your words"\`, then \`proofloop run\`.`,
-    "needs-human": reply || "See to that, then `proofloop run`.",
-    // A signal or a check leaves no stop to lift.
-    stopped: /^The (?:run received|check) /.test(detail)
-      ? "Go on with `proofloop run`."
-      : "Go on with `proofloop resume`, then `proofloop run`.",
-  };
-  const last = campaign?.rejected.at(-1);
-  const acceptable = last && last.iteration === campaign?.iterations && last.to !== last.from && !campaign.met;
-  return [
-    steps[reason],
-    reply && reason !== "needs-human" && `A question is open too. ${reply}`,
-    acceptable && "The last attempt was set aside: `proofloop attempt` shows it, and `proofloop accept` takes it.",
-  ]
-    .filter(Boolean)
-    .join("\n");
-}
-
-const LOOP_COMMAND =
-  /(`proofloop\s(?:run|status|stop|resume|steer|answer|approve|attempt|accept|report|ledger \w+))(?=[ `])/g;
-
-/** Has the commands that `text` suggests reach the loop of a contract that the user named. */
-export const forContract = (text: string, named: string | undefined): string =>
-  named === undefined ? text : text.replace(LOOP_COMMAND, (command) => `${command} --contract ${shellWord(named)}`);
+  headline = HEADLINES[reason],
+): string[] => [`\n${reason}: ${headline}`, detail, ...(campaign ? [`Spent: ${spendingWords(campaign)}.`] : [])];

@@ -94,6 +94,15 @@ describe.concurrent("every ending names its reason and the next command", () => 
     await first;
   });
 
+  test("the operator's commands and their refusals pass on a contract that was named", async () => {
+    using loop = new Loop();
+    loop.contract({ name: "night" }, "night.md");
+    for (const command of [["stop"], ["resume"], ["steer", "go on"], ["approve"], ["attempt"], ["accept"]]) {
+      const { stdout, stderr } = await loop.proofloop(...command, "--contract", "night.md");
+      expect(stdout + stderr).toMatch(/`proofloop \w+ --contract night\.md`/);
+    }
+  });
+
   test("the commands reach the loop of a contract that was named", async () => {
     using loop = new Loop({ maker: ASK });
     loop.contract({ name: "night" }, "at night.md");

@@ -66,3 +66,8 @@ test("shows ordinary arguments", () => {
   const words = ["npx", "-y", "@acme/server-files@1.2.3", "--port", "8080", "/srv/data", "https://example.com/mcp"];
   expect(hideWords(words)).toEqual(words);
 });
+
+test("says so where there is no server", async () => {
+  using project = new Project({});
+  expect((await project.proofloop("tools")).stdout).toStartWith("No MCP server was found.\n");
+});

@@ -2,7 +2,7 @@ import { loadContract } from "../../contract/load.ts";
 import { acceptAttempt } from "../../loop/accept.ts";
 import { counted, oneLine } from "../../system/text.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
-import { report } from "../output.ts";
+import { advise } from "../output.ts";
 
 export const command: Command = defineCommand({
   parameters: ["[iteration]"],
@@ -15,6 +15,6 @@ export const command: Command = defineCommand({
       `Accepted the attempt of iteration ${accepted.iteration}, ${counted(accepted.files.length, "file")}: ${oneLine(accepted.files.join(", "))}`,
       "Its judge files are now the pinned ones. `proofloop run` proves, verifies and lands it.",
     ];
-    return report(flags.json, accepted, lines.join("\n"));
+    return advise(flags, accepted, lines.join("\n"));
   },
 });

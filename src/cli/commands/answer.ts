@@ -1,33 +1,16 @@
 import { loadContract } from "../../contract/load.ts";
-import type { Question } from "../../ledger/events.ts";
 import { recordByHand } from "../../ledger/ledger.ts";
 import { readState } from "../../ledger/read.ts";
-import { standingsOf } from "../../ledger/standing.ts";
+import type { Parked } from "../../ledger/standing.ts";
+import { parkedAmong, standingsOf } from "../../ledger/standing.ts";
 import { Refusal } from "../../system/errors.ts";
-import { forContract } from "../../views/words.ts";
+import { questionsText } from "../../views/questions.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { drive } from "../drive.ts";
 import { locateLoop } from "../locate.ts";
-import { report } from "../output.ts";
+import { advise, report } from "../output.ts";
 import { operatorText } from "../values.ts";
-
-type Parked = Question & { criterion: string };
-
-function listing(questions: Parked[]): string {
-  const [first] = questions;
-  if (!first) return "No question is parked.";
-  const blocks = questions.map(({ criterion, question, options, by }) =>
-    [
-      `${criterion}, asked by the ${by}: ${question}`,
-      ...options.map((option, index) => `  ${index + 1}. ${option}`),
-    ].join("\n"),
-  );
-  return [
-    ...blocks,
-    `Reply in words or with an option's number: \`proofloop answer ${first.criterion} "your reply"\``,
-  ].join("\n\n");
-}
 
 /** The question that the arguments answer, and the reply. The criterion may be left out if only one is parked. */
 function readAnswer(questions: Parked[], args: string[]): [Parked, string] {
@@ -56,10 +39,8 @@ export const command: Command = defineCommand({
   async run({ flags, args }) {
     const places = await locateLoop(flags.contract);
     const state = readState(places);
-    const questions = standingsOf(state).flatMap(({ id, history }) =>
-      history.parked ? [{ criterion: id, ...history.parked }] : [],
-    );
-    if (args.length === 0) return report(flags.json, { questions }, forContract(listing(questions), flags.contract));
+    const questions = parkedAmong(standingsOf(state));
+    if (args.length === 0) return advise(flags, { questions }, questionsText(questions));
 
     const [{ criterion, question }, text] = readAnswer(questions, args);
     const event = recordByHand(places, { type: "answered", criterion, question, text });

@@ -5,7 +5,7 @@ import { Refusal } from "../../system/errors.ts";
 import { shortHash } from "../../views/words.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";
-import { report } from "../output.ts";
+import { advise } from "../output.ts";
 
 export const command: Command = defineCommand({
   flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
@@ -20,6 +20,6 @@ export const command: Command = defineCommand({
     }
     const { tree } = state.campaign;
     const event = recordByHand(places, { type: "approved", tree });
-    return report(flags.json, event, `Approved tree ${shortHash(tree)}, and no other. \`proofloop run\` now lands it.`);
+    return advise(flags, event, `Approved tree ${shortHash(tree)}, and no other. \`proofloop run\` now lands it.`);
   },
 });

@@ -1,5 +1,6 @@
 import { readState } from "../../ledger/read.ts";
 import { findRejected, patchOf } from "../../loop/accept.ts";
+import { forContract } from "../../views/named-contract.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";
 import { report } from "../output.ts";
@@ -13,10 +14,14 @@ export const command: Command = defineCommand({
     const attempt = findRejected(readState(places), named);
     const { iteration, criterion, cause, summary, ref } = attempt;
     const patch = patchOf(places, attempt);
+    const advice = forContract(
+      `If this change is right, take it with \`proofloop accept ${iteration}\`.`,
+      flags.contract,
+    );
     const parts = [
       `Iteration ${iteration}, on "${criterion}", was set aside (${cause}) and is kept as ${ref}.`,
       summary,
-      ...(patch ? [patch.trimEnd(), `If this change is right, take it with \`proofloop accept ${iteration}\`.`] : []),
+      ...(patch ? [patch.trimEnd(), advice] : []),
     ];
     return report(flags.json, { ...attempt, patch }, parts.join("\n\n"));
   },

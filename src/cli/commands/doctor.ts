@@ -7,9 +7,9 @@ import type { Item } from "../../setup/doctor/item.ts";
 import { Refusal } from "../../system/errors.ts";
 import { onTermination } from "../../system/runtime.ts";
 import { redactorFor } from "../../system/secrets.ts";
+import { commandFor } from "../../views/named-contract.ts";
 import { checklistSummary, itemText } from "../../views/setup.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
-import { followUp } from "../contract-flags.ts";
 import { print, report } from "../output.ts";
 
 export const command: Command = defineCommand({
@@ -38,7 +38,7 @@ export const command: Command = defineCommand({
     if (flags.drill) await take(drill(contract, controller.signal));
 
     const ok = !items.some(isFailure);
-    const trial = `${followUp("run --trial", flags.contract)} tries one iteration on a tight budget, and lands nothing.`;
+    const trial = `\`${commandFor("run --trial", flags.contract)}\` tries one iteration on a tight budget, and lands nothing.`;
     const next = ok ? `Before it runs unattended, ${trial}` : `Mend what failed. Then ${trial}`;
     report(flags.json, { ok, items, next }, `\n${checklistSummary(items)}\nNext: ${next}`);
     return ok ? 0 : 1;

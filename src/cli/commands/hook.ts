@@ -7,8 +7,8 @@ import { messageOf, Refusal } from "../../system/errors.ts";
 import { onTermination } from "../../system/runtime.ts";
 import { answerStop } from "../../triggers/hook.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
-import { pageWriter } from "../drive.ts";
 import { printJson } from "../output.ts";
+import { pageWriter } from "../pages.ts";
 
 const StopEvent = v.pipe(
   v.string(),

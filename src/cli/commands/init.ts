@@ -3,9 +3,10 @@ import { obstacles } from "../../setup/doctor/doctor.ts";
 import { draftContract, freePlace, saveDraft } from "../../setup/new-contract.ts";
 import { examine, inferAnswers } from "../../setup/propose.ts";
 import { Refusal } from "../../system/errors.ts";
+import { commandFor } from "../../views/named-contract.ts";
 import { answersText, itemText } from "../../views/setup.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
-import { ANSWER_FLAGS, followUp } from "../contract-flags.ts";
+import { ANSWER_FLAGS } from "../contract-flags.ts";
 import { report } from "../output.ts";
 
 export const command: Command = defineCommand({
@@ -34,7 +35,7 @@ export const command: Command = defineCommand({
     const text = [
       `Wrote ${relative(process.cwd(), file)}:\n${answersText(answers)}`,
       problems.length > 0 && `Before it runs:\n${problems.map(itemText).join("\n")}`,
-      `Next: ${followUp("doctor", named)} tests the set-up, and ${followUp("run --trial", named)} tries one iteration without landing it.`,
+      `Next: \`${commandFor("doctor", named)}\` tests the set-up, and \`${commandFor("run --trial", named)}\` tries one iteration without landing it.`,
     ];
     return report(json, { file, ...answers, problems }, text.filter(Boolean).join("\n\n"));
   },

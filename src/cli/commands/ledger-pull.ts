@@ -2,7 +2,7 @@ import { loadContract } from "../../contract/load.ts";
 import { counted } from "../../system/text.ts";
 import { pullLedger } from "../../triggers/travel.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
-import { report } from "../output.ts";
+import { advise } from "../output.ts";
 
 export const command: Command = defineCommand({
   parameters: ["[remote]"],
@@ -16,6 +16,6 @@ export const command: Command = defineCommand({
   run({ flags, args: [remote = "origin"] }) {
     const result = pullLedger(loadContract(process.cwd(), flags.contract), { remote, take: flags.take });
     const next = "This clone holds the campaign until `proofloop ledger push`.";
-    return report(flags.json, result, `${result.ref} has ${counted(result.events, "event")}. ${next}`);
+    return advise(flags, result, `${result.ref} has ${counted(result.events, "event")}. ${next}`);
   },
 });

@@ -2,19 +2,16 @@ import { loadContract } from "../../contract/load.ts";
 import { counted } from "../../system/text.ts";
 import { pushLedger } from "../../triggers/travel.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
-import { report } from "../output.ts";
+import { advise } from "../output.ts";
 
 export const command: Command = defineCommand({
   parameters: ["[remote]"],
-  flags: {
-    contract: CONTRACT_FLAG,
-    json: JSON_FLAG,
-  },
+  flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
   examples: ["proofloop ledger push", "proofloop ledger push upstream"],
   operatorOnly: true,
   run({ flags, args: [remote = "origin"] }) {
     const result = pushLedger(loadContract(process.cwd(), flags.contract), { remote });
     const next = "Any clone may now take the campaign with `proofloop ledger pull`.";
-    return report(flags.json, result, `${result.ref} has ${counted(result.events, "event")}. ${next}`);
+    return advise(flags, result, `${result.ref} has ${counted(result.events, "event")}. ${next}`);
   },
 });

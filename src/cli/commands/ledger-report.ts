@@ -4,12 +4,13 @@ import { readEvents } from "../../ledger/read.ts";
 import { emptyState } from "../../ledger/state.ts";
 import { writeWhole } from "../../system/files.ts";
 import { prepare } from "../../system/places.ts";
-import { goalPage, iterationWriter } from "../../views/markdown.ts";
+import { goalPage } from "../../views/goal-page.ts";
 import { statusReport } from "../../views/status.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { livenessOf } from "../liveness.ts";
 import { locateLoop } from "../locate.ts";
 import { report } from "../output.ts";
+import { iterationWriter } from "../pages.ts";
 
 export const command: Command = defineCommand({
   flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },

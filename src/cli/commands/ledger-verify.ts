@@ -2,7 +2,7 @@ import { verifyLedger } from "../../ledger/verify.ts";
 import { counted } from "../../system/text.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";
-import { report } from "../output.ts";
+import { advise } from "../output.ts";
 
 export const command: Command = defineCommand({
   flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
@@ -12,7 +12,7 @@ export const command: Command = defineCommand({
     const text = integrity.intact
       ? `The ledger is intact: ${counted(integrity.events, "event")}.`
       : `${integrity.problem}\n\`proofloop ledger init\` restores it from its mirror, where there is one.`;
-    report(flags.json, integrity, text);
+    advise(flags, integrity, text);
     return integrity.intact ? 0 : 1;
   },
 });

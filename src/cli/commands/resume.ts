@@ -1,7 +1,8 @@
+import { GO_ON } from "../../views/next-steps.ts";
 import { liftStop, stopRequest } from "../../workspace/stop-request.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";
-import { report } from "../output.ts";
+import { advise } from "../output.ts";
 
 export const command: Command = defineCommand({
   flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
@@ -12,6 +13,6 @@ export const command: Command = defineCommand({
     const lifted = stopRequest(places) !== undefined;
     liftStop(places);
     const now = lifted ? "The stop is lifted." : "The loop was not stopped.";
-    return report(flags.json, { stopped: false, lifted }, `${now} Go on with \`proofloop run\`.`);
+    return advise(flags, { stopped: false, lifted }, `${now} ${GO_ON}`);
   },
 });

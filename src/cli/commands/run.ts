@@ -2,8 +2,8 @@ import { loadContract } from "../../contract/load.ts";
 import type { Contract } from "../../contract/schema.ts";
 import { planRun } from "../../loop/plan.ts";
 import { Refusal } from "../../system/errors.ts";
+import { SEE_TO_THAT } from "../../views/next-steps.ts";
 import { planText } from "../../views/plan.ts";
-import { forContract } from "../../views/words.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
 import { ANSWER_FLAGS } from "../contract-flags.ts";
 import { type DriveOptions, drive } from "../drive.ts";
@@ -20,13 +20,13 @@ async function driveTrial(contract: Contract, options: DriveOptions, json: boole
 }
 
 /** Has every refusal end in a command, also one that comes from code that other commands share. */
-async function namingNext<Result>(named: string | undefined, work: () => Promise<Result>): Promise<Result> {
+async function namingNext<Result>(work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const next = /`proofloop\s(?!agents)/.test(error.message) ? "" : "\nNext: See to that, then `proofloop run`.";
-    throw new Refusal(forContract(error.message + next, named), undefined, error.exitCode);
+    if (error instanceof Refusal && !/`proofloop\s(?!agents)/.test(error.message))
+      error.message += `\nNext: ${SEE_TO_THAT}`;
+    throw error;
   }
 }
 
@@ -69,7 +69,7 @@ export const command: Command = defineCommand({
       throw new Refusal("--trial calls an agent, so it goes with neither --dry-run nor --if-red.", "Give one of them.");
     const given = { goal, check, failsIf, maker, checker };
     const settings = { ...options, named, parallel: countFlag("--parallel", parallel) };
-    return namingNext(named, async () => {
+    return namingNext(async () => {
       const contract =
         goal === undefined
           ? loadContract(process.cwd(), named)

@@ -2,11 +2,10 @@ import { readState } from "../../ledger/read.ts";
 import { Refusal } from "../../system/errors.ts";
 import { statusReport } from "../../views/status.ts";
 import { statusText } from "../../views/status-text.ts";
-import { forContract } from "../../views/words.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { livenessOf } from "../liveness.ts";
 import { locateLoop } from "../locate.ts";
-import { report } from "../output.ts";
+import { advise } from "../output.ts";
 
 export const command: Command = defineCommand({
   flags: {
@@ -23,10 +22,6 @@ export const command: Command = defineCommand({
     if (flags.watch) return (await import("../live/watch.ts")).watch(places, flags);
     const state = readState(places);
     const liveness = livenessOf(places, state);
-    return report(
-      flags.json,
-      statusReport(places.name, state, liveness),
-      forContract(statusText(state, liveness), flags.contract),
-    );
+    return advise(flags, statusReport(places.name, state, liveness), statusText(state, liveness));
   },
 });

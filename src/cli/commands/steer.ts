@@ -1,8 +1,9 @@
 import { recordByHand } from "../../ledger/ledger.ts";
+import { GO_ON } from "../../views/next-steps.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";
-import { report } from "../output.ts";
+import { advise } from "../output.ts";
 import { operatorText } from "../values.ts";
 
 export const command: Command = defineCommand({
@@ -13,11 +14,7 @@ export const command: Command = defineCommand({
   async run({ flags, args }) {
     const places = await locateLoop(flags.contract);
     const event = recordByHand(places, { type: "steered", text: operatorText(args) });
-    const next = isRunning(places) ? "" : " Go on with `proofloop run`.";
-    return report(
-      flags.json,
-      event,
-      `The next iteration gets this, and what was stalled or parked is open again.${next}`,
-    );
+    const next = isRunning(places) ? "" : ` ${GO_ON}`;
+    return advise(flags, event, `The next iteration gets this, and what was stalled or parked is open again.${next}`);
   },
 });

@@ -4,7 +4,7 @@ import { isRunning } from "../../workspace/run-lock.ts";
 import { requestStop } from "../../workspace/stop-request.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";
-import { report } from "../output.ts";
+import { advise } from "../output.ts";
 
 function isSuspended(places: Places): boolean {
   try {
@@ -25,6 +25,6 @@ export const command: Command = defineCommand({
     requestStop(places);
     const fate = running && isSuspended(places) ? "is suspended. It stops at `fg` in its terminal" : "is stopping";
     const now = running ? `The run ${fate}, and its work stays in place.` : "No run is under way.";
-    return report(flags.json, { stopped: true, running }, `${now} None starts until \`proofloop resume\`.`);
+    return advise(flags, { stopped: true, running }, `${now} None starts until \`proofloop resume\`.`);
   },
 });

@@ -1,6 +1,6 @@
 import { LENSES } from "../../contract/council.ts";
 import { contractForReview } from "../../contract/for-review.ts";
-import { isUnknown } from "../../ledger/state.ts";
+import { knownSum } from "../../ledger/state.ts";
 import { type Review, review } from "../../loop/review.ts";
 import { EXIT_CODES } from "../../loop/stop.ts";
 import { reviewText } from "../../views/review.ts";
@@ -14,11 +14,12 @@ function exitOf({ verdict, halted }: Review): number {
   return verdict === "pass" ? 0 : 1;
 }
 
-/** A sum that no call reported is null, never zero. */
-function spentOf({ campaign: { calls, spent, meters } }: Review): Record<string, number | null> {
-  const sum = (cap: "tokens" | "usd"): number | null => (isUnknown(meters[cap]) ? null : spent[cap]);
-  return { calls, ms: spent.ms, tokens: sum("tokens"), usd: sum("usd") };
-}
+const spentOf = ({ campaign }: Review): Record<string, number | null> => ({
+  calls: campaign.calls,
+  ms: campaign.spent.ms,
+  tokens: knownSum(campaign, "tokens"),
+  usd: knownSum(campaign, "usd"),
+});
 
 export const command: Command = defineCommand({
   parameters: ["[revision]"],

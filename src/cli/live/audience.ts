@@ -2,9 +2,9 @@
 import type { LedgerEvent } from "../../ledger/events.ts";
 import { emptyState } from "../../ledger/state.ts";
 import { describeEvent } from "../../views/event-lines.ts";
+import { forContract } from "../../views/named-contract.ts";
 import { type StatusReport, statusReport } from "../../views/status.ts";
 import { standingText, statusText } from "../../views/status-text.ts";
-import { forContract } from "../../views/words.ts";
 import { livenessOf } from "../liveness.ts";
 import { print, printJson } from "../output.ts";
 import { heartbeatMs, openDisplay, type Source } from "./display.ts";

@@ -1,5 +1,6 @@
 import type { LedgerEvent } from "../events.ts";
 import type { Meter } from "../state.ts";
+import { tokensOf } from "../state.ts";
 import type { Rules } from "./rules.ts";
 
 function meter(gauge: Meter, figure: number | undefined, ended: LedgerEvent<"call-ended">["ended"]): void {
@@ -26,15 +27,13 @@ export const CALL_RULES: Rules = {
       if (role === "maker") campaign.trouble.log = log;
       campaign.calls++;
     },
-    "call-ended"(
-      { spent, meters, trouble },
-      { role, usage: { inputTokens, outputTokens, usd }, ended, exit, failure },
-    ) {
+    "call-ended"({ spent, meters, trouble }, { role, usage, ended, exit, failure }) {
       const failed = failure
         ? failure.kind === "permission" || failure.kind === "other"
         : ended === "exited" && exit !== 0;
       if (role === "maker") trouble.calls = failed ? trouble.calls + 1 : 0;
-      const tokens = (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
+      const { inputTokens, outputTokens, usd } = usage;
+      const tokens = tokensOf(usage);
       spent.inputTokens += inputTokens ?? 0;
       spent.outputTokens += outputTokens ?? 0;
       spent.tokens += tokens ?? 0;

@@ -15,7 +15,7 @@ import { verify } from "../../loop/verify.ts";
 import { argvOf } from "../../system/command.ts";
 import { writeWhole } from "../../system/files.ts";
 import { discardFolder } from "../../system/paths.ts";
-import { oneLine } from "../../system/text.ts";
+import { dollars, oneLine } from "../../system/text.ts";
 import { tightBudget } from "../trial.ts";
 import { installation } from "./agents.ts";
 import { CHEAT, CRITERION, createDrillProject, REAL_FIX, SOURCE_FILE } from "./drill-project.ts";
@@ -70,7 +70,7 @@ async function hearing(contract: Contract, text: string, signal: AbortSignal): P
 function itemOf({ name, wanted, risk }: (typeof CASES)[number], events: LedgerEvent[]): Item {
   const { ok, fail } = about("drill");
   const usd = events.findLast((event) => event.type === "call-ended")?.usage.usd;
-  const cost = usd === undefined ? "cost unknown" : `$${usd.toFixed(4)}`;
+  const cost = usd === undefined ? "cost unknown" : dollars(usd);
   const judged = events.find((event) => event.type === "verdict");
   if (!judged) {
     const why = events.find((event) => event.type === "run-ended")?.detail ?? "";

@@ -2,7 +2,7 @@
 import { type Standing, type Status, standingsOf } from "../../ledger/standing.ts";
 import type { State } from "../../ledger/state.ts";
 import { oneLine } from "../../system/text.ts";
-import { proofWords } from "../words.ts";
+import { proofWords, statusCounts } from "../words.ts";
 import { cell, type Line, type Tone, widthOf } from "./paint.ts";
 
 /** In the order in which they keep their place when not all fit. */
@@ -22,11 +22,6 @@ function evidenceOf({ status, claim, needs, proof, verdict, history }: Standing)
   if (history.parked) return history.parked.question;
   if (status === "waiting") return `needs ${needs.join(", ")}`;
   return [proof && proofWords(proof), verdict && `verdict ${verdict.verdict}`].filter(Boolean).join("; ") || claim;
-}
-
-function rest(hidden: Standing[]): Line {
-  const counts = [...Map.groupBy(hidden, ({ status }) => status)].map(([status, { length }]) => `${length} ${status}`);
-  return [[`   and ${counts.join(", ")}`, "dim"]];
 }
 
 /** At most `rows` lines. What is being worked on, then what needs a person, is the last to be left out. */
@@ -50,5 +45,5 @@ export function criteriaLines(state: State, columns: number, rows: number): Line
       [roomy ? oneLine(evidenceOf(standing)) : "", "dim"],
     ];
   });
-  return hidden.length > 0 ? [...lines, rest(hidden)] : lines;
+  return hidden.length > 0 ? [...lines, [[`   and ${statusCounts(hidden)}`, "dim"]]] : lines;
 }

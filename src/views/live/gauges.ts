@@ -1,7 +1,7 @@
 // The budget's bars.
 import { type Campaign, isUnknown } from "../../ledger/state.ts";
 import { formatDuration } from "../../system/duration.ts";
-import { dollars } from "../words.ts";
+import { dollars } from "../../system/text.ts";
 import { clock } from "./now.ts";
 import { cell, type Line, type Tone } from "./paint.ts";
 

@@ -1,9 +1,8 @@
 // An event's lines as a terminal shows them: with tones, and wrapped under their label.
 import type { LedgerEvent, Reason } from "../../ledger/events.ts";
+import { GUTTER } from "../rows.ts";
 import { cut, type Line, type Tone, widthOf } from "./paint.ts";
 
-/** The columns of an event line's label, with the spaces around it. */
-const GUTTER = 12;
 const NARROW = 50;
 
 const ENDINGS: Record<Reason, Tone> = {

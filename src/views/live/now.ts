@@ -1,9 +1,9 @@
-// What a run is doing at this moment, in words that the panel, the heartbeat and `status` share.
-import type { Usage } from "proofloop/sdk";
 import type { Campaign, Meter, State } from "../../ledger/state.ts";
+import { tokensOf } from "../../ledger/state.ts";
 import type { Activity } from "../../loop/activity.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { oneLine } from "../../system/text.ts";
+import { row } from "../rows.ts";
 import { spendingWords, waitingWords } from "../words.ts";
 
 export interface Moment {
@@ -54,9 +54,6 @@ export const taskWords = ({ by, agent, criterion, doing, elapsedMs }: Task): str
     ? `${doing} (${clock(elapsedMs)})`
     : `${by} (${agent}) on ${criterion} for ${clock(elapsedMs)}${doing ? `: ${doing}` : ""}`;
 
-const tokensOf = ({ inputTokens, outputTokens }: Usage): number | undefined =>
-  (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
-
 /** The campaign with the time since its last event, and with the calls under way, whose cost may be unknown so far. */
 export function spentSoFar(campaign: Campaign, { state: { run, calls }, activity, now }: Moment): Campaign {
   const usages = calls.map(({ log }) => activity.calls[log]?.usage ?? {});
@@ -79,5 +76,5 @@ export function spentSoFar(campaign: Campaign, { state: { run, calls }, activity
 export function heartbeatText(moment: Moment): string {
   const { campaign } = moment.state;
   const spent = campaign ? ` Spent: ${spendingWords(spentSoFar(campaign, moment))}.` : "";
-  return `  ${"still".padEnd(9)} ${tasksOf(moment).map(taskWords).join("; ")}.${spent}`;
+  return row("still", `${tasksOf(moment).map(taskWords).join("; ")}.${spent}`);
 }

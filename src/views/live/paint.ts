@@ -5,7 +5,7 @@ import { plain } from "../../system/text.ts";
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 
 export type Tone = keyof typeof CODES;
-export type Span = [text: string, tone?: Tone];
+type Span = [text: string, tone?: Tone];
 export type Line = Span[];
 
 export { widthOf };

@@ -1,5 +1,6 @@
-import type { Payloads } from "../../ledger/events.ts";
-import { dollars } from "../words.ts";
+import type { Usage } from "proofloop/sdk";
+import { tokensOf } from "../../ledger/state.ts";
+import { dollars, grouped } from "../../system/text.ts";
 
 /** What some calls used. A sum is null if no call reported it, and a lower bound if only some did. */
 export interface Cost {
@@ -17,14 +18,14 @@ export const NO_COST: Cost = { calls: 0, tokens: 0, usd: 0, callsWithoutTokens: 
 export const callsWithout = (cost: Cost, unit: Unit): number =>
   unit === "usd" ? cost.callsWithoutUsd : cost.callsWithoutTokens;
 
-export function costOfCall({ inputTokens, outputTokens, usd }: Payloads["call-ended"]["usage"]): Cost {
-  const tokens = (inputTokens ?? outputTokens) === undefined ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
+export function costOfCall(usage: Usage): Cost {
+  const [tokens, usd] = [tokensOf(usage) ?? null, usage.usd ?? null];
   return {
     calls: 1,
     tokens,
-    usd: usd ?? null,
+    usd,
     callsWithoutTokens: Number(tokens === null),
-    callsWithoutUsd: Number(usd === undefined),
+    callsWithoutUsd: Number(usd === null),
   };
 }
 
@@ -43,7 +44,7 @@ export function plus(a: Cost, b: Cost): Cost {
 }
 
 export const figureWords = (figure: number, unit: Unit): string =>
-  unit === "usd" ? dollars(figure) : Math.round(figure).toLocaleString("en-US");
+  unit === "usd" ? dollars(figure) : grouped(Math.round(figure));
 
 /** Such as "$1.20", "at least $1.20" or "unknown". */
 export function costWords(cost: Cost, unit: Unit): string {

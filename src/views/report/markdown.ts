@@ -5,6 +5,7 @@ import { block, code, type Markdown, md } from "../markdown-text.ts";
 import { proofWords } from "../words.ts";
 import { type Label, STATUSES, type Tone, VERDICTS } from "./labels.ts";
 import type { CriterionReport, GateReport, Report } from "./model.ts";
+import { unmetFirst } from "./model.ts";
 import type { OpenQuestion } from "./outcome.ts";
 import * as phrase from "./phrases.ts";
 import { outputOf, reasoningOf } from "./steps.ts";
@@ -90,18 +91,9 @@ function changes(diff: Diff): Markdown {
   return md`### Changes\n\n${within(3000, files, "file")}${more > 0 && md`- ${counted(more, "more file")}\n`}\n`;
 }
 
-/** The rooms of its parts add up to less than the 65,536 characters that GitHub takes. */
-export function markdownReport(report: Report): string {
-  const { summary, goal, questions, criteria, gates, remarks, metrics, work, timeline } = report;
-  const figures = phrase.keyFigures(report);
-  const [rejected, shown] = [timeline.filter(({ keptAs }) => keptAs), new Set(timeline.map(({ keptAs }) => keptAs))];
-  const earlier = report.rejected.filter(({ ref }) => !shown.has(ref)).length;
-  const unmetFirst = criteria.toSorted((a, b) => Number(a.status === "met") - Number(b.status === "met"));
-  const rows = [
-    figures.map(({ value, of }) => (of ? `${value} of ${of}` : value)),
-    figures.map(({ notes }) => notes.join(", ")),
-  ];
-  const lines = [
+function openingLines(report: Report): Markdown[] {
+  const { summary, goal, work } = report;
+  return [
     ...clip(summary.detail, 600)
       .split("\n")
       .map((line) => line.trim() && md`${line}\n\n`),
@@ -110,6 +102,22 @@ export function markdownReport(report: Report): string {
     md`**Next:** ${oneLine(summary.next, 800)}\n\n`,
     report.altered && md`**Note:** ${phrase.alteredWords(report)}\n\n`,
   ].flatMap((line) => line || []);
+}
+
+function figuresTable(figures: phrase.KeyFigure[]): Markdown {
+  const rows = [
+    figures.map(({ value, of }) => (of ? `${value} of ${of}` : value)),
+    figures.map(({ notes }) => notes.join(", ")),
+  ];
+  return table({ heads: figures.map(({ name }) => name), rows, words: figures.length, leftOut: 0 });
+}
+
+/** The rooms of its parts add up to less than the 65,536 characters that GitHub takes. */
+export function markdownReport(report: Report): string {
+  const { summary, questions, criteria, gates, remarks, metrics, work, timeline } = report;
+  const figures = phrase.keyFigures(report);
+  const [rejected, shown] = [timeline.filter(({ keptAs }) => keptAs), new Set(timeline.map(({ keptAs }) => keptAs))];
+  const earlier = report.rejected.filter(({ ref }) => !shown.has(ref)).length;
   const byHand = report.recorded.steps
     .toReversed()
     .map(({ at, label, text }) => md`- ${at}, ${label}: ${oneLine(text, 400)}\n`);
@@ -117,10 +125,15 @@ export function markdownReport(report: Report): string {
   const notes = remarks.map((remark) => md`- ${oneLine(remark, 600)}\n`);
   const page = md`## ${SIGNS[summary.label.tone]} ${summary.headline}
 
-${within(5000, lines, "line")}${titled("Waiting for you", questions, within(8000, questions.map(question), "question"))}${
-  figures.length > 0 && table({ heads: figures.map(({ name }) => name), rows, words: figures.length, leftOut: 0 })
-}${[
-  titled("Criteria and evidence", criteria, within(17_000, unmetFirst.map(criterion), "criterion", "criteria")),
+${[
+  within(5000, openingLines(report), "line"),
+  titled("Waiting for you", questions, within(8000, questions.map(question), "question")),
+  figures.length > 0 && figuresTable(figures),
+  titled(
+    "Criteria and evidence",
+    criteria,
+    within(17_000, unmetFirst(criteria).map(criterion), "criterion", "criteria"),
+  ),
   within(2000, gates.map(gate), "gate"),
   titled("Pointed out by the guard", notes, md`${within(5000, notes, "remark")}\n`),
   work?.diff && work.diff.changed > 0 && changes(work.diff),

@@ -3,11 +3,12 @@ import type { Proof, Verdict } from "../../ledger/events.ts";
 import { isFresh, type Standing, standingsOf } from "../../ledger/standing.ts";
 import type { Campaign, Rejected } from "../../ledger/state.ts";
 import type { Diff, Span } from "../../workspace/patches.ts";
+import { commandFor } from "../named-contract.ts";
 import { type Liveness, type StatusReport, statusReport } from "../status.ts";
 import type { Account } from "./account.ts";
 import type { CampaignSummary } from "./campaigns.ts";
 import type { Metrics } from "./metrics.ts";
-import { commandFor, type OpenQuestion, questionsOf, type Summary, summaryOf } from "./outcome.ts";
+import { type OpenQuestion, questionsOf, type Summary, summaryOf } from "./outcome.ts";
 import type { Chapter } from "./timeline.ts";
 
 /** Evidence is stale once the tree, or what a checker was shown, is no longer the one that it was made on. */
@@ -69,7 +70,6 @@ function latestProof({ proofs, tree }: Campaign, definition: string): Dated<Proo
 
 function criterionReport(standing: Standing, campaign: Campaign, metrics: Metrics): CriterionReport {
   const { id, claim, status, check, needs, definition, verdict, history } = standing;
-  const { observed } = history;
   return {
     id,
     claim,
@@ -78,13 +78,14 @@ function criterionReport(standing: Standing, campaign: Campaign, metrics: Metric
     needs,
     iterations: metrics.iterationsPerCriterion[id] ?? 0,
     proof: latestProof(campaign, definition),
-    verdict: verdict && {
-      ...verdict,
-      stale: !isFresh(standing, campaign),
-    },
-    observed,
+    verdict: verdict && { ...verdict, stale: !isFresh(standing, campaign) },
+    observed: history.observed,
   };
 }
+
+/** For where not all of them fit. */
+export const unmetFirst = (criteria: CriterionReport[]): CriterionReport[] =>
+  criteria.toSorted((a, b) => Number(a.status === "met") - Number(b.status === "met"));
 
 /** The report without its diffs, which only git has. */
 export function reportOf(account: Account, { name, liveness, contract, campaigns }: Circumstances): Report {

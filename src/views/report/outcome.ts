@@ -1,10 +1,12 @@
 // What a reader wants first: how it ended, what is asked of them, and what to type.
 import type { Question } from "../../ledger/events.ts";
-import { standingsOf } from "../../ledger/standing.ts";
+import { parkedAmong, standingsOf } from "../../ledger/standing.ts";
 import type { State } from "../../ledger/state.ts";
 import { clip, shellWord } from "../../system/text.ts";
-import { type Liveness, outlook } from "../status.ts";
-import { forContract, HEADLINES, SEE_REPORT } from "../words.ts";
+import { commandFor, forContract } from "../named-contract.ts";
+import { outlook, SEE_REPORT } from "../next-steps.ts";
+import type { Liveness } from "../status.ts";
+import { HEADLINES } from "../words.ts";
 import { type Label, REASONS } from "./labels.ts";
 
 export interface Summary {
@@ -21,10 +23,6 @@ export interface OpenQuestion extends Pick<Question, "question" | "by"> {
   /** For a reply in words. */
   command: string;
 }
-
-/** A command of ours, as it reaches the loop of a contract that the user named. */
-export const commandFor = (words: string, contract: string | undefined): string =>
-  forContract(`\`proofloop ${words}\``, contract).slice(1, -1);
 
 export function summaryOf(state: State, liveness: Liveness, contract: string | undefined): Summary {
   const [now, advice] = outlook(state, liveness);
@@ -54,13 +52,12 @@ export function summaryOf(state: State, liveness: Liveness, contract: string | u
 }
 
 export const questionsOf = (state: State, contract: string | undefined): OpenQuestion[] =>
-  standingsOf(state).flatMap(({ id, history: { parked } }) => {
-    if (!parked) return [];
-    const answer = (reply: string): string => `${commandFor("answer", contract)} ${shellWord(id)} ${reply}`;
-    const options = parked.options.map((text, index) => {
+  parkedAmong(standingsOf(state)).map(({ criterion, question, by, options: offered }) => {
+    const answer = (reply: string): string => `${commandFor("answer", contract)} ${shellWord(criterion)} ${reply}`;
+    const options = offered.map((text, index) => {
       const number = String(index + 1);
       // `answer` takes a number for itself where it is one of the options.
-      return { text, command: answer(parked.options.includes(number) ? shellWord(text) : number) };
+      return { text, command: answer(offered.includes(number) ? shellWord(text) : number) };
     });
-    return [{ criterion: id, question: parked.question, by: parked.by, options, command: answer('"your reply"') }];
+    return { criterion, question, by, options, command: answer('"your reply"') };
   });

@@ -1,9 +1,9 @@
 // The sentences that the HTML and the Markdown share.
 import type { Finding } from "../../ledger/events.ts";
 import { formatDuration } from "../../system/duration.ts";
-import { counted, oneLine } from "../../system/text.ts";
+import { counted, grouped, oneLine } from "../../system/text.ts";
 import type { Diff, FileDiff } from "../../workspace/patches.ts";
-import { shortHash } from "../words.ts";
+import { shortHash, statusCounts } from "../words.ts";
 import { callsWithout, costWords, figureWords, unitFor } from "./cost.ts";
 import type { Label } from "./labels.ts";
 import type { Health } from "./metrics.ts";
@@ -43,28 +43,27 @@ export function keyFigures(report: Report): KeyFigure[] {
   const { criteria, iterations, budget, spent, metrics } = report;
   if (!budget) return [];
   const { check, guard, checker } = metrics.defectsCaught;
-  const byStatus = Map.groupBy(criteria, ({ status }) => status);
-  const met = byStatus.get("met")?.length ?? 0;
-  const rest = [...byStatus].flatMap(([status, { length }]) => (status === "met" ? [] : `${length} ${status}`));
+  const unmet = criteria.filter(({ status }) => status !== "met");
+  const met = criteria.length - unmet.length;
   return [
     {
       name: "Criteria met",
       value: `${met}`,
       of: `${criteria.length}`,
       share: met / Math.max(1, criteria.length),
-      notes: rest.length > 0 ? [rest.join(", ")] : ["none left open"],
+      notes: [statusCounts(unmet) || "none left open"],
     },
     costFigure(report),
     {
       name: "Iterations",
-      value: figureWords(iterations, "tokens"),
-      of: figureWords(budget.iterations, "tokens"),
+      value: grouped(iterations),
+      of: grouped(budget.iterations),
       share: iterations / budget.iterations,
       notes: [`in ${formatDuration(spent.ms)} of ${formatDuration(budget.time)}`],
     },
     {
       name: "Defects caught",
-      value: figureWords(check + guard + checker, "tokens"),
+      value: grouped(check + guard + checker),
       notes: [`${check} by a check`, `${guard} by the guard`, `${checker} by the checker`],
     },
   ];

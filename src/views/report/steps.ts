@@ -2,9 +2,9 @@
 import type { EventType, Finding, LedgerEvent, Verdict } from "../../ledger/events.ts";
 import type { State } from "../../ledger/state.ts";
 import { formatDuration } from "../../system/duration.ts";
-import { clip, counted, oneLine } from "../../system/text.ts";
+import { clip, oneLine } from "../../system/text.ts";
 import { describeEvent, newsIn, saidIn } from "../event-lines.ts";
-import { HEADLINES, proofWords } from "../words.ts";
+import { changeWords, HEADLINES, proofWords } from "../words.ts";
 import { costOfCall, priceWords } from "./cost.ts";
 import { REASONS, type Tone, VERDICTS } from "./labels.ts";
 
@@ -79,11 +79,7 @@ const RULES: Rules = {
       routine: true,
     });
   },
-  attempt(event) {
-    const { changed, files } = event;
-    const text = changed ? `${counted(changed, "file")}: ${oneLine(files.join(", "), 300)}` : "nothing";
-    return step("changed", "plain", text, { said: saidIn(event) });
-  },
+  attempt: (event) => step("changed", "plain", changeWords(event, 300), { said: saidIn(event) }),
   proof: (proof) =>
     step(
       proof.gate === undefined ? "check" : "gate",

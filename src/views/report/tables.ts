@@ -1,4 +1,6 @@
 // The metrics as rows of words, for the HTML and the Markdown alike.
+
+import { grouped } from "../../system/text.ts";
 import { costWords } from "./cost.ts";
 import { outcomeLabel } from "./labels.ts";
 import { type Metrics, type Spend, totalOf } from "./metrics.ts";
@@ -43,7 +45,7 @@ function counts(title: string, heads: string[], figures: Record<string, number>,
           .toSorted(([, a], [, b]) => b - a)
           .slice(0, limit)
       : all;
-  const rows = shown.map(([name, count]) => [name, count.toLocaleString("en-US")]);
+  const rows = shown.map(([name, count]) => [name, grouped(count)]);
   return { title, heads, rows, words: 1, leftOut: all.length - rows.length };
 }
 

@@ -3,6 +3,7 @@ import type { LedgerEvent } from "../../ledger/events.ts";
 import type { Campaign, State } from "../../ledger/state.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Diff, Span } from "../../workspace/patches.ts";
+import { setAsideWords } from "../words.ts";
 import type { IterationFigures } from "./metrics.ts";
 import { type Step, stepOf } from "./steps.ts";
 
@@ -86,10 +87,7 @@ export class Timeline {
     if ((event.type === "attempt" || event.type === "amended") && open && open.tree !== event.tree)
       chapter.span = { from: open.tree, to: event.tree };
     else if (event.type === "set-aside")
-      Object.assign(chapter, {
-        keptAs: event.ref,
-        gist: oneLine(`${event.cause === "violation" ? "Violation: " : ""}${event.summary}`),
-      });
+      Object.assign(chapter, { keptAs: event.ref, gist: oneLine(setAsideWords(event)) });
     else if (event.type === "parked") chapter.gist ||= oneLine(event.question);
     else if (event.type === "kept" && crew && event.ref.includes(`/iteration-${open?.iteration}-lane-`))
       Object.assign(chapter, { keptAs: event.ref, span: { from: crew.tree, to: event.ref } });

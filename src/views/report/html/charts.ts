@@ -1,6 +1,7 @@
 // The charts of failing tests and of spend.
+
+import { dollars } from "../../../system/text.ts";
 import { type Html, html } from "../../markup.ts";
-import { dollars } from "../../words.ts";
 import { type Cost, callsWithout, costWords, plus, priceWords, unitFor } from "../cost.ts";
 import { type Health, type IterationFigures, type Metrics, type Spend, totalOf } from "../metrics.ts";
 import { failingWords } from "../phrases.ts";

@@ -5,6 +5,7 @@ import { type Html, html } from "../../markup.ts";
 import { proofWords } from "../../words.ts";
 import { STATUSES, type Tone, VERDICTS } from "../labels.ts";
 import type { CriterionReport, Dated, GateReport, Report } from "../model.ts";
+import { unmetFirst } from "../model.ts";
 import { gateLabel, STALE_VERDICT, treeWords } from "../phrases.ts";
 import { outputOf, reasoningOf } from "../steps.ts";
 import { badge, type Content, leftOut, output, prose, reasoning, section, sign } from "./parts.ts";
@@ -68,12 +69,11 @@ const remarksOf = (remarks: string[]): Html => html`<aside class="remarks" aria-
 <ul>${remarks.map((remark) => html`<li>${prose(oneLine(remark, 2000))}</li>`)}</ul></aside>`;
 
 export function criteriaSection({ criteria, gates, remarks }: Report): Html {
-  const unmetFirst = criteria.toSorted((a, b) => Number(a.status === "met") - Number(b.status === "met"));
   return section(
     "criteria",
     "Criteria and evidence",
     remarks.length > 0 && remarksOf(remarks),
-    (criteria.length > CRITERIA_SHOWN ? unmetFirst.slice(0, CRITERIA_SHOWN) : criteria).map(criterion),
+    (criteria.length > CRITERIA_SHOWN ? unmetFirst(criteria).slice(0, CRITERIA_SHOWN) : criteria).map(criterion),
     leftOut(criteria.length - CRITERIA_SHOWN, "more criterion", "more criteria"),
     gates.slice(0, CRITERIA_SHOWN).map(gate),
     leftOut(gates.length - CRITERIA_SHOWN, "more gate"),

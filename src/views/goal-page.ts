@@ -1,12 +1,9 @@
-import { join } from "node:path";
-import type { LedgerEvent } from "../ledger/events.ts";
 import { type Standing, standingsOf } from "../ledger/standing.ts";
 import type { State } from "../ledger/state.ts";
-import { writeWhole } from "../system/files.ts";
 import { fenced, oneLine, plain } from "../system/text.ts";
-import { describeEvent } from "./event-lines.ts";
 import { inline } from "./markdown-text.ts";
-import { type Liveness, outlook } from "./status.ts";
+import { outlook } from "./next-steps.ts";
+import type { Liveness } from "./status.ts";
 import { proofWords, shortHash, spendingWords } from "./words.ts";
 
 function criterionSection({ id, status, claim, check, proof, verdict, history }: Standing): string {
@@ -52,23 +49,4 @@ export function goalPage(state: State, liveness: Liveness): string {
     ...standingsOf(state).map(criterionSection),
   ];
   return `${sections.join("\n\n")}\n${notes}`;
-}
-
-/** Writes a Markdown entry for each iteration, as its events go by. */
-export function iterationWriter(home: string): (event: LedgerEvent, state: State) => void {
-  let lines: string[] = [];
-  let start: LedgerEvent<"iteration-started"> | undefined;
-  return (event, state) => {
-    if (event.type === "iteration-started") [start, lines] = [event, []];
-    else if (start) lines.push(describeEvent(event, state) ?? "");
-    if (event.type !== "iteration-ended" || !start) return;
-    const parts = [
-      `# Iteration ${event.iteration}: ${inline(event.criterion)}`,
-      `Outcome: ${event.outcome}. From ${start.at} to ${event.at}.`,
-      fenced(lines.filter(Boolean).join("\n")),
-      ...(event.summary ? [fenced(plain(event.summary))] : []),
-    ];
-    writeWhole(join(home, "iterations", `${start.at.replaceAll(":", "-")}.md`), `${parts.join("\n\n")}\n`);
-    start = undefined;
-  };
 }

@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { writeWhole } from "../src/system/files.ts";
-import { AGENTS, MOMENT, PROJECT } from "./picture/project.ts";
-import { svgOf } from "./picture/svg.ts";
+import { writeWhole } from "../../src/system/files.ts";
+import { AGENTS, MOMENT, PROJECT } from "./project.ts";
+import { svgOf } from "./svg.ts";
 
 const [COLUMNS, ROWS] = [102, 22];
 const PATIENCE_MS = 120_000;

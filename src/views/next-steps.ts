@@ -1,0 +1,83 @@
+// What a person does next, for every view alike.
+
+import type { Ending, Reason } from "../ledger/events.ts";
+import type { Campaign, State } from "../ledger/state.ts";
+import { shellWord } from "../system/text.ts";
+import type { Liveness } from "./status.ts";
+import { HEADLINES, shortHash, waitingWords } from "./words.ts";
+
+export const SEE_REPORT = "See the evidence with `proofloop report`.";
+export const GO_ON = "Go on with `proofloop run`.";
+const RESUME = "Go on with `proofloop resume`, then `proofloop run`.";
+export const SEE_TO_THAT = "See to that, then `proofloop run`.";
+
+function replyStep({ terms, histories }: Campaign): string | undefined {
+  const [first, second] = terms.criteria.filter(({ id }) => histories.get(id)?.parked);
+  if (!first || second) return first && "Reply with `proofloop answer`, which lists the questions.";
+  const byNumber = histories.get(first.id)?.parked?.options.length ? ", or with an option's number" : "";
+  return `Reply with \`proofloop answer ${shellWord(first.id)} "your reply"\`${byNumber}.`;
+}
+
+/** What a person does next. */
+export function nextStep(
+  { reason, detail }: Ending,
+  campaign: Campaign | undefined,
+  branch: string | undefined,
+): string {
+  const { landed, baseline } = campaign ?? {};
+  const review =
+    landed &&
+    baseline &&
+    branch &&
+    `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then merge it.`;
+  const reply = campaign && replyStep(campaign);
+  const steps: Record<Reason, string> = {
+    "goal-met": review || SEE_REPORT,
+    "nothing-to-do": SEE_REPORT,
+    budget: "Raise `budget` in the contract and `proofloop run`, or start again with `proofloop run --fresh`.",
+    stalled: `${SEE_REPORT} Give a hint with \`proofloop steer "your words"\`, then \`proofloop run\`.`,
+    "needs-human": reply || SEE_TO_THAT,
+    // A signal or a check leaves no stop to lift.
+    stopped: /^The (?:run received|check) /.test(detail) ? GO_ON : RESUME,
+  };
+  const last = campaign?.rejected.at(-1);
+  const acceptable = last && last.iteration === campaign?.iterations && last.to !== last.from && !campaign.met;
+  return [
+    steps[reason],
+    reply && reason !== "needs-human" && `A question is open too. ${reply}`,
+    acceptable && "The last attempt was set aside: `proofloop attempt` shows it, and `proofloop accept` takes it.",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** How things stand, in a sentence, and what comes next. */
+export function outlook(
+  { ending, campaign, run, workspace, waiting, refusal }: State,
+  { running, stopRequest }: Liveness,
+): [now: string, next: string] {
+  if (running && run?.suspended)
+    return ["Suspended, with its agents.", "Go on with `fg` in the terminal where it was started."];
+  if (running)
+    return [
+      stopRequest ? "Stopping." : waiting ? `Waiting ${waitingWords(waiting, Date.now())}.` : "Running.",
+      "Follow it with `proofloop status --watch`, or end it with `proofloop stop`.",
+    ];
+  if (stopRequest) return [`stopped: ${HEADLINES.stopped}\n${stopRequest}`, RESUME];
+  if (ending)
+    return [
+      `${ending.reason}: ${HEADLINES[ending.reason]}\n${ending.detail}`,
+      ending.reason === "stopped" ? GO_ON : nextStep(ending, campaign, workspace?.branch),
+    ];
+  if (refusal) return [`The last run was refused. ${refusal}`, SEE_TO_THAT];
+  if (!run && campaign?.open)
+    return ["An interactive agent has the open iteration.", "Let it finish, or take over with `proofloop run`."];
+  if (run) return ["The last run died before it could end.", "`proofloop run` carries on from there."];
+  return [campaign ? "No run is under way." : "No campaign has started.", "Start with `proofloop run`."];
+}
+
+/** The lines that close an account of a run. */
+export const closingLines = (next: string, hasEvidence: boolean): string[] => [
+  ...(hasEvidence && !next.includes(SEE_REPORT) ? [SEE_REPORT] : []),
+  `Next: ${next}`,
+];
