@@ -13,8 +13,11 @@ export const command: Command = defineCommand({
     const places = await locateLoop(flags.contract);
     const file = ledgerFile(places);
     const created = !existsSync(file);
-    const { events } = new Ledger(places).state;
+    const { state, restorations } = new Ledger(places);
+    const restored = restorations > 0;
     const shown = relative(process.cwd(), file);
-    return report(flags.json, { file, created, events }, created ? `Created ${shown}.` : `${shown} is already there.`);
+    const found = created ? `Created ${shown}.` : `${shown} is already there.`;
+    const text = restored ? `Restored ${shown} from its mirror.` : found;
+    return report(flags.json, { file, created, restored, events: state.events }, text);
   },
 });
