@@ -65,10 +65,13 @@ export function contractForReview(cwd: string, settings: ReviewSettings): Contra
     claim === undefined ? { ...contract, criteria: chosen(contract, criterion) } : fromClaim(cwd, settings);
   const checker = agent === undefined || agent === contract.checker.agent ? contract.checker : { agent };
   const lenses = council === undefined ? undefined : lensesOf(council);
+  const withModel = { ...checker, model: model ?? checker.model };
   return {
     ...contract,
     goal,
-    checker: { ...checker, model: model ?? checker.model },
+    // A checker that the contract does not name is known by being the same object as the maker.
+    maker: checker === contract.maker ? withModel : contract.maker,
+    checker: withModel,
     criteria: criteria.map((own) => ({ ...own, rubric: rubric ?? own.rubric, council: lenses ?? own.council })),
   };
 }

@@ -19,7 +19,11 @@ const ROLES: Role[] = ["maker", "checker"];
 const isInherited = (contract: Contract, role: Role): boolean =>
   role === "checker" && contract.checker === contract.maker;
 
-async function requireAgent(contract: Contract, role: Role, settings: AgentSettings): Promise<Provided<AgentAdapter>> {
+export async function requireAgent(
+  contract: Contract,
+  role: Role,
+  settings: AgentSettings,
+): Promise<Provided<AgentAdapter>> {
   const [provided, directory] = [await providedByName("agents", settings.agent), dirname(contract.file)];
   const key = settings === contract[role] ? role : `${role}.fallback`;
   const flag = settings.args?.find((arg) => provided.member.permissionFlags?.includes(arg.split("=")[0] ?? ""));

@@ -11,6 +11,7 @@ import { placesOf } from "../system/places.ts";
 import { Copy } from "../workspace/copy.ts";
 import { lendDependencies } from "../workspace/lend.ts";
 import { commitOf, defaultFork, forkFrom } from "../workspace/revisions.ts";
+import { requireAgent } from "./agents.ts";
 import { type ApartOptions, runApart, takeAsGiven } from "./apart.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
 import { recordRemarks } from "./guarding.ts";
@@ -123,7 +124,9 @@ export async function review(contract: Contract, subject: Subject, options: Apar
   const places = placesOf(dirname(contract.file), contract.name);
   const source = places.repository && new Git(places.repository.root);
   const [named, base] = [subject.revision, subject.base].map((name) => name && commitOf(source, name));
-  const equipment = await preflight({ ...contract, maker: contract.checker });
+  // No maker is called, so a copy of the checker stands in for it. The checker goes first, so that a refusal names it.
+  await requireAgent(contract, "checker", contract.checker);
+  const equipment = await preflight({ ...contract, maker: { ...contract.checker } });
 
   using copy = new Copy(places, source);
   const commit = named ?? copy.commitUncommitted(source, [places.prefix + basename(contract.file)]);

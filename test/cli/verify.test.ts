@@ -9,6 +9,21 @@ const verify = (loop, ...args) => loop.proofloop("verify", "--json", ...args);
 const FAIL = verdict("fail", [{ severity: "major", summary: "overflows" }]);
 
 describe.concurrent("verify", () => {
+  test("blames the checker for its missing program, and refuses only permissions that it would inherit", async () => {
+    using loop = new Loop();
+    loop.sh(FIX);
+    const outcome = async (agents) => {
+      const settings = { criteria: [criterion("total")], maker: { agent: "command", command: ["true"] }, ...agents };
+      loop.write({ "loop-contract.md": `---\n${JSON.stringify(settings)}\n---\nTotals are right.\n` });
+      const { code, stderr } = await loop.proofloop("verify");
+      return `${code} ${stderr}`;
+    };
+    const flagged = { agent: "codex", command: ["true"], args: ["--sandbox", "read-only"] };
+    expect(await outcome({ checker: { agent: "command", command: ["absent"] } })).toMatch(/^2 .*The checker's program/);
+    expect(await outcome({ checker: flagged })).toStartWith("12 ");
+    expect(await outcome({ maker: flagged })).toMatch(/^2 .*would inherit --sandbox/);
+  });
+
   test("judges staged, unstaged and new files, and leaves every byte as it was", async () => {
     using loop = new Loop({
       files: { ".gitignore": "*.gen\n" },
