@@ -1,6 +1,6 @@
 import { tmpdir } from "node:os";
 import type { Abilities } from "proofloop/sdk";
-import { supervise } from "../system/supervise.ts";
+import { versionOf } from "../system/version.ts";
 import { which } from "../system/which.ts";
 import { provided } from "./registry.ts";
 
@@ -15,27 +15,15 @@ export interface AgentListing {
   abilities: Abilities;
 }
 
+const VERSION = /\d{1,9}\.\d{1,9}[\w.+-]{0,40}/;
 const VERSION_TIME_MS = 30_000;
-
-async function versionOf(path: string): Promise<string | null> {
-  let version: string | undefined;
-  const { code } = await supervise({
-    command: [path, "--version"],
-    // Some agents read a project's settings even for this.
-    cwd: tmpdir(),
-    timeoutMs: VERSION_TIME_MS,
-    onLine(line, stream) {
-      if (stream === "stdout") version ??= line.match(/\d{1,9}\.\d{1,9}[\w.+-]{0,40}/)?.[0];
-    },
-  });
-  return (code === 0 && version) || null;
-}
 
 /** Every adapter, and whether its program is on PATH. */
 export async function installedAgents(): Promise<AgentListing[]> {
   const listings = (await provided("agents")).map(async ({ member: { name, program, abilities = {} }, plugin }) => {
     const path = (program && which(program, process.cwd())) || null;
-    const version = path && (await versionOf(path));
+    // Some agents read a project's settings even for this.
+    const version = path && ((await versionOf(path, VERSION, { cwd: tmpdir(), timeoutMs: VERSION_TIME_MS })) ?? null);
     return {
       name,
       plugin: plugin.name,

@@ -1,3 +1,4 @@
+import { withoutCredentials } from "../system/addresses.ts";
 import type { Inventory, Item, Server } from "./inventory.ts";
 
 const HIDDEN = "[redacted]";
@@ -11,10 +12,11 @@ const looksRandom = (word: string): boolean =>
 
 function hideUrl(word: string): string {
   const start = word.indexOf("://") + 3;
-  const [address = ""] = word.slice(start).split(/[?#;\s]/, 1);
+  const [address = ""] = word.split(/[;\s]/, 1);
   // A password may hold the very characters that end an address, so a later `@` leaves nothing certain.
-  if (word.lastIndexOf("@") >= start + address.length) return word.slice(0, start) + HIDDEN;
-  const [host, ...path] = address.slice(address.lastIndexOf("@") + 1).split("/");
+  const bare = word.includes("@", address.length) ? undefined : withoutCredentials(address);
+  if (bare === undefined) return word.slice(0, start) + HIDDEN;
+  const [host, ...path] = bare.slice(start).split("/");
   return word.slice(0, start) + [host, ...path.map((part) => (looksRandom(part) ? HIDDEN : part))].join("/");
 }
 

@@ -1,12 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
+import { withoutLogin } from "../system/addresses.ts";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
 import { jsonText, readJson } from "../system/json.ts";
 import { userConfigFolder } from "../system/runtime.ts";
 import { BUILT_IN, type Offer } from "./built-in.ts";
-import { isUrl, type Source, shown, Unavailable, withSource } from "./source.ts";
+import { isUrl, type Source, Unavailable, withSource } from "./source.ts";
 
 const Catalogue = v.object({
   source: v.string(),
@@ -33,7 +34,7 @@ const listing = ({ skills }: Source): Catalogue["skills"] => skills.map(({ path:
 
 /** Returns the files of the source that cannot be used. */
 export function addCatalogue(source: string): string[] {
-  if (shown(source) !== source)
+  if (withoutLogin(source) !== source)
     throw new Refusal("A catalogue's URL is stored, so it may hold no login.", "Use a git credential helper.");
   return withSource(source, (found) => {
     if (found.skills.length === 0) throw new Refusal(`${source} has no usable SKILL.md.`, found.skipped.join("\n"));
@@ -45,7 +46,7 @@ export function addCatalogue(source: string): string[] {
 export function removeCatalogue(source: string): void {
   const all = ownCatalogues();
   if (!all.some((other) => other.source === source))
-    throw new Refusal(`${shown(source)} is none of your catalogues.`, "See `proofloop skills catalogue`.");
+    throw new Refusal(`${withoutLogin(source)} is none of your catalogues.`, "See `proofloop skills catalogue`.");
   save(all.filter((other) => other.source !== source));
 }
 

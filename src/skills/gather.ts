@@ -1,10 +1,11 @@
 import { join } from "node:path";
+import { withoutLogin } from "../system/addresses.ts";
 import { Refusal } from "../system/errors.ts";
 import { didYouMean } from "../system/suggest.ts";
 import { BUILT_IN } from "./built-in.ts";
 import { firstOfEachName, readOffers } from "./catalogues.ts";
 import { filesOf, type SkillFile } from "./content.ts";
-import { addressOf, type Source, shown, withSource } from "./source.ts";
+import { addressOf, type Source, withSource } from "./source.ts";
 
 export interface Gathered {
   name: string;
@@ -29,7 +30,7 @@ function gatherFrom(address: string, pick: (source: Source) => Source["skills"])
   return withSource(address, (source) =>
     pick(source).map(({ name, path }) => ({
       name,
-      source: shown(address),
+      source: withoutLogin(address),
       commit: source.commit,
       files: filesOf(join(source.folder, path), ".git"),
     })),

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { globSync } from "tinyglobby";
+import { withoutLogin } from "../system/addresses.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
 import { discardFolder, temporaryFolder } from "../system/paths.ts";
@@ -28,9 +29,6 @@ export function addressOf(typed: string): string {
   return resolve(basename(typed) === SKILL_FILE ? dirname(typed) : typed);
 }
 
-/** An address without the user name and token that it may carry. */
-export const shown = (address: string): string => address.replace(/^((?!ssh:)[a-z]+:\/\/)[^/]*@/i, "$1");
-
 function scan(folder: string, commit: string | null, ownName: string): Source {
   const source: Source = { folder, commit, skills: [], skipped: [] };
   const ignore = ["**/.git/**", "**/node_modules/**"];
@@ -53,7 +51,9 @@ function scan(folder: string, commit: string | null, ownName: string): Source {
 /** Reads a folder as it is, and a repository at its last commit. `use` must not keep the folder. */
 export function withSource<T>(address: string, use: (source: Source) => T): T {
   const unavailable = (cause: string): Unavailable =>
-    new Unavailable(`${shown(address)} is unavailable: ${oneLine(cause.replaceAll(address, shown(address)))}`);
+    new Unavailable(
+      `${withoutLogin(address)} is unavailable: ${oneLine(cause.replaceAll(address, withoutLogin(address)))}`,
+    );
   const ownName = basename(address, ".git");
   if (!isUrl(address)) {
     if (!statSync(address, { throwIfNoEntry: false })?.isDirectory()) throw unavailable("there is no such folder.");

@@ -1,13 +1,13 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { hidePasswords } from "./addresses.ts";
 import { readText } from "./files.ts";
 import type { Env } from "./runtime.ts";
 
 export type Redact = (text: string) => string;
 
 const SECRET_NAME = /secret|token|passw|passphrase|credential|private|(?:^|_)(?:(?:api)?key|pass|auth|dsn|pat)(?:_|$)/i;
-const URL_PASSWORD = /(:\/\/[^\s/:@]{0,200}:)[^\s/@]{1,500}@/g;
 
 export const isEnvFile = (name: string): boolean =>
   /^\.env(?:\..+)?$|\.env$/.test(name) && !/\.(?:example|sample|template|dist)\b/.test(name);
@@ -33,8 +33,5 @@ export function secretsOf(folder: string, env: Env = process.env): string[] {
 /** Hides those secrets, and passwords in URLs. */
 export function redactorFor(folder: string, env: Env = process.env): Redact {
   const longestFirst = secretsOf(folder, env).sort((a, b) => b.length - a.length);
-  return (text) =>
-    longestFirst
-      .reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text)
-      .replace(URL_PASSWORD, "$1[redacted]@");
+  return (text) => hidePasswords(longestFirst.reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text));
 }

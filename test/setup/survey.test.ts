@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import path from "node:path";
 import fc from "fast-check";
 import { productionSigns } from "../../src/discover/survey/production.ts";
-import { withoutCredentials } from "../../src/discover/survey/remote-url.ts";
+import { withoutCredentials } from "../../src/system/addresses.ts";
 import { Project, writeFiles } from "../support/project.ts";
 
 const survey = async (project, options = {}) => (await project.start(["discover", "--json"], options).done).json;
@@ -112,7 +112,12 @@ test("no credential survives in a remote's address", () => {
   const noise = fc.string({ unit: fc.constantFrom(..."a:/@?#% ") });
   const forms = fc.constantFrom("https://u:$@h/r", "https://$@h/r", "$@h:r", "https://h/r?t=$", "ext::run $");
   fc.assert(
-    fc.property(forms, noise, noise, (form, a, b) => !withoutCredentials(form.replace("$", `${a}Z${b}`)).includes("Z")),
+    fc.property(
+      forms,
+      noise,
+      noise,
+      (form, a, b) => !withoutCredentials(form.replace("$", `${a}Z${b}`))?.includes("Z"),
+    ),
     { seed: 1, numRuns: 2000 },
   );
 });

@@ -1,12 +1,12 @@
 // What git knows of a project. No program that its configuration names is started.
 
 import { relative, resolve } from "node:path";
+import { withoutCredentials } from "../../system/addresses.ts";
 import { withSlashes } from "../../system/files.ts";
 import { Git } from "../../system/git.ts";
 import { settingsEnv } from "../../system/git-settings.ts";
 import type { Repository } from "../../system/places.ts";
 import type { Env } from "../../system/runtime.ts";
-import { withoutCredentials } from "./remote-url.ts";
 
 export interface RepositoryFacts {
   branch: string | null;
@@ -44,7 +44,7 @@ function withoutFilters(settings: Settings): Env {
 function remoteOf(settings: Settings): RepositoryFacts["remote"] {
   const names = [...settings.keys()].flatMap((key) => key.match(/^remote\.(.+)\.url$/)?.[1] ?? []);
   const name = names.includes("origin") ? "origin" : names[0];
-  return name ? { name, url: withoutCredentials(settings.get(`remote.${name}.url`) ?? "") } : null;
+  return name ? { name, url: withoutCredentials(settings.get(`remote.${name}.url`) ?? "") ?? "(hidden)" } : null;
 }
 
 function defaultBranchOf(git: Git, remote = "origin"): string | undefined {

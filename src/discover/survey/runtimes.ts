@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isBelow } from "../../system/paths.ts";
-import { supervise } from "../../system/supervise.ts";
+import { versionOf } from "../../system/version.ts";
 import { which } from "../../system/which.ts";
 import { virtualenvOf } from "./dependencies.ts";
 import type { Shortfall } from "./shortfall.ts";
@@ -43,19 +43,10 @@ function pinOf(site: Site, { files, tools }: Runtime): { file: string; version: 
 }
 
 /** The version of a program of the machine's. One that lies in the project is the project's code, and is not run. */
-async function versionOf(program: string, project: string): Promise<string | undefined> {
+async function runningVersion(program: string, project: string): Promise<string | undefined> {
   const isOwn = [program, realpathSync.native(program)].some((path) => isBelow(project, path));
   if (isOwn || SHIM.test(program)) return undefined;
-  let version: string | undefined;
-  await supervise({
-    command: [program, "--version"],
-    cwd: dirname(program),
-    timeoutMs: 5000,
-    onLine(line) {
-      version ??= line.match(VERSION)?.[0];
-    },
-  });
-  return version;
+  return versionOf(program, VERSION, { cwd: dirname(program), timeoutMs: 5000 });
 }
 
 async function shortfallOf(site: Site, top: string, runtime: Runtime): Promise<Shortfall[]> {
@@ -71,7 +62,7 @@ async function shortfallOf(site: Site, top: string, runtime: Runtime): Promise<S
   if (!virtualenv && !program) return lacks(`${runtime.program} is not on PATH`);
   const running = virtualenv
     ? site.text(`${virtualenv}/pyvenv.cfg`)?.match(/^version(?:_info)? ?= ?([\d.]{1,20})/m)?.[1]
-    : program && (await versionOf(program, resolve(site.root, top)));
+    : program && (await runningVersion(program, resolve(site.root, top)));
   if (!running || `${running}.`.startsWith(`${pin.version}.`)) return [];
   return lacks(`${virtualenv || "PATH"} has ${running}`);
 }

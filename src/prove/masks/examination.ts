@@ -6,13 +6,13 @@ import { isKnown } from "./state.ts";
 
 const LARGEST_FILE = 1_000_000;
 
-/** The steps for the survey, and again for all other trials together. */
+/** The steps for the survey, and again for all other walks together. */
 const MOST_STEPS = 60_000;
 
 /** Ends an analysis that has used up its steps. */
 export class TooLarge extends Error {}
 
-/** What all trials of one check share. */
+/** What all walks of one check share. */
 export class Examination {
   readonly cwd: string;
   readonly env: Env;
@@ -47,16 +47,16 @@ export class Examination {
 
   /** Undefined for a file that is absent, unreadable or too large. The check itself will say so if it matters. */
   read(file: string): string | undefined {
-    return this.once(`read ${file}`, () => attempt(() => readText(file, LARGEST_FILE)));
+    return this.once(`read ${file}`, () => ifPossible(() => readText(file, LARGEST_FILE)));
   }
 
   kindAt(path: string): "file" | "folder" | undefined {
-    const stats = isKnown(path) ? this.once(`stat ${path}`, () => attempt(() => statSync(path))) : undefined;
+    const stats = isKnown(path) ? this.once(`stat ${path}`, () => ifPossible(() => statSync(path))) : undefined;
     return stats && (stats.isDirectory() ? "folder" : "file");
   }
 }
 
-export function attempt<T>(action: () => T): T | undefined {
+export function ifPossible<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {

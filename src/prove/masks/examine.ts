@@ -4,20 +4,20 @@ import { type CommandSpec, formatCommand } from "../../system/command.ts";
 import { withSlashes } from "../../system/files.ts";
 import type { Env } from "../../system/runtime.ts";
 import { Examination, TooLarge } from "./examination.ts";
-import { type Fate, fateOf, walk } from "./fate.ts";
+import { endsOf, type Fate, fateOf } from "./fate.ts";
 import type { Analysis, Resolution } from "./findings.ts";
 import { isQuiet } from "./habits.ts";
 import { whyIdle } from "./idle.ts";
 import { MOST_FINDINGS, Notes } from "./notes.ts";
 import { explain } from "./repairs.ts";
 import type { State } from "./state.ts";
-import { type Sighting, Trial } from "./trial.ts";
+import { type Sighting, Walk } from "./walk.ts";
 
 type Habits = Pick<Analysis, "retries" | "quiet">;
 
 const passes = ({ status, world }: State): boolean => status === 0 && !world.doubt;
 
-function resolutionOf(command: CommandSpec, { sightings, drivers, shared }: Trial): Resolution {
+function resolutionOf(command: CommandSpec, { sightings, drivers, shared }: Walk): Resolution {
   const texts = (wanted: Sighting["kind"]): string[] =>
     sightings.filter(({ kind, script }) => kind === wanted && (!script || drivers.has(script))).map(({ text }) => text);
   return {
@@ -39,9 +39,9 @@ function judgeOthers(fates: Fate[], canFail: boolean, notes: Notes): void {
 }
 
 /** `exitsRed` says whether some branch of the check ends red of its own accord. */
-function judge(command: CommandSpec, survey: Trial, exitsRed: boolean, notes: Notes, habits: Habits): void {
-  const green = new Trial(survey.shared);
-  const usual = walk(command, green);
+function judge(command: CommandSpec, survey: Walk, exitsRed: boolean, notes: Notes, habits: Habits): void {
+  const green = new Walk(survey.shared);
+  const usual = endsOf(command, green);
   if (isQuiet(green, resolutionOf(command, survey).commands)) habits.quiet = true;
   for (const { at, what } of green.unseen) notes.note(at, what);
   const suspects = [...new Map([...survey.suspects, ...green.suspects]).values()];
@@ -72,7 +72,7 @@ function judge(command: CommandSpec, survey: Trial, exitsRed: boolean, notes: No
 }
 
 export function examine(command: CommandSpec, cwd: string, env: Env): Analysis {
-  const [survey, notes] = [new Trial(new Examination(cwd, env), { survey: true }), new Notes(cwd)];
+  const [survey, notes] = [new Walk(new Examination(cwd, env), { survey: true }), new Notes(cwd)];
   const bounded = <T>(work: () => T): T | undefined => {
     survey.shared.renewSteps();
     try {
@@ -83,7 +83,7 @@ export function examine(command: CommandSpec, cwd: string, env: Env): Analysis {
       return undefined;
     }
   };
-  const neverRed = bounded(() => walk(command, survey).every(passes) && !survey.partial);
+  const neverRed = bounded(() => endsOf(command, survey).every(passes) && !survey.partial);
   const habits: Habits = {};
   bounded(() => judge(command, survey, !neverRed, notes, habits));
   return {

@@ -4,14 +4,14 @@ import { runProgram } from "./programs.ts";
 import type { Scope } from "./scope.ts";
 import { interpret } from "./shell/interpret.ts";
 import { type Failure, initialState, type State } from "./state.ts";
-import { type Suspect, Trial } from "./trial.ts";
+import { type Suspect, Walk } from "./walk.ts";
 
-export function walk(command: CommandSpec, trial: Trial): State[] {
+export function endsOf(command: CommandSpec, walk: Walk): State[] {
   const at = { source: { text: "", line: 1 }, pos: 0 };
-  const scope: Scope = { node: interpret, program: runProgram, trial, at, scripts: [], depth: 0, round: "" };
+  const scope: Scope = { node: interpret, program: runProgram, walk, at, scripts: [], depth: 0, round: "" };
   return runProgram(
     typeof command === "string" ? ["sh", "-c", command] : command,
-    initialState(trial.shared.cwd),
+    initialState(walk.shared.cwd),
     scope,
   );
 }
@@ -28,12 +28,12 @@ export interface Fate {
   retried: boolean;
 }
 
-export function fateOf(command: CommandSpec, suspect: Suspect, green: Trial): Fate {
-  const trial = new Trial(green.shared, { failing: suspect, usual: green.ran });
-  const ends = walk(command, trial).filter(({ world }) => world.failure);
+export function fateOf(command: CommandSpec, suspect: Suspect, green: Walk): Fate {
+  const walk = new Walk(green.shared, { failing: suspect, usual: green.ran });
+  const ends = endsOf(command, walk).filter(({ world }) => world.failure);
   const passing = ends.filter(({ status }) => status === 0).map(({ world }) => world);
-  const noticed = passing.length < ends.length || passing.some(({ doubt }) => doubt) || trial.partial;
+  const noticed = passing.length < ends.length || passing.some(({ doubt }) => doubt) || walk.partial;
   const certain = passing.find(({ doubt, guesses }) => !doubt && (guesses === 0 || !noticed));
-  const retried = (trial.starts.get(suspect.tool) ?? 0) > (green.starts.get(suspect.tool) ?? 0);
+  const retried = (walk.starts.get(suspect.tool) ?? 0) > (green.starts.get(suspect.tool) ?? 0);
   return { suspect, lost: (certain ?? passing[0])?.failure, sure: certain !== undefined, noticed, retried };
 }

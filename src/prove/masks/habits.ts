@@ -2,7 +2,7 @@
 import type { Scope } from "./scope.ts";
 import { isKnown, type State } from "./state.ts";
 import type { Purpose } from "./tools.ts";
-import type { Trial } from "./trial.ts";
+import type { Walk } from "./walk.ts";
 
 /** Task runners and their options that show a task's output only if it fails. */
 const QUIET =
@@ -13,14 +13,14 @@ const isMute = (argv: readonly string[]): boolean =>
   /^(?::|true|echo|printf|rm|mkdir|touch)$/.test(argv[0] ?? "") && (argv[0] === "rm" || argv.every(isKnown));
 
 export function noteHabits(argv: readonly string[], { kind, tool }: Purpose, state: State, scope: Scope): void {
-  const { trial } = scope;
+  const { walk } = scope;
   if (kind === "tester" || kind === "unit") {
-    trial.starts.set(tool, (trial.starts.get(tool) ?? 0) + 1);
+    walk.starts.set(tool, (walk.starts.get(tool) ?? 0) + 1);
     const held = scope.held || state.world.out !== undefined;
-    trial.output = held && trial.output !== "shown" ? "held" : "shown";
-  } else if (trial.output && !isMute(argv)) trial.output = "shown";
+    walk.output = held && walk.output !== "shown" ? "held" : "shown";
+  } else if (walk.output && !isMute(argv)) walk.output = "shown";
 }
 
 /** Whether the run in which nothing fails keeps its runners' output to itself. */
-export const isQuiet = (green: Trial, commands: string[]): boolean =>
+export const isQuiet = (green: Walk, commands: string[]): boolean =>
   green.output === "held" || commands.some((command) => QUIET.test(command));

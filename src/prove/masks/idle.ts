@@ -4,7 +4,7 @@ import { commandText } from "./leaf.ts";
 import { isLauncher } from "./programs.ts";
 import type { Place, Source } from "./state.ts";
 import { isTestName, purposeOf } from "./tools.ts";
-import type { Trial } from "./trial.ts";
+import type { Walk } from "./walk.ts";
 
 function firstTester(node: SyntaxNode, source: Source): { command: string; at: Place } | undefined {
   if (node.type === "Command" && node.name) {
@@ -20,18 +20,18 @@ function firstTester(node: SyntaxNode, source: Source): { command: string; at: P
 }
 
 /** Why a run that reached no suspect is no check at all, if it was plainly meant to be one. */
-export function whyIdle(trial: Trial): Trial["skips"][number] | undefined {
-  for (const source of trial.sources) {
-    const found = firstTester(trial.shared.parse(source.text), source);
-    if (!found || trial.skips.length > 0) continue;
+export function whyIdle(walk: Walk): Walk["skips"][number] | undefined {
+  for (const source of walk.sources) {
+    const found = firstTester(walk.shared.parse(source.text), source);
+    if (!found || walk.skips.length > 0) continue;
     const message = `\`${found.command}\` is never run, and the check exits 0 without it.`;
     return { at: found.at, message, repair: "Remove what skips it, or exit 1 where it cannot run." };
   }
-  const task = trial.acted ? undefined : trial.tasks.find(({ name }) => isTestName(name));
+  const task = walk.acted ? undefined : walk.tasks.find(({ name }) => isTestName(name));
   const empty = task && {
     at: task.at,
     message: `\`${task.name}\` runs nothing that can fail.`,
     repair: "Make it run the tests.",
   };
-  return trial.skips[0] ?? empty;
+  return walk.skips[0] ?? empty;
 }

@@ -1,4 +1,4 @@
-// A program that is not followed further: what it is supposed to do in this trial.
+// A program that is not followed further: what it is supposed to do in this walk.
 import { resolve } from "node:path";
 import { oneLine } from "../../system/text.ts";
 import { which } from "../../system/which.ts";
@@ -8,13 +8,13 @@ import { cannotSee, type Scope, sight, variable } from "./scope.ts";
 import { test } from "./shell/conditions.ts";
 import { decide, isKnown, lose, printed, type State, shown, UNKNOWN, withStatus, withWorld } from "./state.ts";
 import { decisive, forgivingOption, type Purpose, purposeOf } from "./tools.ts";
-import type { Suspect } from "./trial.ts";
+import type { Suspect } from "./walk.ts";
 
 const BUILT_IN = /^(?::|true|false|echo|printf|pwd|test|\[|kill)$/;
 
 /** The file that a shell in this state would start. */
 export function locate(program: string, state: State, scope: Scope): string | undefined {
-  const { shared } = scope.trial;
+  const { shared } = scope.walk;
   const PATH = variable("PATH", state, scope)?.[0];
   if (!isKnown(program)) return undefined;
   const cwd = isKnown(state.cwd) ? state.cwd : shared.cwd;
@@ -28,10 +28,10 @@ export function failed(state: State, { command, at }: Pick<Suspect, "command" | 
 }
 
 /** Whether this runs only because of the supposed failure. */
-function isReaction(argv: readonly string[], state: State, { trial, at }: Scope): boolean {
+function isReaction(argv: readonly string[], state: State, { walk, at }: Scope): boolean {
   const key = `${at.pos} ${argv.join(" ")}`;
-  trial.ran.add(key);
-  return state.world.failure !== undefined && !trial.usual.has(key);
+  walk.ran.add(key);
+  return state.world.failure !== undefined && !walk.usual.has(key);
 }
 
 /** A look at output or files. Unless the failing status got there, either answer is a real one and no guess. */
@@ -39,12 +39,12 @@ const eitherWay = (state: State): State[] =>
   state.world.failure && !state.world.leaked ? [withStatus(state, 0), withStatus(state, 1)] : decide(state, undefined);
 
 function condition([name, ...args]: readonly string[], state: State, scope: Scope): State[] {
-  const { trial, at } = scope;
+  const { walk, at } = scope;
   const operands = name === "[" ? args.slice(0, -1) : args;
   const suspect = { key: `${at.pos} ${args.join(" ")}`, command: commandText([name ?? "", ...args]), at };
-  if (!scope.condition && /^-[efds]$/.test(operands[0] ?? "")) trial.suspect({ ...suspect, kind: "assertion" });
-  if (trial.failing?.key === suspect.key) return [failed(state, suspect)];
-  const answer = trial.survey ? undefined : test(operands, state, scope);
+  if (!scope.condition && /^-[efds]$/.test(operands[0] ?? "")) walk.suspect({ ...suspect, kind: "assertion" });
+  if (walk.failing?.key === suspect.key) return [failed(state, suspect)];
+  const answer = walk.survey ? undefined : test(operands, state, scope);
   return answer === undefined && operands.includes("-s") ? eitherWay(state) : decide(state, answer);
 }
 
@@ -60,12 +60,12 @@ function unsupposed({ kind, tool }: Purpose, reaction: boolean, state: State, sc
 }
 
 export function leaf(argv: readonly string[], start: State, scope: Scope, purpose = purposeOf(argv)): State[] {
-  const [[program = "", ...args], { trial, at }, { kind, tool }] = [argv, scope, purpose];
+  const [[program = "", ...args], { walk, at }, { kind, tool }] = [argv, scope, purpose];
   if (program === "test" || program === "[") return condition(argv, start, scope);
-  trial.acted ||= !/^(?::|true|echo|printf)$/.test(tool);
+  walk.acted ||= !/^(?::|true|echo|printf)$/.test(tool);
   if (tool === "false") return decide(start, false);
   if (!isKnown(program)) cannotSee(scope, `which program \`${commandText(argv)}\` starts`);
-  else if (trial.survey && !BUILT_IN.test(program)) {
+  else if (walk.survey && !BUILT_IN.test(program)) {
     const path = program.includes("/")
       ? isKnown(start.cwd) && resolve(start.cwd, program)
       : locate(program, start, scope);
@@ -76,13 +76,13 @@ export function leaf(argv: readonly string[], start: State, scope: Scope, purpos
   const reaction = isReaction(argv, start, scope);
   const suspect = { key: [start.cwd, tool, ...decisive(args)].join("\n"), command: commandText(argv), at, tool };
   const exposure = start.world.out !== undefined ? 2 : scope.tested || !start.options.has("errexit") ? 1 : 0;
-  if (kind === "tester") for (const script of [...scope.scripts, at.source.script ?? ""]) trial.drivers.add(script);
+  if (kind === "tester") for (const script of [...scope.scripts, at.source.script ?? ""]) walk.drivers.add(script);
   if (kind !== "chore" && kind !== "query" && !(kind === "assertion" && scope.condition))
-    trial.suspect({ ...suspect, exposure, kind: kind === "unit" && scope.condition ? "program" : kind });
+    walk.suspect({ ...suspect, exposure, kind: kind === "unit" && scope.condition ? "program" : kind });
 
   const state = kind === "chore" ? withEffects([tool, ...args], start) : withWorld(start, { wrote: true });
   // A second try with the same tool meets the same fault.
-  if (trial.failing?.key === suspect.key || (reaction && trial.failing?.tool === tool)) {
+  if (walk.failing?.key === suspect.key || (reaction && walk.failing?.tool === tool)) {
     const option = forgivingOption(argv);
     const red = printed(failed(state, suspect), kind === "tester" ? "" : UNKNOWN);
     return [option ? withStatus(lose(red, "flag", option), 0) : red];

@@ -1,6 +1,6 @@
 // Keeps the number of paths through a check small.
 import { type State, withWorld } from "./state.ts";
-import type { Trial } from "./trial.ts";
+import type { Walk } from "./walk.ts";
 
 /** A survey needs to reach each command, not to keep each combination of values. */
 const MOST_PATHS = { survey: 6, supposition: 32 };
@@ -33,21 +33,21 @@ function keyOf(state: State): string {
 }
 
 /** Joins paths that have come to the same state. Where both sides of a guess meet again, it no longer counts. */
-export function joined(states: State[], trial: Trial): State[] {
+export function joined(states: State[], walk: Walk): State[] {
   if (states.length < 2) return states;
   const byKey = new Map<string, State>();
   for (const state of states) {
     const key = keyOf(state);
-    trial.spend(key.length / 2000);
+    walk.spend(key.length / 2000);
     const [a, b] = [byKey.get(key)?.world ?? state.world, state.world];
     const met = byKey.has(key) && a.guesses === b.guesses;
     const guesses = Math.max(0, Math.min(a.guesses, b.guesses) - (met ? 1 : 0));
     byKey.set(key, withWorld(state, { guesses, wrote: a.wrote || b.wrote }));
   }
   const all = [...byKey.values()];
-  const most = trial.survey ? MOST_PATHS.survey : MOST_PATHS.supposition;
+  const most = walk.survey ? MOST_PATHS.survey : MOST_PATHS.supposition;
   if (all.length <= most) return all;
-  trial.partial = true;
+  walk.partial = true;
   const half = (ended: boolean): State[] => all.filter(({ flow }) => !!flow === ended).slice(0, most / 2);
   return [...half(false), ...half(true)];
 }
@@ -56,7 +56,7 @@ export function joined(states: State[], trial: Trial): State[] {
 export function through<T>(
   items: Iterable<T>,
   start: State,
-  trial: Trial,
+  walk: Walk,
   step: (item: T, state: State) => State[],
   goesOn: (state: State) => boolean = ({ flow }) => !flow,
 ): State[] {
@@ -64,10 +64,10 @@ export function through<T>(
   for (const item of items) {
     const next = joined(
       live.flatMap((state) => step(item, state)),
-      trial,
+      walk,
     );
     live = next.filter(goesOn);
-    if (live.length < next.length) ended = joined([...ended, ...next.filter((state) => !goesOn(state))], trial);
+    if (live.length < next.length) ended = joined([...ended, ...next.filter((state) => !goesOn(state))], walk);
     if (live.length === 0) break;
   }
   return [...live, ...ended];
@@ -77,6 +77,6 @@ export function through<T>(
 export const untilFailure = <T>(
   items: Iterable<T>,
   start: State,
-  trial: Trial,
+  walk: Walk,
   step: (item: T, state: State) => State[],
-): State[] => through(items, { ...start, status: 0 }, trial, step, ({ status }) => status === 0);
+): State[] => through(items, { ...start, status: 0 }, walk, step, ({ status }) => status === 0);

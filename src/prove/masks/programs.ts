@@ -24,7 +24,7 @@ export const isLauncher = (program: string): boolean => LAUNCHERS.has(programNam
 
 /** The states in which a program can end, followed through whatever it starts. */
 export function runProgram(argv: readonly string[], state: State, scope: Scope): State[] {
-  scope.trial.spend(1 + argv.length / 50);
+  scope.walk.spend(1 + argv.length / 50);
   const [program = ""] = argv;
   const [name, purpose] = [programName(program), purposeOf(argv)];
   // The project's own `scripts/task` is no more Task than its `scripts/test` is `test`.
@@ -36,7 +36,7 @@ export function runProgram(argv: readonly string[], state: State, scope: Scope):
       : scriptFile(argv, state, scope);
   const ends = (isOwn ? own() : undefined) ?? launcher?.(argv, state, scope) ?? (isOwn ? undefined : own());
   if (!ends) return leaf(argv, state, scope, purpose);
-  const path = launcher && !isOwn && scope.trial.survey ? locate(program, state, scope) : undefined;
+  const path = launcher && !isOwn && scope.walk.survey ? locate(program, state, scope) : undefined;
   if (path) sight(scope, "programs", path);
   return ends;
 }

@@ -1,13 +1,13 @@
 import type { SyntaxNode } from "unbash";
 import { lineOf, type Place, type Source, type State, shown, UNKNOWN } from "./state.ts";
-import type { Sighting, Trial } from "./trial.ts";
+import type { Sighting, Walk } from "./walk.ts";
 
 /** What surrounds the command at hand. */
 export interface Scope {
   /** The two entry points, handed down because shells start programs and programs start shells. */
   node(node: SyntaxNode, state: State, scope: Scope): State[];
   program(argv: readonly string[], state: State, scope: Scope): State[];
-  trial: Trial;
+  walk: Walk;
   at: Place;
   /** Its status is tested, so errexit does not apply. */
   tested?: boolean;
@@ -44,28 +44,28 @@ export const givenText = (text: string, { at }: Scope): Source => ({
 });
 
 /** Adds to the check's resolution. */
-export function sight({ trial, at }: Scope, kind: Sighting["kind"], text: string): void {
-  if (trial.survey) trial.sightings.push({ kind, text: shown(text), script: at.source.script });
+export function sight({ walk, at }: Scope, kind: Sighting["kind"], text: string): void {
+  if (walk.survey) walk.sightings.push({ kind, text: shown(text), script: at.source.script });
 }
 
-export function cannotSee({ trial, at }: Scope, what: string): void {
-  trial.unseen.push({ what: shown(what), at });
+export function cannotSee({ walk, at }: Scope, what: string): void {
+  walk.unseen.push({ what: shown(what), at });
 }
 
-export function skipped({ trial, at }: Scope, message: string, repair: string): void {
-  trial.skips.push({ message, repair, at });
+export function skipped({ walk, at }: Scope, message: string, repair: string): void {
+  walk.skips.push({ message, repair, at });
 }
 
 const SET_BY_THE_SHELL =
   /^(?:RANDOM|SRANDOM|SECONDS|LINENO|PPID|E?UID|HOSTNAME|OSTYPE|MACHTYPE|HOSTTYPE|FUNCNAME|SHELLOPTS|OPTARG|OPTIND|REPLY|EPOCH\w+|BASH\w*|_)$/;
 
 /** A variable's elements, or undefined if it is not set. */
-export function variable(name: string, state: State, { trial }: Scope): readonly string[] | undefined {
+export function variable(name: string, state: State, { walk }: Scope): readonly string[] | undefined {
   const own = state.vars.get(name);
   if (own) return own.length > 0 ? own : undefined;
   if (name === "PWD") return [state.cwd];
   if (name === "$") return [`${UNKNOWN}$`];
   if (SET_BY_THE_SHELL.test(name)) return [UNKNOWN];
-  const inherited = Object.hasOwn(trial.shared.env, name) ? trial.shared.env[name] : undefined;
+  const inherited = Object.hasOwn(walk.shared.env, name) ? walk.shared.env[name] : undefined;
   return inherited === undefined ? undefined : [inherited];
 }

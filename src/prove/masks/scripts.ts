@@ -4,7 +4,7 @@ import { realpathSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import { withSlashes } from "../../system/files.ts";
 import { isBelow } from "../../system/paths.ts";
-import { attempt } from "./examination.ts";
+import { ifPossible } from "./examination.ts";
 import { leaf, locate } from "./leaf.ts";
 import { cannotSee, givenText, type Launcher, type Scope, sight, skipped, within } from "./scope.ts";
 import { readOptions } from "./shell/options.ts";
@@ -20,7 +20,7 @@ const SETTINGS = /(?:^|[/.])(?:activate|env|envrc|nvm\.sh|profile|bashrc|os-rele
 function asShell(program: string, state: State, scope: Scope): State {
   const name = programName(program);
   const path = locate(program, state, scope);
-  const real = path && scope.trial.shared.once(`real ${path}`, () => attempt(() => basename(realpathSync(path))));
+  const real = path && scope.walk.shared.once(`real ${path}`, () => ifPossible(() => basename(realpathSync(path))));
   const posix = withOption(withOption(state, "posix", name !== "bash"), "dash", real === "dash");
   const inherited = real === "dash" ? [] : (state.vars.get("SHELLOPTS")?.[0]?.split(":") ?? []);
   return [...inherited, ...(name === "zsh" || name === "ksh" ? ["lastpipe"] : [])].reduce(
@@ -32,7 +32,7 @@ function asShell(program: string, state: State, scope: Scope): State {
 function runFile(source: Source & { file: string }, state: State, outer: Scope): State[] {
   const { file, text } = source;
   const scope = { ...within(outer, source), scripts: [...outer.scripts, file] };
-  const name = withSlashes(relative(scope.trial.shared.cwd, file));
+  const name = withSlashes(relative(scope.walk.shared.cwd, file));
   sightText(scope, name, text);
   sight(scope, "files", file);
   const before = state.vars.get("BASH_SOURCE");
@@ -43,13 +43,13 @@ function runFile(source: Source & { file: string }, state: State, outer: Scope):
 
 function readScript(path: string, state: State, scope: Scope): (Source & { file: string }) | undefined {
   const file = isKnown(path) && (isKnown(state.cwd) || path.startsWith("/")) ? resolve(state.cwd, path) : undefined;
-  const text = file && scope.trial.shared.read(file);
+  const text = file && scope.walk.shared.read(file);
   return file && text !== undefined ? { text, file, line: 1, script: file } : undefined;
 }
 
 export function sourceFile([path = "", ...args]: readonly string[], state: State, scope: Scope): State[] {
   const source = readScript(path, state, scope);
-  const isOwn = source && isBelow(scope.trial.shared.cwd, source.file);
+  const isOwn = source && isBelow(scope.walk.shared.cwd, source.file);
   if (SETTINGS.test(path) && (!isOwn || path.endsWith("activate"))) return [withStatus(state, 0)];
   if (!source) {
     cannotSee(scope, `the sourced file ${path}`);
@@ -117,7 +117,7 @@ export function shebangOf(text: string): string[] | undefined {
 export const scriptFile: Launcher = ([program = "", ...args], state, scope) => {
   const path = program.includes("/") ? program : locate(program, state, scope);
   if (!path || /(?:^|\/)(?:node_modules|\.?venv)\/|^\/(?:usr|bin|opt)\/(?!src)/.test(path)) return undefined;
-  if (path !== program && !isBelow(scope.trial.shared.cwd, path)) return undefined;
+  if (path !== program && !isBelow(scope.walk.shared.cwd, path)) return undefined;
   const text = readScript(path, state, scope)?.text;
   const launcher = text?.startsWith("#!") ? shebangOf(text) : path.endsWith(".sh") ? ["sh"] : undefined;
   return launcher && shell([...launcher, path, ...args], state, scope);

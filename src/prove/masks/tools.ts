@@ -6,7 +6,7 @@ const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 /** Tools that test, lint or type-check, so that their status is what a check rests on. */
 const TESTERS = words(`tsc tsgo vue-tsc svelte-check tsd attw publint eslint eslint_d oxlint xo standard jshint tslint
   stylelint htmlhint knip jest vitest mocha _mocha ava tap tape uvu jasmine karma qunit borp testcafe wdio
-  pytest py.test unittest doctest nose2 nosetests trial tox nox behave mypy pyright basedpyright pyre pytype flake8
+  pytest py.test unittest doctest nose2 nosetests walk tox nox behave mypy pyright basedpyright pyre pytype flake8
   pylint pyflakes pycodestyle pydocstyle bandit shellcheck bats shellspec shunit2 fishtape hadolint yamllint actionlint
   markdownlint markdownlint-cli2 vale codespell cspell typos lychee ansible-lint tflint kubeconform golangci-lint
   staticcheck gotestsum ginkgo govulncheck rspec rubocop standardrb cucumber brakeman phpunit pest paratest behat

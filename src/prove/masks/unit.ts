@@ -8,21 +8,21 @@ import { isTestName } from "./tools.ts";
  * `name` is its file or its name among the tasks.
  */
 export function unit(name: string, state: State, scope: Scope, body: () => State[]): State[] {
-  const { trial, at } = scope;
+  const { walk, at } = scope;
   const suspect = { key: `unit ${state.cwd}\n${name}`, command: name, at };
-  if (trial.failing?.key === suspect.key) return [failed(state, suspect)];
-  const before = { ...trial.reached };
+  if (walk.failing?.key === suspect.key) return [failed(state, suspect)];
+  const before = { ...walk.reached };
   const ends = body();
-  if (!trial.survey || trial.reached.testers > before.testers) return ends;
+  if (!walk.survey || walk.reached.testers > before.testers) return ends;
   const [fails, named] = [ends.some(({ status }) => status !== 0), isTestName(name) && !scope.condition];
-  if (fails || (named && trial.reached.suspects > before.suspects))
-    trial.suspect({ ...suspect, kind: named ? "unit" : "script" });
+  if (fails || (named && walk.reached.suspects > before.suspects))
+    walk.suspect({ ...suspect, kind: named ? "unit" : "script" });
   return ends;
 }
 
 /** Runs a package script, target or recipe. `defined` is the scope of its definition. */
 export function namedTask(name: string, state: State, scope: Scope, defined: Scope, body: () => State[]): State[] {
-  scope.trial.tasks.push({ name, at: defined.at });
+  scope.walk.tasks.push({ name, at: defined.at });
   return unit(name, state, scope, body);
 }
 

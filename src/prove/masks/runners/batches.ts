@@ -23,7 +23,7 @@ export const runAll: Launcher = ([, ...args], state, scope) => {
     );
   });
   if (names.length === 0) return undefined;
-  return untilFailure(names, state, scope.trial, (name, from) => scope.program(["npm", "run", name], from, scope));
+  return untilFailure(names, state, scope.walk, (name, from) => scope.program(["npm", "run", name], from, scope));
 };
 
 export const concurrently: Launcher = ([, ...args], state, scope) => {
@@ -38,6 +38,6 @@ export const concurrently: Launcher = ([, ...args], state, scope) => {
   const raced = success !== "all" && commands.length > 1 && !args.some((arg) => /^(?:-k|--kill-others)/.test(arg));
   const step = (command: string, from: State): State[] =>
     shell(["sh", "-c", command], from, scope).map((end) => withStatus(end, end.status || from.status));
-  const ends = through(commands, withStatus(state, 0), scope.trial, step);
+  const ends = through(commands, withStatus(state, 0), scope.walk, step);
   return raced && /^(?:first|last)$/.test(success) ? dropping(ends, `\`--success ${success}\``) : ends;
 };

@@ -21,7 +21,7 @@ function runTask(manifest: Manifest, name: string, args: string[], start: State,
   return inProcess(start, outer, (child, scope) => {
     const state = withPackageBins({ ...child, cwd: manifest.folder }, manifest.folder, scope);
     return namedTask(name, state, scope, defined, () =>
-      untilFailure([...dependencies, undefined], state, scope.trial, (needed, from) =>
+      untilFailure([...dependencies, undefined], state, scope.walk, (needed, from) =>
         needed === undefined
           ? runWith(["bash", "-c"], source, from, scope)
           : runTask(manifest, needed, [], from, scope),
@@ -46,7 +46,7 @@ export const deno: Launcher = (argv, state, scope) => {
       Object.keys(manifest.tasks ?? {}).flatMap((each) => (matches(name, each) ? { manifest, each } : [])),
     );
   if (tasks.length > 0)
-    return untilFailure(tasks, state, scope.trial, ({ manifest, each }, from) =>
+    return untilFailure(tasks, state, scope.walk, ({ manifest, each }, from) =>
       runTask(manifest, each, args, from, scope),
     );
   const manifest = packageAt(state.cwd, scope);

@@ -32,7 +32,7 @@ export function runBody(justfile: Justfile, recipe: Recipe, lookUp: LookUp, stat
     return runWith([...launcher, "-c"], { text, file, line: first.line }, state, scope);
   }
   const launcher = stringsIn(justfile.values.get("set shell") ?? "'sh' '-cu'");
-  return untilFailure(lines, state, scope.trial, ({ text, line }, from) => {
+  return untilFailure(lines, state, scope.walk, ({ text, line }, from) => {
     const prefix = /^[@-]*/.exec(text)?.[0] ?? "";
     const ends = runWith(launcher, { text: text.slice(prefix.length), file, line }, from, scope);
     return ignoring(

@@ -65,7 +65,7 @@ function runRecipe(
   };
   return onlyOnce([recipe.name, ...args].join(" "), start, (state) =>
     namedTask(recipe.name, state, scope, atLine(scope, recipe.file, recipe.line), () =>
-      untilFailure([...recipe.before, undefined, ...recipe.after], state, scope.trial, step),
+      untilFailure([...recipe.before, undefined, ...recipe.after], state, scope.walk, step),
     ),
   );
 }
@@ -102,7 +102,7 @@ export const just: Launcher = (argv, start, outer) => {
     skipped(outer, "With `--dry-run`, just runs no recipe.", "Remove the option.");
     return [withStatus(start, 0)];
   }
-  const { shared } = outer.trial;
+  const { shared } = outer.walk;
   const justfile = shared.once(`just ${file}`, () => readJustfile(file, shared));
   for (const each of justfile.files) sight(outer, "files", each);
   for (const [key, value] of justfile.values)
@@ -117,7 +117,7 @@ export const just: Launcher = (argv, start, outer) => {
     ? resolve(start.cwd, folder)
     : resolve(dirname(file), stringsIn(justfile.values.get("set working-directory") ?? "")[0] ?? "");
   return inProcess(start, outer, (child, scope) =>
-    untilFailure(calls, { ...child, cwd }, scope.trial, (call, from) =>
+    untilFailure(calls, { ...child, cwd }, scope.walk, (call, from) =>
       runRecipe(justfile, call, globals(justfile, overrides, scope), from, scope),
     ),
   );

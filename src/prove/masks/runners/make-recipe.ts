@@ -62,10 +62,10 @@ function runLine(build: Build, target: string, line: Line, context: Expansion, s
   const commands = text.split(/(?<!\\)\n/);
   const steps = rules.has(".ONESHELL") ? [prefixOf(text) + commands.map(bare).join("\n")] : commands;
   const state = line.uncertain || unread.length > 0 ? withWorld(start, { guesses: start.world.guesses + 1 }) : start;
-  return untilFailure(substituted, state, scope.trial, (command, from) =>
+  return untilFailure(substituted, state, scope.walk, (command, from) =>
     dropping(run(command, from), "`$(shell …)`"),
   ).flatMap((ready) =>
-    untilFailure(steps, ready, scope.trial, (step, from) =>
+    untilFailure(steps, ready, scope.walk, (step, from) =>
       ignoring(run(bare(step), from), from, ignoredBy(build, target, prefixOf(text) + prefixOf(step)), scope),
     ),
   );
@@ -94,5 +94,5 @@ export function runRecipe(
     (set, name) => withExport(set, name, expand(`$(${name})`, context)),
     start,
   );
-  return untilFailure(lines, state, scope.trial, (line, from) => runLine(build, target, line, context, from, scope));
+  return untilFailure(lines, state, scope.walk, (line, from) => runLine(build, target, line, context, from, scope));
 }

@@ -26,7 +26,7 @@ function ruleFor({ rules }: Makefile, target: string): (Rule & { stem: string })
 
 function update(outerBuild: Build, target: string, start: State, outer: Scope): State[] {
   const [{ makefile }, scope] = [outerBuild, { ...outer, depth: outer.depth + 1 }];
-  scope.trial.spend(1 + (makefile.rules.size + start.options.size) / 100);
+  scope.walk.spend(1 + (makefile.rules.size + start.options.size) / 100);
   if (!isKnown(target)) cannotSee(scope, "a prerequisite that is computed");
   const rule = isKnown(target) ? ruleFor(makefile, target) : undefined;
   if (!rule) return [start];
@@ -34,7 +34,7 @@ function update(outerBuild: Build, target: string, start: State, outer: Scope): 
   const defined = atLine(scope, rule.at.file, rule.at.line);
   const isFile =
     !makefile.rules.get(".PHONY")?.needs.includes(target) && makefile.shared.kindAt(resolve(makefile.cwd, target));
-  if (isFile && rule.needs.length === 0 && !scope.trial.survey && !hasFlag(outerBuild.flags, "B", /^--always-make$/)) {
+  if (isFile && rule.needs.length === 0 && !scope.walk.survey && !hasFlag(outerBuild.flags, "B", /^--always-make$/)) {
     if (rule.recipe.length > 0)
       skipped(
         defined,
@@ -46,7 +46,7 @@ function update(outerBuild: Build, target: string, start: State, outer: Scope): 
   const build = { ...outerBuild, inherited: new Map([...outerBuild.inherited, ...rule.variables]) };
   return onlyOnce(target, start, (state) =>
     namedTask(target, state, scope, defined, () =>
-      untilFailure([...rule.needs, undefined], state, scope.trial, (need, from) =>
+      untilFailure([...rule.needs, undefined], state, scope.walk, (need, from) =>
         need === undefined ? runRecipe(build, target, rule, from, scope) : update(build, need, from, scope),
       ),
     ),
@@ -55,7 +55,7 @@ function update(outerBuild: Build, target: string, start: State, outer: Scope): 
 
 export const make: Launcher = (argv, start, outer) => {
   const given = readArguments(argv.slice(1), VALUED, Infinity);
-  const { shared } = outer.trial;
+  const { shared } = outer.walk;
   const cwd = resolve(start.cwd, ...valuesOf(given, "-C --directory"));
   const named = optionOf(given, "-f --file --makefile");
   const file = (named ? [named] : ["GNUmakefile", "makefile", "Makefile"])
@@ -91,6 +91,6 @@ export const make: Launcher = (argv, start, outer) => {
     const passed = hasFlag(flags, "i", /^--ignore-errors$/) ? [...overrides, ["MAKEFLAGS", "i"]] : [...overrides];
     const state = passed.reduce((set, [name = "", value = ""]) => withExport(set, name, value), { ...child, cwd });
     const build = { makefile, flags, inherited: new Map() };
-    return untilFailure(targets, state, scope.trial, (target, from) => update(build, target, from, scope));
+    return untilFailure(targets, state, scope.walk, (target, from) => update(build, target, from, scope));
   });
 };

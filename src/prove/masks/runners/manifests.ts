@@ -4,7 +4,7 @@ import { findNodeAtLocation, getNodeValue, parseTree } from "jsonc-parser";
 import { globSync } from "tinyglobby";
 import * as v from "valibot";
 import { parse as parseYaml } from "yaml";
-import { attempt } from "../examination.ts";
+import { ifPossible } from "../examination.ts";
 import { type Scope, sight } from "../scope.ts";
 import { isKnown, lineOf } from "../state.ts";
 
@@ -35,7 +35,7 @@ export interface Manifest extends v.InferOutput<typeof Fields> {
   lineOf(section: string, key: string): number;
 }
 
-export function readManifest(file: string, { trial: { shared } }: Scope): Manifest | undefined {
+export function readManifest(file: string, { walk: { shared } }: Scope): Manifest | undefined {
   return shared.once(`manifest ${file}`, () => {
     const text = shared.read(file) ?? "";
     const tree = parseTree(text);
@@ -55,27 +55,27 @@ export function foldersUp(start: string): string[] {
 }
 
 /** The first of `names` in `start` or the nearest folder above it. */
-export const nearest = (names: string[], start: string, { trial }: Scope): string | undefined =>
+export const nearest = (names: string[], start: string, { walk }: Scope): string | undefined =>
   foldersUp(start)
     .flatMap((folder) => names.map((name) => join(folder, name)))
-    .find((file) => trial.shared.kindAt(file) === "file");
+    .find((file) => walk.shared.kindAt(file) === "file");
 
 export function pnpmSettings(
   start: string,
   scope: Scope,
 ): (v.InferOutput<typeof PnpmWorkspace> & { file: string }) | undefined {
-  const [file, { shared }] = [nearest(["pnpm-workspace.yaml"], start, scope), scope.trial];
+  const [file, { shared }] = [nearest(["pnpm-workspace.yaml"], start, scope), scope.walk];
   if (!file) return undefined;
   return shared.once(`pnpm ${file}`, () =>
-    attempt(() => ({ ...v.parse(PnpmWorkspace, parseYaml(shared.read(file) ?? "")), file })),
+    ifPossible(() => ({ ...v.parse(PnpmWorkspace, parseYaml(shared.read(file) ?? "")), file })),
   );
 }
 
 /** The manifests called `name` in the folders that `patterns` name. */
 export function members(root: string, patterns: string[], name: string, scope: Scope): Manifest[] {
   const globs = patterns.map((pattern) => `${pattern.replace(/\/$/, "")}/${name}`);
-  const files = scope.trial.shared.once(`members ${root} ${globs.join()}`, () =>
-    attempt(() => globSync(globs, { cwd: root, ignore: ["**/node_modules/**"] }).sort()),
+  const files = scope.walk.shared.once(`members ${root} ${globs.join()}`, () =>
+    ifPossible(() => globSync(globs, { cwd: root, ignore: ["**/node_modules/**"] }).sort()),
   );
   return (files ?? []).flatMap((file) => readManifest(resolve(root, file), scope) ?? []);
 }

@@ -68,7 +68,7 @@ function inPackages(call: ScriptCall, packages: Manifest[], optional: boolean, s
       `There is no script \`${call.name}\`, and its absence is let pass.`,
       "Add the script, or name one that exists.",
     );
-  return untilFailure(runs, state, scope.trial, (manifest, from) => runScript(call, manifest, from, scope));
+  return untilFailure(runs, state, scope.walk, (manifest, from) => runScript(call, manifest, from, scope));
 }
 
 /** Rewrites Yarn's workspace commands as the options that the others use. */

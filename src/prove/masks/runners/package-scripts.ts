@@ -28,7 +28,7 @@ interface Setting {
 
 function settingIn(file: string, key: string, scope: Scope): Setting | undefined {
   const lines =
-    scope.trial.shared
+    scope.walk.shared
       .read(file)
       ?.split("\n")
       .map((line) => line.trim().replace(/["']/g, "")) ?? [];
@@ -58,7 +58,7 @@ function configured(
   if (pnpm?.scriptShell) return { value: pnpm.scriptShell, scope: atLine(scope, pnpm.file, 1) };
   const project = manager === "yarn" ? [".yarnrc", ".npmrc"] : [".npmrc"];
   const files = project.flatMap((each) => nearest([each], folder, scope) ?? []);
-  for (const file of files) if (isBelow(scope.trial.shared.cwd, file)) sight(scope, "files", file);
+  for (const file of files) if (isBelow(scope.walk.shared.cwd, file)) sight(scope, "files", file);
   const home = join(variable("HOME", state, scope)?.[0] ?? folder, ".npmrc");
   return [...files, home].map((file) => settingIn(file, key, scope)).find(Boolean);
 }
@@ -89,7 +89,7 @@ export function runScript(call: ScriptCall, manifest: Manifest, start: State, ou
 
   const step = (name: string, state: State, scope: Scope): State[] => {
     const body = scripts[name] ?? "";
-    sightText(scope, `${withSlashes(relative(scope.trial.shared.cwd, file))} ${name}`, body);
+    sightText(scope, `${withSlashes(relative(scope.walk.shared.cwd, file))} ${name}`, body);
     const text = [body, ...(name === call.name ? call.args.map(shellWord) : [])].join(" ");
     const usable = !shell || /sh(?:\.exe)?$/.test(shell.value);
     const source = { ...(usable ? definition(name) : shell.scope).at.source, text, expanded: call.args.length > 0 };
@@ -99,7 +99,7 @@ export function runScript(call: ScriptCall, manifest: Manifest, start: State, ou
   return inProcess(start, outer, (child, scope) => {
     const state = withExport(withPackageBins({ ...child, cwd: folder }, folder, scope), "npm_execpath", call.manager);
     return namedTask(call.name, state, scope, definition(call.name), () =>
-      untilFailure(names, state, scope.trial, (name, from) => step(name, from, scope)),
+      untilFailure(names, state, scope.walk, (name, from) => step(name, from, scope)),
     );
   });
 }

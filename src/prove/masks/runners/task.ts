@@ -15,7 +15,7 @@ type Variables = Record<string, unknown>;
 /** Fills in `{{.NAME}}`. Any other template is not known. */
 function filled(text: string, variables: Variables, scope: Scope, depth = 0): string {
   return text.replace(/\{\{([^{}]*)\}\}/g, (_, expression: string) => {
-    scope.trial.spend();
+    scope.walk.spend();
     const name = /^\.(\w+)$/.exec(expression.trim())?.[1] ?? "";
     const value = Object.hasOwn(variables, name) ? variables[name] : undefined;
     if (value === undefined || typeof value === "object" || depth > 5) return UNKNOWN;
@@ -25,7 +25,7 @@ function filled(text: string, variables: Variables, scope: Scope, depth = 0): st
 }
 
 function included(root: Taskfile, name: string, state: State, scope: Scope): [Taskfile, string, State] | undefined {
-  const { shared } = scope.trial;
+  const { shared } = scope.walk;
   for (const [prefix, { taskfile, dir, flatten }] of Object.entries(root.includes)) {
     if (!flatten && name !== prefix && !name.startsWith(`${prefix}:`)) continue;
     const path = resolve(dirname(root.file), taskfile);
@@ -96,7 +96,7 @@ function runTask(taskfile: Taskfile, wanted: string, given: Variables, start: St
       { ...child, cwd: isKnown(folder) ? resolve(child.cwd, folder) : UNKNOWN },
     );
     return namedTask(name, state, scope, defined, () =>
-      untilFailure([...task.deps, ...task.cmds], state, scope.trial, run),
+      untilFailure([...task.deps, ...task.cmds], state, scope.walk, run),
     );
   });
 }
@@ -107,7 +107,7 @@ export const task: Launcher = (argv, start, scope) => {
   if (hasOption(given, "-l --list -a --list-all --version --summary --status")) return undefined;
   const [named, folder] = [optionOf(given, "-t --taskfile"), resolve(start.cwd, optionOf(given, "-d --dir") ?? "")];
   const file = named ? resolve(start.cwd, named) : nearest(TASKFILES, folder, scope);
-  const taskfile = file ? readTaskfile(file, scope.trial.shared) : undefined;
+  const taskfile = file ? readTaskfile(file, scope.walk.shared) : undefined;
   if (!taskfile) return unseenTask(argv, "a Taskfile that is missing or cannot be read", start, scope);
   if (hasOption(given, "-n --dry")) {
     skipped(scope, "With `--dry`, Task runs no command.", "Remove the option.");
@@ -117,7 +117,7 @@ export const task: Launcher = (argv, start, scope) => {
   const cwd = dirname(taskfile.file);
   const variables = { CLI_ARGS: argv.slice(split + 1).join(" "), ROOT_DIR: cwd, ...settings };
   const names = given.operands.filter((operand) => !settingOf(operand));
-  return untilFailure(names.length > 0 ? names : ["default"], { ...start, cwd }, scope.trial, (name, from) =>
+  return untilFailure(names.length > 0 ? names : ["default"], { ...start, cwd }, scope.walk, (name, from) =>
     runTask(taskfile, name, variables, from, scope),
   ).map((end) => ({ ...end, cwd: start.cwd }));
 };

@@ -1,7 +1,7 @@
 // Reads a Taskfile.
 import * as v from "valibot";
 import { isNode, LineCounter, parseDocument } from "yaml";
-import { attempt, type Examination } from "../examination.ts";
+import { type Examination, ifPossible } from "../examination.ts";
 
 const Words = v.optional(v.array(v.string()), []);
 const Variables = v.nullish(v.record(v.string(), v.unknown()), {});
@@ -77,7 +77,7 @@ export const TASKFILES = ["Taskfile", "taskfile", "Taskfile.dist", "taskfile.dis
 
 export const readTaskfile = (file: string, shared: Examination): Taskfile | undefined =>
   shared.once(`task ${file}`, () =>
-    attempt(() => {
+    ifPossible(() => {
       const lineCounter = new LineCounter();
       const document = parseDocument(shared.read(file) ?? "", { lineCounter, merge: true });
       const lineOf = (task: string, step = -1): number => {

@@ -57,7 +57,7 @@ const cd: Builtin = (args, state) => {
 const lookUp: Builtin = (args, state, scope) => {
   const [name = UNKNOWN] = operands(args);
   const found = state.functions.has(name) || Object.hasOwn(BUILTINS, name) ? name : locate(name, state, scope);
-  const sure = isKnown(name) && !scope.trial.survey && (found !== undefined || !state.world.wrote);
+  const sure = isKnown(name) && !scope.walk.survey && (found !== undefined || !state.world.wrote);
   return decide(state, sure ? found !== undefined : undefined).map((end) =>
     end.status === 0 ? printed(end, `${isKnown(name) ? name : UNKNOWN}\n`) : end,
   );
@@ -70,14 +70,14 @@ const trap: Builtin = (args, state, scope) => {
   return ok({ ...state, traps: names.reduce((traps, name) => withEntry(traps, name, source), state.traps) });
 };
 
-const wait: Builtin = (args, start, { trial }) => {
+const wait: Builtin = (args, start, { walk }) => {
   const jobs = [...start.jobs];
   if (args.includes("-n")) {
     // Taken to end in the order that they were started.
     const [job = "", status = 127] = jobs[0] ?? [];
     return [{ ...start, status, jobs: withEntry(start.jobs, job, undefined) }];
   }
-  return through(operands(args), withStatus(start, 0), trial, (job, state) => {
+  return through(operands(args), withStatus(start, 0), walk, (job, state) => {
     const status = job.startsWith("%")
       ? jobs.at(Number(job.slice(1)) - 1 || (job === "%1" ? 0 : -1))?.[1]
       : state.jobs.get(job);

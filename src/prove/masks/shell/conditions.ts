@@ -16,10 +16,10 @@ const some = (answers: Answer[]): Answer => answers.includes(true) || (answers.i
 const every = (answers: Answer[]): Answer => not(some(answers.map(not)));
 const filled = (text: string): Answer => (isKnown(text) ? text !== "" : /[^\0]/.test(text) || undefined);
 
-function fileTest(operator: string, name: string, { cwd, world }: State, { trial }: Scope): Answer {
+function fileTest(operator: string, name: string, { cwd, world }: State, { walk }: Scope): Answer {
   if (!isKnown(cwd + name) || !/^-[efdrxs]$/.test(operator)) return undefined;
   const path = resolve(cwd, name);
-  const [made, kind] = [world.files.get(path), trial.shared.kindAt(path)];
+  const [made, kind] = [world.files.get(path), walk.shared.kindAt(path)];
   if (made !== undefined) return made ? /[efr]/.test(operator) || undefined : world.wrote ? undefined : false;
   if (!kind || !name) return world.wrote || world.leaked ? undefined : false;
   if (operator === "-s") return undefined;

@@ -19,7 +19,7 @@ function branches(node: If, start: State, scope: Scope): State[] {
     for (const end of tested.filter(({ flow, status }) => flow || status === 0))
       taken.push(...(end.flow ? [end] : scope.node(then, end, scope)));
     left = tested.filter(({ flow, status }) => !flow && status !== 0).map((end) => lose(end, "condition"));
-    left = joined(left, scope.trial);
+    left = joined(left, scope.walk);
   }
   return [...taken, ...left.flatMap((end) => (node.else ? scope.node(node.else, end, scope) : withStatus(end, 0)))];
 }
@@ -41,7 +41,7 @@ const cases = ({ word, items }: Case, start: State, scope: Scope): State[] =>
 
 /** The states in which a piece of shell can end. */
 export function interpret(node: SyntaxNode, state: State, outer: Scope): State[] {
-  outer.trial.spend(1 + state.vars.size / 50);
+  outer.walk.spend(1 + state.vars.size / 50);
   const scope = { ...outer, at: { source: outer.at.source, pos: node.pos } };
   const settled = (ends: State[]): State[] => ends.flatMap((end) => watched(finished(end), scope));
   switch (node.type) {
@@ -78,7 +78,7 @@ export function interpret(node: SyntaxNode, state: State, outer: Scope): State[]
     case "TestCommand":
       return settled(
         expanders([node.expression], state, scope).flatMap((words) =>
-          decide(words.state, scope.trial.survey ? undefined : bracketTest(node.expression, words, scope)),
+          decide(words.state, scope.walk.survey ? undefined : bracketTest(node.expression, words, scope)),
         ),
       );
     case "Function": {

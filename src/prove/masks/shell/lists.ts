@@ -21,7 +21,7 @@ export const sequence = (statements: readonly Statement[], start: State, scope: 
   through(
     statements.entries(),
     statements.length > 0 ? start : withStatus(start, 0),
-    scope.trial,
+    scope.walk,
     ([index, { command, background }], before) => {
       const passed = index > 0 && before.status !== 0;
       const state = passed ? lose(before, before.options.has("errexit") ? "exempt" : "sequence") : before;
@@ -32,7 +32,7 @@ export const sequence = (statements: readonly Statement[], start: State, scope: 
   );
 
 export const andOr = ({ commands, operators }: AndOr, start: State, scope: Scope): State[] =>
-  through(commands.entries(), start, scope.trial, ([index, command], state) => {
+  through(commands.entries(), start, scope.walk, ([index, command], state) => {
     const operator = operators[index - 1];
     if (operator && (operator === "&&") !== (state.status === 0)) return [state];
     const inner = index < operators.length ? { ...scope, tested: true } : scope;
@@ -49,10 +49,10 @@ function stages(commands: readonly CommandNode[], start: State, scope: Scope): S
       const from = withStatus(state, start.status);
       const ends = last
         ? (state.options.has("lastpipe") ? here : apart)(from).map((end) => [end, UNKNOWN] as const)
-        : capturing(from, (piped) => joined(apart(piped), scope.trial));
+        : capturing(from, (piped) => joined(apart(piped), scope.walk));
       return ends.map(([end, output]) => ({ state: end, statuses: [...statuses, end.status], stdin: output }));
     });
-    if (paths.length > MOST_OUTCOMES) scope.trial.partial = true;
+    if (paths.length > MOST_OUTCOMES) scope.walk.partial = true;
     paths = paths.slice(0, MOST_OUTCOMES);
   }
   return paths.map(({ state, statuses }) => {

@@ -21,11 +21,11 @@ function leave(state: State): State {
   return (state.levels ?? 1) > 1 ? { ...state, levels: (state.levels ?? 1) - 1 } : { ...state, flow: undefined };
 }
 
-function itemsOf(word: Word, words: Expander, { trial }: Scope): string[] {
+function itemsOf(word: Word, words: Expander, { walk }: Scope): string[] {
   const isPattern = word.parts?.some(({ type }) => type === "Glob");
   return words
     .fields(word)
-    .flatMap((field) => (isPattern ? filesLike(field, words.state.cwd, trial.shared) : field))
+    .flatMap((field) => (isPattern ? filesLike(field, words.state.cwd, walk.shared) : field))
     .flatMap((item) => (isKnown(item) || word.text.startsWith('"') ? item : [item, item + UNKNOWN]));
 }
 
@@ -33,7 +33,7 @@ export const forLoop = (node: For | Select, start: State, scope: Scope): State[]
   expanders(node.wordlist ?? [], start, scope).flatMap((words) => {
     const items = node.wordlist?.flatMap((word) => itemsOf(word, words, scope)) ?? start.args.slice(1);
     if (items.length === 0) return [withStatus(words.state, 0)];
-    return through(items.entries(), words.state, scope.trial, ([index, item], state) => {
+    return through(items.entries(), words.state, scope.walk, ([index, item], state) => {
       const entered = index > 0 && state.status !== 0 ? lose(state, "loop") : state;
       return round(node.body, withVar(entered, node.name.value, [item]), scope);
     }).map(leave);
@@ -56,12 +56,12 @@ function repeat(start: State, scope: Scope, test: (state: State, scope: Scope) =
     ended.push(...next.filter(({ flow }) => flow));
     live = joined(
       next.filter(({ flow }) => !flow),
-      scope.trial,
+      scope.walk,
     );
-    if (ended.length > before && ++guessed > GUESSED_ROUNDS) return joined(ended.map(leave), scope.trial);
+    if (ended.length > before && ++guessed > GUESSED_ROUNDS) return joined(ended.map(leave), scope.walk);
   }
-  if (live.length > 0) scope.trial.partial = true;
-  return joined(ended.map(leave), scope.trial);
+  if (live.length > 0) scope.walk.partial = true;
+  return joined(ended.map(leave), scope.walk);
 }
 
 export const whileLoop = ({ kind, clause, body }: While, start: State, scope: Scope): State[] =>

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import { attempt, type Examination } from "../examination.ts";
+import { type Examination, ifPossible } from "../examination.ts";
 import { isKnown, UNKNOWN } from "../state.ts";
 
 const MOST_FILES = 3;
@@ -58,6 +58,6 @@ export const range = (from: number, to: number): string[] =>
 export function filesLike(pattern: string, cwd: string, shared: Examination): string[] {
   if (!isKnown(pattern + cwd) || pattern.includes("**")) return [UNKNOWN];
   const options = { cwd, onlyFiles: false, expandDirectories: false, onlyDirectories: pattern.endsWith("/") };
-  const found = shared.once(`glob ${join(cwd, pattern)}`, () => attempt(() => globSync(pattern, options).sort()));
+  const found = shared.once(`glob ${join(cwd, pattern)}`, () => ifPossible(() => globSync(pattern, options).sort()));
   return found?.length ? found.slice(0, MOST_FILES).map((path) => path.replace(/\/$/, "")) : [UNKNOWN];
 }

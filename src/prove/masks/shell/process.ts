@@ -18,8 +18,8 @@ export const doubted = (state: State): State[] => [{ ...withWorld(state, { doubt
 export function runText(source: Source, state: State, outer: Scope): State[] {
   const scope = { ...within(outer, source), depth: outer.depth + 1 };
   if (tooDeep(scope)) return doubted(state);
-  const script = scope.trial.shared.parse(source.text);
-  scope.trial.sources.add(source);
+  const script = scope.walk.shared.parse(source.text);
+  scope.walk.sources.add(source);
   const [error] = script.errors ?? [];
   if (!error) return scope.node(script, state, scope);
   cannotSee({ ...scope, at: { source, pos: error.pos } }, `shell that does not parse (${error.message})`);
@@ -28,8 +28,8 @@ export function runText(source: Source, state: State, outer: Scope): State[] {
 
 /** Adds shell text to the resolution, without its comments and layout. */
 export function sightText(scope: Scope, label: string, text: string): void {
-  if (!scope.trial.survey) return;
-  const script = scope.trial.shared.parse(text);
+  if (!scope.walk.survey) return;
+  const script = scope.walk.shared.parse(text);
   sight(scope, "commands", `${label}: ${script.errors?.length ? text.trim() : print(script).trim()}`);
 }
 
@@ -54,7 +54,7 @@ export function subshell(state: State, scope: Scope, body: (child: State) => Sta
   const ends = body({ ...state, traps, jobs: NONE, trapped: undefined }).flatMap((end) => runTrap("EXIT", end, scope));
   return joined(
     ends.map(({ status, world }) => ({ ...state, status, world })),
-    scope.trial,
+    scope.walk,
   );
 }
 
@@ -62,7 +62,7 @@ export function subshell(state: State, scope: Scope, body: (child: State) => Sta
 export function inProcess(state: State, scope: Scope, body: (child: State, scope: Scope) => State[]): State[] {
   const inner = { ...scope, tested: false, depth: scope.depth + 1 };
   if (tooDeep(inner)) return doubted(state);
-  const { env } = scope.trial.shared;
+  const { env } = scope.walk.shared;
   const vars = new Map([...state.vars].filter(([name]) => state.exported.has(name) || Object.hasOwn(env, name)));
   if (state.exported.has("SHELLOPTS") && !vars.has("SHELLOPTS"))
     vars.set("SHELLOPTS", [["errexit", "pipefail"].filter((option) => state.options.has(option)).join(":")]);

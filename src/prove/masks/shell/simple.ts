@@ -59,7 +59,7 @@ function run(node: Command, words: Expander, outer: Scope): State[] {
 
 export function simpleCommand(node: Command, start: State, scope: Scope): State[] {
   const text = (): string => oneLine(scope.at.source.text.slice(node.pos, node.end), 100);
-  if (node.name && scope.trial.survey && !scope.at.source.expanded && !start.functions.has(node.name.value))
+  if (node.name && scope.walk.survey && !scope.at.source.expanded && !start.functions.has(node.name.value))
     sight(scope, "commands", [node.name, ...node.args].map((word) => word.text).join(" "));
   const whole = (state: State): State[] => expanders([node], state, scope).flatMap((words) => run(node, words, scope));
   // To dash, `a &> log` is `a &` and then `> log`.

@@ -45,8 +45,8 @@ export function expanders(nodes: readonly SyntaxNode[], start: State, scope: Sco
         };
       }),
     );
-    scope.trial.spend(outcomes.length * (1 + found.length / 50));
-    if (outcomes.length > MOST_OUTCOMES) scope.trial.partial = true;
+    scope.walk.spend(outcomes.length * (1 + found.length / 50));
+    if (outcomes.length > MOST_OUTCOMES) scope.walk.partial = true;
     outcomes = outcomes.slice(0, MOST_OUTCOMES);
   }
   return outcomes.map(({ state, outputs, status }) => new Expander(state, scope, outputs, status));

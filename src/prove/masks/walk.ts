@@ -21,7 +21,7 @@ export interface Sighting {
 }
 
 /** One walk through a check: a survey of all its branches, the run where nothing fails, or one where `failing` does. */
-export class Trial {
+export class Walk {
   readonly shared: Examination;
   readonly survey: boolean;
   readonly failing?: Suspect;
