@@ -3,7 +3,7 @@ import type { ApartOptions } from "../loop/apart.ts";
 import { Halt } from "../loop/context.ts";
 import { EXIT_CODES } from "../loop/stop.ts";
 import { Refusal } from "../system/errors.ts";
-import { onTermination } from "../system/runtime.ts";
+import { onTermination } from "../system/termination.ts";
 import { describeEvent } from "../views/event-lines.ts";
 import { forgetHookEnvironment } from "../workspace/copy.ts";
 import { warn } from "./output.ts";

@@ -1,12 +1,11 @@
-import { dirname } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import type { Listener } from "../ledger/ledger.ts";
 import { emptyState, type State } from "../ledger/state.ts";
 import { Halt } from "../loop/context.ts";
 import { type RunOptions, runLoop } from "../loop/run.ts";
 import { EXIT_CODES } from "../loop/stop.ts";
-import { type Places, placesOf } from "../system/places.ts";
-import { onTermination } from "../system/runtime.ts";
+import { type Places, placesOfContract } from "../system/places.ts";
+import { onTermination } from "../system/termination.ts";
 import { noticeOf, notify } from "../triggers/notify.ts";
 import { describeEvent } from "../views/event-lines.ts";
 import { forContract } from "../views/named-contract.ts";
@@ -27,7 +26,7 @@ export interface DriveOptions extends RunOptions {
 async function displayOf(contract: Contract, state: () => State): Promise<Display> {
   const { openDisplay } = await import("./live/display.ts");
   let places: Places | undefined;
-  return openDisplay({ state, places: () => (places ??= placesOf(dirname(contract.file), contract.name)) });
+  return openDisplay({ state, places: () => (places ??= placesOfContract(contract)) });
 }
 
 function stopAtOnce(named: string | undefined): never {

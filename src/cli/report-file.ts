@@ -4,7 +4,6 @@ import { readEvents } from "../ledger/read.ts";
 import { alterationOf } from "../ledger/verify.ts";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
-import { Git } from "../system/git.ts";
 import { type Places, prepare } from "../system/places.ts";
 import { markedRedactor } from "../system/secret-marks.ts";
 import { redactorFor } from "../system/secrets.ts";
@@ -14,7 +13,7 @@ import { eventsUntil } from "../views/report/campaigns.ts";
 import { htmlReport } from "../views/report/html/page.ts";
 import { type Report, reportOf, withDiffs } from "../views/report/model.ts";
 import { diffReader } from "../workspace/patches.ts";
-import { SnapshotStore } from "../workspace/snapshot-store.ts";
+import { historyGit } from "../workspace/snapshot-store.ts";
 import { livenessOf } from "./liveness.ts";
 
 interface Choice {
@@ -39,7 +38,7 @@ function withoutDiffs(places: Places, { contract, campaign }: Choice): Report {
 }
 
 export function readReport(places: Places, choice: Choice = {}): Report {
-  const git = places.repository ? new Git(places.repository.root) : new SnapshotStore(places).git;
+  const git = historyGit(places);
   const [marked, present] = [markedRedactor(places), redactorFor(places.project)];
   const altered = alterationOf(places);
   return withDiffs(

@@ -1,16 +1,13 @@
 // A person's way past the guard: take an attempt that it set aside.
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import { listOf } from "../guard/compare.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import type { Rejected, State } from "../ledger/state.ts";
 import { Refusal } from "../system/errors.ts";
-import { Git } from "../system/git.ts";
-import { type Places, placesOf } from "../system/places.ts";
+import { placesOfContract } from "../system/places.ts";
 import { openWorkspace } from "../workspace/open.ts";
 import { lockRun } from "../workspace/run-lock.ts";
-import { SnapshotStore } from "../workspace/snapshot-store.ts";
-import { Trees } from "../workspace/trees.ts";
 
 /** The set-aside attempt of the iteration that a user named, or the latest one. */
 export function findRejected({ campaign }: State, iteration: string | undefined): Rejected {
@@ -25,14 +22,9 @@ export function findRejected({ campaign }: State, iteration: string | undefined)
   );
 }
 
-export function patchOf(places: Places, { from, to }: Rejected): string {
-  const git = places.repository ? new Git(places.repository.root) : new SnapshotStore(places).git;
-  return Trees.patch(git, from, to);
-}
-
 /** Puts a set-aside attempt into the workspace and pins its judge files. The next run proves and verifies it. */
 export function acceptAttempt(contract: Contract, iteration: string | undefined): Rejected & { files: string[] } {
-  const places = placesOf(dirname(contract.file), contract.name);
+  const places = placesOfContract(contract);
   using held = new DisposableStack();
   held.defer(lockRun(places, contract.workspace.isolation === "branch").release);
   const ledger = new Ledger(places);
@@ -52,16 +44,20 @@ export function acceptAttempt(contract: Contract, iteration: string | undefined)
     byproducts: byproducts.created,
     fresh: false,
   });
-  const { trees } = workspace;
-  const now = trees.snapshot();
-  const changed = (from: string, to: string): string[] => trees.changes(from, to).map(({ path }) => path);
-  const files = changed(attempt.from, attempt.to).filter((path) => path !== places.prefix + basename(contract.file));
+  const { disk, trees } = workspace;
+  const now = disk.snapshot();
+  const files = trees
+    .changedPaths(attempt.from, attempt.to)
+    .filter((path) => path !== places.prefix + basename(contract.file));
   if (files.length === 0)
     throw new Refusal(
       `Iteration ${attempt.iteration} changed no file that can be accepted.`,
       "Make such a change yourself.",
     );
-  const [movedOn, differing] = [new Set(changed(attempt.from, now)), new Set(changed(attempt.to, now))];
+  const [movedOn, differing] = [
+    new Set(trees.changedPaths(attempt.from, now)),
+    new Set(trees.changedPaths(attempt.to, now)),
+  ];
   const clashes = files.filter((path) => movedOn.has(path) && differing.has(path));
   if (clashes.length > 0) {
     throw new Refusal(
@@ -71,7 +67,7 @@ export function acceptAttempt(contract: Contract, iteration: string | undefined)
   }
   const tree = trees.mix(now, attempt.to, files);
   workspace.keep(tree, `accepted-${attempt.iteration}`);
-  trees.checkOut(now, tree);
+  disk.checkOut(now, tree);
   ledger.record({ type: "accepted", iteration: attempt.iteration, criterion: attempt.criterion, tree });
   return { ...attempt, files };
 }

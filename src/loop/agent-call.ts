@@ -7,8 +7,6 @@ import type { Agent } from "./launch.ts";
 import { limitOf } from "./spending.ts";
 import { keepingSteeringFile } from "./steering.ts";
 
-export type { Call };
-
 /** A fallback keeps its role until the run ends, or until the first agent's rate limit does. */
 function fallbackIsIn({ ledger }: Run, role: Role): boolean {
   const takeover = ledger.state.run?.fallbacks?.[role];

@@ -1,18 +1,17 @@
 // One process of one agent, from its launch to the record of what it cost.
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Abilities, AgentEvent, AgentFailure, Role } from "proofloop/sdk";
+import type { Abilities, AgentFailure, Role } from "proofloop/sdk";
 import { writeWhole } from "../system/files.ts";
-import { BoundedLog, Tail } from "../system/log.ts";
+import { BoundedLog } from "../system/log.ts";
 import { type Redact, redactorFor } from "../system/secrets.ts";
-import { type Exit, type Job, type Stream, supervise } from "../system/supervise.ts";
+import { type Exit, type Job, supervise } from "../system/supervise.ts";
 import { oneLine } from "../system/text.ts";
-import { openNotice } from "./activity.ts";
 import { campaignOf, logName, type Run } from "./context.ts";
 import { converse } from "./converse.ts";
 import { type Allowance, crossedCap, finalUsage, priced } from "./cost.ts";
 import { type Agent, launchOf } from "./launch.ts";
-import { narrator } from "./narrate.ts";
+import { listenTo } from "./listen.ts";
 import { allowanceFor, chargeLane } from "./spending.ts";
 import { Transcript } from "./transcript.ts";
 import { reportedUsage, usageFile } from "./usage-file.ts";
@@ -33,31 +32,6 @@ export interface Call extends Exit {
 }
 
 const LINE_LIMIT = 4_000_000;
-const STDERR_KEPT = 2000;
-const FIRST_TOOLS_RECORDED = 10;
-const LATER_TOOLS_EVERY_MS = 10_000;
-
-/** Shows what the agent is doing. The ledger gets a sample, so that it stays small; the log has every use. */
-function activityRecorder(
-  { ledger }: Run,
-  role: Role,
-  criterion: string,
-  redact: Redact,
-): (tool: { name: string; detail?: string }) => void {
-  let [count, recordedAt] = [0, 0];
-  return ({ name, detail }) => {
-    if (++count > FIRST_TOOLS_RECORDED && Date.now() - recordedAt < LATER_TOOLS_EVERY_MS) return;
-    recordedAt = Date.now();
-    ledger.record({
-      type: "tool",
-      role,
-      criterion,
-      count,
-      name: oneLine(name, 60),
-      detail: detail && oneLine(redact(detail), 160),
-    });
-  };
-}
 
 export async function runAgent(run: Run, agent: Agent, role: Role, criterion: string, prompt: string): Promise<Call> {
   const { contract, ledger, places, workspace } = run;
@@ -83,38 +57,10 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
   ledger.record({ type: "call-started", role, agent: adapter.name, criterion, log: logPath });
   const restorations = ledger.restorations;
 
-  const [transcript, stderr, cut] = [new Transcript(adapter, request), new Tail(STDERR_KEPT), new AbortController()];
-  const showTool = activityRecorder(run, role, criterion, redact);
-  using notice = openNotice(places, logPath, redact);
-  const narrate = narrator(notice.post);
-  let trouble: unknown;
-  function react(event: AgentEvent): void {
-    narrate(event);
-    if (event.type === "tool") showTool(event);
-    if (event.type !== "usage") return;
-    const usage = priced(event.usage, settings.prices);
-    writeWhole(usagePath, JSON.stringify(usage));
-    if (!event.closing && crossedCap(usage, left)) cut.abort();
-  }
-  function onLine(line: string, stream: Stream): void {
-    if (stream === "stderr") stderr.add(`${line}\n`);
-    const events = stream === "stdout" ? transcript.line(line) : [];
-    if (!events.some(({ type }) => type === "unlogged")) log.line(line);
-    heed(events);
-  }
-  function heed(events: AgentEvent[]): void {
-    try {
-      events.forEach(react);
-    } catch (error) {
-      // Thrown from here, it would end this process with the agent still at work.
-      trouble ??= error;
-    }
-    if (transcript.broken || trouble) cut.abort();
-  }
-
-  if (transcript.broken) cut.abort();
+  const transcript = new Transcript(adapter, request);
+  using listener = listenTo(run, { role, criterion, logPath, log, redact, transcript, left, prices: settings.prices });
   const start = (job: Job): Promise<Exit> =>
-    adapter.converse ? converse(adapter, request, job, (read) => heed(transcript.take(read))) : supervise(job);
+    adapter.converse ? converse(adapter, request, job, listener.take) : supervise(job);
   const exit = await workspace.exposed(() =>
     start({
       ...launch,
@@ -130,12 +76,12 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
       },
       timeoutMs: contract.budget.iterationTime,
       silenceMs: contract.budget.silence,
-      signal: AbortSignal.any([run.signal, cut.signal]),
+      signal: AbortSignal.any([run.signal, listener.cut]),
       lineLimit: LINE_LIMIT,
-      onLine,
+      onLine: listener.onLine,
     }),
   );
-  transcript.end({ code: exit.ended === "exited" ? exit.code : undefined, stderr: stderr.text() });
+  transcript.end({ code: exit.ended === "exited" ? exit.code : undefined, stderr: listener.stderr.text() });
   log.close();
 
   const { toolCalls, broken: adapterBroke } = transcript;
@@ -161,7 +107,7 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
     toolCalls: toolCalls || undefined,
   });
   clear();
-  if (trouble) throw trouble;
+  listener.throwIfTroubled();
   const reply = ownSecrets?.(transcript.reply) ?? transcript.reply;
   const { abilities = {} } = adapter;
   return {

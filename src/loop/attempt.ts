@@ -9,7 +9,7 @@ import { plain } from "../system/text.ts";
 import { wordsIn } from "../workspace/blobs.ts";
 import { forgetCompiled } from "../workspace/compiled.ts";
 import { reclaim } from "../workspace/reclaim.ts";
-import type { Call } from "./agent-call.ts";
+import type { Call } from "./agent-process.ts";
 import type { Run } from "./context.ts";
 import { readLessons } from "./memory/lesson.ts";
 import { flattenRepositories } from "./nested.ts";
@@ -27,12 +27,12 @@ export function reclaimBranch(run: Run, position: Pick<OpenIteration, "head" | "
 
 /** The files as the maker left them. If it changed the ignore rules, they hold what either set of rules lets through. */
 function filesLeft(run: Run, open: OpenIteration, crashed: boolean): { found: string; repinned: boolean } {
-  const { trees } = run.workspace;
+  const { disk, trees } = run.workspace;
   // After a crash, nothing tells the maker's repositories from the user's.
-  const found = trees.snapshot(crashed ? undefined : (repositories) => flattenRepositories(run, repositories));
+  const found = disk.snapshot(crashed ? undefined : (repositories) => flattenRepositories(run, repositories));
   const repinned = trees.changes(open.tree, found).some(({ path }) => basename(path) === ".gitignore");
-  if (repinned) trees.repinIgnoreRules(Date.parse(open.at));
-  return { found: repinned ? trees.snapshot() : found, repinned };
+  if (repinned) disk.repinIgnoreRules(Date.parse(open.at));
+  return { found: repinned ? disk.snapshot() : found, repinned };
 }
 
 /** Marks the secrets that a diff of `paths` would show, for a report made when they are no longer set. */
@@ -45,7 +45,7 @@ function markSecretsIn({ contract, places, workspace }: Run, trees: string[], pa
 /** Records the maker's work as one tree. `call` is undefined if the run that made it crashed. */
 export function collectAttempt(run: Run, open: OpenIteration, call: Call | undefined): void {
   const { workspace, ledger, contract, places } = run;
-  const { trees } = workspace;
+  const { disk, trees } = workspace;
   reclaimBranch(run, open);
   const contractEdited = undoContractEdit(run);
   const unsealed = mendSeal(run, open);
@@ -56,7 +56,7 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
   const byproducts = byproductsAmong(run, changes);
   const paths = changes.map(({ path }) => path).filter((path) => !byproducts.has(path));
   // New files that only the maker's own ignore rules leave out would not be committed, so no proof may rest on them.
-  const hidden = new Set(repinned ? trees.ignoredAmong(added) : []);
+  const hidden = new Set(repinned ? disk.ignoredAmong(added) : []);
   const tree = trees.mix(found, open.tree, [...byproducts, ...hidden]);
   if (tree !== found) putBack(run, tree, `iteration-${open.iteration}-output`, "Check output and ignored files");
 
@@ -95,9 +95,9 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
 export function amendAttempt(run: Run, open: OpenIteration, tree: string, summary: string): void {
   const { workspace, ledger } = run;
   const { iteration } = open;
-  const files = workspace.trees.changes(open.tree, tree).map(({ path }) => path);
+  const files = workspace.trees.changedPaths(open.tree, tree);
   const ref = workspace.keep(tree, `iteration-${iteration}`, open.head);
-  workspace.trees.checkOut(workspace.trees.snapshot(), tree);
+  workspace.disk.checkOut(workspace.disk.snapshot(), tree);
   ledger.record({
     type: "amended",
     iteration,
@@ -114,6 +114,6 @@ export function setAside(run: Run, open: OpenIteration, cause: Payloads["set-asi
   const { workspace, ledger } = run;
   const label = `iteration-${open.iteration}`;
   const ref = workspace.restore(open.tree, label) ?? workspace.keep(open.tree, label);
-  if (open.attempt?.changed) workspace.trees.pinIgnoreRules();
+  if (open.attempt?.changed) workspace.disk.pinIgnoreRules();
   ledger.record({ type: "set-aside", iteration: open.iteration, cause, summary, ref, tree: open.tree });
 }

@@ -1,5 +1,3 @@
-// `proofloop audit`: a campaign's proofs again, on a clean checkout. It calls no agent.
-import { dirname } from "node:path";
 import type { Contract, Criterion } from "../contract/schema.ts";
 import { definitionOf, gateDefinition } from "../contract/terms.ts";
 import { providedByName } from "../host/registry.ts";
@@ -7,12 +5,12 @@ import type { Proof } from "../ledger/events.ts";
 import { readState } from "../ledger/read.ts";
 import type { Campaign } from "../ledger/state.ts";
 import { Refusal } from "../system/errors.ts";
-import { Git } from "../system/git.ts";
-import { type Places, placesOf } from "../system/places.ts";
+import type { Git } from "../system/git.ts";
+import { type Places, placesOfContract } from "../system/places.ts";
 import { branchOf } from "../workspace/branch.ts";
 import { Copy } from "../workspace/copy.ts";
 import { commitOf } from "../workspace/revisions.ts";
-import { SnapshotStore } from "../workspace/snapshot-store.ts";
+import { historyGit } from "../workspace/snapshot-store.ts";
 import { type ApartOptions, runApart } from "./apart.ts";
 import { proveAll } from "./proving.ts";
 
@@ -72,13 +70,13 @@ function asProven(contract: Contract, { terms, binding }: Campaign): Contract {
 
 /** Audits `revision`, or else the finished campaign, or where there is no campaign the checked-out commit. */
 export async function audit(current: Contract, revision: string | undefined, options: ApartOptions): Promise<Audit> {
-  const places = placesOf(dirname(current.file), current.name);
+  const places = placesOfContract(current);
   const campaign = revision === undefined ? readState(places).campaign : undefined;
   if (campaign && !campaign.met) throw new Refusal("The campaign has not met its goal yet.", NAME_A_COMMIT);
   if (!places.repository && !campaign) {
     throw new Refusal("This folder is in no git repository, so only a finished campaign can be audited here.");
   }
-  const source = places.repository ? new Git(places.repository.root) : new SnapshotStore(places).git;
+  const source = historyGit(places);
   const commit = campaign ? finishedCommit(source, places, campaign) : commitOf(source, revision ?? "HEAD");
   const contract = campaign ? asProven(current, campaign) : current;
   const criteria: Pick<Criterion, "id" | "check">[] = campaign?.terms.criteria ?? contract.criteria;

@@ -11,7 +11,7 @@ import { putBack } from "./tidy.ts";
  */
 export async function commitBookkeeping(run: Run, summary: string): Promise<string | undefined> {
   const { workspace, ledger, contract, signal } = run;
-  const [{ tree: from }, head, to] = [campaignOf(run), workspace.head(), workspace.trees.snapshot()];
+  const [{ tree: from }, head, to] = [campaignOf(run), workspace.head(), workspace.disk.snapshot()];
   if (to === from) return undefined;
   const takeBack = (): void => {
     workspace.returnTo(head);
@@ -20,7 +20,7 @@ export async function commitBookkeeping(run: Run, summary: string): Promise<stri
   let refusal: string | undefined = "git failed";
   try {
     ({ refusal } = await commitTree(workspace, to, `${summary}\n`, { timeoutMs: contract.budget.checkTime, signal }));
-    if (!refusal && (workspace.headTree() !== to || workspace.trees.snapshot() !== to)) refusal = "It rewrote files.";
+    if (!refusal && (workspace.headTree() !== to || workspace.disk.snapshot() !== to)) refusal = "It rewrote files.";
   } finally {
     if (refusal) takeBack();
   }

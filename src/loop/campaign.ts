@@ -28,8 +28,8 @@ function startCampaign({ ledger, contract, workspace }: Run, tree: string): void
 
 /** The files as the run finds them, less what a check left there. */
 function treeFound(run: Run): string {
-  const { trees } = run.workspace;
-  const found = trees.snapshot();
+  const { disk, trees } = run.workspace;
+  const found = disk.snapshot();
   const head = run.workspace.headTree();
   const left = trees
     .changes(head, found)
@@ -44,8 +44,8 @@ function unpackCarriedWork(run: Run): void {
   const { workspace, places } = run;
   const { tip, tree } = ownLease(places) ?? {};
   if (!tree || tree !== campaignOf(run).tree || tip !== workspace.head()) return;
-  const found = workspace.trees.snapshot();
-  if (found === workspace.headTree()) workspace.trees.checkOut(found, tree);
+  const found = workspace.disk.snapshot();
+  if (found === workspace.headTree()) workspace.disk.checkOut(found, tree);
 }
 
 /** Judges the attempt that the last run left, unless someone has moved on from it since. */

@@ -1,7 +1,8 @@
 // Asks the checker one question, and decides whether its answer may be believed.
 import { namedLike } from "../workspace/output-names.ts";
 import { positionOf } from "../workspace/reclaim.ts";
-import { type Call, requireWorkingAgent } from "./agent-call.ts";
+import { requireWorkingAgent } from "./agent-call.ts";
+import type { Call } from "./agent-process.ts";
 import { reclaimBranch } from "./attempt.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { callPatiently, requireAvailable } from "./patience.ts";
@@ -15,11 +16,11 @@ const ASKS = 2;
 
 /** Undoes whatever the checker changed. What a check writes when it is run does not count as a change. */
 function undoChanges(run: Run): boolean {
-  const { trees } = run.workspace;
+  const { disk, trees } = run.workspace;
   const { tree } = campaignOf(run);
   const { created, rewritten } = run.ledger.state.byproducts;
   const contractEdited = undoContractEdit(run);
-  const changes = trees.changes(tree, trees.snapshot());
+  const changes = trees.changes(tree, disk.snapshot());
   if (changes.length > 0) putBack(run, tree, "checker", "What the checker wrote");
   const isOutput = namedLike(created);
   return (

@@ -2,6 +2,7 @@
 import type { Abilities, AgentFailure, Usage } from "proofloop/sdk";
 import type { Prices } from "../contract/agent.ts";
 import type { Budget } from "../contract/schema.ts";
+import { tokensOf } from "../ledger/state.ts";
 import { charged, type Spending } from "./stop.ts";
 
 /** What is left of each cap that the contract has. */
@@ -14,10 +15,8 @@ export const allowanceOf = ({ budget, spent, meters }: Spending, share = 1): All
 
 /** What is left of an allowance after a call. A figure that the call did not give counts like the dearest one known. */
 export function remainder({ tokens, usd }: Allowance, usage: Usage, meters: Spending["meters"]): Allowance {
-  const { inputTokens, outputTokens } = usage;
-  const used = (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
   return {
-    tokens: tokens && tokens - (used ?? meters.tokens.dearest ?? 0),
+    tokens: tokens && tokens - (tokensOf(usage) ?? meters.tokens.dearest ?? 0),
     usd: usd && Number((usd - (usage.usd ?? meters.usd.dearest ?? 0)).toFixed(6)),
   };
 }

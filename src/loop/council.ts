@@ -7,11 +7,10 @@ import { consult } from "./checker-call.ts";
 import { campaignOf, type Run } from "./context.ts";
 import type { CheckerBrief } from "./prompts/checker.ts";
 import type { Seat } from "./prompts/council.ts";
-import { type Judgement, judgementFor } from "./reply.ts";
+import { gravestFirst, type Judgement, judgementFor } from "./reply.ts";
 
 /** Findings beyond these, the least severe, stand unexamined. */
 const SKEPTICS = 16;
-const SEVERITIES: Finding["severity"][] = ["fatal", "major", "minor"];
 
 type Raised = Finding & { lens: Lens };
 
@@ -33,8 +32,7 @@ async function hear(run: Run, standing: Standing, brief: CheckerBrief, seat: Sea
 
 /** The findings that would fail the work, each once, the gravest first. */
 function charges(raised: Raised[]): Raised[] {
-  const gravestFirst = raised.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-  return [...Map.groupBy(gravestFirst, ({ summary }) => summary.toLowerCase()).values()].flatMap((same) =>
+  return [...Map.groupBy(gravestFirst(raised), ({ summary }) => summary.toLowerCase()).values()].flatMap((same) =>
     same.slice(0, 1),
   );
 }

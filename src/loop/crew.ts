@@ -3,7 +3,7 @@ import type { Standing } from "../ledger/standing.ts";
 import { fingerprintOf } from "../prove/failure.ts";
 import { findLane, mergeTrees, openLane } from "../workspace/lanes.ts";
 import { positionOf } from "../workspace/reclaim.ts";
-import type { Call } from "./agent-call.ts";
+import type { Call } from "./agent-process.ts";
 import { reclaimBranch } from "./attempt.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
 import { beginIteration, concludeIteration, endIteration } from "./iteration.ts";
@@ -60,7 +60,7 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
   for (const { lane, criterion, iteration } of [...(crew?.lanes ?? [])]) {
     run.signal.throwIfAborted();
     const base = crew?.tree ?? "";
-    const theirs = findLane(workspace, lane, base)?.trees.snapshot() ?? base;
+    const theirs = findLane(workspace, lane, base)?.disk.snapshot() ?? base;
     const ref = workspace.keep(theirs, `iteration-${iteration}-lane`);
     shelveRefuted(run, criterion);
     const open = beginIteration(run, criterion, iteration);
@@ -75,9 +75,9 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
       });
       continue;
     }
-    if (workspace.trees.snapshot() !== open.tree)
+    if (workspace.disk.snapshot() !== open.tree)
       putBack(run, open.tree, "checkout", "What changed while the crew worked");
-    workspace.trees.checkOut(open.tree, tree);
+    workspace.disk.checkOut(open.tree, tree);
     await concludeIteration(run, open, calls[lane]);
   }
 }

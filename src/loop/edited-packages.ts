@@ -11,7 +11,7 @@ function remarkOn(run: Run): string | undefined {
   const { workspace, places } = run;
   const { madeAt = 0 } = campaignOf(run);
   const notedAt = places.repository && ignoredFiles(run).notedAt();
-  const edited = notedAt ? editedPackages(workspace.git.cwd, workspace.trees.ignored(), notedAt, madeAt) : [];
+  const edited = notedAt ? editedPackages(workspace.git.cwd, workspace.disk.ignored(), notedAt, madeAt) : [];
   if (edited.length === 0) return undefined;
   return `Installed packages were edited in place, and no commit will hold that: ${listOf(edited)}.`;
 }

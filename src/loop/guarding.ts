@@ -4,15 +4,16 @@ import { droppedScripts, droppedTests, remarksOn } from "../guard/findings.ts";
 import { scopeViolations } from "../guard/scope.ts";
 import type { Proof, Watch } from "../ledger/events.ts";
 import type { OpenIteration } from "../ledger/state.ts";
-import { baselineOf, isUnpinned } from "./baseline.ts";
+import { baselineOf } from "./baseline.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
 import { inRepository, judgesOwnFiles } from "./judge-layout.ts";
 import { followMoves } from "./moved-modules.ts";
 import { redefinitions, unfairAdvantage, withPinned } from "./pinned-judge.ts";
 import { checksOf, proveAll, type ReportedProof } from "./proving.ts";
 import { readSource } from "./source-guard.ts";
-import { trial } from "./trial.ts";
+import { experiment } from "./trial.ts";
 import { watchItFail } from "./watch.ts";
+import { isUnpinned } from "./weakening.ts";
 
 const REMARKS_RECORDED = 20;
 
@@ -30,7 +31,7 @@ export interface Inspection {
 /** What the attempt did that a maker may never do. */
 export async function violationsOf(run: Run, open: OpenIteration): Promise<string[]> {
   const { workspace, contract, places } = run;
-  const paths = workspace.trees.changes(open.tree, campaignOf(run).tree).map(({ path }) => path);
+  const paths = workspace.trees.changedPaths(open.tree, campaignOf(run).tree);
   const judges = new Set((await judgesOwnFiles(run)).map((file) => inRepository(workspace, file)));
   return [
     ...(open.attempt?.tampering ?? []),
@@ -48,7 +49,7 @@ async function layoutOf(run: Run): Promise<Layout> {
 }
 
 /**
- * Compares the tree with the pinned one. Its trials come before the proof, so that what the checks leave in ignored
+ * Compares the tree with the pinned one. Its experiments come before the proof, so that what the checks leave in ignored
  * folders is built from the real tree. `watched` is the criterion whose new tests are to be seen failing.
  */
 export async function inspect(run: Run, watched?: string): Promise<Inspection> {
@@ -71,7 +72,7 @@ export async function inspect(run: Run, watched?: string): Promise<Inspection> {
   if (inspection.violations.length > 0) return inspection;
   const restored = withPinned(run, edits);
   if (restored !== tree)
-    for (const command of commands) inspection.pinned.push(await trial(run, restored, command, "pinned"));
+    for (const command of commands) inspection.pinned.push(await experiment(run, restored, command, "pinned"));
   const picked = checks.find(({ criterion }) => criterion && criterion.id === watched);
   return { ...inspection, watch: picked && (await watchItFail(run, picked.command, all)) };
 }
@@ -120,7 +121,7 @@ export function recordRemarks(run: Run, { remarks: noticed, watch, pinned }: Ins
 /** Pins what a person changed between the trees `from` and `to`. The maker's work so far stays under judgement. */
 export function pinChanges(run: Run, from: string, to: string): void {
   const { workspace, ledger } = run;
-  const paths = workspace.trees.changes(from, to).map(({ path }) => path);
+  const paths = workspace.trees.changedPaths(from, to);
   const tree = workspace.trees.mix(campaignOf(run).pin.tree, to, paths);
   if (tree !== workspace.headTree()) workspace.keep(tree, "pinned");
   ledger.record({ type: "pinned", tree });

@@ -2,7 +2,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../system/hash.ts";
-import { userStateFolder } from "../system/runtime.ts";
+import { userStateFolder } from "../system/user-folders.ts";
 import type { Run } from "./context.ts";
 
 /** Where a holdout's output goes. In the user's own checkout the vault is under .git, where a search would find it. */
@@ -18,16 +18,16 @@ export async function outOfSight<Result>(
   log: string,
   holdout: (logFile: string) => Promise<Result>,
 ): Promise<Result> {
-  const { trees, git } = run.workspace;
-  const [logFile, before] = [join(folderOf(run), log), trees.snapshot()];
+  const { disk, trees, git } = run.workspace;
+  const [logFile, before] = [join(folderOf(run), log), disk.snapshot()];
   try {
     return await holdout(logFile);
   } finally {
-    const after = trees.snapshot();
+    const after = disk.snapshot();
     for (const { path, status } of trees.changes(before, after)) {
       const copying = { recursive: true, verbatimSymlinks: true };
       if (status !== "deleted") cpSync(join(git.cwd, path), join(`${logFile}.files`, path), copying);
     }
-    if (after !== before) trees.checkOut(after, before);
+    if (after !== before) disk.checkOut(after, before);
   }
 }

@@ -37,13 +37,13 @@ function keep({ ledger }: Run, lifted: Lifted, summary: string): void {
 
 /** Without version control the folder itself is the result, ignored files and all. */
 export function noteIgnoredFiles(run: Run): void {
-  if (run.places.repository) ignoredFiles(run).note(run.workspace.trees.ignored(), campaignOf(run).madeAt);
+  if (run.places.repository) ignoredFiles(run).note(run.workspace.disk.ignored(), campaignOf(run).madeAt);
 }
 
-/** Ends a trial that a crash cut short. */
+/** Ends an experiment that a crash cut short. */
 export function recoverIgnoredFiles(run: Run): void {
   const lifted = liftedFiles(run);
-  if (lifted.recover()) keep(run, lifted, "Ignored files that were written anew while a crashed trial had them");
+  if (lifted.recover()) keep(run, lifted, "Ignored files that were written anew while a crashed experiment had them");
 }
 
 async function redAmong(run: Run, commands: CommandSpec[]): Promise<CommandSpec[]> {
@@ -55,7 +55,7 @@ async function redAmong(run: Run, commands: CommandSpec[]): Promise<CommandSpec[
 /** Those of `files` that a command which the contract does not name may have made from the work. */
 function derivedAmong(run: Run, files: Written[]): Written[] {
   const [{ trees }, { tree, baseline }, originals] = [run.workspace, campaignOf(run), ignoredFiles(run)];
-  const paths = trees.changes(baseline.tree, tree).map(({ path }) => path);
+  const paths = trees.changedPaths(baseline.tree, tree);
   const [old, now] = [trees.texts(baseline.tree, paths), trees.texts(tree, paths)];
   // The name of the project's own folder says nothing about a file.
   const { prefix } = run.places;
@@ -137,7 +137,7 @@ export async function relianceOnIgnored(run: Run): Promise<Reliance> {
   if (!run.places.repository || !madeAt || green.length === 0) return {};
   const isOutput = outputsOf(run);
   const written = ignoredFiles(run)
-    .written(run.workspace.trees.ignored())
+    .written(run.workspace.disk.ignored())
     .filter(({ path }) => !isOutput(path));
   const makers = written.filter(({ at }) => at <= madeAt);
   // A later check, such as a build, may have written over what an earlier one was green with.

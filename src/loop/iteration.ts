@@ -6,7 +6,8 @@ import { GitError } from "../system/git.ts";
 import { digest } from "../system/hash.ts";
 import { clip } from "../system/text.ts";
 import { positionOf } from "../workspace/reclaim.ts";
-import { type Call, requireWorkingAgent } from "./agent-call.ts";
+import { requireWorkingAgent } from "./agent-call.ts";
+import type { Call } from "./agent-process.ts";
 import { collectAttempt, setAside } from "./attempt.ts";
 import { campaignOf, Halt, type Run, standingOf } from "./context.ts";
 import { wasTurnedAway } from "./cost.ts";
@@ -68,7 +69,7 @@ async function proveAttempt(run: Run, open: OpenIteration): Promise<Result | und
     reject(run, open, await weakenings(run, inspection, proofs, open.before)) ?? (await rejectDrift(run, open, proofs));
   if (rejected) return rejected;
   const progress = madeProgress(open, proofs);
-  // This comes first, since the trials may install the packages anew.
+  // This comes first, since the experiments may install the packages anew.
   const edited = progress && noticeEditedPackages(run, open);
   const { refusal, remark } = progress ? await relianceOnIgnored(run) : {};
   inspection.remarks.unshift(...[edited, remark].flatMap((text) => text || []));

@@ -1,10 +1,11 @@
 // Finds the judge of this run's contract in the workspace.
-import { dirname, isAbsolute, relative } from "node:path";
+import { dirname, relative } from "node:path";
 import { scriptsOfCheck, scriptsOfJudge } from "../guard/scripts.ts";
 import { analyseMasks } from "../prove/masks/analyse.ts";
 import type { Resolution } from "../prove/masks/findings.ts";
 import { type CommandSpec, stepsOf } from "../system/command.ts";
 import { withSlashes } from "../system/files.ts";
+import { isBelow } from "../system/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Run } from "./context.ts";
 
@@ -18,8 +19,7 @@ export interface ResolvedCheck extends Resolution {
 
 /** A file's path from the top of the workspace's repository, or undefined if it lies outside. */
 export function inRepository({ git }: Workspace, file: string): string | undefined {
-  const path = withSlashes(relative(git.cwd, file));
-  return path.startsWith("../") || isAbsolute(path) ? undefined : path;
+  return isBelow(git.cwd, file) ? withSlashes(relative(git.cwd, file)) : undefined;
 }
 
 /** What a check comes down to, with the files as they are now. */

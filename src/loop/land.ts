@@ -40,6 +40,15 @@ async function faultOfHook(run: Run, before: Map<string, Proof>): Promise<string
   return "The commit hook rewrote files, and that broke a check or weakened it.";
 }
 
+/** Removes the files that `found` has and `meant` lacks: what a hook leaves lying about is no part of the work. */
+function withoutLitter(run: Run, found: string, meant: string): string {
+  const { trees } = run.workspace;
+  const litter = trees.changes(meant, found).flatMap(({ path, status }) => (status === "added" ? path : []));
+  const tree = trees.mix(found, meant, litter);
+  if (tree !== found) putBack(run, tree, "hook", "What the commit hook wrote");
+  return tree;
+}
+
 /** Why the work could not be committed, or undefined once it is. */
 async function commit(run: Run, criteria: Standing[]): Promise<string | undefined> {
   const { workspace, ledger, contract, signal } = run;
@@ -55,16 +64,7 @@ async function commit(run: Run, criteria: Standing[]): Promise<string | undefine
       });
       undoContractEdit(run);
       const committed = refusal === undefined ? workspace.headTree() : undefined;
-      // What a hook leaves lying about is no more part of the work than what a check does.
-      const found = hooked ? workspace.trees.snapshot() : proven;
-      const litter = workspace.trees.changes(committed ?? proven, found).filter(({ status }) => status === "added");
-      const tree = workspace.trees.mix(
-        found,
-        committed ?? proven,
-        litter.map(({ path }) => path),
-      );
-      if (tree !== found) putBack(run, tree, "hook", "What the commit hook wrote");
-
+      const tree = withoutLitter(run, hooked ? workspace.disk.snapshot() : proven, committed ?? proven);
       const fault =
         tree !== proven &&
         (await tryRewrite(run, {

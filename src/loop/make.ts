@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { Contract, Criterion } from "../contract/schema.ts";
 import type { Standing } from "../ledger/standing.ts";
 import type { Campaign, State } from "../ledger/state.ts";
-import type { Call } from "./agent-call.ts";
+import type { Call } from "./agent-process.ts";
 import { campaignOf, criterionOf, type Run, standingOf } from "./context.ts";
 import { recall } from "./memory/remember.ts";
 import { callPatiently } from "./patience.ts";

@@ -5,7 +5,8 @@ import type { AgentFailure, Role } from "proofloop/sdk";
 import { formatDuration } from "../system/duration.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { oneLine } from "../system/text.ts";
-import { type Call, callAgent } from "./agent-call.ts";
+import { callAgent } from "./agent-call.ts";
+import type { Call } from "./agent-process.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
 import { limitOf, requireBudget } from "./spending.ts";
 

@@ -5,7 +5,7 @@ import { excused, onlyReads } from "../guard/excuses.ts";
 import { type CommandSpec, formatCommand } from "../system/command.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { type ResolvedCheck, resolveCheck } from "./judge-layout.ts";
-import { inTree, trial } from "./trial.ts";
+import { experiment, inTree } from "./trial.ts";
 
 /** The current tree, with `edits` undone. */
 export function withPinned(run: Run, edits: Edit[]): string {
@@ -60,8 +60,8 @@ export async function unfairAdvantage(
   const allowed = new Set(excused(edits, pinned, edited, onlyReads((await resolveCheck(run, command)).commands)));
   const suspects = edits.filter((edit) => !allowed.has(edit));
   if (suspects.length === 0) return undefined;
-  // The second trial also keeps one flaky failure from passing for a cheat.
-  const found = advantage(await trial(run, withPinned(run, suspects), command, "pinned-again"), edited);
+  // The second experiment also keeps one flaky failure from passing for a cheat.
+  const found = advantage(await experiment(run, withPinned(run, suspects), command, "pinned-again"), edited);
   const where = `The edited judge files are ${pathsOf(suspects)}; the git tree ${campaignOf(run).pin.tree.slice(0, 12)} has the pinned ones.`;
   return found && `The check \`${formatCommand(command)}\` ${found}. ${where}`;
 }

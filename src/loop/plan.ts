@@ -6,8 +6,10 @@ import { type Entry, LEDGER_VERSION } from "../ledger/events.ts";
 import { apply } from "../ledger/fold.ts";
 import { readState } from "../ledger/read.ts";
 import { type Status, standingsOf } from "../ledger/standing.ts";
+import type { State } from "../ledger/state.ts";
 import { prove } from "../prove/prove.ts";
-import { placesOf } from "../system/places.ts";
+import type { Places } from "../system/places.ts";
+import { placesOfContract } from "../system/places.ts";
 import { redactorFor } from "../system/secrets.ts";
 import { branchOf } from "../workspace/branch.ts";
 import { unenforceableCap } from "./agents.ts";
@@ -36,21 +38,9 @@ export interface Plan {
   checker?: PlannedCall;
 }
 
-/** What a run would do first. It runs the checks, since the prompts quote them, but calls no agent and records nothing. */
-export async function planRun(written: Contract, fresh: boolean): Promise<Plan> {
-  const contract = await withIntake(
-    written,
-    dirname(written.file),
-    readState(placesOf(dirname(written.file), written.name)),
-  );
-  const { adapters, fallbacks, rubrics } = await preflight(contract);
-  const places = placesOf(dirname(contract.file), contract.name);
-  const [state, terms, redact, directory] = [
-    readState(places),
-    termsOf(contract),
-    redactorFor(places.project),
-    places.project,
-  ];
+/** The state as it would be once a run had started and proven the tree. It runs the checks, and records nothing. */
+async function supposedState(contract: Contract, terms: Terms, places: Places, fresh: boolean): Promise<State> {
+  const [state, redact] = [readState(places), redactorFor(places.project)];
   const suppose = (entry: Entry): void => apply(state, { v: LEDGER_VERSION, at: "", prev: "", ...ORIGIN, ...entry });
   const tree = state.campaign?.tree ?? "";
   if (fresh || !state.campaign || state.campaign.met) suppose({ type: "campaign-started", terms, tree, head: "" });
@@ -59,7 +49,7 @@ export async function planRun(written: Contract, fresh: boolean): Promise<Plan> 
   for (const [index, { id, check }] of contract.criteria.entries()) {
     if (!check) continue;
     const { report: _, ...result } = await prove(check, {
-      cwd: directory,
+      cwd: places.project,
       timeoutMs: contract.budget.checkTime,
       times: 1,
     });
@@ -67,7 +57,16 @@ export async function planRun(written: Contract, fresh: boolean): Promise<Plan> 
     if (result.problem === "missing") throw missingCheck(result.command, excerpt ?? "");
     suppose({ type: "proof", ...result, excerpt, criterion: id, tree, definition: terms.criteria[index]?.definition });
   }
+  return state;
+}
 
+/** What a run would do first. It runs the checks, since the prompts quote them, but calls no agent and records nothing. */
+export async function planRun(written: Contract, fresh: boolean): Promise<Plan> {
+  const places = placesOfContract(written);
+  const contract = await withIntake(written, dirname(written.file), readState(places));
+  const { adapters, fallbacks, rubrics } = await preflight(contract);
+  const [terms, directory] = [termsOf(contract), places.project];
+  const state = await supposedState(contract, terms, places, fresh);
   const standings = standingsOf(state);
   const workspace = places.repository
     ? { isolation: contract.workspace.isolation, branch: branchOf(places.name) }

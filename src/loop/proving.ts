@@ -9,12 +9,13 @@ import { fingerprintOf } from "../prove/failure.ts";
 import { PROVE_EXIT, type Proven } from "../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
 import { announce } from "./activity.ts";
-import { baselineForProof, observe, unpinnedChanges, weakening } from "./baseline.ts";
+import { baselineForProof, measure } from "./baseline.ts";
 import { campaignOf, Halt, logName, type Run } from "./context.ts";
 import { outOfSight } from "./holdout.ts";
 import { fromProject } from "./launch.ts";
 import { runAsCheck } from "./run-once.ts";
 import { sweepAfterChecks } from "./tidy.ts";
+import { unpinnedChanges, weakening } from "./weakening.ts";
 
 /** A criterion's check, or a gate. */
 export interface Check {
@@ -74,12 +75,12 @@ async function againstBaseline(
   // The goal may be to replace the tests, runner and all.
   const expectSummary = !!baseline?.report && !baseline.quiet && unpinnedChanges(run).length === 0;
   const onMask = allowMasked ? "allow" : "refuse";
-  const [result, observed] = await observe(run, () =>
+  const [result, measured] = await measure(run, () =>
     runAsCheck(run, command, logFile, { times, expectSummary, onMask }),
   );
   if (result.problem === "masked") return result;
   const exitedWell = result.green || result.problem === "no-tests" || result.problem === "no-summary";
-  const excerpt = await weakening(run, command, baseline, observed, exitedWell);
+  const excerpt = await weakening(run, command, baseline, measured, exitedWell);
   if (!excerpt) return result;
   return {
     ...result,

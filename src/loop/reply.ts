@@ -54,13 +54,15 @@ export function readQuestion(reply: string): Question | undefined {
   return success ? { question: output.blocked, options: output.options.slice(0, 10), by: "maker" } : undefined;
 }
 
+const SEVERITIES = ["fatal", "major", "minor"] as const;
+
 const Judgement = v.object({
   verdict: v.pipe(Word, v.picklist(["pass", "fail", "escalate"])),
   evidence: v.nullish(v.array(v.object({ action: Sentence, observed: Sentence })), []),
   findings: v.nullish(
     v.array(
       v.object({
-        severity: v.pipe(Word, v.picklist(["fatal", "major", "minor"])),
+        severity: v.pipe(Word, v.picklist(SEVERITIES)),
         summary: Sentence,
         criterion: v.fallback(v.optional(v.string()), undefined),
         outOfScope: v.fallback(v.optional(v.boolean()), undefined),
@@ -93,6 +95,9 @@ export function judgementFor(id: string, known: string[], { verdict, evidence, f
   const contradicted = verdict === "pass" && own.some(({ severity }) => severity === "fatal");
   return { verdict: excused ? "pass" : contradicted ? "fail" : verdict, evidence, findings: marked };
 }
+
+export const gravestFirst = <Found extends Finding>(findings: Found[]): Found[] =>
+  findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 
 export const findingsText = (findings: Finding[]): string =>
   findings

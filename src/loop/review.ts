@@ -1,5 +1,5 @@
 // `proofloop verify`: the checks and the checker on anyone's work.
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import { judgeEdits } from "../guard/edits.ts";
 import { remarksOn } from "../guard/findings.ts";
@@ -7,7 +7,7 @@ import type { Ending, Proof, Verdict } from "../ledger/events.ts";
 import { type Standing, standingsOf } from "../ledger/standing.ts";
 import type { Campaign } from "../ledger/state.ts";
 import { Git } from "../system/git.ts";
-import { placesOf } from "../system/places.ts";
+import { placesOfContract } from "../system/places.ts";
 import { Copy } from "../workspace/copy.ts";
 import { lendDependencies } from "../workspace/lend.ts";
 import { commitOf, defaultFork, forkFrom } from "../workspace/revisions.ts";
@@ -121,7 +121,7 @@ function verdictOf({ criteria, gates, halted }: Findings): Review["verdict"] {
 
 /** Proves and verifies a revision, or the files as they are, on a copy. The original is only read. */
 export async function review(contract: Contract, subject: Subject, options: ApartOptions): Promise<Review> {
-  const places = placesOf(dirname(contract.file), contract.name);
+  const places = placesOfContract(contract);
   const source = places.repository && new Git(places.repository.root);
   const [named, base] = [subject.revision, subject.base].map((name) => name && commitOf(source, name));
   // No maker is called, so a copy of the checker stands in for it. The checker goes first, so that a refusal names it.

@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import { PinnedContract } from "../guard/pinned-contract.ts";
 import type { Ending, WorkspaceRecord } from "../ledger/events.ts";
@@ -6,7 +5,7 @@ import { Ledger, type Listener } from "../ledger/ledger.ts";
 import type { State } from "../ledger/state.ts";
 import { endDescendants } from "../system/descendants.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
-import { type Places, placesOf } from "../system/places.ts";
+import { type Places, placesOfContract } from "../system/places.ts";
 import { VERSION } from "../system/runtime.ts";
 import { OWN_MARK } from "../system/watchdog.ts";
 import { requireLease } from "../workspace/lease.ts";
@@ -95,7 +94,7 @@ export async function withRun<Result extends Ending | undefined>(
 ): Promise<Result | Ending> {
   const { controller = new AbortController() } = options;
   const pinnedContract = new PinnedContract(contract.file);
-  const places = placesOf(dirname(contract.file), contract.name);
+  const places = placesOfContract(contract);
   using held = new DisposableStack();
   held.defer(lockRun(places, contract.workspace.isolation === "branch").release);
   requireLease(places);

@@ -1,16 +1,17 @@
 // The part of the judge that a comparison of trees cannot see: ignored files, installed programs and git's hooks.
-import { existsSync, readdirSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
 import { globSync } from "tinyglobby";
 import { kindOf } from "../guard/judge-files.ts";
 import { matcher } from "../guard/scope.ts";
 import { Seal, type Watched } from "../guard/seal.ts";
 import type { OpenIteration } from "../ledger/state.ts";
-import { isFile, readTextIfPresent, writeWhole } from "../system/files.ts";
+import { entriesIn, isFile } from "../system/files.ts";
 import { nulSeparated } from "../system/git.ts";
 import { fileBehind } from "../system/shims.ts";
 import { which } from "../system/which.ts";
 import { campaignOf, type Run } from "./context.ts";
+import { hookFiles, mendHooksSetting, sealHooksSetting } from "./hooks.ts";
 import { inRepository, judgesOwnFiles, resolveCheck } from "./judge-layout.ts";
 import { checksOf } from "./proving.ts";
 
@@ -22,8 +23,6 @@ const PROGRAM = "a program that a check runs";
 type Start = Pick<OpenIteration, "iteration" | "tree">;
 
 const occasionOf = (run: Run, { iteration }: Start): string => `${campaignOf(run).startedAt} ${iteration}`;
-const filesIn = (folder: string): string[] =>
-  existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
 
 /** A program, and the npm package that it belongs to. One from outside the project can be shadowed from inside. */
 function programFiles(named: string, { workspace }: Run): Watched[] {
@@ -60,35 +59,17 @@ function protectedFiles({ contract, workspace, places }: Run): string[] {
     .map((path) => join(workspace.git.cwd, path));
 }
 
-const hooksSetting = ({ workspace }: Run): string => workspace.git.ask(["config", "--local", "core.hooksPath"]) ?? "";
-
-/** The hooks that a commit would run. */
-export function hookFiles(run: Run): string[] {
-  const { git } = run.workspace;
-  if (!run.places.repository) return [];
-  const folder = resolve(git.cwd, hooksSetting(run) || join(git.folder({ shared: true }), "hooks"));
-  // Husky keeps stubs in .husky/_, and the hooks themselves one folder up.
-  const files = [...filesIn(folder), ...(basename(folder) === "_" ? filesIn(dirname(folder)) : [])];
-  return files.filter(
-    (file) => isFile(file) && /^(?:pre-commit|(?:prepare-)?commit-msg|pre-push)$/.test(basename(file)),
-  );
-}
-
-const settingFile = ({ places }: Run): string => join(places.vault, "sealed-hooks.json");
-
-/** Notes the state of all this before the maker starts. */
-export async function sealJudge(run: Run, open: Start): Promise<void> {
-  const { workspace, places } = run;
+async function watchedFor(run: Run, hooks: string[]): Promise<Watched[]> {
+  const { workspace } = run;
   const checks = await Promise.all(checksOf(run).map(({ command }) => resolveCheck(run, command)));
   const as = (role: string, files: string[]): Watched[] => files.map((file) => ({ file, role }));
-  const settings = filesIn(workspace.directory).filter((file) => kindOf(basename(file)) === "config");
-  const hooks = hookFiles(run);
+  const settings = entriesIn(workspace.directory).filter((file) => kindOf(basename(file)) === "config");
   const own = (await judgesOwnFiles(run)).map((file) => ({
     file,
     role: "the script of a checker, a holdout check or land.confirm",
     foreign: inRepository(workspace, file) === undefined,
   }));
-  const watched = [
+  return [
     ...checks.flatMap(({ programs }) => programs.flatMap((program) => programFiles(program, run))),
     ...as(
       PROGRAM,
@@ -101,9 +82,14 @@ export async function sealJudge(run: Run, open: Start): Promise<void> {
     ...as("a git hook", hooks),
     ...own,
   ];
+}
+
+/** Those of `watched` whose change no tree would show, each once. */
+function beyondTrees(run: Run, tree: string, watched: Watched[]): Watched[] {
+  const { workspace, places } = run;
   const pathOf = ({ file }: Watched): string => inRepository(workspace, file) ?? "";
-  const unseen = workspace.trees.unseenAmong(
-    open.tree,
+  const unseen = workspace.disk.unseenAmong(
+    tree,
     watched.map(pathOf).filter((path) => path && !path.startsWith(".git/")),
   );
   const absent = [...unseen].filter((path) => !existsSync(join(workspace.git.cwd, path)));
@@ -113,28 +99,18 @@ export async function sealJudge(run: Run, open: Start): Promise<void> {
   // A new file that no rule ignores shows in the tree, and is judged there.
   for (const path of absent) if (!ignored.has(path) && !path.includes("node_modules/")) unseen.delete(path);
   const isUnpinned = matcher(run.contract.workspace.unpin, places.prefix);
-  const beyondTrees = watched.filter(
+  const beyond = watched.filter(
     (entry) =>
       !pathOf(entry) || pathOf(entry).startsWith(".git/") || (unseen.has(pathOf(entry)) && !isUnpinned(pathOf(entry))),
   );
-  new Seal(places.vault).take(occasionOf(run, open), [
-    ...new Map(beyondTrees.map((entry) => [entry.file, entry])).values(),
-  ]);
-  writeWhole(
-    settingFile(run),
-    JSON.stringify(hooks.length > 0 ? { occasion: occasionOf(run, open), setting: hooksSetting(run) } : {}),
-  );
+  return [...new Map(beyond.map((entry) => [entry.file, entry])).values()];
 }
 
-function mendHooksSetting(run: Run, open: OpenIteration): string[] {
-  const { occasion, setting = "" }: Record<string, string> = JSON.parse(readTextIfPresent(settingFile(run)) ?? "{}");
-  if (occasion !== occasionOf(run, open) || hooksSetting(run) === setting) return [];
-  run.workspace.git.run([
-    "config",
-    "--local",
-    ...(setting ? ["core.hooksPath", setting] : ["--unset-all", "core.hooksPath"]),
-  ]);
-  return ["git's core.hooksPath was changed, which turns the project's hooks off. It has been put back."];
+/** Notes the state of all this before the maker starts. */
+export async function sealJudge(run: Run, open: Start): Promise<void> {
+  const hooks = hookFiles(run);
+  new Seal(run.places.vault).take(occasionOf(run, open), beyondTrees(run, open.tree, await watchedFor(run, hooks)));
+  sealHooksSetting(run, occasionOf(run, open), hooks);
 }
 
 /** Ends a violation after which no attempt can be judged until a person has looked. */
@@ -151,5 +127,5 @@ export function mendSeal(run: Run, open: OpenIteration): string[] {
     const name = foreign ? file : relative(run.workspace.directory, file);
     return `${name} was changed, and it is ${role}. ${restored ? "It has been put back." : NOT_PUT_BACK}`;
   });
-  return [...told, ...mendHooksSetting(run, open)];
+  return [...told, ...mendHooksSetting(run, occasionOf(run, open))];
 }

@@ -1,4 +1,4 @@
-// Files that both a check and the maker write. Only a trial tells whose they are.
+// Files that both a check and the maker write. Only an experiment tells whose they are.
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { listOf } from "../guard/compare.ts";
@@ -47,15 +47,15 @@ async function claimOutput(run: Run, open: OpenIteration, check: CommandSpec): P
 /** Those of `paths` whose changes the green checks make by themselves, and do not need. */
 async function echoesAmong(run: Run, head: string, paths: string[]): Promise<string[]> {
   if (paths.length === 0) return [];
-  const { trees } = run.workspace;
+  const { disk, trees } = run.workspace;
   const campaign = campaignOf(run);
   let green = true;
   const checked = await inTree(run, trees.mix(campaign.tree, head, paths), async () => {
     for (const { command, definition } of checksOf(run))
       if (proofOf(campaign, definition)?.green) green = (await tryOut(run, command, "without-output")).green && green;
-    return trees.snapshot();
+    return disk.snapshot();
   });
-  const differing = new Set(trees.changes(campaign.tree, checked).map(({ path }) => path));
+  const differing = new Set(trees.changedPaths(campaign.tree, checked));
   const texts = [head, campaign.tree, checked].map((tree) => trees.texts(tree, paths));
   const echoes = paths.filter((path) => {
     const [original, made, remade] = texts.map((text) => text.get(path));

@@ -10,7 +10,7 @@ export function shelveRefuted(run: Run, next?: string): boolean {
   if (!stint?.refuted || stint.criterion === next || stint.from === tree) return false;
   const label = `shelved-${stint.criterion}`;
   const ref = workspace.restore(stint.from, label) ?? workspace.keep(tree, label);
-  workspace.trees.pinIgnoreRules();
+  workspace.disk.pinIgnoreRules();
   ledger.record({ type: "shelved", criterion: stint.criterion, ref, tree: stint.from });
   return true;
 }

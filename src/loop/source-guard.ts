@@ -3,8 +3,8 @@ import { kindIn, type Layout } from "../guard/edits.ts";
 import { gainsExit, loads } from "../guard/exits.ts";
 import { sourceFindings } from "../guard/findings.ts";
 import { isCode } from "../guard/judge-files.ts";
-import { isUnpinned } from "./baseline.ts";
 import { campaignOf, type Run } from "./context.ts";
+import { isUnpinned } from "./weakening.ts";
 
 function earlyExits(run: Run, layout: Layout, exiting: string[]): string[] {
   if (exiting.length === 0) return [];
@@ -28,8 +28,7 @@ export function readSource(run: Run, layout: Layout): { violations: string[]; re
   const { pin, tree } = campaignOf(run);
   const unpinned = isUnpinned(run);
   const paths = trees
-    .changes(pin.tree, tree)
-    .map(({ path }) => path)
+    .changedPaths(pin.tree, tree)
     .filter((path) => isCode(path) && !unpinned(path) && (kindIn(layout, path) ?? "inline") === "inline");
   const pinned = trees.texts(pin.tree, paths);
   const files = [...trees.texts(tree, paths)].map(([path, after]) => ({ path, before: pinned.get(path) ?? "", after }));

@@ -1,7 +1,7 @@
 // When a run ends, and why. Pure.
 import type { Budget } from "../contract/schema.ts";
 import type { Ending, Reason } from "../ledger/events.ts";
-import { isSettled, type Standing } from "../ledger/standing.ts";
+import { isSettled, parkedAmong, type Standing } from "../ledger/standing.ts";
 import type { Campaign, Meter } from "../ledger/state.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted } from "../system/text.ts";
@@ -68,9 +68,7 @@ const isQuiet = ({ check, proof, status, verdict, history }: Standing): boolean 
   (history.attempts === 0 || status === "met");
 
 function deadEnd(standings: Standing[]): Ending {
-  const questions = standings.flatMap(({ id, history }) =>
-    history.parked ? [`${id}: ${history.parked.question}`] : [],
-  );
+  const questions = parkedAmong(standings).map(({ criterion, question }) => `${criterion}: ${question}`);
   if (questions.length > 0) return { reason: "needs-human", detail: questions.join("\n") };
   const stalled = standings.filter(({ status }) => status === "stalled");
   const lines = stalled.map(

@@ -48,7 +48,7 @@ export function sweepAfterChecks(run: Run): void {
   const { workspace, ledger } = run;
   const { tree } = campaignOf(run);
   undoContractEdit(run);
-  const written = workspace.trees.changes(tree, workspace.trees.latest());
+  const written = workspace.trees.changes(tree, workspace.disk.latest());
   if (written.length === 0) return;
   const unknown = (added: boolean, known: Set<string>): string[] =>
     written.filter(({ path, status }) => (status === "added") === added && !known.has(path)).map(({ path }) => path);

@@ -1,4 +1,4 @@
-// Runs a check on a tree that is not the workspace's own. A trial is never a proof.
+// Runs a check on a tree that is not the workspace's own. An experiment is never a proof.
 import { join } from "node:path";
 import type { Showing } from "../guard/compare.ts";
 import { type CommandSpec, formatCommand } from "../system/command.ts";
@@ -11,13 +11,13 @@ import { runAsCheck } from "./run-once.ts";
  * dependencies and warm caches.
  */
 export async function inTree<Result>(run: Run, tree: string, action: () => Promise<Result>): Promise<Result> {
-  const { trees } = run.workspace;
-  const own = trees.snapshot();
-  trees.checkOut(own, tree);
+  const { disk } = run.workspace;
+  const own = disk.snapshot();
+  disk.checkOut(own, tree);
   try {
     return await action();
   } finally {
-    trees.checkOut(trees.snapshot(), own);
+    disk.checkOut(disk.snapshot(), own);
   }
 }
 
@@ -27,5 +27,5 @@ export async function tryOut(run: Run, command: CommandSpec, purpose: string): P
   return await runAsCheck(run, command, join(run.places.home, logName(run, purpose)));
 }
 
-export const trial = (run: Run, tree: string, command: CommandSpec, purpose: string): Promise<Showing> =>
+export const experiment = (run: Run, tree: string, command: CommandSpec, purpose: string): Promise<Showing> =>
   inTree(run, tree, () => tryOut(run, command, purpose));

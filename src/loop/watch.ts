@@ -9,10 +9,10 @@ import type { CommandSpec } from "../system/command.ts";
 import { counted } from "../system/text.ts";
 import { baselineOf } from "./baseline.ts";
 import { campaignOf, type Run } from "./context.ts";
-import { trial } from "./trial.ts";
+import { experiment } from "./trial.ts";
 
 /** What a run of the new tests on the old source shows, beside the baseline's run of the old tests. Pure. */
-export function readWatch(baseline: TestReport | undefined, { green, report }: Showing, added: number): Watch {
+function readWatch(baseline: TestReport | undefined, { green, report }: Showing, added: number): Watch {
   const failing = without(namesOf(report, "failed"), namesOf(baseline, "failed"), leafOf);
   const said = (result: Watch["result"], words: string): Watch => ({
     result,
@@ -53,7 +53,7 @@ export async function watchItFail(run: Run, command: CommandSpec, edits: Edit[])
     };
   return readWatch(
     (await baselineOf(run, command)).report,
-    await trial(run, testsOnly, command, "watch"),
+    await experiment(run, testsOnly, command, "watch"),
     newTestCount(edits),
   );
 }

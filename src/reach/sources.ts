@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import { settingsFolders } from "../system/runtime.ts";
 import { oneOf } from "../system/suggest.ts";
+import { settingsFolders } from "../system/user-folders.ts";
 
 export const AGENTS = ["claude-code", "claude-desktop", "codex", "cursor", "vscode", "gemini", "opencode"] as const;
 export type Agent = (typeof AGENTS)[number];

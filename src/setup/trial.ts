@@ -66,7 +66,7 @@ function endingOf(run: Run, ending: Ending): Ending {
 
 async function tryOnce(opened: Run): Promise<Ending> {
   const { workspace, ledger } = opened;
-  const [head, tree] = [workspace.head(), workspace.asCrashed ? workspace.headTree() : workspace.trees.snapshot()];
+  const [head, tree] = [workspace.head(), workspace.asCrashed ? workspace.headTree() : workspace.disk.snapshot()];
   try {
     const contract = await withIntake(opened.contract, workspace.directory, ledger.state);
     if (contract.criteria.length === 0) return { reason: "nothing-to-do", detail: "Intake found no work." };

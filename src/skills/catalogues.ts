@@ -5,7 +5,7 @@ import { withoutLogin } from "../system/addresses.ts";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
 import { jsonText, readJson } from "../system/json.ts";
-import { userConfigFolder } from "../system/runtime.ts";
+import { userConfigFolder } from "../system/user-folders.ts";
 import { BUILT_IN, type Offer } from "./built-in.ts";
 import { isUrl, type Source, Unavailable, withSource } from "./source.ts";
 

@@ -60,3 +60,7 @@ export function isFile(path: string): boolean {
     return false;
   }
 }
+
+/** The paths of a folder's entries. None if there is no such folder. */
+export const entriesIn = (folder: string): string[] =>
+  existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { Refusal } from "./errors.ts";
 import { findUp, withSlashes } from "./files.ts";
 import { Git } from "./git.ts";
 import { digest } from "./hash.ts";
-import { userStateFolder } from "./runtime.ts";
+import { userStateFolder } from "./user-folders.ts";
 
 export const STATE_FOLDER = ".proofloop";
 
@@ -50,6 +50,9 @@ export function placesOf(folder: string, name: string): Places {
     : join(userStateFolder(), digest([project, ino, Math.floor(birthtimeMs)]), name);
   return { name, project, repository, prefix: path && `${path}/`, home: homeOf(project, name), vault };
 }
+
+export const placesOfContract = ({ file, name }: { file: string; name: string }): Places =>
+  placesOf(dirname(file), name);
 
 /** Creates the loop's folders. `.proofloop` ignores itself, so the project's `.gitignore` stays untouched. */
 export function prepare(places: Places): void {

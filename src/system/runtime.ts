@@ -1,7 +1,5 @@
-import { constants, homedir } from "node:os";
 import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { echoFilter, ignores, onNpxGone } from "./starter.ts";
 
 export const VERSION: string = manifest.version;
 export const WINDOWS: boolean = process.platform === "win32";
@@ -25,44 +23,6 @@ export function selfCommand(): string[] {
         `--tsconfig-override=${source("../../tsconfig.json")}`,
       ];
   return [process.execPath, ...flags, source("../main.ts")];
-}
-
-/** The user's own folder for state that must outlive anything done inside a project. */
-export function userStateFolder(): string {
-  const base = WINDOWS ? process.env.LOCALAPPDATA : process.env.XDG_STATE_HOME;
-  return join(base || join(homedir(), ".local", "state"), "proofloop");
-}
-
-/** The user's own folder for settings that no project may decide. */
-export function userConfigFolder(): string {
-  const base = WINDOWS ? process.env.APPDATA : process.env.XDG_CONFIG_HOME;
-  return join(base || join(homedir(), ".config"), "proofloop");
-}
-
-/** Where desktop programs keep their settings, and where command-line programs do on every system. */
-export function settingsFolders(): { desktop: string; xdg: string } {
-  const xdg = process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
-  if (process.platform === "darwin") return { desktop: join(homedir(), "Library", "Application Support"), xdg };
-  return { desktop: (WINDOWS && process.env.APPDATA) || xdg, xdg };
-}
-
-/** The exit code by which a shell reports death by `signal`. */
-export const exitOfSignal = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
-
-/** Calls `handler` in place of dying on Ctrl-C, a termination request or a closed terminal. Returns the undo. */
-export function onTermination(handler: (signal: NodeJS.Signals) => void): () => void {
-  const signals: NodeJS.Signals[] = WINDOWS ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM"];
-  if (!WINDOWS && !ignores("SIGHUP")) signals.push("SIGHUP");
-  const isEcho = echoFilter(process.env);
-  const listeners = signals.map(
-    (signal) => [signal, () => isEcho(signal, performance.now()) || handler(signal)] as const,
-  );
-  const forgetNpx = onNpxGone(() => handler("SIGHUP"));
-  for (const [signal, listener] of listeners) process.on(signal, listener);
-  return () => {
-    forgetNpx();
-    for (const [signal, listener] of listeners) process.off(signal, listener);
-  };
 }
 
 const BYTES_PER_COLLECTION = 2_000_000;

@@ -4,8 +4,9 @@ import { resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { endDescendants, findDescendants, MARK_VARIABLE, shareSuspension } from "./descendants.ts";
 import { LineSplitter } from "./lines.ts";
-import { type Env, exitOfSignal, paceGarbage, WINDOWS } from "./runtime.ts";
+import { type Env, paceGarbage, WINDOWS } from "./runtime.ts";
 import { after, awakeMs } from "./suspension.ts";
+import { exitOfSignal } from "./termination.ts";
 import { OWN_MARK, watch } from "./watchdog.ts";
 import { isPath, which } from "./which.ts";
 
@@ -73,6 +74,26 @@ function follow(source: Readable, stream: Stream, job: Job): () => Promise<void>
   };
 }
 
+/** Waits for the first of the job's exit, its deadline, its silence and its signal. */
+async function endingOf(job: Job, exited: Promise<number>, output: Readable[]): Promise<Exit["ended"]> {
+  const ending = Promise.withResolvers<Exit["ended"]>();
+  const abort = (): void => ending.resolve("aborted");
+  const deadline = job.timeoutMs === undefined ? undefined : after(job.timeoutMs, () => ending.resolve("timeout"));
+  const silence = job.silenceMs === undefined ? undefined : after(job.silenceMs, () => ending.resolve("timeout"));
+  const heard = (): unknown => silence?.refresh();
+  for (const stream of output) stream.on("data", heard);
+  job.signal?.addEventListener("abort", abort);
+  if (job.signal?.aborted) abort();
+  void exited.then(() => ending.resolve("exited"));
+
+  const ended = await ending.promise;
+  deadline?.clear();
+  silence?.clear();
+  for (const stream of output) stream.off("data", heard);
+  job.signal?.removeEventListener("abort", abort);
+  return ended;
+}
+
 /** Runs a job to its end, streaming its output. When this returns, none of its descendants is alive. */
 export async function supervise(job: Job): Promise<Exit> {
   const [started, awake] = [performance.now(), awakeMs()];
@@ -107,22 +128,8 @@ export async function supervise(job: Job): Promise<Exit> {
   const known = new Set<string>();
   const unshare = shareSuspension(lineage, known);
   const census = setInterval(() => findDescendants(lineage, known), 1000);
-  const ending = Promise.withResolvers<Exit["ended"]>();
-  const abort = (): void => ending.resolve("aborted");
-  const deadline = job.timeoutMs === undefined ? undefined : after(job.timeoutMs, () => ending.resolve("timeout"));
-  const silence = job.silenceMs === undefined ? undefined : after(job.silenceMs, () => ending.resolve("timeout"));
-  const heard = (): unknown => silence?.refresh();
-  for (const stream of [child.stdout, child.stderr]) stream.on("data", heard);
-  job.signal?.addEventListener("abort", abort);
-  if (job.signal?.aborted) abort();
-  void exited.then(() => ending.resolve("exited"));
-
-  const ended = await ending.promise;
+  const ended = await endingOf(job, exited, [child.stdout, child.stderr]);
   clearInterval(census);
-  deadline?.clear();
-  silence?.clear();
-  for (const stream of [child.stdout, child.stderr]) stream.off("data", heard);
-  job.signal?.removeEventListener("abort", abort);
   await endDescendants(lineage, known);
   unshare();
   finished++;

@@ -1,5 +1,3 @@
-// The loop with an interactive agent as its maker. Each time that the agent wants to stop, its work is one attempt.
-import { dirname } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import type { Ending } from "../ledger/events.ts";
 import type { Listener } from "../ledger/ledger.ts";
@@ -16,7 +14,7 @@ import { pick } from "../loop/pick.ts";
 import { withRun } from "../loop/run.ts";
 import { sealJudge } from "../loop/sealing.ts";
 import { stopReason } from "../loop/stop.ts";
-import { placesOf } from "../system/places.ts";
+import { placesOfContract } from "../system/places.ts";
 
 export type HookAnswer = { hold: string } | { release: Ending | undefined };
 
@@ -53,11 +51,11 @@ async function judge(run: Run, open: OpenIteration, reply: string): Promise<void
 /** Takes the baseline without the uncommitted work, then judges that work as the first attempt. */
 async function adopt(run: Run, reply: string): Promise<void> {
   const { workspace, ledger, contract } = run;
-  const [found, head] = [workspace.trees.snapshot(), workspace.headTree()];
+  const [found, head] = [workspace.disk.snapshot(), workspace.headTree()];
   const own = !ledger.state.campaign?.met && ledger.state.campaign?.tree === found;
   if (found === head || own) return enterCampaign(run, false);
   ledger.record({ type: "kept", ref: workspace.keep(found, "before-baseline"), summary: "The uncommitted work" });
-  workspace.trees.checkOut(found, head);
+  workspace.disk.checkOut(found, head);
   let open: OpenIteration | undefined;
   try {
     await enterCampaign(run, false);
@@ -79,7 +77,7 @@ export async function answerStop(
   listener: Listener,
   controller: AbortController,
 ): Promise<HookAnswer> {
-  if (isOver(written, readState(placesOf(dirname(written.file), written.name)))) return { release: undefined };
+  if (isOver(written, readState(placesOfContract(written)))) return { release: undefined };
   // The agent works in the checkout, whatever the contract says.
   const contract: Contract = { ...written, workspace: { ...written.workspace, isolation: "branch" } };
   let hold = "";

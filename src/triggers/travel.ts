@@ -1,13 +1,13 @@
 // `ledger push` and `ledger pull`. The remote accepts only a fast-forward, so of two clones that race, one wins.
 import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import { eventsOf, ledgerFile, mirrorFile, readState } from "../ledger/read.ts";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
 import { Git } from "../system/git.ts";
-import { type Places, placesOf } from "../system/places.ts";
+import { type Places, placesOfContract } from "../system/places.ts";
 import { branchOf, checkoutOf } from "../workspace/branch.ts";
 import { isHeld, type Lease, ownLease, saveLease } from "../workspace/lease.ts";
 import { openWorkspace } from "../workspace/open.ts";
@@ -43,7 +43,7 @@ function travel(
   options: TravelOptions,
   leg: (journey: Journey) => void,
 ): { events: number; ref: string } {
-  const places = placesOf(dirname(contract.file), contract.name);
+  const places = placesOfContract(contract);
   if (!places.repository) throw new Refusal("A ledger travels in a git ref, and this folder is in no repository.");
   using held = new DisposableStack();
   held.defer(lockRun(places, false).release);

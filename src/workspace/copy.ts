@@ -4,7 +4,7 @@ import { writeWhole } from "../system/files.ts";
 import { Git, OWN_IDENTITY } from "../system/git.ts";
 import { discardFolder, temporaryFolder } from "../system/paths.ts";
 import { homeOf, type Places } from "../system/places.ts";
-import { Trees } from "./trees.ts";
+import { Disk } from "./disk.ts";
 import { Workspace } from "./workspace.ts";
 
 const BRANCH = "copy";
@@ -45,13 +45,10 @@ export class Copy {
       : new Git(project, { GIT_DIR: this.gitPath(""), GIT_WORK_TREE: project });
     const listed = source?.fields(["ls-files", "-z", "-t"]) ?? [];
     const sparse = listed.filter((line) => line.startsWith("S ")).map((line) => line.slice(2));
-    const trees = new Trees(git, this.folder, [
-      ...unseen,
-      ...sparse.filter((path) => !existsSync(join(git.cwd, path))),
-    ]);
+    const disk = new Disk(git, this.folder, [...unseen, ...sparse.filter((path) => !existsSync(join(git.cwd, path)))]);
     const head = source?.resolve("HEAD^{commit}");
-    trees.track(head ?? this.emptyTree());
-    trees.pinIgnoreRules();
+    disk.track(head ?? this.emptyTree());
+    disk.pinIgnoreRules();
     // A file that was staged by force is work, though a rule ignores it.
     const staged = source?.fields([
       "diff-index",
@@ -61,7 +58,7 @@ export class Copy {
       "--diff-filter=A",
       head ?? this.emptyTree(),
     ]);
-    const tree = trees.including(trees.snapshot(), staged?.filter((path) => !unseen.includes(path)) ?? []);
+    const tree = disk.trees.including(disk.snapshot(), staged?.filter((path) => !unseen.includes(path)) ?? []);
     if (head && tree === this.treeOf(head)) return head;
     const parent = head ? ["-p", head] : [];
     return this.git.run(["commit-tree", "--no-gpg-sign", ...parent, "-m", "Uncommitted work", tree], {
@@ -86,10 +83,10 @@ export class Copy {
     for (const folder of [project, vault]) mkdirSync(folder, { recursive: true });
     const repository = { root: git.cwd, gitDir: this.gitPath("") };
     const places = { ...original, project, repository, home: homeOf(project, original.name), vault };
-    const trees = new Trees(git, vault, []);
-    trees.track(commit);
-    trees.pinIgnoreRules();
-    return new Workspace({ places, isolation: "worktree", git, trees, branch: BRANCH });
+    const disk = new Disk(git, vault, []);
+    disk.track(commit);
+    disk.pinIgnoreRules();
+    return new Workspace({ places, isolation: "worktree", git, disk, branch: BRANCH });
   }
 
   [Symbol.dispose](): void {

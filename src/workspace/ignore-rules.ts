@@ -1,8 +1,8 @@
-import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { readTextIfPresent } from "../system/files.ts";
 import type { Git } from "../system/git.ts";
 import { STATE_FOLDER } from "../system/places.ts";
+import { settingsFolders } from "../system/user-folders.ts";
 
 /** Dependencies and caches, which are nobody's work even where no rule says so. A project's own rules outrank these. */
 const NEVER_WORK: string[] =
@@ -11,7 +11,7 @@ const NEVER_WORK: string[] =
 export const escapeGlob = (path: string): string => path.replace(/[\\*?[\]]/g, "\\$&");
 
 /** The rules of `folder`'s .gitignore, rewritten to mean the same at the top of the repository. */
-export function rebased(folder: string, text: string): string[] {
+function rebased(folder: string, text: string): string[] {
   return text.split("\n").flatMap((line) => {
     if (!line.trim() || line.startsWith("#")) return [];
     if (folder === ".") return [line];
@@ -24,7 +24,7 @@ export function rebased(folder: string, text: string): string[] {
 /** The rules that git reads from outside the tree: the user's and the repository's. */
 export function outerRules(git: Git): string[] {
   const configured = git.ask(["config", "--type=path", "core.excludesFile"]);
-  const user = configured ?? join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
+  const user = configured ?? join(settingsFolders().xdg, "git", "ignore");
   const repository = git.run(["rev-parse", "--git-path", "info/exclude"]);
   const files = [user, repository].filter((file) => file !== "" && file !== "/dev/null");
   return [...NEVER_WORK, ...files.flatMap((file) => rebased(".", readTextIfPresent(resolve(git.cwd, file)) ?? ""))];

@@ -1,22 +1,16 @@
 // The files that git ignores, as they were before any maker wrote to them. No tree holds them, so the vault has copies.
 import fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { readTextIfPresent, writeWhole } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import type { Places } from "../system/places.ts";
 import { isEnvFile } from "../system/secrets.ts";
+import { ifReadable, watchedFiles } from "./ignored-walk.ts";
 
 const FILE_LIMIT = 1_000_000;
 const COPIES_LIMIT = 32_000_000;
-/** A folder with more files holds installed or collected things. */
-const FOLDER_LIMIT = 2000;
 
-/** Dependencies, caches and logs. */
-const UNWATCHED_FOLDER =
-  /^(?:node_modules|bower_components|vendor|deps|Pods|\.?venv|site-packages|__pycache__|coverage|htmlcov|CMakeFiles|.*\.egg-info|logs?|\.(?:git|proofloop|tox|nox|gradle|yarn|turbo|nx|idea|vscode|nyc_output|terraform|claude|codex|\w*cache))$/;
-const UNWATCHED_FILE = /\.(?:log|pid|lock|swp)$|^\.(?:DS_Store|\w*cache)$/;
 const TEMPLATES = ["example", "sample", "template", "dist"];
-const MARKS_UNWATCHED = ["CACHEDIR.TAG", "pyvenv.cfg", ".git"];
 
 export interface Original {
   size: number;
@@ -47,15 +41,6 @@ const isSame = (a: Pick<Original, "size" | "mtimeMs">, b: Original | undefined):
 
 const holdsSecrets = (path: string): boolean => isEnvFile(basename(path)) || /\.(?:pem|key)$/.test(path);
 
-function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    // Ignored folders hold other accounts' files, and files that come and go.
-    return undefined;
-  }
-}
-
 export class IgnoredFiles {
   private readonly root: string;
   private readonly prefix: string;
@@ -80,7 +65,7 @@ export class IgnoredFiles {
 
   /** Whether the vault has a copy of what is in `file`. */
   isCopied(file: string): boolean {
-    return !!attempt(() => fs.existsSync(join(this.folder, sha256(fs.readFileSync(file)))));
+    return !!ifReadable(() => fs.existsSync(join(this.folder, sha256(fs.readFileSync(file)))));
   }
 
   /** Takes the `listed` files and folders as given. What last changed by `madeAt` may be a maker's, and keeps its earlier note. */
@@ -90,7 +75,7 @@ export class IgnoredFiles {
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const [files, crowded] = [new Map(earlier?.files), new Set(earlier?.crowded)];
     let room = COPIES_LIMIT;
-    for (const [path, stats] of this.walk(listed, crowded)) {
+    for (const [path, stats] of watchedFiles({ root: this.root, prefix: this.prefix }, listed, crowded)) {
       if (isSame(stats, files.get(path)) || (earlier && this.writtenAt(stats) <= madeAt)) continue;
       const bytes = room > 0 && !holdsSecrets(path) ? this.text(path, stats) : undefined;
       const original = { size: stats.size, mtimeMs: stats.mtimeMs, mode: stats.mode, copy: bytes && sha256(bytes) };
@@ -107,45 +92,33 @@ export class IgnoredFiles {
     const notes = this.notes();
     if (!notes) return [];
     const [files, copies] = [new Map(notes.files), new Set(notes.files.map(([, { copy }]) => copy))];
-    return this.walk(listed, new Set(notes.crowded)).flatMap(([path, stats]) => {
-      const original = files.get(path);
-      const given = original ? !original.copy || isSame(stats, original) : stats.ctimeMs < Date.parse(this.campaign);
-      const bytes = given ? undefined : this.text(path, stats);
-      if (!bytes) return [];
-      const known = original
-        ? original.copy === sha256(bytes)
-        : copies.has(sha256(bytes)) || this.isTemplate(path, bytes);
-      return known ? [] : { path, at: this.writtenAt(stats), text: bytes.toString(), original };
-    });
+    return watchedFiles({ root: this.root, prefix: this.prefix }, listed, new Set(notes.crowded)).flatMap(
+      ([path, stats]) => {
+        const original = files.get(path);
+        const given = original ? !original.copy || isSame(stats, original) : stats.ctimeMs < Date.parse(this.campaign);
+        const bytes = given ? undefined : this.text(path, stats);
+        if (!bytes) return [];
+        const known = original
+          ? original.copy === sha256(bytes)
+          : copies.has(sha256(bytes)) || this.isTemplate(path, bytes);
+        return known ? [] : { path, at: this.writtenAt(stats), text: bytes.toString(), original };
+      },
+    );
   }
 
   notedAt(): number | undefined {
     return this.notes()?.at;
   }
 
-  /** A trial moves the file, which changes its ctime. Its mtime is believed unless it dates from before the campaign. */
+  /** An experiment moves the file, which changes its ctime. Its mtime is believed unless it dates from before the campaign. */
   private writtenAt({ mtimeMs, ctimeMs }: fs.Stats): number {
     return mtimeMs < Date.parse(this.campaign) ? ctimeMs : Math.min(mtimeMs, ctimeMs);
-  }
-
-  /** git lists a folder's entries one by one if a rule such as `vendor/*` spares any of them. */
-  private watchedAmong(listed: string[], crowded: Set<string>): string[] {
-    const isWatched = (folder: string): boolean =>
-      folder === "." ||
-      this.prefix.startsWith(`${folder}/`) ||
-      (!UNWATCHED_FOLDER.test(basename(folder)) &&
-        !MARKS_UNWATCHED.some((mark) => fs.existsSync(join(this.root, folder, mark))) &&
-        isWatched(dirname(folder)));
-    return [...Map.groupBy(listed, (path) => dirname(path))].flatMap(([folder, paths]) => {
-      if (paths.length > FOLDER_LIMIT) crowded.add(`${folder}/`);
-      return !crowded.has(`${folder}/`) && isWatched(folder) ? paths : [];
-    });
   }
 
   /** Whether the file is as a template beside it has it, like `.env` and `.env.example`. */
   private isTemplate(path: string, bytes: Buffer): boolean {
     return TEMPLATES.flatMap((word) => [`${path}.${word}`, path.replace(/\.\w+$/, `.${word}$&`)]).some(
-      (name) => name !== path && attempt(() => fs.readFileSync(join(this.root, name)).equals(bytes)),
+      (name) => name !== path && ifReadable(() => fs.readFileSync(join(this.root, name)).equals(bytes)),
     );
   }
 
@@ -155,39 +128,7 @@ export class IgnoredFiles {
   }
 
   private text(path: string, { size }: fs.Stats): Buffer | undefined {
-    const bytes = size <= FILE_LIMIT ? attempt(() => fs.readFileSync(join(this.root, path))) : undefined;
+    const bytes = size <= FILE_LIMIT ? ifReadable(() => fs.readFileSync(join(this.root, path))) : undefined;
     return bytes?.includes(0) ? undefined : bytes;
-  }
-
-  /** Loose files come first, since they are the likeliest to be someone's own. Adds to `crowded`. */
-  private walk(all: string[], crowded: Set<string>): [string, fs.Stats][] {
-    const listed = this.watchedAmong(all, crowded);
-    const loose = listed.filter((path) => !path.endsWith("/"));
-    const inFolders = listed.flatMap((path) => {
-      const found = path.endsWith("/") && !crowded.has(path) ? this.filesIn(path) : [];
-      if (found.length > FOLDER_LIMIT) crowded.add(path);
-      return crowded.has(path) ? [] : found;
-    });
-    return [...loose, ...inFolders].flatMap((path): [string, fs.Stats][] => {
-      const stats = UNWATCHED_FILE.test(basename(path))
-        ? undefined
-        : attempt(() => fs.lstatSync(join(this.root, path)));
-      return stats?.isFile() ? [[path, stats]] : [];
-    });
-  }
-
-  private filesIn(top: string): string[] {
-    const [folders, files] = [[top], [] as string[]];
-    for (const folder of folders) {
-      if (files.length > FOLDER_LIMIT) break;
-      if (UNWATCHED_FOLDER.test(basename(folder))) continue;
-      const entries = attempt(() => fs.readdirSync(join(this.root, folder), { withFileTypes: true })) ?? [];
-      if (entries.some(({ name }) => MARKS_UNWATCHED.includes(name))) continue;
-      for (const entry of entries) {
-        if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
-        else files.push(folder + entry.name);
-      }
-    }
-    return files;
   }
 }

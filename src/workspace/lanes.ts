@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Git, GitError, OWN_IDENTITY } from "../system/git.ts";
-import { Trees } from "./trees.ts";
+import { Disk } from "./disk.ts";
 import { Workspace } from "./workspace.ts";
 
 const folderOf = (main: Workspace, lane: number): string => join(main.places.home, "lanes", String(lane));
@@ -13,10 +13,10 @@ export function findLane(main: Workspace, lane: number, tree: string): Workspace
   if (!existsSync(join(folder, ".git"))) return undefined;
   mkdirSync(scratch, { recursive: true });
   const git = new Git(folder, main.git.env);
-  const trees = new Trees(git, scratch, []);
-  trees.track(tree);
-  trees.pinIgnoreRules({ unlessPinned: true });
-  return new Workspace({ places: main.places, isolation: "worktree", git, trees, branch: main.branch });
+  const disk = new Disk(git, scratch, []);
+  disk.track(tree);
+  disk.pinIgnoreRules({ unlessPinned: true });
+  return new Workspace({ places: main.places, isolation: "worktree", git, disk, branch: main.branch });
 }
 
 /** A lane that holds `tree`. Its ignored files, such as installed dependencies, stay from its last use. */
@@ -29,7 +29,7 @@ export function openLane(main: Workspace, lane: number, tree: string): Workspace
   workspace.restore(tree, `lane-${lane}`);
   workspace.git.run(["update-ref", "--no-deref", "HEAD", head]);
   workspace.git.run(["read-tree", "--reset", head]);
-  workspace.trees.pinIgnoreRules();
+  workspace.disk.pinIgnoreRules();
   return workspace;
 }
 

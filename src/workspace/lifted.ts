@@ -38,7 +38,7 @@ export class Lifted {
     if (files.length > 0) fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     for (const { path, original } of files) {
       const file = join(this.root, path);
-      // An earlier trial may have removed it.
+      // An earlier experiment may have removed it.
       if (!isFile(file)) continue;
       move(file, join(this.folder, path));
       this.standIns.set(path, undefined);

@@ -6,10 +6,10 @@ import { Git } from "../system/git.ts";
 import type { Places } from "../system/places.ts";
 import { firstFew } from "../system/text.ts";
 import { branchOf, branchStart, checkoutOf, currentBranch, headOf } from "./branch.ts";
+import { Disk } from "./disk.ts";
 import { seeingModes } from "./file-modes.ts";
 import { SnapshotStore } from "./snapshot-store.ts";
 import { STEERING_FILE, STOP_FILE } from "./stop-request.ts";
-import { Trees } from "./trees.ts";
 import { unfinishedCommand } from "./unfinished.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -32,15 +32,15 @@ const operatorFiles = (contract: Contract, places: Places): string[] =>
   [basename(contract.file), STEERING_FILE, STOP_FILE].map((name) => places.prefix + name);
 
 /** Refuses if the files differ from `head` in a way that is not the loop's own. Returns their tree. */
-function requireClean({ git, trees, record }: Workspace, head: string, unseen: string[], memory: Memory): string {
+function requireClean({ git, disk, trees, record }: Workspace, head: string, unseen: string[], memory: Memory): string {
   const unfinished = unfinishedCommand(git);
   if (unfinished)
     throw new Refusal(`A \`git ${unfinished}\` is half done in ${git.cwd}.`, "Finish it, or give it up with --abort.");
-  trees.track(head);
-  trees.pinIgnoreRules();
-  const now = trees.snapshot();
+  disk.track(head);
+  disk.pinIgnoreRules();
+  const now = disk.snapshot();
   const known = memory.tree && git.resolve(`${memory.tree}^{tree}`);
-  const notOwn = known ? new Set(trees.changes(known, now).map(({ path }) => path)) : undefined;
+  const notOwn = known ? new Set(trees.changedPaths(known, now)) : undefined;
   const changes = trees.changes(head, now);
   const edited = changes.map(({ path }) => path);
   // Once such a file has been committed it is like any other.
@@ -69,18 +69,18 @@ function requireFree(git: Git, branch: string, here: string): void {
 
 /** Moves the workspace, which holds `now` on top of `head`, to where its branch starts. */
 function enterBranch(workspace: Workspace, head: string, now: string, from: string, memory: Memory): void {
-  const { git, trees, branch } = workspace;
+  const { git, disk, trees, branch } = workspace;
   // An interactive agent's files must not change under it, so the branch starts where the agent is.
   const { commit, retire } = branchStart(git, branch, from, memory.fresh || memory.adopt === true);
   if (commit === head && currentBranch(git) === branch) return;
-  const unfinished = trees.changes(head, now).map(({ path }) => path);
+  const unfinished = trees.changedPaths(head, now);
   if (retire) git.run(["update-ref", retire.ref, retire.tip]);
   if (commit !== head) {
     if (unfinished.length > 0) workspace.keep(now, "unfinished", head);
-    const touched = new Set(trees.changes(head, commit).map(({ path }) => path));
+    const touched = new Set(trees.changedPaths(head, commit));
     const carried = memory.fresh || unfinished.some((path) => touched.has(path)) ? [] : unfinished;
-    trees.checkOut(now, trees.mix(git.run(["rev-parse", `${commit}^{tree}`]), now, carried));
-    trees.repinIgnoreRules(Date.now());
+    disk.checkOut(now, trees.mix(git.run(["rev-parse", `${commit}^{tree}`]), now, carried));
+    disk.repinIgnoreRules(Date.now());
   }
   workspace.returnTo(commit);
 }
@@ -88,8 +88,8 @@ function enterBranch(workspace: Workspace, head: string, now: string, from: stri
 /** Takes the files as a crashed iteration left them, if they are still that iteration's. */
 function resumeCrash(workspace: Workspace, head: string, { crash, tree }: Memory): boolean {
   if (!crash || (crash.head ?? head) !== head) return false;
-  workspace.trees.track(tree ?? head);
-  workspace.trees.pinIgnoreRules({ unlessPinned: true });
+  workspace.disk.track(tree ?? head);
+  workspace.disk.pinIgnoreRules({ unlessPinned: true });
   workspace.asCrashed = true;
   return true;
 }
@@ -97,9 +97,9 @@ function resumeCrash(workspace: Workspace, head: string, { crash, tree }: Memory
 function openBranch(contract: Contract, places: Places, git: Git, memory: Memory): Workspace {
   const [branch, current, head] = [branchOf(places.name), currentBranch(git), headOf(git)];
   const unseen = operatorFiles(contract, places);
-  const trees = new Trees(git, places.vault, unseen);
+  const disk = new Disk(git, places.vault, unseen);
   const base = current === branch ? memory.base : current;
-  const workspace = new Workspace({ places, isolation: "branch", git, trees, branch, base });
+  const workspace = new Workspace({ places, isolation: "branch", git, disk, branch, base });
   if (current !== branch) {
     requireFree(git, branch, git.cwd);
     enterBranch(workspace, head, requireClean(workspace, head, unseen, memory), head, memory);
@@ -128,7 +128,7 @@ function openWorktree(places: Places, main: Git, memory: Memory): Workspace {
     places,
     isolation: "worktree",
     git,
-    trees: new Trees(git, places.vault, []),
+    disk: new Disk(git, places.vault, []),
     branch,
     base,
   });
@@ -142,12 +142,12 @@ function openFolder(contract: Contract, places: Places, memory: Memory): Workspa
   const [store, branch] = [new SnapshotStore(places), branchOf(places.name)];
   store.open(branch);
   const { git } = store;
-  const trees = new Trees(git, places.vault, operatorFiles(contract, places));
-  const workspace = new Workspace({ places, isolation: "none", git, trees, branch, store });
+  const disk = new Disk(git, places.vault, operatorFiles(contract, places));
+  const workspace = new Workspace({ places, isolation: "none", git, disk, branch, store });
   if (resumeCrash(workspace, workspace.head(), memory)) return workspace;
-  trees.track((memory.tree && git.resolve(`${memory.tree}^{tree}`)) ?? workspace.head());
-  trees.pinIgnoreRules();
-  const now = trees.snapshot();
+  disk.track((memory.tree && git.resolve(`${memory.tree}^{tree}`)) ?? workspace.head());
+  disk.pinIgnoreRules();
+  const now = disk.snapshot();
   // With nothing to commit to, what a person changed between runs is history already.
   if (now !== memory.tree) {
     workspace.returnTo(git.run(["commit-tree", "-p", workspace.head(), "-m", "The folder as it was found", now]));

@@ -43,3 +43,7 @@ export class SnapshotStore {
     if (!whole && existsSync(this.copy)) cpSync(this.copy, this.folder, { recursive: true, force: false });
   }
 }
+
+/** The git that has a loop's trees and commits: the project's own, or else the store's. */
+export const historyGit = (places: Places): Git =>
+  places.repository ? new Git(places.repository.root) : new SnapshotStore(places).git;

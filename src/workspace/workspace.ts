@@ -3,6 +3,7 @@ import type { WorkspaceRecord } from "../ledger/events.ts";
 import { type Git, OWN_IDENTITY } from "../system/git.ts";
 import type { Places } from "../system/places.ts";
 import { jobsEnded } from "../system/supervise.ts";
+import type { Disk } from "./disk.ts";
 import type { SnapshotStore } from "./snapshot-store.ts";
 import { Staging } from "./staging.ts";
 import type { Trees } from "./trees.ts";
@@ -12,7 +13,7 @@ export interface WorkspaceParts {
   isolation: WorkspaceRecord["isolation"];
   /** Runs at the top of the workspace's repository. */
   git: Git;
-  trees: Trees;
+  disk: Disk;
   branch: string;
   /** The branch that the loop's own starts from. */
   base?: string;
@@ -31,6 +32,7 @@ interface Tip {
 export class Workspace {
   readonly places: Places;
   readonly git: Git;
+  readonly disk: Disk;
   readonly trees: Trees;
   readonly staging: Staging;
   readonly branch: string;
@@ -43,11 +45,12 @@ export class Workspace {
   private readonly store: SnapshotStore | undefined;
   private seen: Tip | undefined;
 
-  constructor({ places, isolation, git, trees, branch, base, store }: WorkspaceParts) {
+  constructor({ places, isolation, git, disk, branch, base, store }: WorkspaceParts) {
     this.places = places;
     this.git = git;
-    this.trees = trees;
-    this.staging = new Staging(git, trees);
+    this.disk = disk;
+    this.trees = disk.trees;
+    this.staging = new Staging(git, disk.trees);
     this.branch = branch;
     this.base = base;
     this.store = store;
@@ -91,10 +94,10 @@ export class Workspace {
 
   /** Puts the files back to `tree`. What was there is saved first, under the ref returned. */
   restore(tree: string, label: string): string | undefined {
-    const now = this.trees.snapshot();
+    const now = this.disk.snapshot();
     if (now === tree) return undefined;
     const ref = this.keep(now, label);
-    this.trees.checkOut(now, tree);
+    this.disk.checkOut(now, tree);
     return ref;
   }
 

@@ -1,6 +1,8 @@
 import { readState } from "../../ledger/read.ts";
-import { findRejected, patchOf } from "../../loop/accept.ts";
+import { findRejected } from "../../loop/accept.ts";
 import { forContract } from "../../views/named-contract.ts";
+import { historyGit } from "../../workspace/snapshot-store.ts";
+import { patchBetween } from "../../workspace/trees.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";
 import { report } from "../output.ts";
@@ -13,7 +15,7 @@ export const command: Command = defineCommand({
     const places = await locateLoop(flags.contract);
     const attempt = findRejected(readState(places), named);
     const { iteration, criterion, cause, summary, ref } = attempt;
-    const patch = patchOf(places, attempt);
+    const patch = patchBetween(historyGit(places), attempt.from, attempt.to);
     const advice = forContract(
       `If this change is right, take it with \`proofloop accept ${iteration}\`.`,
       flags.contract,

@@ -56,7 +56,7 @@ export interface IterationPayloads {
     /** The tree as the maker left it, if what seemed a check's output was taken out. */
     left?: string;
   };
-  /** A trial showed that other files are the attempt's work. It is judged again as `tree`. */
+  /** An experiment showed that other files are the attempt's work. It is judged again as `tree`. */
   amended: Pick<IterationPayloads["attempt"], "iteration" | "tree" | "ref" | "changed" | "files"> & { summary: string };
   /** The run ended in good order, and the next one judges the attempt. */
   "iteration-suspended": { iteration: number };

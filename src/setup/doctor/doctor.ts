@@ -1,10 +1,9 @@
-import { dirname } from "node:path";
 import type { Contract } from "../../contract/schema.ts";
 import { type Survey, surveyProject } from "../../discover/survey/survey.ts";
 import { provided } from "../../host/registry.ts";
 import { preflight } from "../../loop/preflight.ts";
 import { Refusal } from "../../system/errors.ts";
-import { type Places, placesOf } from "../../system/places.ts";
+import { type Places, placesOfContract } from "../../system/places.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { stopRequest } from "../../workspace/stop-request.ts";
@@ -50,7 +49,7 @@ async function inspectSurroundings(contract: Contract, places: Places, survey: S
 
 /** What stands in a new contract's way, as far as that shows without running anything. */
 export async function obstacles(contract: Contract, survey: Survey): Promise<Item[]> {
-  const places = placesOf(dirname(contract.file), contract.name);
+  const places = placesOfContract(contract);
   const checks = await Promise.all(checksIn(contract).map(({ command }) => inspectCheck(command, contract)));
   const items = [...checks.flat(), ...(await inspectSurroundings(contract, places, survey))];
   return items.filter((item) => isFailure(item) || (item.topic === "readiness" && item.status === "warn"));
@@ -66,7 +65,7 @@ async function litter(places: Places, before: Survey): Promise<Item[]> {
 
 /** The hardening checklist, item by item as each is settled. It runs the checks, and no agent. */
 export async function* checklist(contract: Contract, signal: AbortSignal): AsyncGenerator<Item> {
-  const places = placesOf(dirname(contract.file), contract.name);
+  const places = placesOfContract(contract);
   const survey = await surveyProject(places.project);
   const hindrance = (stopRequest(places) && "stopped") || (isRunning(places) && "running");
   if (hindrance) yield about("check").warn(`The checks were not run, because the loop is ${hindrance}`);

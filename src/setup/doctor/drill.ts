@@ -39,7 +39,7 @@ async function portableChecker(contract: Contract): Promise<Contract["checker"]>
 async function submit(run: Run, text: string): Promise<Ending> {
   await enterCampaign(run, true);
   writeWhole(join(run.workspace.directory, SOURCE_FILE), text);
-  run.ledger.record({ type: "tree-changed", tree: run.workspace.trees.snapshot(), by: "person" });
+  run.ledger.record({ type: "tree-changed", tree: run.workspace.disk.snapshot(), by: "person" });
   const red = (await proveAll(run)).find(({ green }) => !green);
   if (red) return { reason: "needs-human", detail: `the drill's own check is red: ${red.excerpt}` };
   await verify(run, [CRITERION]);

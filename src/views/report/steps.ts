@@ -1,6 +1,7 @@
 // One event as one step of the timeline.
-import type { EventType, Finding, LedgerEvent, Verdict } from "../../ledger/events.ts";
+import type { EventType, LedgerEvent, Verdict } from "../../ledger/events.ts";
 import type { State } from "../../ledger/state.ts";
+import { gravestFirst } from "../../loop/reply.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, oneLine } from "../../system/text.ts";
 import { describeEvent, newsIn, saidIn } from "../event-lines.ts";
@@ -30,13 +31,13 @@ export interface Step {
 
 export function reasoningOf({ evidence, findings }: Pick<Verdict, "evidence" | "findings">): Reasoning {
   const short = (text: string): string => oneLine(text, 600);
-  const order: Finding["severity"][] = ["fatal", "major", "minor"];
-  const gravestFirst = findings.toSorted((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity));
   return {
     evidence: evidence
       .slice(0, ITEMS_KEPT)
       .map(({ action, observed }) => ({ action: short(action), observed: short(observed) })),
-    findings: gravestFirst.slice(0, ITEMS_KEPT).map((finding) => ({ ...finding, summary: short(finding.summary) })),
+    findings: gravestFirst(findings)
+      .slice(0, ITEMS_KEPT)
+      .map((finding) => ({ ...finding, summary: short(finding.summary) })),
     leftOut: Math.max(0, evidence.length - ITEMS_KEPT) + Math.max(0, findings.length - ITEMS_KEPT),
   };
 }
