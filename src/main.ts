@@ -1,6 +1,6 @@
 import { main } from "./cli/main.ts";
 import { flushed } from "./cli/output.ts";
-import { addGitShellToPath } from "./system/windows-path.ts";
+import { addGitShellToPath } from "./system/processes/windows-path.ts";
 
 addGitShellToPath();
 const code: number = await main(process.argv.slice(2));

@@ -1,9 +1,9 @@
 import type { LedgerEvent } from "../ledger/events.ts";
-import type { ApartOptions } from "../loop/apart.ts";
+import type { ApartOptions } from "../loop/apart/apart.ts";
 import { Halt } from "../loop/context.ts";
 import { EXIT_CODES } from "../loop/stop.ts";
 import { Refusal } from "../system/errors.ts";
-import { onTermination } from "../system/termination.ts";
+import { onTermination } from "../system/processes/termination.ts";
 import { describeEvent } from "../views/event-lines.ts";
 import { forgetHookEnvironment } from "../workspace/copy.ts";
 import { warn } from "./output.ts";

@@ -5,7 +5,7 @@ import { Halt } from "../loop/context.ts";
 import { type RunOptions, runLoop } from "../loop/run.ts";
 import { EXIT_CODES } from "../loop/stop.ts";
 import { type Places, placesOfContract } from "../system/places.ts";
-import { onTermination } from "../system/termination.ts";
+import { onTermination } from "../system/processes/termination.ts";
 import { noticeOf, notify } from "../triggers/notify.ts";
 import { describeEvent } from "../views/event-lines.ts";
 import { forContract } from "../views/named-contract.ts";

@@ -12,8 +12,8 @@ import { accountOf } from "../views/report/account.ts";
 import { eventsUntil } from "../views/report/campaigns.ts";
 import { htmlReport } from "../views/report/html/page.ts";
 import { type Report, reportOf, withDiffs } from "../views/report/model.ts";
-import { diffReader } from "../workspace/patches.ts";
 import { historyGit } from "../workspace/snapshot-store.ts";
+import { diffReader } from "../workspace/trees/patches.ts";
 import { livenessOf } from "./liveness.ts";
 
 interface Choice {

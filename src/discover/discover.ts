@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Detector, Source } from "proofloop/sdk";
 import { provided } from "../host/registry.ts";
+import { which } from "../system/processes/which.ts";
 import { shellWord } from "../system/text.ts";
-import { which } from "../system/which.ts";
 import { Folder, type Unreadable } from "./folder.ts";
 import { detectIn } from "./project.ts";
 import type { RankedCheck } from "./rank.ts";

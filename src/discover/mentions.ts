@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { CheckKind, Mention, Source } from "proofloop/sdk";
+import { which } from "../system/processes/which.ts";
 import { shellWord } from "../system/text.ts";
-import { which } from "../system/which.ts";
 import type { Folder } from "./folder.ts";
 import { firstMatching } from "./glob.ts";
 import { type CallMeaning, kindOf, type Reader } from "./meaning.ts";

@@ -1,6 +1,6 @@
 // How the judge files of two trees differ, and trees that have the source of one and the judge of the other.
 import { posix } from "node:path";
-import type { Change, Trees } from "../workspace/trees.ts";
+import type { Change, Trees } from "../workspace/trees/trees.ts";
 import { inlineTests, withInlineTests } from "./inline-tests.ts";
 import { isCode, type JudgeKind, kindOf } from "./judge-files.ts";
 import { withJudgeKeys } from "./manifests.ts";

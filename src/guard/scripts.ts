@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import type { Resolution } from "../prove/masks/findings.ts";
 import { isFile, readText, withSlashes } from "../system/files.ts";
-import { isPath, which } from "../system/which.ts";
+import { isPath, which } from "../system/processes/which.ts";
 import { holdsInlineTests, inlineTests } from "./inline-tests.ts";
 import { kindOf } from "./judge-files.ts";
 

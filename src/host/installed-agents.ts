@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os";
 import type { Abilities } from "proofloop/sdk";
-import { versionOf } from "../system/version.ts";
-import { which } from "../system/which.ts";
+import { versionOf } from "../system/processes/version.ts";
+import { which } from "../system/processes/which.ts";
 import { provided } from "./registry.ts";
 
 export interface AgentListing {

@@ -1,9 +1,9 @@
 import { PassThrough } from "node:stream";
 import { DURATION_HINT, formatDuration, parseDuration } from "../system/duration.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
+import { supervise } from "../system/processes/supervise.ts";
+import { after } from "../system/processes/suspension.ts";
 import { selfCommand } from "../system/runtime.ts";
-import { supervise } from "../system/supervise.ts";
-import { after } from "../system/suspension.ts";
 import { oneLine } from "../system/text.ts";
 import { Channel } from "./channel.ts";
 import { type Loaded, MESSAGE_MARK } from "./serve.ts";

@@ -6,10 +6,10 @@ import * as v from "valibot";
 import type { State } from "../ledger/state.ts";
 import { readText, writeWhole } from "../system/files.ts";
 import type { Places } from "../system/places.ts";
+import { OWN_MARK } from "../system/processes/watchdog.ts";
 import { oneLine } from "../system/text.ts";
-import { OWN_MARK } from "../system/watchdog.ts";
+import { reportedUsage } from "./agents/usage-file.ts";
 import type { Run } from "./context.ts";
-import { reportedUsage } from "./usage-file.ts";
 
 const Note = v.object({ mark: v.string(), text: v.string(), since: v.pipe(v.number(), v.finite()) });
 type Note = v.InferOutput<typeof Note>;

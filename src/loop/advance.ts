@@ -1,20 +1,20 @@
 import type { Ending } from "../ledger/events.ts";
 import { brokenGates, standingsOf } from "../ledger/standing.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
-import { unenforceableCap } from "./agents.ts";
+import { unenforceableCap } from "./agents/cast.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { crewFor, integrate, requireReview, runCrew } from "./crew.ts";
-import { deliver, owesDelivery } from "./deliver.ts";
 import { tickBoxes } from "./intake/tick.ts";
 import { iterate } from "./iteration.ts";
-import { land } from "./land.ts";
+import { deliver, owesDelivery } from "./landing/deliver.ts";
+import { land } from "./landing/land.ts";
+import { editedSubmodules } from "./making/nested.ts";
+import { shelveRefuted } from "./making/shelve.ts";
 import { writeLessons } from "./memory/remember.ts";
-import { editedSubmodules } from "./nested.ts";
 import { pick } from "./pick.ts";
-import { shelveRefuted } from "./shelve.ts";
 import { noticeSteeringFile } from "./steering.ts";
 import { type Situation, stopReason } from "./stop.ts";
-import { verify } from "./verify.ts";
+import { verify } from "./verifying/verify.ts";
 
 export function situationOf(run: Run): Situation {
   const campaign = campaignOf(run);

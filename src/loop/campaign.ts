@@ -4,17 +4,17 @@ import { brokenGates, standingsOf } from "../ledger/standing.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import { Refusal } from "../system/errors.ts";
 import { ownLease } from "../workspace/lease.ts";
-import { collectAttempt } from "./attempt.ts";
 import { campaignOf, type Run } from "./context.ts";
-import { noticePackagesLeftEdited } from "./edited-packages.ts";
-import { pinChanges, proveFound } from "./guarding.ts";
-import { noteIgnoredFiles, recoverIgnoredFiles, relianceOnIgnored } from "./ignored-work.ts";
+import { noticePackagesLeftEdited } from "./guarding/edited-packages.ts";
+import { noteIgnoredFiles, recoverIgnoredFiles, relianceOnIgnored } from "./guarding/ignored-work.ts";
+import { pinChanges, proveFound } from "./guarding/inspect.ts";
 import { endIteration, judgeAttempt } from "./iteration.ts";
-import { maskedCheck } from "./masks.ts";
-import { observeAll } from "./observe.ts";
+import { collectAttempt } from "./making/attempt.ts";
 import { missingCheck } from "./preflight.ts";
-import { runOnce } from "./run-once.ts";
-import { putBack, sweepAfterChecks } from "./tidy.ts";
+import { maskedCheck } from "./proving/masks.ts";
+import { observeAll } from "./proving/observe.ts";
+import { runOnce } from "./proving/run-once.ts";
+import { putBack, sweepAfterChecks } from "./proving/tidy.ts";
 
 function startCampaign({ ledger, contract, workspace }: Run, tree: string): void {
   ledger.record({

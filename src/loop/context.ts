@@ -7,7 +7,7 @@ import { type Standing, standingsOf } from "../ledger/standing.ts";
 import type { Campaign } from "../ledger/state.ts";
 import type { Places } from "../system/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Allowance } from "./cost.ts";
+import type { Allowance } from "./agents/cost.ts";
 
 /** What every step of the loop works with. All that changes is in the ledger. */
 export interface Run {

@@ -3,17 +3,17 @@ import type { Standing } from "../ledger/standing.ts";
 import { fingerprintOf } from "../prove/failure.ts";
 import { findLane, mergeTrees, openLane } from "../workspace/lanes.ts";
 import { positionOf } from "../workspace/reclaim.ts";
-import type { Call } from "./agent-process.ts";
-import { reclaimBranch } from "./attempt.ts";
+import type { Call } from "./agents/process.ts";
+import { shareOf } from "./agents/spending.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
+import { sealJudge } from "./guarding/sealing.ts";
 import { beginIteration, concludeIteration, endIteration } from "./iteration.ts";
-import { make } from "./make.ts";
-import { runOnce } from "./run-once.ts";
-import { sealJudge } from "./sealing.ts";
-import { shelveRefuted } from "./shelve.ts";
-import { shareOf } from "./spending.ts";
+import { reclaimBranch } from "./making/attempt.ts";
+import { make } from "./making/make.ts";
+import { shelveRefuted } from "./making/shelve.ts";
+import { runOnce } from "./proving/run-once.ts";
+import { putBack } from "./proving/tidy.ts";
 import type { Situation } from "./stop.ts";
-import { putBack } from "./tidy.ts";
 
 const UNREVIEWED_IN_A_CREW = 10;
 

@@ -4,7 +4,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import type { State } from "../ledger/state.ts";
 import { writeWhole } from "../system/files.ts";
 import type { Places } from "../system/places.ts";
-import { onSuspension } from "../system/suspension.ts";
+import { onSuspension } from "../system/processes/suspension.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 import { Halt } from "./context.ts";
 import { outOfTime } from "./stop.ts";

@@ -6,11 +6,11 @@ import type { PluginIdentity } from "../host/members.ts";
 import { detectingPlugins, providedByName } from "../host/registry.ts";
 import { argvOf, formatCommand, stepsOf } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
-import { isPath, which } from "../system/which.ts";
-import { requireAgents } from "./agents.ts";
+import { isPath, which } from "../system/processes/which.ts";
+import { requireAgents } from "./agents/cast.ts";
+import { fromProject } from "./agents/launch.ts";
 import type { Run } from "./context.ts";
-import { fromProject } from "./launch.ts";
-import { requireUnmasked } from "./masks.ts";
+import { requireUnmasked } from "./proving/masks.ts";
 
 export interface Equipment extends Pick<Run, "adapters" | "fallbacks" | "rubrics"> {
   plugins: PluginIdentity[];

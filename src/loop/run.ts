@@ -3,16 +3,17 @@ import { PinnedContract } from "../guard/pinned-contract.ts";
 import type { Ending, WorkspaceRecord } from "../ledger/events.ts";
 import { Ledger, type Listener } from "../ledger/ledger.ts";
 import type { State } from "../ledger/state.ts";
-import { endDescendants } from "../system/descendants.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { type Places, placesOfContract } from "../system/places.ts";
+import { endDescendants } from "../system/processes/descendants.ts";
+import { OWN_MARK } from "../system/processes/watchdog.ts";
 import { VERSION } from "../system/runtime.ts";
-import { OWN_MARK } from "../system/watchdog.ts";
 import { requireLease } from "../workspace/lease.ts";
 import { type Memory, openWorkspace } from "../workspace/open.ts";
 import { lockRun } from "../workspace/run-lock.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 import { advance } from "./advance.ts";
+import { reportedUsage } from "./agents/usage-file.ts";
 import { enterCampaign } from "./campaign.ts";
 import { Halt, type Run } from "./context.ts";
 import { withIntake } from "./intake/items.ts";
@@ -20,7 +21,6 @@ import { timeLost, watchForInterrupts } from "./interrupts.ts";
 import { type Equipment, preflight } from "./preflight.ts";
 import { noticeSteeringFile } from "./steering.ts";
 import { EXIT_CODES } from "./stop.ts";
-import { reportedUsage } from "./usage-file.ts";
 
 export interface RunOptions {
   /** Start a new campaign. */

@@ -1,7 +1,7 @@
 import { type CommandSpec, formatCommand, stepsOf } from "../system/command.ts";
 import { formatDuration } from "../system/duration.ts";
 import type { BoundedLog } from "../system/log.ts";
-import { type Exit, type Job, type Stream, supervise } from "../system/supervise.ts";
+import { type Exit, type Job, type Stream, supervise } from "../system/processes/supervise.ts";
 import { FailureReader } from "./failure.ts";
 import { analyseMasks } from "./masks/analyse.ts";
 import { ResultsCollector } from "./results/collect.ts";

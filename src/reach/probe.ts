@@ -9,9 +9,9 @@ import {
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { formatDuration } from "../system/duration.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
+import { supervise } from "../system/processes/supervise.ts";
 import { VERSION } from "../system/runtime.ts";
 import { redactorFor } from "../system/secrets.ts";
-import { supervise } from "../system/supervise.ts";
 import { clip, oneLine } from "../system/text.ts";
 import { scrubberFor } from "./hide.ts";
 import type { Server } from "./inventory.ts";

@@ -2,8 +2,8 @@ import type { AgentAdapter } from "proofloop/sdk";
 import { provided } from "../host/registry.ts";
 import { argvOf } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
+import { which } from "../system/processes/which.ts";
 import { didYouMean } from "../system/suggest.ts";
-import { which } from "../system/which.ts";
 import type { AgentChoice } from "./answers.ts";
 
 export interface KnownAgent extends Pick<AgentAdapter, "name" | "program" | "abilities"> {

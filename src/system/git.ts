@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { codeOf, Refusal } from "./errors.ts";
+import { which } from "./processes/which.ts";
 import { type Env, WINDOWS } from "./runtime.ts";
 import { OFF_TERMINAL } from "./terminal.ts";
-import { which } from "./which.ts";
 
 // Given a bare name, Windows would prefer a git.exe that lies in the project.
 const GIT: string = (WINDOWS && which("git.exe", process.cwd())) || "git";

@@ -2,8 +2,8 @@
 import { realpathSync } from "node:fs";
 import { delimiter, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { which } from "./processes/which.ts";
 import { selfCommand } from "./runtime.ts";
-import { which } from "./which.ts";
 
 /** By its full path. In an installed package that is the launcher, which finds Bun wherever an update puts it. */
 export function lastingCommand(): string[] {

@@ -7,12 +7,12 @@ import type { OpenIteration, State } from "../ledger/state.ts";
 import { untilAMakerIsNeeded } from "../loop/advance.ts";
 import { enterCampaign } from "../loop/campaign.ts";
 import { campaignOf, type Run } from "../loop/context.ts";
+import { sealJudge } from "../loop/guarding/sealing.ts";
 import { withIntake } from "../loop/intake/items.ts";
 import { beginIteration, concludeIteration } from "../loop/iteration.ts";
-import { promptFor } from "../loop/make.ts";
+import { promptFor } from "../loop/making/make.ts";
 import { pick } from "../loop/pick.ts";
 import { withRun } from "../loop/run.ts";
-import { sealJudge } from "../loop/sealing.ts";
 import { stopReason } from "../loop/stop.ts";
 import { placesOfContract } from "../system/places.ts";
 

@@ -3,7 +3,7 @@ import type { Contract } from "../contract/schema.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
 import { argvOf, type CommandSpec } from "../system/command.ts";
 import { messageOf } from "../system/errors.ts";
-import { supervise } from "../system/supervise.ts";
+import { supervise } from "../system/processes/supervise.ts";
 import { xmlText } from "../system/text.ts";
 
 const TIMEOUT_MS = 30_000;

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Git, GitError } from "../system/git.ts";
 import { Tail } from "../system/log.ts";
-import { type Job, supervise } from "../system/supervise.ts";
+import { type Job, supervise } from "../system/processes/supervise.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface CommitResult {

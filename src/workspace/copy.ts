@@ -4,7 +4,7 @@ import { writeWhole } from "../system/files.ts";
 import { Git, OWN_IDENTITY } from "../system/git.ts";
 import { discardFolder, temporaryFolder } from "../system/paths.ts";
 import { homeOf, type Places } from "../system/places.ts";
-import { Disk } from "./disk.ts";
+import { Disk } from "./trees/disk.ts";
 import { Workspace } from "./workspace.ts";
 
 const BRANCH = "copy";

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Git, GitError, OWN_IDENTITY } from "../system/git.ts";
-import { Disk } from "./disk.ts";
+import { Disk } from "./trees/disk.ts";
 import { Workspace } from "./workspace.ts";
 
 const folderOf = (main: Workspace, lane: number): string => join(main.places.home, "lanes", String(lane));

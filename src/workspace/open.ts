@@ -6,10 +6,10 @@ import { Git } from "../system/git.ts";
 import type { Places } from "../system/places.ts";
 import { firstFew } from "../system/text.ts";
 import { branchOf, branchStart, checkoutOf, currentBranch, headOf } from "./branch.ts";
-import { Disk } from "./disk.ts";
-import { seeingModes } from "./file-modes.ts";
 import { SnapshotStore } from "./snapshot-store.ts";
 import { STEERING_FILE, STOP_FILE } from "./stop-request.ts";
+import { Disk } from "./trees/disk.ts";
+import { seeingModes } from "./trees/file-modes.ts";
 import { unfinishedCommand } from "./unfinished.ts";
 import { Workspace } from "./workspace.ts";
 

@@ -2,11 +2,11 @@ import { join } from "node:path";
 import type { WorkspaceRecord } from "../ledger/events.ts";
 import { type Git, OWN_IDENTITY } from "../system/git.ts";
 import type { Places } from "../system/places.ts";
-import { jobsEnded } from "../system/supervise.ts";
-import type { Disk } from "./disk.ts";
+import { jobsEnded } from "../system/processes/supervise.ts";
 import type { SnapshotStore } from "./snapshot-store.ts";
-import { Staging } from "./staging.ts";
-import type { Trees } from "./trees.ts";
+import type { Disk } from "./trees/disk.ts";
+import { Staging } from "./trees/staging.ts";
+import type { Trees } from "./trees/trees.ts";
 
 export interface WorkspaceParts {
   places: Places;

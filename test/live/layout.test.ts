@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { apply } from "../../src/ledger/fold.ts";
 import { emptyState } from "../../src/ledger/state.ts";
-import { narrator } from "../../src/loop/narrate.ts";
+import { narrator } from "../../src/loop/agents/narrate.ts";
 import { abilitiesOf } from "../../src/system/terminal.ts";
 import { logLines } from "../../src/views/live/log.ts";
 import { paint } from "../../src/views/live/paint.ts";

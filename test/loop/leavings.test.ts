@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { namedLike } from "../../src/workspace/output-names.ts";
+import { namedLike } from "../../src/workspace/trees/output-names.ts";
 import { BREAK_LABEL, criterion, FIX, Loop, PASS, SHOP } from "../support/loop.ts";
 
 describe.concurrent("what must stay out of a commit", () => {

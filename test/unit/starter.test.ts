@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { echoFilter } from "../../src/system/starter.ts";
+import { echoFilter } from "../../src/system/processes/starter.ts";
 
 test("under npm a SIGINT right after another is the same Ctrl-C, and a later one is not", () => {
   const isEcho = echoFilter({ npm_lifecycle_event: "npx" });

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { closingObject, judgementFor } from "../../src/loop/agents/reply.ts";
 import { pick } from "../../src/loop/pick.ts";
-import { closingObject, judgementFor } from "../../src/loop/reply.ts";
 import { stopReason } from "../../src/loop/stop.ts";
 import { fingerprintOf } from "../../src/prove/failure.ts";
 

@@ -1,5 +1,5 @@
 import { loadContract } from "../../contract/load.ts";
-import { acceptAttempt } from "../../loop/accept.ts";
+import { acceptAttempt } from "../../loop/making/accept.ts";
 import { counted, oneLine } from "../../system/text.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { advise } from "../output.ts";

@@ -1,8 +1,8 @@
 import { readState } from "../../ledger/read.ts";
-import { findRejected } from "../../loop/accept.ts";
+import { findRejected } from "../../loop/making/accept.ts";
 import { forContract } from "../../views/named-contract.ts";
 import { historyGit } from "../../workspace/snapshot-store.ts";
-import { patchBetween } from "../../workspace/trees.ts";
+import { patchBetween } from "../../workspace/trees/trees.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";
 import { report } from "../output.ts";

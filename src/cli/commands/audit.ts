@@ -1,5 +1,5 @@
 import { loadContract } from "../../contract/load.ts";
-import { audit } from "../../loop/audit.ts";
+import { audit } from "../../loop/apart/audit.ts";
 import { auditText } from "../../views/review.ts";
 import { driveApart, KEEP_FLAG } from "../apart.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";

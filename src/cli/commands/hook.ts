@@ -4,7 +4,7 @@ import { findContract } from "../../contract/find.ts";
 import { readContract } from "../../contract/load.ts";
 import { Halt } from "../../loop/context.ts";
 import { messageOf, Refusal } from "../../system/errors.ts";
-import { onTermination } from "../../system/termination.ts";
+import { onTermination } from "../../system/processes/termination.ts";
 import { answerStop } from "../../triggers/hook.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
 import { printJson } from "../output.ts";

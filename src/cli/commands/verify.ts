@@ -1,7 +1,7 @@
 import { LENSES } from "../../contract/council.ts";
 import { contractForReview } from "../../contract/for-review.ts";
 import { knownSum } from "../../ledger/state.ts";
-import { type Review, review } from "../../loop/review.ts";
+import { type Review, review } from "../../loop/apart/review.ts";
 import { EXIT_CODES } from "../../loop/stop.ts";
 import { reviewText } from "../../views/review.ts";
 import { driveApart, KEEP_FLAG } from "../apart.ts";

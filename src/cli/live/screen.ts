@@ -1,7 +1,7 @@
 // Keeps a panel below whatever is printed. Between two writes the terminal is in no special mode, and the cursor rests on
 // the blank line above the panel. So nothing is left to restore after a kill, and however a resize has rewrapped the
 // panel, all of it is below the cursor and the log is above.
-import { onSuspension } from "../../system/suspension.ts";
+import { onSuspension } from "../../system/processes/suspension.ts";
 import { isInBackground } from "../../system/terminal.ts";
 import type { Size } from "../../views/live/panel.ts";
 import { frameLines, write } from "../output.ts";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Follower } from "../../ledger/follow.ts";
 import type { State } from "../../ledger/state.ts";
 import type { Places } from "../../system/places.ts";
-import { exitOfSignal, onTermination } from "../../system/termination.ts";
+import { exitOfSignal, onTermination } from "../../system/processes/termination.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { jsonAudience, textAudience } from "./audience.ts";
 

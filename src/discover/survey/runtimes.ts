@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isBelow } from "../../system/paths.ts";
-import { versionOf } from "../../system/version.ts";
-import { which } from "../../system/which.ts";
+import { versionOf } from "../../system/processes/version.ts";
+import { which } from "../../system/processes/which.ts";
 import { virtualenvOf } from "./dependencies.ts";
 import type { Shortfall } from "./shortfall.ts";
 import type { Site } from "./site.ts";

@@ -9,9 +9,9 @@ import { Refusal } from "../../system/errors.ts";
 import { readText, withSlashes } from "../../system/files.ts";
 import { digest } from "../../system/hash.ts";
 import { Tail } from "../../system/log.ts";
-import { supervise } from "../../system/supervise.ts";
+import { supervise } from "../../system/processes/supervise.ts";
 import { clip, oneLine } from "../../system/text.ts";
-import { blobsIn, textsOf } from "../../workspace/blobs.ts";
+import { blobsIn, textsOf } from "../../workspace/trees/blobs.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Item } from "./checklist.ts";
 

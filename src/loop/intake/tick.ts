@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { standingsOf } from "../../ledger/standing.ts";
-import { commitBookkeeping } from "../bookkeeping.ts";
 import { campaignOf, Halt, type Run } from "../context.ts";
+import { commitBookkeeping } from "../landing/bookkeeping.ts";
 import { planSource } from "./items.ts";
 
 /** Ticks the boxes whose work is verified and landed, in a commit of their own that makes no verdict stale. */

@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import type { Lesson } from "../../ledger/events.ts";
 import { oneLine } from "../../system/text.ts";
-import { closingObject } from "../reply.ts";
+import { closingObject } from "../agents/reply.ts";
 
 const Words = v.pipe(
   v.string(),

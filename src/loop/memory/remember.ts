@@ -5,8 +5,8 @@ import type { Lesson } from "../../ledger/events.ts";
 import type { State } from "../../ledger/state.ts";
 import { Refusal } from "../../system/errors.ts";
 import { withSlashes } from "../../system/files.ts";
-import { commitBookkeeping } from "../bookkeeping.ts";
 import { campaignOf, type Run } from "../context.ts";
+import { commitBookkeeping } from "../landing/bookkeeping.ts";
 import { changelogIn, draftSkill, entriesOf, fileFor, homeFor, writeChange, writeLesson } from "./homes.ts";
 import { lessonLine, mostRelevant } from "./lesson.ts";
 

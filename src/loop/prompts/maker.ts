@@ -6,7 +6,7 @@ import type { Operator } from "../../ledger/operator.ts";
 import type { DeadEnd } from "../../ledger/state.ts";
 import { formatCommand } from "../../system/command.ts";
 import { clip } from "../../system/text.ts";
-import { findingsText } from "../reply.ts";
+import { findingsText } from "../agents/reply.ts";
 import { operatorPart, steeringFilePart } from "./operator.ts";
 import { bullets, type ContextFile, contextPart, criterionLines, goalPart, part, prompt, quoted } from "./parts.ts";
 

@@ -1,6 +1,6 @@
 import { type CommandSpec, formatCommand } from "../../system/command.ts";
+import { which } from "../../system/processes/which.ts";
 import type { Env } from "../../system/runtime.ts";
-import { which } from "../../system/which.ts";
 import type { Analysis } from "./findings.ts";
 import { isChore } from "./tools.ts";
 

@@ -1,7 +1,7 @@
 // A program that is not followed further: what it is supposed to do in this walk.
 import { resolve } from "node:path";
+import { which } from "../../system/processes/which.ts";
 import { oneLine } from "../../system/text.ts";
-import { which } from "../../system/which.ts";
 import { outputOf, withEffects } from "./chores.ts";
 import { noteHabits } from "./habits.ts";
 import { cannotSee, type Scope, sight, variable } from "./scope.ts";

@@ -2,11 +2,11 @@ import { dirname } from "node:path";
 import type { AgentAdapter, Role } from "proofloop/sdk";
 import type { Contract } from "../../contract/schema.ts";
 import { providedByName } from "../../host/registry.ts";
-import { launchOf } from "../../loop/launch.ts";
+import { launchOf } from "../../loop/agents/launch.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { Refusal } from "../../system/errors.ts";
+import { which } from "../../system/processes/which.ts";
 import { counted } from "../../system/text.ts";
-import { which } from "../../system/which.ts";
 import { about, type Item } from "./item.ts";
 
 const ROLES: Role[] = ["maker", "checker"];

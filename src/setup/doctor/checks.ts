@@ -2,13 +2,13 @@ import { dirname } from "node:path";
 import { gateOf, isFlagged } from "../../contract/checks.ts";
 import type { Contract } from "../../contract/schema.ts";
 import type { ProofResult } from "../../ledger/events.ts";
-import { fromProject } from "../../loop/launch.ts";
+import { fromProject } from "../../loop/agents/launch.ts";
 import { analyseMasks } from "../../prove/masks/analyse.ts";
 import { PROVE_EXIT, prove } from "../../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand, stepsOf } from "../../system/command.ts";
 import { formatDuration } from "../../system/duration.ts";
+import { isPath, which } from "../../system/processes/which.ts";
 import { oneLine } from "../../system/text.ts";
-import { isPath, which } from "../../system/which.ts";
 import { about, type Item } from "./item.ts";
 
 const { ok, warn, fail } = about("check");

@@ -1,6 +1,6 @@
 // The report for a pull request or a CI summary.
 import { clip, counted, oneLine } from "../../system/text.ts";
-import type { Diff } from "../../workspace/patches.ts";
+import type { Diff } from "../../workspace/trees/patches.ts";
 import { block, code, type Markdown, md } from "../markdown-text.ts";
 import { proofWords } from "../words.ts";
 import { type Label, STATUSES, type Tone, VERDICTS } from "./labels.ts";

@@ -2,7 +2,7 @@
 import type { Proof, Verdict } from "../../ledger/events.ts";
 import { isFresh, type Standing, standingsOf } from "../../ledger/standing.ts";
 import type { Campaign, Rejected } from "../../ledger/state.ts";
-import type { Diff, Span } from "../../workspace/patches.ts";
+import type { Diff, Span } from "../../workspace/trees/patches.ts";
 import { commandFor } from "../named-contract.ts";
 import { type Liveness, type StatusReport, statusReport } from "../status.ts";
 import type { Account } from "./account.ts";

@@ -2,7 +2,7 @@
 import type { Finding } from "../../ledger/events.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { counted, grouped, oneLine } from "../../system/text.ts";
-import type { Diff, FileDiff } from "../../workspace/patches.ts";
+import type { Diff, FileDiff } from "../../workspace/trees/patches.ts";
 import { shortHash, statusCounts } from "../words.ts";
 import { callsWithout, costWords, figureWords, unitFor } from "./cost.ts";
 import type { Label } from "./labels.ts";

@@ -1,7 +1,7 @@
 // One event as one step of the timeline.
 import type { EventType, LedgerEvent, Verdict } from "../../ledger/events.ts";
 import type { State } from "../../ledger/state.ts";
-import { gravestFirst } from "../../loop/reply.ts";
+import { gravestFirst } from "../../loop/agents/reply.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, oneLine } from "../../system/text.ts";
 import { describeEvent, newsIn, saidIn } from "../event-lines.ts";

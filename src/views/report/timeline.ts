@@ -2,7 +2,7 @@
 import type { LedgerEvent } from "../../ledger/events.ts";
 import type { Campaign, State } from "../../ledger/state.ts";
 import { oneLine } from "../../system/text.ts";
-import type { Diff, Span } from "../../workspace/patches.ts";
+import type { Diff, Span } from "../../workspace/trees/patches.ts";
 import { setAsideWords } from "../words.ts";
 import type { IterationFigures } from "./metrics.ts";
 import { type Step, stepOf } from "./steps.ts";

@@ -1,4 +1,4 @@
-import type { Diff, FileDiff } from "../../../workspace/patches.ts";
+import type { Diff, FileDiff } from "../../../workspace/trees/patches.ts";
 import { type Html, html } from "../../markup.ts";
 import { fileName, omissionWords } from "../phrases.ts";
 import { leftOut } from "./parts.ts";

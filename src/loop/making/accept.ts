@@ -1,0 +1,73 @@
+// A person's way past the guard: take an attempt that it set aside.
+import { basename } from "node:path";
+import type { Contract } from "../../contract/schema.ts";
+import { listOf } from "../../guard/compare.ts";
+import { Ledger } from "../../ledger/ledger.ts";
+import type { Rejected, State } from "../../ledger/state.ts";
+import { Refusal } from "../../system/errors.ts";
+import { placesOfContract } from "../../system/places.ts";
+import { openWorkspace } from "../../workspace/open.ts";
+import { lockRun } from "../../workspace/run-lock.ts";
+
+/** The set-aside attempt of the iteration that a user named, or the latest one. */
+export function findRejected({ campaign }: State, iteration: string | undefined): Rejected {
+  const all = campaign?.rejected ?? [];
+  const found = iteration === undefined ? all.at(-1) : all.find((attempt) => `${attempt.iteration}` === iteration);
+  if (found) return found;
+  if (all.length === 0)
+    throw new Refusal("This campaign has no set-aside attempt.", "`proofloop status` shows where it stands.");
+  throw new Refusal(
+    `No attempt was set aside in iteration ${iteration}.`,
+    `Name one of: ${all.map((attempt) => attempt.iteration).join(", ")}.`,
+  );
+}
+
+/** Puts a set-aside attempt into the workspace and pins its judge files. The next run proves and verifies it. */
+export function acceptAttempt(contract: Contract, iteration: string | undefined): Rejected & { files: string[] } {
+  const places = placesOfContract(contract);
+  using held = new DisposableStack();
+  held.defer(lockRun(places, contract.workspace.isolation === "branch").release);
+  const ledger = new Ledger(places);
+  const { campaign, byproducts, run } = ledger.state;
+  const attempt = findRejected(ledger.state, iteration);
+  if (!campaign || campaign.open || run)
+    throw new Refusal("The last run left its work unfinished.", "Let `proofloop run` finish it first.");
+  if (campaign.met)
+    throw new Refusal(
+      "The goal was met without that attempt.",
+      `To have it all the same, run \`git cherry-pick ${attempt.ref}\`.`,
+    );
+
+  const workspace = openWorkspace(contract, places, {
+    tree: campaign.tree,
+    base: campaign.baseline.base,
+    byproducts: byproducts.created,
+    fresh: false,
+  });
+  const { disk, trees } = workspace;
+  const now = disk.snapshot();
+  const files = trees
+    .changedPaths(attempt.from, attempt.to)
+    .filter((path) => path !== places.prefix + basename(contract.file));
+  if (files.length === 0)
+    throw new Refusal(
+      `Iteration ${attempt.iteration} changed no file that can be accepted.`,
+      "Make such a change yourself.",
+    );
+  const [movedOn, differing] = [
+    new Set(trees.changedPaths(attempt.from, now)),
+    new Set(trees.changedPaths(attempt.to, now)),
+  ];
+  const clashes = files.filter((path) => movedOn.has(path) && differing.has(path));
+  if (clashes.length > 0) {
+    throw new Refusal(
+      `These files have changed since that attempt: ${listOf(clashes)}.`,
+      `Take what you want from \`proofloop attempt ${attempt.iteration}\` and commit it. Your commits are pinned too.`,
+    );
+  }
+  const tree = trees.mix(now, attempt.to, files);
+  workspace.keep(tree, `accepted-${attempt.iteration}`);
+  disk.checkOut(now, tree);
+  ledger.record({ type: "accepted", iteration: attempt.iteration, criterion: attempt.criterion, tree });
+  return { ...attempt, files };
+}

@@ -1,0 +1,139 @@
+import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Readable, Writable } from "node:stream";
+import { LineSplitter } from "../lines.ts";
+import { type Env, paceGarbage, WINDOWS } from "../runtime.ts";
+import { endDescendants, findDescendants, MARK_VARIABLE, shareSuspension } from "./descendants.ts";
+import { after, awakeMs } from "./suspension.ts";
+import { exitOfSignal } from "./termination.ts";
+import { OWN_MARK, watch } from "./watchdog.ts";
+import { isPath, which } from "./which.ts";
+
+export type Stream = "stdout" | "stderr";
+
+export interface Job {
+  command: string[];
+  cwd: string;
+  /** Added to this process's environment. */
+  env?: Env;
+  /** Written to standard input, which is closed at its end. */
+  stdin?: string | Readable;
+  /** Connects the job to this process's own standard input. */
+  inheritStdin?: boolean;
+  timeoutMs?: number;
+  /** Ends the job, like a deadline, once it has printed nothing for this long. */
+  silenceMs?: number;
+  signal?: AbortSignal;
+  onLine?(line: string, stream: Stream): void;
+  /** The most bytes of one line that reach `onLine`. */
+  lineLimit?: number;
+  /** Where to copy the output, byte for byte. */
+  echo?: Record<Stream, Writable>;
+}
+
+export interface Exit {
+  /** The job's own; 128 + signal; 124 if it timed out; 126 if it cannot be started; 127 if it was not found. */
+  code: number;
+  ended: "exited" | "timeout" | "aborted" | "missing";
+  durationMs: number;
+}
+
+const HAS_SH: boolean = !WINDOWS && existsSync("/bin/sh");
+let jobs = 0;
+let finished = 0;
+
+/** Grows whenever a job ends. While it stands still, no job can have left a change behind. */
+export const jobsEnded = (): number => finished;
+
+async function launch(program: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
+  if (WINDOWS) return (await import("./windows-jobs.ts")).spawnInJob(program, args, options);
+  // The runtime reports death by a real-time signal as exit code 0. A shell in between reports it truly.
+  const [file, ...rest] = HAS_SH ? ["/bin/sh", "-c", '"$@"; exit $?', "sh", program] : [program];
+  return spawn(file, [...rest, ...args], { ...options, detached: true });
+}
+
+/** Feeds `source` to the job's listeners. The result waits for the rest of it, once every writer should be gone. */
+function follow(source: Readable, stream: Stream, job: Job): () => Promise<void> {
+  const splitter = new LineSplitter(job.lineLimit ?? 16_384, (line) => job.onLine?.(line, stream));
+  const closed = new Promise((done) => source.once("close", done));
+  const echo = job.echo?.[stream];
+  source.on("data", (chunk: Buffer) => {
+    splitter.push(chunk);
+    paceGarbage(chunk.length);
+    if (!echo || echo.destroyed) return;
+    source.pause();
+    echo.write(chunk, () => source.resume());
+  });
+  return async () => {
+    // A process that escaped may hold the pipe for ever. A pause, though, only means that our own reader is slow.
+    const patience = setInterval(() => source.isPaused() || source.destroy(), 1000);
+    await closed;
+    clearInterval(patience);
+    splitter.end();
+  };
+}
+
+/** Waits for the first of the job's exit, its deadline, its silence and its signal. */
+async function endingOf(job: Job, exited: Promise<number>, output: Readable[]): Promise<Exit["ended"]> {
+  const ending = Promise.withResolvers<Exit["ended"]>();
+  const abort = (): void => ending.resolve("aborted");
+  const deadline = job.timeoutMs === undefined ? undefined : after(job.timeoutMs, () => ending.resolve("timeout"));
+  const silence = job.silenceMs === undefined ? undefined : after(job.silenceMs, () => ending.resolve("timeout"));
+  const heard = (): unknown => silence?.refresh();
+  for (const stream of output) stream.on("data", heard);
+  job.signal?.addEventListener("abort", abort);
+  if (job.signal?.aborted) abort();
+  void exited.then(() => ending.resolve("exited"));
+
+  const ended = await ending.promise;
+  deadline?.clear();
+  silence?.clear();
+  for (const stream of output) stream.off("data", heard);
+  job.signal?.removeEventListener("abort", abort);
+  return ended;
+}
+
+/** Runs a job to its end, streaming its output. When this returns, none of its descendants is alive. */
+export async function supervise(job: Job): Promise<Exit> {
+  const [started, awake] = [performance.now(), awakeMs()];
+  const exit = (code: number, ended: Exit["ended"]): Exit => ({
+    code,
+    ended,
+    durationMs: Math.round(awakeMs() - awake),
+  });
+  if (job.signal?.aborted) return exit(143, "aborted");
+
+  const mark = `${OWN_MARK}:${++jobs};`;
+  const env = { ...process.env, ...job.env, PWD: job.cwd, [MARK_VARIABLE]: (process.env[MARK_VARIABLE] ?? "") + mark };
+  const [name = "", ...args] = job.command;
+  const program = which(name, job.cwd, env);
+  if (!program) return exit(isPath(name) && existsSync(resolve(job.cwd, name)) ? 126 : 127, "missing");
+
+  const input = job.inheritStdin ? "inherit" : job.stdin === undefined ? "ignore" : "pipe";
+  const child = await launch(program, args, { cwd: job.cwd, env, stdio: [input, "pipe", "pipe"] });
+  const exited = new Promise<number>((done) => {
+    child.once("error", () => done(126));
+    child.once("exit", (code, signal) => done(code ?? exitOfSignal(signal ?? "SIGKILL")));
+  });
+  if (!child.pid || !child.stdout || !child.stderr) return exit(await exited, "missing");
+
+  const unwatch = HAS_SH ? watch(child.pid) : undefined;
+  const drains = [follow(child.stdout, "stdout", job), follow(child.stderr, "stderr", job)];
+  const stdin = child.stdin?.on("error", () => {});
+  if (typeof job.stdin !== "object") stdin?.end(job.stdin);
+  else if (stdin) job.stdin.pipe(stdin);
+
+  const lineage = { leader: child.pid, mark, started };
+  const known = new Set<string>();
+  const unshare = shareSuspension(lineage, known);
+  const census = setInterval(() => findDescendants(lineage, known), 1000);
+  const ended = await endingOf(job, exited, [child.stdout, child.stderr]);
+  clearInterval(census);
+  await endDescendants(lineage, known);
+  unshare();
+  finished++;
+  unwatch?.();
+  await Promise.all(drains.map((drain) => drain()));
+  return exit(ended === "exited" ? await exited : ended === "timeout" ? 124 : 143, ended);
+}

@@ -1,0 +1,100 @@
+import { rmSync } from "node:fs";
+import { type Git, nulSeparated } from "../../system/git.ts";
+import { blobsIn, textsOf } from "./blobs.ts";
+
+export interface Change {
+  /** From the top of the repository. */
+  path: string;
+  status: "added" | "modified" | "deleted";
+  /** The new mode and object, as `git update-index --index-info` takes them. */
+  entry: string;
+}
+
+const STATUSES: Record<string, Change["status"]> = { A: "added", D: "deleted" };
+
+const COMPARISONS_KEPT = 8;
+const isHash = (name: string): boolean => /^[0-9a-f]{40,}$/.test(name);
+
+/** The input with which `git update-index -z --index-info` applies `changes`. */
+export const indexInfo = (changes: Change[]): string =>
+  nulSeparated(changes.map(({ entry, path }) => `${entry}\t${path}`));
+
+/** Also for a reader, who must leave a running loop's index alone and so has no `Trees`. */
+export function patchBetween(git: Git, from: string, to: string, paths: string[] = []): string {
+  const flags = ["-p", "-M", "--no-color", "--no-ext-diff", "--no-textconv"];
+  return git.raw(["--literal-pathspecs", "diff-tree", "-r", ...flags, from, to, "--", ...paths]);
+}
+
+/** Compares git trees, and makes new ones from them. It changes no file in the workspace. */
+export class Trees {
+  private readonly git: Git;
+  /** The index in which a new tree is put together. */
+  private readonly draft: string;
+  /** An iteration asks many times how the same two trees differ. */
+  private readonly compared = new Map<string, Change[]>();
+
+  constructor(git: Git, draft: string) {
+    this.git = git;
+    this.draft = draft;
+  }
+
+  changes(from: string, to: string): Change[] {
+    if (from === to) return [];
+    const pair = `${from} ${to}`;
+    const changes = this.compared.get(pair) ?? this.compare(from, to);
+    if (this.compared.size >= COMPARISONS_KEPT) this.compared.clear();
+    if (isHash(from) && isHash(to)) this.compared.set(pair, changes);
+    return [...changes];
+  }
+
+  changedPaths(from: string, to: string): string[] {
+    return this.changes(from, to).map(({ path }) => path);
+  }
+
+  diff(from: string, to: string, paths: string[] = []): string {
+    return patchBetween(this.git, from, to, paths);
+  }
+
+  /** `tree`, with `paths` as they are in `source`. */
+  mix(tree: string, source: string, paths: Iterable<string>): string {
+    const wanted = new Set(paths);
+    const changes = wanted.size > 0 ? this.changes(tree, source).filter(({ path }) => wanted.has(path)) : [];
+    if (changes.length === 0) return tree;
+    return this.edit(tree, ["update-index", "-z", "--index-info"], indexInfo(changes));
+  }
+
+  /** The text of those of `paths` that `tree` has. */
+  texts(tree: string, paths: string[]): Map<string, string> {
+    return textsOf(this.git, blobsIn(this.git, tree, paths));
+  }
+
+  /** `tree`, with new texts for some of its files. */
+  rewrite(tree: string, texts: Map<string, string>): string {
+    const entries = [...blobsIn(this.git, tree, texts.keys())].map(
+      ([path, { mode }]) =>
+        `${mode} ${this.git.run(["hash-object", "-w", "--stdin"], { input: texts.get(path) })}\t${path}`,
+    );
+    return entries.length > 0 ? this.edit(tree, ["update-index", "-z", "--index-info"], nulSeparated(entries)) : tree;
+  }
+
+  /** `tree`, with `paths` as they are on disk, though they be unseen or ignored. */
+  including(tree: string, paths: string[]): string {
+    return this.edit(tree, ["update-index", "-z", "--add", "--remove", "--stdin"], nulSeparated(paths));
+  }
+
+  private compare(from: string, to: string): Change[] {
+    const fields = this.git.fields(["diff-tree", "-z", "-r", "--no-renames", from, to]);
+    return Array.from({ length: fields.length / 2 }, (_, index): Change => {
+      const [, mode, , object, status = ""] = (fields[2 * index] ?? "").split(" ");
+      return { path: fields[2 * index + 1] ?? "", status: STATUSES[status] ?? "modified", entry: `${mode} ${object}` };
+    });
+  }
+
+  private edit(tree: string, command: string[], input: string): string {
+    const git = this.git.with({ GIT_INDEX_FILE: this.draft });
+    rmSync(`${this.draft}.lock`, { force: true });
+    git.run(["read-tree", tree]);
+    git.run(command, { input });
+    return git.run(["write-tree"]);
+  }
+}
