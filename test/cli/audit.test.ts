@@ -29,13 +29,14 @@ describe.concurrent("audit", () => {
     expect([folder.startsWith(loop.dir), loop.exists(folder), loop.sh(files)]).toEqual([false, false, before]);
   });
 
-  test("a proof that rested on an ignored file does not hold", async () => {
+  test("a proof that rested on the user's own ignored file does not hold", async () => {
     using loop = new Loop({
       files: {
         ".gitignore": "*.local\n",
-        "src/total.sh": "total() { echo 0; }\n[ ! -f fix.local ] || . ./fix.local\n",
+        "src/total.sh": "total() { echo 0; }\n",
+        "fix.local": "total() { echo $(($1 * $2)); }\n",
       },
-      maker: FIX.replace("src/total.sh", "fix.local"),
+      maker: "echo '[ ! -f fix.local ] || . ./fix.local' >> src/total.sh",
     });
     expect((await loop.run()).json.reason).toBe("goal-met");
     const { code, stdout } = await loop.proofloop("audit");

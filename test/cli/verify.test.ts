@@ -48,6 +48,12 @@ describe.concurrent("verify", () => {
     expect(loop.sh('ls "$BOX/tmp"')).toBe("");
   });
 
+  test("counts calls and not iterations, however large the budget", async () => {
+    using loop = new Loop({ contract: { budget: { iterations: 2000 } } });
+    loop.sh(FIX);
+    expect((await loop.proofloop("verify")).stdout).toContain("Spent: 1 call,");
+  });
+
   test("judges a branch from where it left the default one", async () => {
     using loop = new Loop({ checker: FAIL });
     loop.sh(`git switch -qc topic; ${FIX}; git commit -qam fix; git switch -q main
