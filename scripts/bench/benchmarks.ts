@@ -61,12 +61,8 @@ export const BENCHMARKS: Benchmark[] = [
     run() {
       const folder = repository("small", []);
       return [
-        ratio(
-          "Overhead of a red iteration, small project / `node -e 0`",
-          [redOverhead(folder, 20), ...race(20, node)],
-          3,
-        ),
-        ratio("Overhead of a landed one / `node -e 0`", [landedOverhead(folder, 15), ...race(20, node)], 3),
+        ratio("Overhead of a red iteration, small project / `node -e 0`", redOverhead(folder, 10, node), 3),
+        ratio("Overhead of a landed one / `node -e 0`", landedOverhead(folder, 20, node), 3),
       ];
     },
   },
@@ -77,12 +73,8 @@ export const BENCHMARKS: Benchmark[] = [
       const discover = race(9, () => execute([BINARY, "discover", "--json"], monorepo()), status);
       return [
         ratio("`discover` / `git status`, 100,000 files", discover, 3),
-        ratio(
-          "Overhead of a red iteration, 100,000 files / `git status`",
-          [redOverhead(monorepo(), 8), ...race(9, status)],
-          5,
-        ),
-        ratio("Overhead of a landed one / `git status`", [landedOverhead(monorepo(), 5), ...race(9, status)], 5),
+        ratio("Overhead of a red iteration, 100,000 files / `git status`", redOverhead(monorepo(), 3, status), 5),
+        ratio("Overhead of a landed one / `git status`", landedOverhead(monorepo(), 7, status), 5),
       ];
     },
   },

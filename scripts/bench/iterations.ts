@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { LedgerEvent } from "../../src/ledger/events.ts";
 import { writeWhole } from "../../src/system/files.ts";
-import { BINARY, execute, median } from "./measure.ts";
+import { BINARY, execute, median, race } from "./measure.ts";
 
 const PASS: string = JSON.stringify({
   verdict: "pass",
@@ -50,18 +50,31 @@ function overheads(events: LedgerEvent[]): number[] {
   return spans;
 }
 
-/** The median overhead of an attempt that changes a file and stays red. */
-export function redOverhead(folder: string, iterations: number): number {
-  wanderingLoop(folder, iterations);
-  return median(overheads(runEvents(folder)));
+/** The median of the overheads that `campaign` gives, and of `yardstick`. They take turns, so that a busy spell hits both. */
+function against(
+  yardstick: () => unknown,
+  folder: string,
+  rounds: number,
+  campaign: (round: number) => LedgerEvent[],
+): number[] {
+  const [ours, theirs]: [number[], number[]] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    ours.push(...overheads(campaign(round)));
+    execute(["git", "checkout", "-q", "--", "answer"], folder);
+    theirs.push(...race(3, yardstick));
+  }
+  return [median(ours), median(theirs)];
 }
 
-/** The same for an attempt that is proven, verified and committed. Each is a campaign of its own. */
-export function landedOverhead(folder: string, campaigns: number): number {
-  const spans = Array.from({ length: campaigns }, (_, round) => {
-    execute(["git", "checkout", "-q", "--", "answer"], folder);
-    writeContract(folder, ["grep", "-qx", `right ${round}`, "answer"], `echo right ${round} > answer`, 1);
-    return overheads(runEvents(folder, 0, "--fresh"));
-  });
-  return median(spans.flat());
+/** For an attempt that changes a file and stays red. */
+export function redOverhead(folder: string, rounds: number, yardstick: () => unknown): number[] {
+  wanderingLoop(folder, 4);
+  return against(yardstick, folder, rounds, () => runEvents(folder, 10, "--fresh"));
 }
+
+/** For an attempt that is proven, verified and committed. */
+export const landedOverhead = (folder: string, rounds: number, yardstick: () => unknown): number[] =>
+  against(yardstick, folder, rounds, (round) => {
+    writeContract(folder, ["grep", "-qx", `right ${round}`, "answer"], `echo right ${round} > answer`, 1);
+    return runEvents(folder, 0, "--fresh");
+  });

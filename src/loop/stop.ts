@@ -7,6 +7,9 @@ import { formatDuration } from "../system/duration.ts";
 import { counted } from "../system/text.ts";
 import { pick } from "./pick.ts";
 
+/** Ends the detail of a run that only lacks a person's approval. */
+export const AWAITS_APPROVAL = "it waits for `proofloop approve`.";
+
 export const EXIT_CODES: Record<Reason, number> = {
   "goal-met": 0,
   "nothing-to-do": 0,

@@ -2,6 +2,7 @@
 
 import type { Ending, Reason } from "../ledger/events.ts";
 import type { Campaign, State } from "../ledger/state.ts";
+import { AWAITS_APPROVAL } from "../loop/stop.ts";
 import { shellWord } from "../system/text.ts";
 import type { Liveness } from "./status.ts";
 import { HEADLINES, shortHash, waitingWords } from "./words.ts";
@@ -9,6 +10,7 @@ import { HEADLINES, shortHash, waitingWords } from "./words.ts";
 export const SEE_REPORT = "See the evidence with `proofloop report`.";
 export const GO_ON = "Go on with `proofloop run`.";
 const RESUME = "Go on with `proofloop resume`, then `proofloop run`.";
+const APPROVE = "Review the work, then `proofloop approve` and `proofloop run`.";
 export const SEE_TO_THAT = "See to that, then `proofloop run`.";
 
 function replyStep({ terms, histories }: Campaign): string | undefined {
@@ -36,7 +38,7 @@ export function nextStep(
     "nothing-to-do": SEE_REPORT,
     budget: "Raise `budget` in the contract and `proofloop run`, or start again with `proofloop run --fresh`.",
     stalled: `${SEE_REPORT} Give a hint with \`proofloop steer "your words"\`, then \`proofloop run\`.`,
-    "needs-human": reply || SEE_TO_THAT,
+    "needs-human": reply || (detail.endsWith(AWAITS_APPROVAL) ? APPROVE : SEE_TO_THAT),
     // A signal or a check leaves no stop to lift.
     stopped: /^The (?:run received|check) /.test(detail) ? GO_ON : RESUME,
   };

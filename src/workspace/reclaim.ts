@@ -21,22 +21,9 @@ function restoreStashes(workspace: Workspace, stashes: string[]): void {
     workspace.git.attempt(["stash", "store", "-m", "Put back by Proofloop", commit]);
 }
 
-/** Where the loop's branch, its base and the stash point, and the tree of the loop's branch if that is checked out. */
-function refsOf({ git, branch, base }: Workspace): {
-  tip?: string;
-  baseTip?: string;
-  stash?: string;
-  checkedOut?: string;
-} {
-  const names = [`refs/heads/${branch}`, "refs/stash", ...(base ? [`refs/heads/${base}`] : [])];
-  const listed = git.run(["for-each-ref", "--format=%(refname) %(objectname) %(tree) %(HEAD)", ...names]).split("\n");
-  const [own, stash, baseTip] = names.map((name) => listed.find((line) => line.startsWith(`${name} `))?.split(" "));
-  return { tip: own?.[1], baseTip: baseTip?.[1], stash: stash?.[1], checkedOut: own?.[3] === "*" ? own[2] : undefined };
-}
-
 export function positionOf(workspace: Workspace): Position {
-  const { tip = workspace.head(), baseTip, stash } = refsOf(workspace);
-  return { head: tip, baseTip, stashes: stash ? stashesOf(workspace) : undefined };
+  const { baseTip, stashed } = workspace.refs();
+  return { head: workspace.head(), baseTip, stashes: stashed ? stashesOf(workspace) : undefined };
 }
 
 /**
@@ -45,8 +32,8 @@ export function positionOf(workspace: Workspace): Position {
  */
 export function reclaim(workspace: Workspace, { head, baseTip, stashes }: Position): string[] {
   const { git, branch, base } = workspace;
-  const { tip, baseTip: movedBase, checkedOut } = refsOf(workspace);
-  const strays = new Set([checkedOut ? tip : git.resolve("HEAD"), tip]);
+  const { tip, baseTip: movedBase, checkedOut } = workspace.refs();
+  const strays = new Set([checkedOut ? tip?.commit : git.resolve("HEAD"), tip?.commit]);
   // A person may move the base branch from another checkout. Only a move made from this one is the agent's.
   const fromHere = (commit: string): boolean => !!git.ask(["reflog", "-n200", "--format=%H", "HEAD"])?.includes(commit);
   const resetBase =
@@ -61,7 +48,7 @@ export function reclaim(workspace: Workspace, { head, baseTip, stashes }: Positi
   });
   quitUnfinished(git);
   if (stashes) restoreStashes(workspace, stashes);
-  if (checkedOut && tip === head) workspace.staging.hold(checkedOut);
+  if (checkedOut && tip?.commit === head) workspace.staging.hold(tip.tree);
   else workspace.returnTo(head);
   if (resetBase) git.run(["update-ref", `refs/heads/${base}`, baseTip]);
   return refs;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { WorkspaceRecord } from "../ledger/events.ts";
-import { type Git, OWN_IDENTITY } from "../system/git.ts";
+import { type Git, GitError, OWN_IDENTITY } from "../system/git.ts";
 import type { Places } from "../system/places.ts";
 import { jobsEnded } from "../system/processes/supervise.ts";
 import type { SnapshotStore } from "./snapshot-store.ts";
@@ -24,8 +24,14 @@ export interface WorkspaceParts {
 interface Tip {
   commit: string;
   tree: string;
-  /** How many programs had ended when it was read. */
-  jobs: number;
+}
+
+export interface Refs {
+  /** The loop's branch, unless it has been deleted. */
+  tip?: Tip;
+  checkedOut: boolean;
+  baseTip?: string;
+  stashed: boolean;
 }
 
 /** The folder where agents and checks run, and the branch where their work lands. */
@@ -43,7 +49,8 @@ export class Workspace {
   /** The files are as a crashed iteration left them, and nobody has vouched for them. */
   asCrashed = false;
   private readonly store: SnapshotStore | undefined;
-  private seen: Tip | undefined;
+  /** The branch's tip, and how many programs had ended when it was read. */
+  private seen: { tip: Tip; jobs: number } | undefined;
 
   constructor({ places, isolation, git, disk, branch, base, store }: WorkspaceParts) {
     this.places = places;
@@ -115,15 +122,26 @@ export class Workspace {
     const commit = this.git.run(["commit-tree", "-p", parent, tree], { input: message });
     const entry = `commit: ${message.split("\n", 1)[0]}`;
     this.git.run(["update-ref", "-m", entry, `refs/heads/${this.branch}`, commit, parent]);
-    this.seen = undefined;
+    this.seen = { tip: { commit, tree }, jobs: jobsEnded() };
+  }
+
+  /** Asks git where the loop's branch, its base and the stash are. */
+  refs(): Refs {
+    const names = [`refs/heads/${this.branch}`, "refs/stash", ...(this.base ? [`refs/heads/${this.base}`] : [])];
+    const listed = this.git
+      .run(["for-each-ref", "--format=%(refname) %(objectname) %(tree) %(HEAD)", ...names])
+      .split("\n");
+    const [own, stash, base] = names.map((name) => listed.find((line) => line.startsWith(`${name} `))?.split(" "));
+    const [, commit, tree, mark] = own ?? [];
+    const tip = commit && tree ? { commit, tree } : undefined;
+    this.seen = tip && { tip, jobs: jobsEnded() };
+    return { tip, checkedOut: mark === "*", baseTip: base?.[1], stashed: stash !== undefined };
   }
 
   /** git is asked again once any program has run. */
   private tip(): Tip {
-    if (this.seen?.jobs === jobsEnded()) return this.seen;
-    const ref = `refs/heads/${this.branch}`;
-    const [commit = "", tree = ""] = this.git.run(["rev-parse", ref, `${ref}^{tree}`]).split("\n");
-    this.seen = { commit, tree, jobs: jobsEnded() };
-    return this.seen;
+    const tip = this.seen?.jobs === jobsEnded() ? this.seen.tip : this.refs().tip;
+    if (!tip) throw new GitError(`The branch ${this.branch} has been deleted.`);
+    return tip;
   }
 }

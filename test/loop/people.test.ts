@@ -77,6 +77,7 @@ describe.concurrent("landing beyond a commit", () => {
   test("in production it waits for a person", async () => {
     using loop = new Loop({ contract: { production: true, land: land('touch "$BOX/live"') } });
     expect([(await loop.run()).code, loop.exists("../box/ran")]).toEqual([12, false]);
+    expect((await loop.proofloop("status")).stdout).toMatch(/Next: .*`proofloop approve` and `proofloop run`/);
     await loop.proofloop("approve");
     expect([(await loop.run()).code, (await loop.run()).code, loop.read("../box/ran")]).toEqual([0, 0, "once\n"]);
   });

@@ -19,10 +19,13 @@ export const command: Command = defineCommand({
     say("This is the real loop on a small project with one bug. Both agents are scripted: no model is called.\n");
     try {
       const code = await drive(readContract(contract), {}, flags.json);
-      if (flags.clean) return code;
+      if (flags.clean) {
+        say("\nThe demo's folder is removed. To try those commands in it, leave out --clean.");
+        return code;
+      }
       const places = await locateLoop(contract);
       say(`\nOpen its report in a browser: ${saveReport(places, readReport(places))}`);
-      say(`The demo's project, contract and ledger are in ${folder}`);
+      say(`The demo's project, contract and ledger, where those commands work, are in ${folder}`);
       return code;
     } finally {
       if (flags.clean) discardFolder(folder);
