@@ -32,7 +32,12 @@ const operatorFiles = (contract: Contract, places: Places): string[] =>
   [basename(contract.file), STEERING_FILE, STOP_FILE].map((name) => places.prefix + name);
 
 /** Refuses if the files differ from `head` in a way that is not the loop's own. Returns their tree. */
-function requireClean({ git, disk, trees, record }: Workspace, head: string, unseen: string[], memory: Memory): string {
+function requireClean(
+  { git, staging, disk, trees, record }: Workspace,
+  head: string,
+  unseen: string[],
+  memory: Memory,
+): string {
   const unfinished = unfinishedCommand(git);
   if (unfinished)
     throw new Refusal(`A \`git ${unfinished}\` is half done in ${git.cwd}.`, "Finish it, or give it up with --abort.");
@@ -47,7 +52,7 @@ function requireClean({ git, disk, trees, record }: Workspace, head: string, uns
   const byproducts = new Set(
     changes.flatMap(({ path, status }) => (status === "added" && memory.byproducts.has(path) ? path : [])),
   );
-  const staged = git.fields(["diff-index", "-z", "--cached", "--name-only", head]);
+  const staged = staging.against(git.run(["rev-parse", `${head}^{tree}`]));
   const isForeign = (path: string): boolean =>
     (notOwn?.has(path) ?? true) && !byproducts.has(path) && !unseen.includes(path);
   const foreign = [...new Set([...edited, ...staged])].filter(isForeign);

@@ -15,6 +15,14 @@ export class Staging {
     this.trees = trees;
   }
 
+  /** The paths in which the index differs from `tree`. */
+  against(tree: string): string[] {
+    const stamp = this.stamp();
+    const staged = this.git.fields(["diff-index", "-z", "--cached", "--name-only", "--ignore-submodules=none", tree]);
+    if (staged.length === 0) this.known = { tree, stamp };
+    return staged;
+  }
+
   /** Makes the index hold exactly `tree`, whatever was done to it. Touches no file. */
   hold(tree: string): void {
     const changes = this.changesTo(tree);
