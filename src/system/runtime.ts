@@ -25,7 +25,7 @@ export function selfCommand(): string[] {
   return [process.execPath, ...flags, source("../main.ts")];
 }
 
-const BYTES_PER_COLLECTION = 2_000_000;
+const BYTES_PER_COLLECTION = 1_000_000;
 let streamed = 0;
 
 /** Counts bytes that have passed through. Left to itself, Bun lets a flood of output double this process's memory. */
