@@ -54,19 +54,15 @@ export function collectAttempt(run: Run, open: OpenIteration, call: Call | undef
   const changes = trees.changes(open.tree, found);
   const added = changes.filter(({ status }) => status === "added").map(({ path }) => path);
   const byproducts = byproductsAmong(run, changes);
-  const paths = changes.map(({ path }) => path).filter((path) => !byproducts.has(path));
+  const paths = changes.map(({ path }) => path);
   // New files that only the maker's own ignore rules leave out would not be committed, so no proof may rest on them.
   const hidden = new Set(repinned ? disk.ignoredAmong(added) : []);
   const tree = trees.mix(found, open.tree, [...byproducts, ...hidden]);
   if (tree !== found) putBack(run, tree, `iteration-${open.iteration}-output`, "Check output and ignored files");
 
-  const files = paths.filter((path) => !hidden.has(path));
+  const files = paths.filter((path) => !byproducts.has(path) && !hidden.has(path));
   forgetCompiled(workspace.git.cwd, files);
-  markSecretsIn(
-    run,
-    [open.tree, found],
-    changes.map(({ path }) => path),
-  );
+  markSecretsIn(run, [open.tree, found], paths);
   const onlyProtected = { ...contract, workspace: { ...contract.workspace, allow: undefined } };
   ledger.record({
     type: "attempt",

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Ending } from "../../ledger/events.ts";
+import { rawDiff, SUBMODULE } from "../../workspace/trees/raw-diff.ts";
 import type { Run } from "../context.ts";
 
 /**
@@ -22,8 +23,9 @@ export function flattenRepositories({ workspace, places, ledger }: Run, paths: s
 /** Keeps a goal from being met while a submodule has edits, since the proofs saw them and no commit holds them. */
 export function editedSubmodules({ workspace: { git } }: Run): Ending | undefined {
   if (!existsSync(join(git.cwd, ".gitmodules"))) return undefined;
-  const changes = git.fields(["diff-files", "-z", "--raw"]);
-  const edited = changes.filter((_path, index) => index % 2 === 1 && changes[index - 1]?.startsWith(":160000 160000"));
+  const edited = rawDiff(git, "diff-files").flatMap(({ path, oldMode, mode }) =>
+    oldMode === SUBMODULE && mode === SUBMODULE ? path : [],
+  );
   if (edited.length === 0) return undefined;
   const detail = `The proofs may rest on uncommitted edits inside the submodule ${edited.join(", ")}. Commit them there and here, or undo them. If they are meant to stay, set \`ignore = dirty\` for it in .gitmodules.`;
   return { reason: "needs-human", detail };

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { type Git, nulSeparated } from "../../system/git.ts";
 import { blobsIn, textsOf } from "./blobs.ts";
+import { rawDiff } from "./raw-diff.ts";
 
 export interface Change {
   /** From the top of the repository. */
@@ -83,11 +84,11 @@ export class Trees {
   }
 
   private compare(from: string, to: string): Change[] {
-    const fields = this.git.fields(["diff-tree", "-z", "-r", "--no-renames", from, to]);
-    return Array.from({ length: fields.length / 2 }, (_, index): Change => {
-      const [, mode, , object, status = ""] = (fields[2 * index] ?? "").split(" ");
-      return { path: fields[2 * index + 1] ?? "", status: STATUSES[status] ?? "modified", entry: `${mode} ${object}` };
-    });
+    return rawDiff(this.git, "diff-tree", ["-r", from, to]).map(({ path, status, mode, object }) => ({
+      path,
+      status: STATUSES[status] ?? "modified",
+      entry: `${mode} ${object}`,
+    }));
   }
 
   private edit(tree: string, command: string[], input: string): string {
