@@ -46,6 +46,25 @@ describe.concurrent("prove", () => {
     ]).toEqual([124, false]);
   });
 
+  /** A check that leaves a server behind, which meets SIGTERM with `cleanUp`. */
+  const leaving = (cleanUp) => ({
+    server: `#!/bin/sh\ntrap '${cleanUp}; exit' TERM\ntouch up\nsleep 100 & wait\n`,
+    check: "#!/bin/sh\n./server &\nuntil [ -e up ]; do sleep 0.05; done\n",
+  });
+
+  test("what a process starts in order to clean up may finish", async () => {
+    using project = new Project(leaving("sleep 0.5 && touch cleaned"));
+    expect([(await project.proofloop("prove", "--", "./check")).code, project.exists("cleaned")]).toEqual([0, true]);
+  });
+
+  test("what a process leaves behind as it ends is asked to end too", async () => {
+    using project = new Project({
+      ...leaving("./straggler & until [ -e late ]; do sleep 0.05; done"),
+      straggler: "#!/bin/sh\ntrap ': > asked; exit' TERM\n: > late\nsleep 100 & wait\n",
+    });
+    expect([(await project.proofloop("prove", "--", "./check")).code, project.exists("asked")]).toEqual([0, true]);
+  });
+
   test("a STOP file keeps the check from running", async () => {
     using project = new Project({ STOP: "" });
     expect([(await project.proofloop("prove", "--", "touch", "ran")).code, project.exists("ran")]).toEqual([
