@@ -31,9 +31,9 @@ export interface Run {
 export class Halt extends Error {
   readonly ending: Ending;
 
-  constructor(reason: Reason, detail: string) {
+  constructor(reason: Reason, detail: string, awaits?: Ending["awaits"]) {
     super(detail);
-    this.ending = { reason, detail };
+    this.ending = { reason, detail, awaits };
   }
 }
 

@@ -22,7 +22,7 @@ export function timeLost(places: Places, { run }: State): number | undefined {
 
 function haltNow(places: Places, { campaign, run }: State): Halt | undefined {
   const request = stopRequest(places);
-  if (request) return new Halt("stopped", request);
+  if (request) return new Halt("stopped", request, "resume");
   if (!campaign || campaign.met || !run || run.suspended) return undefined;
   const { budget } = campaign.terms;
   return campaign.spent.ms + Date.now() - run.clock >= budget.time

@@ -113,7 +113,7 @@ export async function withRun<Result extends Ending | undefined>(
   const stopped = stopRequest(places);
   if (stopped) {
     recordStart(ledger, places, equipment);
-    return finish({ reason: "stopped", detail: stopped });
+    return finish({ reason: "stopped", detail: stopped, awaits: "resume" });
   }
 
   const workspace = openWorkspace(contract, places, {

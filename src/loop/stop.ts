@@ -7,9 +7,6 @@ import { formatDuration } from "../system/duration.ts";
 import { counted } from "../system/text.ts";
 import { pick } from "./pick.ts";
 
-/** Ends the detail of a run that only lacks a person's approval. */
-export const AWAITS_APPROVAL = "it waits for `proofloop approve`.";
-
 export const EXIT_CODES: Record<Reason, number> = {
   "goal-met": 0,
   "nothing-to-do": 0,
@@ -83,7 +80,7 @@ function deadEnd(standings: Standing[]): Ending {
 /** The one reason for which the run ends now, or undefined if it goes on. */
 export function stopReason(situation: Situation): Ending | undefined {
   const { standings, brokenGates, landed, budget, iterations } = situation;
-  if (situation.stopRequest) return { reason: "stopped", detail: situation.stopRequest };
+  if (situation.stopRequest) return { reason: "stopped", detail: situation.stopRequest, awaits: "resume" };
   if (brokenGates.length > 0) {
     const detail = `A gate that was green is red without any attempt in the tree to blame: ${brokenGates.join(", ")}. Mend it, or start again with \`proofloop run --fresh\`.`;
     return { reason: "needs-human", detail };

@@ -83,7 +83,7 @@ async function tryOnce(opened: Run): Promise<Ending> {
 function followStop(places: Places, controller: AbortController): () => void {
   const look = (): void => {
     const request = stopRequest(places);
-    if (request) controller.abort(new Halt("stopped", request));
+    if (request) controller.abort(new Halt("stopped", request, "resume"));
   };
   look();
   const timer = setInterval(look, POLL_MS);

@@ -2,7 +2,6 @@
 
 import type { Ending, Reason } from "../ledger/events.ts";
 import type { Campaign, State } from "../ledger/state.ts";
-import { AWAITS_APPROVAL } from "../loop/stop.ts";
 import { shellWord } from "../system/text.ts";
 import type { Liveness } from "./status.ts";
 import { HEADLINES, shortHash, waitingWords } from "./words.ts";
@@ -22,7 +21,7 @@ function replyStep({ terms, histories }: Campaign): string | undefined {
 
 /** What a person does next. */
 export function nextStep(
-  { reason, detail }: Ending,
+  { reason, awaits }: Ending,
   campaign: Campaign | undefined,
   branch: string | undefined,
 ): string {
@@ -38,9 +37,8 @@ export function nextStep(
     "nothing-to-do": SEE_REPORT,
     budget: "Raise `budget` in the contract and `proofloop run`, or start again with `proofloop run --fresh`.",
     stalled: `${SEE_REPORT} Give a hint with \`proofloop steer "your words"\`, then \`proofloop run\`.`,
-    "needs-human": reply || (detail.endsWith(AWAITS_APPROVAL) ? APPROVE : SEE_TO_THAT),
-    // A signal or a check leaves no stop to lift.
-    stopped: /^The (?:run received|check) /.test(detail) ? GO_ON : RESUME,
+    "needs-human": reply || (awaits === "approve" ? APPROVE : SEE_TO_THAT),
+    stopped: awaits === "resume" ? RESUME : GO_ON,
   };
   const last = campaign?.rejected.at(-1);
   const acceptable = last && last.iteration === campaign?.iterations && last.to !== last.from && !campaign.met;

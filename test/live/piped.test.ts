@@ -72,6 +72,16 @@ describe.concurrent("every ending names its reason and the next command", () => 
       expect(stdout).toMatch(new RegExp(`^${reason}: .*^Next: .*\`${command}`, "ms"));
   });
 
+  test("only a stop that a person asked for must be lifted", async () => {
+    using asked = new Loop({ maker: hold() });
+    const run = asked.proofloop("run");
+    await asked.reached("at-go");
+    await asked.proofloop("stop");
+    using halted = new Loop({ contract: { criteria: [{ ...criterion("label"), check: "exit 250" }] } });
+    expect((await run).stdout).toEndWith("Next: Go on with `proofloop resume`, then `proofloop run`.\n");
+    expect((await halted.proofloop("run")).stdout).toEndWith("Next: Go on with `proofloop run`.\n");
+  });
+
   test("a refusal, before the run has started or after, and a lock that is held", async () => {
     using loop = new Loop({
       maker: `${hold()}; ${FIX}`,

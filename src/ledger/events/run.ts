@@ -8,6 +8,8 @@ export type Reason = "goal-met" | "nothing-to-do" | "budget" | "stalled" | "need
 export interface Ending {
   reason: Reason;
   detail: string;
+  /** The command that a person must give before a run can go on. */
+  awaits?: "resume" | "approve";
 }
 
 export interface WorkspaceRecord {

@@ -40,9 +40,9 @@ export const RUN_RULES: Rules = {
     "run-paused"(state) {
       state.run = undefined;
     },
-    "run-ended"(state, { reason, detail, at }) {
+    "run-ended"(state, { reason, detail, awaits, at }) {
       state.run = undefined;
-      state.ending = { reason, detail, at };
+      state.ending = { reason, detail, awaits, at };
     },
     "campaign-started"(state, event) {
       state.campaign = newCampaign(event, event.at);

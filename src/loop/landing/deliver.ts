@@ -6,7 +6,6 @@ import { clip } from "../../system/text.ts";
 import { campaignOf, type Run } from "../context.ts";
 import { runOnce } from "../proving/run-once.ts";
 import { sweepAfterChecks } from "../proving/tidy.ts";
-import { AWAITS_APPROVAL } from "../stop.ts";
 
 const execute = (run: Run, command: CommandSpec, subject: string): Promise<ProofResult> =>
   runOnce(run, command, subject, { PROOFLOOP_BRANCH: run.workspace.branch, PROOFLOOP_COMMIT: run.workspace.head() });
@@ -26,8 +25,8 @@ export async function deliver(run: Run): Promise<Ending | undefined> {
   if (!contract.land || !owesDelivery(run)) return undefined;
   const command = formatCommand(contract.land.run);
   if (contract.production && !approved.has(tree)) {
-    const detail = `The work is proven and committed. \`${command}\` reaches production, so ${AWAITS_APPROVAL}`;
-    return { reason: "needs-human", detail };
+    const detail = `The work is proven and committed. \`${command}\` reaches production, so it waits for \`proofloop approve\`.`;
+    return { reason: "needs-human", detail, awaits: "approve" };
   }
 
   let ran: ProofResult | undefined;
