@@ -4,7 +4,7 @@ import { wordsOf } from "../loop/agents/reply.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted, dollars, oneLine, plain } from "../system/text.ts";
 import { closingLines, nextStep } from "./next-steps.ts";
-import { row } from "./rows.ts";
+import { type Row, row, rowText } from "./rows.ts";
 import {
   changeWords,
   endingLines,
@@ -42,7 +42,10 @@ export function newsIn(
   return { remarks: fresh, watch: watch && known.has(watch.summary) && fresh.length === 0 ? undefined : watch };
 }
 
-type Describers = { [T in EventType]?: (event: LedgerEvent<T>, state: State) => string | undefined };
+/** Rows, or a heading or sentence that stands on its own. */
+type Description = Row | Row[] | string | undefined;
+
+type Describers = { [T in EventType]?: (event: LedgerEvent<T>, state: State) => Description };
 
 const DESCRIBERS: Describers = {
   note: ({ text }) => row("note", text),
@@ -87,14 +90,12 @@ const DESCRIBERS: Describers = {
   },
   attempt(attempt) {
     const [change, said] = [row("changed", changeWords(attempt, 120)), saidIn(attempt)];
-    return said ? `${row("said", `"${oneLine(said.split("\n").at(-1) ?? "", 120)}"`)}\n${change}` : change;
+    return said ? [row("said", `"${oneLine(said.split("\n").at(-1) ?? "", 120)}"`), change] : change;
   },
   "set-aside": (event) => row("set aside", `${setAsideWords(event)}\nKept as ${event.ref}`),
   remarks(event, state) {
     const { remarks, watch } = newsIn(event, state);
-    return [...remarks.map((remark) => row("remark", remark)), ...(watch ? [row("watched", watch.summary)] : [])].join(
-      "\n",
-    );
+    return [...remarks.map((remark) => row("remark", remark)), ...(watch ? [row("watched", watch.summary)] : [])];
   },
   amended: ({ summary }) => row("changed", `${summary}; proving it again`),
   shelved: ({ criterion, ref }) => row("shelved", `the work on ${criterion}, which the checker did not pass: ${ref}`),
@@ -145,9 +146,14 @@ const DESCRIBERS: Describers = {
   },
 };
 
-/** An event as plain lines for a person, or undefined if it tells them nothing new. `state` is the one after it. */
+/** What an event tells a person that is new. `state` is the one after it. */
+export function partsOf(event: LedgerEvent, state: State): (Row | string)[] {
+  const describe = DESCRIBERS[event.type] as ((event: LedgerEvent, state: State) => Description) | undefined;
+  return [describe?.(event, state) ?? []].flat();
+}
+
+/** The same as plain lines, or undefined if there is nothing to tell. */
 export function describeEvent(event: LedgerEvent, state: State): string | undefined {
-  const describe = DESCRIBERS[event.type] as ((event: LedgerEvent, state: State) => string | undefined) | undefined;
-  const text = describe?.(event, state);
-  return text && plain(text);
+  const lines = partsOf(event, state).map((part) => (typeof part === "string" ? part : rowText(part)));
+  return plain(lines.join("\n")) || undefined;
 }

@@ -3,7 +3,7 @@ import { tokensOf } from "../../ledger/state.ts";
 import type { Activity } from "../../loop/activity.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { oneLine } from "../../system/text.ts";
-import { row } from "../rows.ts";
+import { rowText } from "../rows.ts";
 import { spendingWords, waitingWords } from "../words.ts";
 
 export interface Moment {
@@ -76,5 +76,5 @@ export function spentSoFar(campaign: Campaign, { state: { run, calls }, activity
 export function heartbeatText(moment: Moment): string {
   const { campaign } = moment.state;
   const spent = campaign ? ` Spent: ${spendingWords(spentSoFar(campaign, moment))}.` : "";
-  return row("still", `${tasksOf(moment).map(taskWords).join("; ")}.${spent}`);
+  return rowText({ label: "still", text: `${tasksOf(moment).map(taskWords).join("; ")}.${spent}` });
 }

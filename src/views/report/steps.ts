@@ -3,8 +3,9 @@ import type { EventType, LedgerEvent, Verdict } from "../../ledger/events.ts";
 import type { State } from "../../ledger/state.ts";
 import { gravestFirst } from "../../loop/agents/reply.ts";
 import { formatDuration } from "../../system/duration.ts";
-import { clip, oneLine } from "../../system/text.ts";
-import { describeEvent, newsIn, saidIn } from "../event-lines.ts";
+import { clip, oneLine, plain } from "../../system/text.ts";
+import { newsIn, partsOf, saidIn } from "../event-lines.ts";
+import { row } from "../rows.ts";
 import { changeWords, HEADLINES, proofWords } from "../words.ts";
 import { costOfCall, priceWords } from "./cost.ts";
 import { REASONS, type Tone, VERDICTS } from "./labels.ts";
@@ -53,10 +54,10 @@ const step = (label: string, tone: Tone, text: string, more: Partial<Step> = {})
 
 /** An event in the words that the terminal has for it. */
 function asInTerminal(event: LedgerEvent, state: State, tone: Tone = "plain"): Step | undefined {
-  const line = describeEvent(event, state)?.trim();
-  if (!line) return undefined;
-  const [, label = "run", text = line] = /^([a-z]+) {2,}(.*)$/s.exec(line) ?? [];
-  return step(label, tone, text.replaceAll(/\n +/g, "\n"));
+  const [part] = partsOf(event, state);
+  if (!part) return undefined;
+  const { label, text } = typeof part === "string" ? row("run", part) : part;
+  return step(label, tone, plain(text).trim());
 }
 
 const nothing = (): undefined => undefined;
