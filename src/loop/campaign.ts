@@ -51,7 +51,7 @@ function unpackCarriedWork(run: Run): void {
 /** Judges the attempt that the last run left, unless someone has moved on from it since. */
 async function finishIteration(run: Run, open: OpenIteration): Promise<void> {
   const { workspace, contract } = run;
-  if (workspace.asCrashed && !open.attempt) collectAttempt(run, open, undefined);
+  if (workspace.asCrashed && !open.attempt) await collectAttempt(run, open, undefined);
   else if (workspace.asCrashed) putBack(run, campaignOf(run).tree, "crash", "The files as the crashed run left them");
   const untouched = workspace.head() === open.head && treeFound(run) === campaignOf(run).tree;
   const judgeable = open.attempt && !open.setAside && contract.criteria.some(({ id }) => id === open.criterion);

@@ -147,7 +147,7 @@ export function beginIteration(run: Run, criterion: string, iteration?: number):
 
 /** All that follows the maker's call. `call` is undefined if the run that made it has ended since. */
 export async function concludeIteration(run: Run, open: OpenIteration, call: Call | undefined): Promise<void> {
-  collectAttempt(run, open, call);
+  await collectAttempt(run, open, call);
   const idle = open.attempt?.changed === 0 && open.attempt.tampering.length === 0 && call?.toolCalls === 0;
   if (idle && wasTurnedAway(call)) endIteration(run, open, { outcome: "unstarted" });
   else await judgeAttempt(run, open);

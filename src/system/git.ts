@@ -1,5 +1,7 @@
-import { spawnSync } from "node:child_process";
+import { type SpawnOptionsWithoutStdio, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import { codeOf, Refusal } from "./errors.ts";
 import { which } from "./processes/which.ts";
 import { type Env, WINDOWS } from "./runtime.ts";
@@ -44,6 +46,13 @@ export const OWN_IDENTITY: Env = {
   GIT_COMMITTER_EMAIL: "proofloop@localhost",
 };
 
+function outputOf(args: string[], { status, stdout, stderr }: GitResult): string {
+  if (status !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.trim() || `exit ${status}`}`);
+  return stdout;
+}
+
+const fieldsIn = (output: string): string[] => output.split("\0").slice(0, -1);
+
 /** Short, local git commands in one folder. One that runs the project's hooks goes through `supervise`. */
 export class Git {
   readonly cwd: string;
@@ -61,24 +70,18 @@ export class Git {
 
   attempt(args: string[], { input, env }: GitOptions = {}): GitResult {
     const { status, stdout, stderr, error } = spawnSync(GIT, [...SETTINGS, ...args], {
-      ...(ASKING.has(args[0]) ? {} : OFF_TERMINAL),
-      cwd: this.cwd,
-      env: { ...process.env, LC_ALL: "C", GIT_NO_REPLACE_OBJECTS: "1", ...this.env, ...env },
+      ...this.surroundings(args, env),
       input,
       encoding: "utf8",
       maxBuffer: 1 << 29,
     });
-    if (codeOf(error) === "ENOENT")
-      throw new Refusal(`Could not start git in ${this.cwd}.`, "Install git and put it on PATH.");
-    if (error) throw new GitError(`git ${args[0]} failed: ${error.message}`);
+    if (error) throw this.unstarted(args, error);
     return { status, stdout, stderr };
   }
 
   /** The output as it is. Throws if git fails. */
   raw(args: string[], options?: GitOptions): string {
-    const { status, stdout, stderr } = this.attempt(args, options);
-    if (status !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.trim() || `exit ${status}`}`);
-    return stdout;
+    return outputOf(args, this.attempt(args, options));
   }
 
   run(args: string[], options?: GitOptions): string {
@@ -87,7 +90,15 @@ export class Git {
 
   /** The fields of a command that was given `-z`. */
   fields(args: string[], options?: GitOptions): string[] {
-    return this.raw(args, options).split("\0").slice(0, -1);
+    return fieldsIn(this.raw(args, options));
+  }
+
+  /** The same, for a command that runs beside others. */
+  async fieldsLater(args: string[]): Promise<string[]> {
+    const child = spawn(GIT, [...SETTINGS, ...args], { ...this.surroundings(args), stdio: ["ignore", "pipe", "pipe"] });
+    const closed = once(child, "close").catch((error: Error) => Promise.reject(this.unstarted(args, error)));
+    const [[status], stdout, stderr] = await Promise.all([closed, text(child.stdout), text(child.stderr)]);
+    return fieldsIn(outputOf(args, { status, stdout, stderr }));
   }
 
   /** The output, or undefined where git answers "no" by failing. */
@@ -104,6 +115,20 @@ export class Git {
 
   resolve(revision: string): string | undefined {
     return this.ask(["rev-parse", "--quiet", "--verify", revision]);
+  }
+
+  private surroundings(args: string[], env?: Env): Pick<SpawnOptionsWithoutStdio, "cwd" | "env"> {
+    return {
+      ...(ASKING.has(args[0]) ? {} : OFF_TERMINAL),
+      cwd: this.cwd,
+      env: { ...process.env, LC_ALL: "C", GIT_NO_REPLACE_OBJECTS: "1", ...this.env, ...env },
+    };
+  }
+
+  private unstarted(args: string[], error: Error): Error {
+    return codeOf(error) === "ENOENT"
+      ? new Refusal(`Could not start git in ${this.cwd}.`, "Install git and put it on PATH.")
+      : new GitError(`git ${args[0]} failed: ${error.message}`);
   }
 }
 

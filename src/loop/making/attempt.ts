@@ -26,10 +26,16 @@ export function reclaimBranch(run: Run, position: Pick<OpenIteration, "head" | "
 }
 
 /** The files as the maker left them. If it changed the ignore rules, they hold what either set of rules lets through. */
-function filesLeft(run: Run, open: OpenIteration, crashed: boolean): { found: string; repinned: boolean } {
+async function filesLeft(
+  run: Run,
+  open: OpenIteration,
+  crashed: boolean,
+): Promise<{ found: string; repinned: boolean }> {
   const { disk, trees } = run.workspace;
   // After a crash, nothing tells the maker's repositories from the user's.
-  const found = disk.snapshot(crashed ? undefined : (repositories) => flattenRepositories(run, repositories));
+  const found = await disk.quickSnapshot(
+    crashed ? undefined : (repositories) => flattenRepositories(run, repositories),
+  );
   const repinned = trees.changes(open.tree, found).some(({ path }) => basename(path) === ".gitignore");
   if (repinned) disk.repinIgnoreRules(Date.parse(open.at));
   return { found: repinned ? disk.snapshot() : found, repinned };
@@ -43,14 +49,14 @@ function markSecretsIn({ contract, places, workspace }: Run, trees: string[], pa
 }
 
 /** Records the maker's work as one tree. `call` is undefined if the run that made it crashed. */
-export function collectAttempt(run: Run, open: OpenIteration, call: Call | undefined): void {
+export async function collectAttempt(run: Run, open: OpenIteration, call: Call | undefined): Promise<void> {
   const { workspace, ledger, contract, places } = run;
   const { disk, trees } = workspace;
   reclaimBranch(run, open);
   const contractEdited = undoContractEdit(run);
   const unsealed = mendSeal(run, open);
 
-  const { found, repinned } = filesLeft(run, open, !call);
+  const { found, repinned } = await filesLeft(run, open, !call);
   const changes = trees.changes(open.tree, found);
   const added = changes.filter(({ status }) => status === "added").map(({ path }) => path);
   const byproducts = byproductsAmong(run, changes);

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Ending } from "../../ledger/events.ts";
-import { rawDiff, SUBMODULE } from "../../workspace/trees/raw-diff.ts";
+import { RAW_FLAGS, rawChanges, SUBMODULE } from "../../workspace/trees/raw-diff.ts";
 import type { Run } from "../context.ts";
 
 /**
@@ -23,7 +23,7 @@ export function flattenRepositories({ workspace, places, ledger }: Run, paths: s
 /** Keeps a goal from being met while a submodule has edits, since the proofs saw them and no commit holds them. */
 export function editedSubmodules({ workspace: { git } }: Run): Ending | undefined {
   if (!existsSync(join(git.cwd, ".gitmodules"))) return undefined;
-  const edited = rawDiff(git, "diff-files").flatMap(({ path, oldMode, mode }) =>
+  const edited = rawChanges(git.fields(["diff-files", ...RAW_FLAGS])).flatMap(({ path, oldMode, mode }) =>
     oldMode === SUBMODULE && mode === SUBMODULE ? path : [],
   );
   if (edited.length === 0) return undefined;

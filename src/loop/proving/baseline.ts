@@ -60,14 +60,17 @@ export async function storeBaseline(
   return baseline;
 }
 
-/** Runs a check through `start`, and notes what it did to the files. */
+/** Runs a check through `start`, and notes what it did to the files. After a green `last` one, the guard wants the ignored files. */
 export async function measure<Result extends Showing>(
   run: Run,
   start: () => Promise<Result>,
+  last = false,
 ): Promise<[Result, Measured]> {
-  const from = run.workspace.disk.latest();
+  const { disk } = run.workspace;
+  const from = disk.latest();
   const result = await start();
-  return [result, { green: result.green, report: result.report, from, to: run.workspace.disk.latest() }];
+  const to = await (last && result.green ? disk.quickSnapshotAndIgnored() : disk.quickSnapshot());
+  return [result, { green: result.green, report: result.report, from, to }];
 }
 
 /** A check's baseline, which is measured if it is not known. */

@@ -67,7 +67,7 @@ async function withHoldout(run: Run, holdout: CommandSpec, green: Proven, log: s
 /** Runs a check, which is green only if it is still the check that was pinned. */
 async function againstBaseline(
   run: Run,
-  { command, allowMasked }: Check,
+  { command, allowMasked, definition }: Check,
   times: number,
   logFile: string,
 ): Promise<Proven> {
@@ -75,8 +75,10 @@ async function againstBaseline(
   // The goal may be to replace the tests, runner and all.
   const expectSummary = !!baseline?.report && !baseline.quiet && unpinnedChanges(run).length === 0;
   const onMask = allowMasked ? "allow" : "refuse";
-  const [result, measured] = await measure(run, () =>
-    runAsCheck(run, command, logFile, { times, expectSummary, onMask }),
+  const [result, measured] = await measure(
+    run,
+    () => runAsCheck(run, command, logFile, { times, expectSummary, onMask }),
+    definition === checksOf(run).at(-1)?.definition,
   );
   if (result.problem === "masked") return result;
   const exitedWell = result.green || result.problem === "no-tests" || result.problem === "no-summary";

@@ -16,12 +16,12 @@ import { putBack, undoContractEdit } from "../proving/tidy.ts";
 const ASKS = 2;
 
 /** Undoes whatever the checker changed. What a check writes when it is run does not count as a change. */
-function undoChanges(run: Run): boolean {
+async function undoChanges(run: Run): Promise<boolean> {
   const { disk, trees } = run.workspace;
   const { tree } = campaignOf(run);
   const { created, rewritten } = run.ledger.state.byproducts;
   const contractEdited = undoContractEdit(run);
-  const changes = trees.changes(tree, disk.snapshot());
+  const changes = trees.changes(tree, await disk.quickSnapshot());
   if (changes.length > 0) putBack(run, tree, "checker", "What the checker wrote");
   const isOutput = namedLike(created);
   return (
@@ -63,7 +63,7 @@ async function ask(run: Run, ids: string[], brief: CheckerBrief): Promise<Judgem
     checkerPrompt({ ...brief, asides: asidesFor(run.ledger.state, ids) }),
   );
   reclaimBranch(run, position);
-  const changedTree = undoChanges(run);
+  const changedTree = await undoChanges(run);
   if (call.ended === "aborted") run.signal.throwIfAborted();
   requireWorkingAgent("checker", call);
   requireAvailable(run, "checker", call);

@@ -5,12 +5,18 @@ import { readTextIfPresent, writeWhole } from "../../system/files.ts";
 import type { Git } from "../../system/git.ts";
 import { escapeGlob } from "./rules.ts";
 
+const listing = (rules: string): string[] => ["ls-files", "-z", "-o", "-i", "--directory", `--exclude-from=${rules}`];
+
+/** git also lists a folder that no rule names, ahead of its content, if all of that is ignored. */
+const named = (listed: string[]): string[] =>
+  listed.filter((path, index) => !(path.endsWith("/") && listed[index + 1]?.startsWith(path)));
+
 /** The untracked files and whole folders that the rules in the file `rules` cover. */
-export function ignoredBy(git: Git, rules: string): string[] {
-  const listed = git.fields(["ls-files", "-z", "-o", "-i", "--directory", `--exclude-from=${rules}`]);
-  // git also lists a folder that no rule names, ahead of its content, if all of that is ignored.
-  return listed.filter((path, index) => !(path.endsWith("/") && listed[index + 1]?.startsWith(path)));
-}
+export const ignoredBy = (git: Git, rules: string): string[] => named(git.fields(listing(rules)));
+
+/** The same, beside other work. */
+export const ignoredLater = async (git: Git, rules: string): Promise<string[]> =>
+  named(await git.fieldsLater(listing(rules)));
 
 /** Paths that stay ignored for as long as they exist, from one run to the next. */
 export class Spared {

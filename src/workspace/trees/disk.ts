@@ -4,11 +4,13 @@ import { writeWhole } from "../../system/files.ts";
 import { type Git, nulSeparated } from "../../system/git.ts";
 import { jobsEnded } from "../../system/processes/supervise.ts";
 import { innerRules, outerRules } from "../ignored/rules.ts";
-import { ignoredBy, Spared } from "../ignored/spared.ts";
+import { ignoredBy, ignoredLater, Spared } from "../ignored/spared.ts";
 import { blobsIn } from "./blobs.ts";
 import { forgetCompiled } from "./compiled.ts";
-import { scan } from "./scan.ts";
+import { type Scan, scan, scanAbreast } from "./scan.ts";
 import { indexInfo, Trees } from "./trees.ts";
+
+type Meet = (repositories: string[]) => void;
 
 /**
  * The content of a folder as git trees. It works through an index and a set of ignore rules of its own, so that nothing
@@ -72,8 +74,8 @@ export class Disk {
   /** The files and whole folders on disk that the pinned rules leave out, as of the latest snapshot. */
   ignored(): string[] {
     this.latest();
-    this.leftOut ??= ignoredBy(this.git, this.rules).filter((path) => !this.unseen.has(path));
-    return this.leftOut;
+    this.leftOut ??= ignoredBy(this.git, this.rules);
+    return this.leftOut.filter((path) => !this.unseen.has(path));
   }
 
   /** Those of `paths` in the last snapshot that the pinned rules would have left out. */
@@ -83,21 +85,22 @@ export class Disk {
   }
 
   /** The tree of what is on disk now. `meet` may first act on the nested repositories that no snapshot has met. */
-  snapshot(meet?: (repositories: string[]) => void): string {
-    const { paths: found, repositories } = scan(this.git, this.rules);
-    const unmet = repositories.filter((path) => !this.repositories.has(path));
-    if (meet && unmet.length > 0) {
-      meet(unmet);
-      return this.snapshot();
-    }
-    for (const path of unmet) this.repositories.add(path);
-    const paths = found.filter((path) => !this.unseen.has(path));
-    if (paths.length > 0)
-      this.git.run(["update-index", "-z", "--add", "--remove", "--replace", "--stdin"], { input: nulSeparated(paths) });
-    if (paths.length > 0 || !this.indexed) this.indexed = this.git.run(["write-tree"]);
-    this.scannedAt = jobsEnded();
-    this.leftOut = undefined;
-    return this.indexed;
+  snapshot(meet?: Meet): string {
+    return this.take(jobsEnded(), scan(this.git, this.rules), meet);
+  }
+
+  /** The same, sooner in a large project. It is for the snapshots that every iteration takes. */
+  async quickSnapshot(meet?: Meet): Promise<string> {
+    return this.take(jobsEnded(), await scanAbreast(this.git, this.rules), meet);
+  }
+
+  /** The same, and has the answer of `ignored` ready if no file has changed. */
+  async quickSnapshotAndIgnored(): Promise<string> {
+    const before = this.indexed;
+    const [tree, listed] = await Promise.all([this.quickSnapshot(), ignoredLater(this.git, this.rules)]);
+    // What is listed depends on what the index held at the time.
+    if (tree === before) this.leftOut = listed;
+    return tree;
   }
 
   /** The last snapshot, or a new one if any program has run since. For a caller that has written no file itself. */
@@ -125,6 +128,23 @@ export class Disk {
     this.indexed = undefined;
     const written = changes.filter(({ status }) => status !== "deleted").map(({ path }) => path);
     this.git.run(["checkout-index", "-z", "--force", "-u", "--stdin"], { input: nulSeparated(written) });
+  }
+
+  /** Brings the index up to a scan that began when `jobs` programs had ended. */
+  private take(jobs: number, { paths: found, repositories }: Scan, meet: Meet | undefined): string {
+    const unmet = repositories.filter((path) => !this.repositories.has(path));
+    if (meet && unmet.length > 0) {
+      meet(unmet);
+      return this.snapshot();
+    }
+    for (const path of unmet) this.repositories.add(path);
+    const paths = found.filter((path) => !this.unseen.has(path));
+    if (paths.length > 0)
+      this.git.run(["update-index", "-z", "--add", "--remove", "--replace", "--stdin"], { input: nulSeparated(paths) });
+    if (paths.length > 0 || !this.indexed) this.indexed = this.git.run(["write-tree"]);
+    this.scannedAt = jobs;
+    this.leftOut = undefined;
+    return this.indexed;
   }
 
   private remove(path: string): void {

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Git } from "../../system/git.ts";
-import { rawDiff, SUBMODULE } from "./raw-diff.ts";
+import { RAW_FLAGS, rawChanges, SUBMODULE } from "./raw-diff.ts";
 
 /** How the files on disk differ from an index. */
 export interface Scan {
@@ -19,11 +19,19 @@ function liesUnder(path: string, folders: Set<string>): boolean {
   return parent !== "." && (folders.has(parent) || liesUnder(parent, folders));
 }
 
+// Unlike `ls-files -m`, this asks for the files' times on every core.
+const TOUCHED: string[] = ["diff-files", ...RAW_FLAGS, "--ignore-submodules=dirty"];
+const untracked = (rules: string): string[] => ["ls-files", "-z", "-o", `--exclude-from=${rules}`];
+
 /** Looks at every file, so it costs about one `git status`. Only the rules in the file `rules` ignore anything. */
-export function scan(git: Git, rules: string): Scan {
-  // Unlike `ls-files -m`, this asks for the files' times on every core.
-  const touched = rawDiff(git, "diff-files", ["--ignore-submodules=dirty"]);
-  const created = new Set(git.fields(["ls-files", "-z", "-o", `--exclude-from=${rules}`]));
+export const scan = (git: Git, rules: string): Scan => scanFrom(git, git.fields(TOUCHED), git.fields(untracked(rules)));
+
+/** The same, with git's two walks side by side. */
+export const scanAbreast = async (git: Git, rules: string): Promise<Scan> =>
+  scanFrom(git, ...(await Promise.all([git.fieldsLater(TOUCHED), git.fieldsLater(untracked(rules))])));
+
+function scanFrom(git: Git, records: string[], others: string[]): Scan {
+  const [touched, created] = [rawChanges(records), new Set(others)];
   // A file that became a folder must go before its content comes. A link that replaces a folder takes its files along.
   const changed = touched.filter(({ path }) => !liesUnder(path, created));
   // git does not call a repository untracked while the index has a file of that name.

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { type Git, nulSeparated } from "../../system/git.ts";
 import { blobsIn, textsOf } from "./blobs.ts";
-import { rawDiff } from "./raw-diff.ts";
+import { RAW_FLAGS, rawChanges } from "./raw-diff.ts";
 
 export interface Change {
   /** From the top of the repository. */
@@ -84,11 +84,15 @@ export class Trees {
   }
 
   private compare(from: string, to: string): Change[] {
-    return rawDiff(this.git, "diff-tree", ["-r", from, to]).map(({ path, status, mode, object }) => ({
-      path,
-      status: STATUSES[status] ?? "modified",
-      entry: `${mode} ${object}`,
-    }));
+    // git would load the whole index, of which a comparison of trees needs nothing.
+    const env = { GIT_INDEX_FILE: `${this.draft}-absent` };
+    return rawChanges(this.git.fields(["diff-tree", ...RAW_FLAGS, "-r", from, to], { env })).map(
+      ({ path, status, mode, object }) => ({
+        path,
+        status: STATUSES[status] ?? "modified",
+        entry: `${mode} ${object}`,
+      }),
+    );
   }
 
   private edit(tree: string, command: string[], input: string): string {
