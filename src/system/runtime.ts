@@ -8,6 +8,9 @@ export const HAS_RUN_BIT: boolean = !WINDOWS;
 
 export type Env = Record<string, string | undefined>;
 
+/** `node:util`, loaded at its first use. Importing it would add about 3% to the time of `prove -- true`. */
+export const util = (): typeof import("node:util") => process.getBuiltinModule("node:util");
+
 /** The command that starts this program again: the binary, or the runtime and the source. */
 export function selfCommand(): string[] {
   if (typeof Bun !== "undefined" && "isStandaloneExecutable" in Bun && Bun.isStandaloneExecutable) {

@@ -1,9 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { parseEnv } from "node:util";
 import { hidePasswords } from "./addresses.ts";
 import { readText } from "./files.ts";
-import type { Env } from "./runtime.ts";
+import { type Env, util } from "./runtime.ts";
 
 export type Redact = (text: string) => string;
 
@@ -20,7 +19,7 @@ function envFileEntries(folder: string): [string, string | undefined][] {
     .filter(isEnvFile)
     .map((name) => join(folder, name))
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
-    .flatMap((file) => Object.entries(parseEnv(readText(file))));
+    .flatMap((file) => Object.entries(util().parseEnv(readText(file))));
 }
 
 /** The values of the env files in `folder` and of secret-looking variables, in each spelling. */

@@ -1,8 +1,11 @@
-import { stripVTControlCharacters } from "node:util";
+import { util } from "./runtime.ts";
+
+export const withoutEscapes = (text: string): string =>
+  text.includes("\x1b") || text.includes("\x9b") ? util().stripVTControlCharacters(text) : text;
 
 /** Text that is safe to print: no escape sequences, control characters or direction overrides. */
 export const plain = (text: string): string =>
-  stripVTControlCharacters(text).replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
+  withoutEscapes(text).replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
 
 /** At most `limit` characters of `text`, from both of its ends. */
 export function clip(text: string, limit: number): string {

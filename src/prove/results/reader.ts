@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
+import { withoutEscapes } from "../../system/text.ts";
 import { LaneReader, type Position } from "./lane.ts";
 import type { Summary } from "./tally.ts";
 
@@ -33,8 +33,7 @@ export class ResultsReader {
 
   line(raw: string, stream = "stdout"): void {
     this.position.at++;
-    let text = raw.slice(0, 2 * LINE_LIMIT);
-    if (text.includes("\x1b")) text = stripVTControlCharacters(text);
+    let text = withoutEscapes(raw.slice(0, 2 * LINE_LIMIT));
     text = text.slice(0, LINE_LIMIT).trimEnd();
     // A terminal shows only what follows the last carriage return.
     text = text.slice(Math.max(text.lastIndexOf("\r") + 1, Number(text.startsWith("\ufeff"))));
