@@ -1,7 +1,7 @@
 import { type SpawnOptionsWithoutStdio, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { codeOf, Refusal } from "./errors.ts";
 import { which } from "./processes/which.ts";
 import { type Env, WINDOWS } from "./runtime.ts";
@@ -97,8 +97,9 @@ export class Git {
   async fieldsLater(args: string[]): Promise<string[]> {
     const child = spawn(GIT, [...SETTINGS, ...args], { ...this.surroundings(args), stdio: ["ignore", "pipe", "pipe"] });
     const closed = once(child, "close").catch((error: Error) => Promise.reject(this.unstarted(args, error)));
-    const [[status], stdout, stderr] = await Promise.all([closed, text(child.stdout), text(child.stderr)]);
-    return fieldsIn(outputOf(args, { status, stdout, stderr }));
+    const [[status], stdout, stderr] = await Promise.all([closed, buffer(child.stdout), buffer(child.stderr)]);
+    // Unlike a TextDecoder, this keeps a byte order mark at the start of a file's name.
+    return fieldsIn(outputOf(args, { status, stdout: stdout.toString(), stderr: stderr.toString() }));
   }
 
   /** The output, or undefined where git answers "no" by failing. */
