@@ -60,7 +60,9 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
   for (const { lane, criterion, iteration } of [...(crew?.lanes ?? [])]) {
     run.signal.throwIfAborted();
     const base = crew?.tree ?? "";
-    const theirs = findLane(workspace, lane, base)?.disk.snapshot() ?? base;
+    const laneDisk = findLane(workspace, lane, base)?.disk;
+    const theirs = laneDisk?.snapshot() ?? base;
+    laneDisk?.unreadable.refuseNew();
     const ref = workspace.keep(theirs, `iteration-${iteration}-lane`);
     shelveRefuted(run, criterion);
     const open = beginIteration(run, criterion, iteration);
@@ -86,6 +88,7 @@ export async function runCrew(run: Run, criteria: string[]): Promise<void> {
   shelveRefuted(run);
   const lanes: Run[] = [];
   for (const lane of criteria.keys()) lanes.push(await laneRun(run, lane, criteria.length));
+  for (const { workspace } of lanes) workspace.disk.unreadable.tolerate();
   const { tree, iterations } = campaignOf(run);
   run.ledger.record({
     type: "crew-started",

@@ -140,6 +140,7 @@ export function beginIteration(run: Run, criterion: string, iteration?: number):
     tree: campaign.tree,
     ...positionOf(run.workspace),
   };
+  run.workspace.disk.unreadable.tolerate();
   run.ledger.record({ type: "iteration-started", ...start });
   if (!campaign.open) throw new Error("The iteration did not open.");
   return campaign.open;

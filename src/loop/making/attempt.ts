@@ -57,6 +57,7 @@ export async function collectAttempt(run: Run, open: OpenIteration, call: Call |
   const unsealed = mendSeal(run, open);
 
   const { found, repinned } = await filesLeft(run, open, !call);
+  disk.unreadable.refuseNew();
   const changes = trees.changes(open.tree, found);
   const added = changes.filter(({ status }) => status === "added").map(({ path }) => path);
   const byproducts = byproductsAmong(run, changes);

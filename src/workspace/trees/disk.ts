@@ -9,6 +9,7 @@ import { blobsIn } from "./blobs.ts";
 import { forgetCompiled } from "./compiled.ts";
 import { type Scan, scan, scanAbreast } from "./scan.ts";
 import { indexInfo, Trees } from "./trees.ts";
+import { Unreadable } from "./unreadable.ts";
 
 type Meet = (repositories: string[]) => void;
 
@@ -18,6 +19,7 @@ type Meet = (repositories: string[]) => void;
  */
 export class Disk {
   readonly trees: Trees;
+  readonly unreadable: Unreadable;
   private readonly git: Git;
   private readonly index: string;
   private readonly rules: string;
@@ -38,6 +40,7 @@ export class Disk {
     this.rules = join(scratch, "ignore-rules");
     this.git = git.with({ GIT_INDEX_FILE: this.index, GIT_INDEX_VERSION: "4" });
     this.trees = new Trees(this.git, `${this.index}-draft`);
+    this.unreadable = new Unreadable(this.git, scratch);
     this.unseen = new Set(unseen);
     this.spared = new Spared(git.cwd, scratch);
     rmSync(`${this.index}.lock`, { force: true });
@@ -139,6 +142,7 @@ export class Disk {
     }
     for (const path of unmet) this.repositories.add(path);
     const paths = found.filter((path) => !this.unseen.has(path));
+    this.unreadable.notice(paths);
     if (paths.length > 0)
       this.git.run(["update-index", "-z", "--add", "--remove", "--replace", "--stdin"], { input: nulSeparated(paths) });
     if (paths.length > 0 || !this.indexed) this.indexed = this.git.run(["write-tree"]);
