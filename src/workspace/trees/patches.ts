@@ -1,13 +1,24 @@
 // Diffs for a reader: bounded, without secrets, and saying what they leave out. It changes nothing in the repository.
+
 import { basename } from "node:path";
 import type { Git } from "../../system/git.ts";
 import { isEnvFile, type Redact } from "../../system/secrets.ts";
+import { WHOLE_TREES } from "./raw-diff.ts";
 
 const LIMITS = { line: 400, linesPerFile: 300, filesListed: 50, perDiff: 150_000, overall: 600_000 };
 /** What a line costs a page beyond its characters. */
 const LINE_WEIGHT = 30;
 /** git names a larger file without comparing it. */
-const DIFF_TREE = ["-c", "core.bigFileThreshold=2m", "--literal-pathspecs", "diff-tree", "-r", "-M", "-z", "--numstat"];
+const DIFF_TREE = [
+  "-c",
+  "core.bigFileThreshold=2m",
+  "--literal-pathspecs",
+  "diff-tree",
+  ...WHOLE_TREES,
+  "-M",
+  "-z",
+  "--numstat",
+];
 
 /** Two trees, or refs that hold them. */
 export interface Span {

@@ -12,6 +12,9 @@ export interface RawChange {
 
 export const RAW_FLAGS: string[] = ["-z", "--raw", "--no-renames"];
 
+/** For `git diff-tree`, which would otherwise overlook the submodules that `.gitmodules` tells it to. */
+export const WHOLE_TREES: string[] = ["-r", "--ignore-submodules=none"];
+
 /** The records that `git diff-files` or `git diff-tree` prints with `RAW_FLAGS`. */
 export function rawChanges(fields: string[]): RawChange[] {
   return Array.from({ length: fields.length / 2 }, (_, index): RawChange => {

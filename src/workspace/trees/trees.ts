@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { type Git, nulSeparated } from "../../system/git.ts";
 import { blobsIn, textsOf } from "./blobs.ts";
-import { RAW_FLAGS, rawChanges } from "./raw-diff.ts";
+import { RAW_FLAGS, rawChanges, WHOLE_TREES } from "./raw-diff.ts";
 
 export interface Change {
   /** From the top of the repository. */
@@ -23,7 +23,7 @@ export const indexInfo = (changes: Change[]): string =>
 /** Also for a reader, who must leave a running loop's index alone and so has no `Trees`. */
 export function patchBetween(git: Git, from: string, to: string, paths: string[] = []): string {
   const flags = ["-p", "-M", "--no-color", "--no-ext-diff", "--no-textconv"];
-  return git.raw(["--literal-pathspecs", "diff-tree", "-r", ...flags, from, to, "--", ...paths]);
+  return git.raw(["--literal-pathspecs", "diff-tree", ...WHOLE_TREES, ...flags, from, to, "--", ...paths]);
 }
 
 /** Compares git trees, and makes new ones from them. It changes no file in the workspace. */
@@ -86,7 +86,7 @@ export class Trees {
   private compare(from: string, to: string): Change[] {
     // git would load the whole index, of which a comparison of trees needs nothing.
     const env = { GIT_INDEX_FILE: `${this.draft}-absent` };
-    return rawChanges(this.git.fields(["diff-tree", ...RAW_FLAGS, "-r", from, to], { env })).map(
+    return rawChanges(this.git.fields(["diff-tree", ...RAW_FLAGS, ...WHOLE_TREES, from, to], { env })).map(
       ({ path, status, mode, object }) => ({
         path,
         status: STATUSES[status] ?? "modified",
