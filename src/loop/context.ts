@@ -35,6 +35,10 @@ export class Halt extends Error {
     super(detail);
     this.ending = { reason, detail, awaits };
   }
+
+  static of({ reason, detail, awaits }: Ending): Halt {
+    return new Halt(reason, detail, awaits);
+  }
 }
 
 function required<Value>(value: Value | undefined, what: string): Value {

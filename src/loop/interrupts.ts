@@ -7,7 +7,7 @@ import type { Places } from "../system/places.ts";
 import { onSuspension } from "../system/processes/suspension.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 import { Halt } from "./context.ts";
-import { outOfTime } from "./stop.ts";
+import { outOfTime, stoppedOnRequest } from "./stop.ts";
 
 const POLL_MS = 200;
 const POLLS_PER_HEARTBEAT = 5;
@@ -22,12 +22,10 @@ export function timeLost(places: Places, { run }: State): number | undefined {
 
 function haltNow(places: Places, { campaign, run }: State): Halt | undefined {
   const request = stopRequest(places);
-  if (request) return new Halt("stopped", request, "resume");
+  if (request) return Halt.of(stoppedOnRequest(request));
   if (!campaign || campaign.met || !run || run.suspended) return undefined;
   const { budget } = campaign.terms;
-  return campaign.spent.ms + Date.now() - run.clock >= budget.time
-    ? new Halt("budget", outOfTime(budget).detail)
-    : undefined;
+  return campaign.spent.ms + Date.now() - run.clock >= budget.time ? Halt.of(outOfTime(budget)) : undefined;
 }
 
 /**

@@ -20,7 +20,7 @@ import { withIntake } from "./intake/items.ts";
 import { timeLost, watchForInterrupts } from "./interrupts.ts";
 import { type Equipment, preflight } from "./preflight.ts";
 import { noticeSteeringFile } from "./steering.ts";
-import { EXIT_CODES } from "./stop.ts";
+import { EXIT_CODES, stoppedOnRequest } from "./stop.ts";
 
 export interface RunOptions {
   /** Start a new campaign. */
@@ -113,7 +113,7 @@ export async function withRun<Result extends Ending | undefined>(
   const stopped = stopRequest(places);
   if (stopped) {
     recordStart(ledger, places, equipment);
-    return finish({ reason: "stopped", detail: stopped, awaits: "resume" });
+    return finish(stoppedOnRequest(stopped));
   }
 
   const workspace = openWorkspace(contract, places, {

@@ -43,6 +43,9 @@ export const outOfTime = (budget: Budget): Ending => ({
   detail: `The ${formatDuration(budget.time)} of running time are used up.`,
 });
 
+/** A stop that a person asked for stays until it is lifted, unlike that of a signal or a check. */
+export const stoppedOnRequest = (request: string): Ending => ({ reason: "stopped", detail: request, awaits: "resume" });
+
 /** Why no agent may be called now, if none may. */
 export function spendingLimit({ budget, spent, meters }: Spending): Ending | undefined {
   if (spent.ms >= budget.time) return outOfTime(budget);
@@ -80,7 +83,7 @@ function deadEnd(standings: Standing[]): Ending {
 /** The one reason for which the run ends now, or undefined if it goes on. */
 export function stopReason(situation: Situation): Ending | undefined {
   const { standings, brokenGates, landed, budget, iterations } = situation;
-  if (situation.stopRequest) return { reason: "stopped", detail: situation.stopRequest, awaits: "resume" };
+  if (situation.stopRequest) return stoppedOnRequest(situation.stopRequest);
   if (brokenGates.length > 0) {
     const detail = `A gate that was green is red without any attempt in the tree to blame: ${brokenGates.join(", ")}. Mend it, or start again with \`proofloop run --fresh\`.`;
     return { reason: "needs-human", detail };

@@ -8,6 +8,7 @@ import { campaignOf, Halt, type Run } from "../loop/context.ts";
 import { withIntake } from "../loop/intake/items.ts";
 import { putBack } from "../loop/proving/tidy.ts";
 import { type RunOptions, withRun } from "../loop/run.ts";
+import { stoppedOnRequest } from "../loop/stop.ts";
 import { Git } from "../system/git.ts";
 import { type Places, placesOf } from "../system/places.ts";
 import { lockRun } from "../workspace/run-lock.ts";
@@ -83,7 +84,7 @@ async function tryOnce(opened: Run): Promise<Ending> {
 function followStop(places: Places, controller: AbortController): () => void {
   const look = (): void => {
     const request = stopRequest(places);
-    if (request) controller.abort(new Halt("stopped", request, "resume"));
+    if (request) controller.abort(Halt.of(stoppedOnRequest(request)));
   };
   look();
   const timer = setInterval(look, POLL_MS);
