@@ -87,12 +87,15 @@ export class Disk {
     return paths.filter((path) => ignored.has(path));
   }
 
-  /** The tree of what is on disk now. `meet` may first act on the nested repositories that no snapshot has met. */
-  snapshot(meet?: Meet): string {
-    return this.take(jobsEnded(), scan(this.git, this.rules), meet);
+  /** The tree of what is on disk now. */
+  snapshot(): string {
+    return this.take(jobsEnded(), scan(this.git, this.rules));
   }
 
-  /** The same, sooner in a large project. It is for the snapshots that every iteration takes. */
+  /**
+   * The same, sooner in a large project. It is for the snapshots that every iteration takes. `meet` may first act on
+   * the nested repositories that no snapshot has met.
+   */
   async quickSnapshot(meet?: Meet): Promise<string> {
     return this.take(jobsEnded(), await scanAbreast(this.git, this.rules), meet);
   }
@@ -134,7 +137,7 @@ export class Disk {
   }
 
   /** Brings the index up to a scan that began when `jobs` programs had ended. */
-  private take(jobs: number, { paths: found, repositories }: Scan, meet: Meet | undefined): string {
+  private take(jobs: number, { paths: found, repositories }: Scan, meet?: Meet): string {
     const unmet = repositories.filter((path) => !this.repositories.has(path));
     if (meet && unmet.length > 0) {
       meet(unmet);
