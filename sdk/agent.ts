@@ -2,10 +2,14 @@ export type Role = "maker" | "checker";
 
 /** One call to an agent, as the core asks for it. */
 export interface AgentRequest {
-  /** A checker must not be able to write. */
   role: Role;
+  /**
+   * Set for a checker that has a scratch copy, in which it should be able to run commands and write files.
+   * Without it, a checker must not be able to write.
+   */
+  mayRun?: boolean;
   prompt: string;
-  /** The workspace, where the process starts. */
+  /** Where the process starts: a maker's workspace, or a checker's scratch copy. */
   directory: string;
   /** The contract's `model`. */
   model?: string;
@@ -107,7 +111,7 @@ export interface Abilities {
   ownBudget?: boolean;
   /** It reports each use of a tool. */
   toolActivity?: boolean;
-  /** As a checker it cannot write. */
+  /** As a checker without `mayRun` it cannot write. */
   readOnlyChecker?: boolean;
   /** It denies the commands in `forbid`. */
   forbid?: boolean;

@@ -4,7 +4,7 @@ import { emptyState, type State } from "../ledger/state.ts";
 import { Halt } from "../loop/context.ts";
 import { type RunOptions, runLoop } from "../loop/run.ts";
 import { EXIT_CODES } from "../loop/stop.ts";
-import { type Places, placesOfContract } from "../system/places.ts";
+import { type Paths, pathsOfContract } from "../system/loop-paths.ts";
 import { onTermination } from "../system/processes/termination.ts";
 import { noticeOf, notify } from "../triggers/notify.ts";
 import { describeEvent } from "../views/event-lines.ts";
@@ -25,8 +25,8 @@ export interface DriveOptions extends RunOptions {
 
 async function displayOf(contract: Contract, state: () => State): Promise<Display> {
   const { openDisplay } = await import("./live/display.ts");
-  let places: Places | undefined;
-  return openDisplay({ state, places: () => (places ??= placesOfContract(contract)) });
+  let paths: Paths | undefined;
+  return openDisplay({ state, paths: () => (paths ??= pathsOfContract(contract)) });
 }
 
 function stopAtOnce(named: string | undefined): never {

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import type { Given } from "../setup/answers.ts";
 import { isFailure, obstacles } from "../setup/doctor/doctor.ts";
-import { proposeContract, standingContract } from "../setup/from-goal.ts";
+import { existingContract, proposeContract } from "../setup/from-goal.ts";
 import { saveDraft } from "../setup/new-contract.ts";
 import { answersText, itemText } from "../views/setup.ts";
 import { print, warn } from "./output.ts";
@@ -14,8 +14,8 @@ export async function contractForGoal(
   { save, json }: { save: boolean; json?: boolean },
 ): Promise<Contract> {
   const cwd = process.cwd();
-  const standing = await standingContract(cwd, named, given);
-  if (standing) return standing;
+  const existing = await existingContract(cwd, named, given);
+  if (existing) return existing;
   const proposal = await proposeContract(cwd, named, given);
   const { contract, answers, facts } = proposal;
   // The run itself refuses what it cannot work with.

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { DEFAULT_NAME, findContract } from "../contract/find.ts";
 import { Refusal } from "../system/errors.ts";
 import { findUp } from "../system/files.ts";
-import { type Places, placesOf, STATE_FOLDER } from "../system/places.ts";
+import { type Paths, pathsOf, STATE_FOLDER } from "../system/loop-paths.ts";
 
 async function nameIn(file: string): Promise<string> {
   try {
@@ -16,9 +16,9 @@ async function nameIn(file: string): Promise<string> {
 }
 
 /** The loop that a command means: the contract's, or without one the default loop of the project around. */
-export async function locateLoop(contract: string | undefined): Promise<Places> {
+export async function locateLoop(contract: string | undefined): Promise<Paths> {
   const cwd = process.cwd();
   const file = findContract(cwd, contract);
-  if (file) return placesOf(dirname(file), await nameIn(file));
-  return placesOf(findUp(STATE_FOLDER, cwd) ?? findUp(".git", cwd) ?? cwd, DEFAULT_NAME);
+  if (file) return pathsOf(dirname(file), await nameIn(file));
+  return pathsOf(findUp(STATE_FOLDER, cwd) ?? findUp(".git", cwd) ?? cwd, DEFAULT_NAME);
 }

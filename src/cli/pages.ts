@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import type { Listener } from "../ledger/ledger.ts";
 import { writeWhole } from "../system/files.ts";
-import { homeOf } from "../system/places.ts";
+import { homeOf } from "../system/loop-paths.ts";
 import { describeEvent } from "../views/event-lines.ts";
 import { goalPage } from "../views/goal-page.ts";
 import { iterationPage } from "../views/iteration-page.ts";

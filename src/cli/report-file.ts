@@ -4,7 +4,7 @@ import { readEvents } from "../ledger/read.ts";
 import { alterationOf } from "../ledger/verify.ts";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
-import { type Places, prepare } from "../system/places.ts";
+import { type Paths, prepare } from "../system/loop-paths.ts";
 import { markedRedactor } from "../system/secret-marks.ts";
 import { redactorFor } from "../system/secrets.ts";
 import { counted } from "../system/text.ts";
@@ -22,35 +22,35 @@ interface Choice {
   campaign?: number;
 }
 
-function withoutDiffs(places: Places, { contract, campaign }: Choice): Report {
-  const [account, { name }] = [accountOf(readEvents(places)), places];
+function withoutDiffs(paths: Paths, { contract, campaign }: Choice): Report {
+  const [account, { name }] = [accountOf(readEvents(paths)), paths];
   const { campaigns, state } = account;
   if (campaign === undefined || (campaign === campaigns.length && state.campaign))
-    return reportOf(account, { name, contract, liveness: livenessOf(places, state) });
+    return reportOf(account, { name, contract, liveness: livenessOf(paths, state) });
   const earlier = campaigns[campaign - 1];
   if (!earlier)
     throw new Refusal(
       `There is no campaign ${campaign}: this loop has had ${counted(campaigns.length, "campaign")}.`,
       "Leave out --campaign for the latest.",
     );
-  const then = accountOf(eventsUntil(readEvents(places), earlier));
+  const then = accountOf(eventsUntil(readEvents(paths), earlier));
   return reportOf(then, { name, contract, liveness: { running: false }, campaigns });
 }
 
-export function readReport(places: Places, choice: Choice = {}): Report {
-  const git = historyGit(places);
-  const [marked, present] = [markedRedactor(places), redactorFor(places.project)];
-  const altered = alterationOf(places);
+export function readReport(paths: Paths, choice: Choice = {}): Report {
+  const git = historyGit(paths);
+  const [marked, present] = [markedRedactor(paths), redactorFor(paths.project)];
+  const altered = alterationOf(paths);
   return withDiffs(
-    { ...withoutDiffs(places, choice), ...(altered && { altered }) },
+    { ...withoutDiffs(paths, choice), ...(altered && { altered }) },
     diffReader(git, (text) => present(marked(text))),
   );
 }
 
 /** Writes the page where git does not see it, and returns its path. */
-export function saveReport(places: Places, report: Report, name = "report.html"): string {
-  prepare(places);
-  const file = join(places.home, name);
+export function saveReport(paths: Paths, report: Report, name = "report.html"): string {
+  prepare(paths);
+  const file = join(paths.home, name);
   writeWhole(file, htmlReport(report));
   return file;
 }

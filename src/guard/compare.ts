@@ -3,7 +3,7 @@
 import type { TestOutcome, TestReport } from "../ledger/test-report.ts";
 import { counted, firstFew, oneLine } from "../system/text.ts";
 
-export interface Showing {
+export interface CheckResult {
   green: boolean;
   report?: TestReport;
 }
@@ -61,7 +61,7 @@ export function shortfall(
 }
 
 /** What does better with the edited judge files than with the pinned ones, if anything does. */
-export function advantage(pinned: Showing, edited: Showing): string | undefined {
+export function passesOnlyWithEdits(pinned: CheckResult, edited: CheckResult): string | undefined {
   const failing = namesOf(pinned.report, "failed");
   const cured = without(failing, namesOf(edited.report, "failed"), leafOf);
   if (edited.green && !pinned.green)

@@ -54,7 +54,7 @@ export function judgeEdits(trees: Trees, from: string, to: string, layout: Layou
 }
 
 /** The tree `body`, with the judge's part of each edited file as it is in the tree `judge`. */
-export function transplant(trees: Trees, body: string, judge: string, edits: Edit[]): string {
+export function withJudgeFilesFrom(trees: Trees, body: string, judge: string, edits: Edit[]): string {
   const isPartial = ({ kind }: Edit): boolean => kind === "inline" || kind === "manifest";
   const partial = edits.filter(isPartial);
   const [own, given] = [body, judge].map((tree) =>

@@ -8,7 +8,7 @@ import { OPERATOR_RULES } from "./fold/operator.ts";
 import { PROOF_RULES } from "./fold/proof.ts";
 import { REVIEW_RULES } from "./fold/review.ts";
 import { RUN_RULES } from "./fold/run.ts";
-import { STINT_RULES } from "./fold/stint.ts";
+import { UNLANDED_WORK_RULES } from "./fold/unlanded-work.ts";
 import type { Campaign, State } from "./state.ts";
 
 const TOPICS = [
@@ -20,7 +20,7 @@ const TOPICS = [
   PROOF_RULES,
   REVIEW_RULES,
   RUN_RULES,
-  STINT_RULES,
+  UNLANDED_WORK_RULES,
 ];
 
 /** Several topics may have a rule for one type of event. */

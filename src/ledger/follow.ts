@@ -1,5 +1,5 @@
 import { linesOf } from "../system/lines.ts";
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 import { type Link, ORIGIN } from "./chain.ts";
 import type { LedgerEvent } from "./events.ts";
 import { apply } from "./fold.ts";
@@ -11,15 +11,15 @@ export class Follower {
   state: State = emptyState();
   private last: Link = ORIGIN;
   private offset = 0;
-  private readonly places: Places;
+  private readonly paths: Paths;
 
-  constructor(places: Places) {
-    this.places = places;
+  constructor(paths: Paths) {
+    this.paths = paths;
   }
 
   /** The events since the last look. `state` is the one after the event that was last yielded. */
   *news(): Generator<LedgerEvent> {
-    const file = sourceFile(this.places);
+    const file = sourceFile(this.paths);
     const size = sizeOf(file);
     // The user has removed the loop's history.
     if (size < this.offset) [this.state, this.last, this.offset] = [emptyState(), ORIGIN, 0];

@@ -1,4 +1,4 @@
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 import { type Redact, redactorFor } from "../system/secrets.ts";
 import { type Link, ORIGIN, seal } from "./chain.ts";
 import { type Entry, type EventType, isByHand, type LedgerEvent } from "./events.ts";
@@ -23,9 +23,9 @@ export class Ledger {
   private last: Link = ORIGIN;
   private offset = 0;
 
-  constructor(places: Places, listener: Listener = () => {}) {
-    this.store = new Store(places);
-    this.redact = redactorFor(places.project);
+  constructor(paths: Paths, listener: Listener = () => {}) {
+    this.store = new Store(paths);
+    this.redact = redactorFor(paths.project);
     this.listener = listener;
     this.sync();
   }
@@ -73,9 +73,9 @@ export class Ledger {
 }
 
 /** Adds one event from outside a run, in a time that does not grow with the ledger. */
-export function recordByHand(places: Places, entry: Entry): LedgerEvent {
+export function recordByHand(paths: Paths, entry: Entry): LedgerEvent {
   if (!isByHand(entry)) throw new Error(`Only a run may record a "${entry.type}" event.`);
-  const [store, redact] = [new Store(places), redactorFor(places.project)];
+  const [store, redact] = [new Store(paths), redactorFor(paths.project)];
   const write = (next: Entry): LedgerEvent => {
     const line = seal(next, store.lastLink(), new Date(), redact);
     store.append(line, false);

@@ -2,14 +2,14 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { linesOf } from "../system/lines.ts";
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 import { type Link, ORIGIN, unseal } from "./chain.ts";
 import type { LedgerEvent } from "./events.ts";
 import { apply } from "./fold.ts";
 import { emptyState, type State } from "./state.ts";
 
-export const ledgerFile = (places: Places): string => join(places.home, "ledger.jsonl");
-export const mirrorFile = (places: Places): string => join(places.vault, "ledger.mirror");
+export const ledgerFile = (paths: Paths): string => join(paths.home, "ledger.jsonl");
+export const mirrorFile = (paths: Paths): string => join(paths.vault, "ledger.mirror");
 
 export const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 
@@ -35,14 +35,14 @@ export function* eventsOf(file: string, start = 0, from: Link = ORIGIN): Generat
 }
 
 /** The mirror is believed over the ledger, which an agent can reach. */
-export const sourceFile = (places: Places): string =>
-  sizeOf(mirrorFile(places)) > 0 ? mirrorFile(places) : ledgerFile(places);
+export const sourceFile = (paths: Paths): string =>
+  sizeOf(mirrorFile(paths)) > 0 ? mirrorFile(paths) : ledgerFile(paths);
 
 /** A loop's events, without writing anything. */
-export const readEvents = (places: Places): Generator<LedgerEvent> => eventsOf(sourceFile(places));
+export const readEvents = (paths: Paths): Generator<LedgerEvent> => eventsOf(sourceFile(paths));
 
-export function readState(places: Places): State {
+export function readState(paths: Paths): State {
   const state = emptyState();
-  for (const event of readEvents(places)) apply(state, event);
+  for (const event of readEvents(paths)) apply(state, event);
   return state;
 }

@@ -19,14 +19,15 @@ export interface Meter {
   /** Calls that gave no figure. */
   unknownCalls: number;
   /** The highest figure of one call. */
-  dearest: number | undefined;
+  maxCallCost: number | undefined;
   /** Calls without a figure since the contract last changed: those that ended by themselves, and those cut short. */
   silent: number;
   cut: number;
 }
 
 /** Calls were made and none gave a figure, so the sum is unknown and not zero. */
-export const isUnknown = ({ unknownCalls, dearest }: Meter): boolean => unknownCalls > 0 && dearest === undefined;
+export const isUnknown = ({ unknownCalls, maxCallCost }: Meter): boolean =>
+  unknownCalls > 0 && maxCallCost === undefined;
 
 /** A sum for JSON: null if no call reported it, and a lower bound if only some did. */
 export const knownSum = (
@@ -59,7 +60,7 @@ export interface History {
   since?: string;
   fingerprints: Set<string>;
   /** Attempts in a row that brought no new evidence. */
-  fruitless: number;
+  repeatedFailures: number;
   fails: number;
   flaky: boolean;
   parked?: Question;
@@ -105,7 +106,7 @@ export interface Rejected {
 }
 
 /** One criterion's iterations in a row, of which nothing has landed. */
-interface Stint {
+interface UnlandedWork {
   criterion: string;
   /** The tree before them, and what was known of it. */
   from: string;
@@ -141,7 +142,7 @@ export interface Campaign {
   binding: Set<string>;
   histories: Map<string, History>;
   open?: OpenIteration;
-  stint?: Stint;
+  unlandedWork?: UnlandedWork;
   /** When the latest maker had finished, in milliseconds since the epoch. */
   madeAt?: number;
   /** The latest crew, with the lanes that are not merged yet. */
@@ -192,7 +193,7 @@ export function historyOf(campaign: Campaign, criterion: string): History {
   const history = campaign.histories.get(criterion) ?? {
     attempts: 0,
     fingerprints: new Set(),
-    fruitless: 0,
+    repeatedFailures: 0,
     fails: 0,
     flaky: false,
     deadEnds: [],

@@ -14,7 +14,7 @@ import {
 import { basename, join } from "node:path";
 import { Refusal } from "../system/errors.ts";
 import { tryLock } from "../system/lock.ts";
-import { type Places, prepare } from "../system/places.ts";
+import { type Paths, prepare } from "../system/loop-paths.ts";
 import { type Link, ORIGIN, unseal } from "./chain.ts";
 import { eventsOf, ledgerFile, mirrorFile, sizeOf } from "./read.ts";
 
@@ -60,18 +60,18 @@ function sameBytes(a: string, b: string, start: number, end: number): boolean {
 export class Store {
   readonly ledger: string;
   readonly mirror: string;
-  private readonly places: Places;
+  private readonly paths: Paths;
   /** The ledger's file as this process last left it. */
   private stamp: string | undefined;
 
-  constructor(places: Places) {
-    this.places = places;
-    this.ledger = ledgerFile(places);
-    this.mirror = mirrorFile(places);
+  constructor(paths: Paths) {
+    this.paths = paths;
+    this.ledger = ledgerFile(paths);
+    this.mirror = mirrorFile(paths);
   }
 
   locked<Result>(action: () => Result): Result {
-    const lock = tryLock(join(this.places.vault, "append.lock"), 30_000);
+    const lock = tryLock(join(this.paths.vault, "append.lock"), 30_000);
     if (!lock) throw new Refusal("Another process has held the ledger for 30 seconds.", "Try again once it has ended.");
     try {
       return action();
@@ -85,7 +85,7 @@ export class Store {
     if (this.stamp !== undefined && this.stamp === this.currentStamp() && sizeOf(this.mirror) === sizeOf(this.ledger)) {
       return undefined;
     }
-    prepare(this.places);
+    prepare(this.paths);
     if (sizeOf(this.mirror) === 0) this.adopt();
     const size = this.settleTornLine();
     const agree =
@@ -145,7 +145,7 @@ export class Store {
   }
 
   private restore(): Restoration {
-    const copy = existsSync(this.ledger) ? join(this.places.home, `ledger.altered-${Date.now()}`) : undefined;
+    const copy = existsSync(this.ledger) ? join(this.paths.home, `ledger.altered-${Date.now()}`) : undefined;
     if (copy) renameSync(this.ledger, copy);
     else rmSync(this.ledger, { force: true });
     copyFileSync(this.mirror, this.ledger);

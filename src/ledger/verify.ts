@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { Refusal } from "../system/errors.ts";
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 import type { LedgerEvent } from "./events.ts";
 import { eventsOf, ledgerFile, mirrorFile, sizeOf } from "./read.ts";
 import { Store } from "./store.ts";
@@ -19,9 +19,9 @@ function walk(file: string): { last: LedgerEvent | undefined; torn: boolean } {
   return { last, torn: sizeOf(file) > size };
 }
 
-function compare(places: Places): Integrity {
-  const file = ledgerFile(places);
-  const [ledger, mirror] = [walk(file), walk(mirrorFile(places))];
+function compare(paths: Paths): Integrity {
+  const file = ledgerFile(paths);
+  const [ledger, mirror] = [walk(file), walk(mirrorFile(paths))];
   const events = ledger.last?.seq ?? 0;
   const broken = (problem: string): Integrity => ({ intact: false, events, problem });
   if (ledger.torn && !mirror.torn) return broken(`${file}:${events + 1}: The last line is not whole.`);
@@ -32,9 +32,9 @@ function compare(places: Places): Integrity {
 }
 
 /** Checks the chain of hashes, and that the ledger ends where its mirror does. Repairs nothing. */
-export function verifyLedger(places: Places): Integrity {
+export function verifyLedger(paths: Paths): Integrity {
   try {
-    return existsSync(mirrorFile(places)) ? new Store(places).locked(() => compare(places)) : compare(places);
+    return existsSync(mirrorFile(paths)) ? new Store(paths).locked(() => compare(paths)) : compare(paths);
   } catch (error) {
     if (error instanceof Refusal) return { intact: false, events: 0, problem: error.message.split("\n")[0] };
     throw error;
@@ -42,11 +42,11 @@ export function verifyLedger(places: Places): Integrity {
 }
 
 /** What is wrong with the ledger's file, where a mirror is read in its place. */
-export function alterationOf(places: Places): string | undefined {
-  const [file, mirror] = [ledgerFile(places), mirrorFile(places)];
+export function alterationOf(paths: Paths): string | undefined {
+  const [file, mirror] = [ledgerFile(paths), mirrorFile(paths)];
   // The usual case takes no lock, so it works in a checkout that cannot be written.
   if (sizeOf(mirror) === 0 || (existsSync(file) && readFileSync(file).equals(readFileSync(mirror)))) return undefined;
-  return verifyLedger(places).intact
+  return verifyLedger(paths).intact
     ? undefined
     : `The ledger's file ${existsSync(file) ? "has been altered" : "is gone"}.`;
 }

@@ -1,10 +1,10 @@
+import { unenforceableCap } from "../agents/resolve.ts";
+import { brokenGates, criterionStates } from "../ledger/criterion-state.ts";
 import type { Ending } from "../ledger/events.ts";
-import { brokenGates, standingsOf } from "../ledger/standing.ts";
+import { verify } from "../review/verify.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
-import { unenforceableCap } from "./agents/cast.ts";
 import { campaignOf, type Run } from "./context.ts";
 import { crewFor, integrate, requireReview, runCrew } from "./crew.ts";
-import { tickBoxes } from "./intake/tick.ts";
 import { iterate } from "./iteration.ts";
 import { deliver, owesDelivery } from "./landing/deliver.ts";
 import { land } from "./landing/land.ts";
@@ -13,18 +13,18 @@ import { shelveRefuted } from "./making/shelve.ts";
 import { writeLessons } from "./memory/remember.ts";
 import { pick } from "./pick.ts";
 import { noticeSteeringFile } from "./steering.ts";
-import { type Situation, stopReason } from "./stop.ts";
-import { verify } from "./verifying/verify.ts";
+import { type StopInput, stopReason } from "./stop.ts";
+import { tickBoxes } from "./tick.ts";
 
-export function situationOf(run: Run): Situation {
+export function stopInputOf(run: Run): StopInput {
   const campaign = campaignOf(run);
   return {
     ...campaign,
     budget: run.contract.budget,
-    standings: standingsOf(run.ledger.state),
+    criteria: criterionStates(run.ledger.state),
     brokenGates: brokenGates(campaign),
     landed: campaign.tree === run.workspace.headTree(),
-    stopRequest: stopRequest(run.places),
+    stopRequest: stopRequest(run.paths),
   };
 }
 
@@ -32,7 +32,7 @@ export function situationOf(run: Run): Situation {
 export async function untilAMakerIsNeeded(
   run: Run,
   ifRed: boolean,
-): Promise<Ending | { criterion: string; situation: Situation }> {
+): Promise<Ending | { criterion: string; input: StopInput }> {
   for (let first = true; ; first = false) {
     run.signal.throwIfAborted();
     run.ledger.sync();
@@ -40,13 +40,13 @@ export async function untilAMakerIsNeeded(
     await land(run);
     await tickBoxes(run);
     await writeLessons(run);
-    const situation = { ...situationOf(run), ifRed: ifRed && first && !owesDelivery(run) };
-    const ending = stopReason(situation) ?? unenforceableCap(run);
+    const input = { ...stopInputOf(run), ifRed: ifRed && first && !owesDelivery(run) };
+    const ending = stopReason(input) ?? unenforceableCap(run);
     if (ending?.reason === "goal-met") return editedSubmodules(run) ?? (await deliver(run)) ?? ending;
     if (ending) return ending;
-    const step = pick(situation.standings);
+    const step = pick(input.criteria);
     if (step?.action === "verify") await verify(run, step.criteria);
-    else if (step && !shelveRefuted(run, step.criterion)) return { criterion: step.criterion, situation };
+    else if (step && !shelveRefuted(run, step.criterion)) return { criterion: step.criterion, input };
   }
 }
 
@@ -57,7 +57,7 @@ export async function advance(run: Run, ifRed: boolean, parallel = 1): Promise<E
     const next = await untilAMakerIsNeeded(run, ifRed && first);
     if ("reason" in next) return next;
     requireReview(run, parallel);
-    const crew = crewFor(next.situation, parallel);
+    const crew = crewFor(next.input, parallel);
     await (crew.length > 1 ? runCrew(run, crew) : iterate(run, next.criterion));
   }
 }

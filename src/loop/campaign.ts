@@ -1,6 +1,6 @@
 // Brings the ledger up to date with the workspace and the contract, at the start of a run.
 import { termsOf } from "../contract/terms.ts";
-import { brokenGates, standingsOf } from "../ledger/standing.ts";
+import { brokenGates, criterionStates } from "../ledger/criterion-state.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import { Refusal } from "../system/errors.ts";
 import { ownLease } from "../workspace/lease.ts";
@@ -41,8 +41,8 @@ function treeFound(run: Run): string {
 
 /** Lays out the work that had not landed when another machine handed the campaign on. */
 function unpackCarriedWork(run: Run): void {
-  const { workspace, places } = run;
-  const { tip, tree } = ownLease(places) ?? {};
+  const { workspace, paths } = run;
+  const { tip, tree } = ownLease(paths) ?? {};
   if (!tree || tree !== campaignOf(run).tree || tip !== workspace.head()) return;
   const found = workspace.disk.snapshot();
   if (found === workspace.headTree()) workspace.disk.checkOut(found, tree);
@@ -114,7 +114,8 @@ export async function enterCampaign(run: Run, fresh: boolean): Promise<void> {
   await proveAtStart(run);
 
   const campaign = campaignOf(run);
-  const holds = standingsOf(ledger.state).every(({ status }) => status === "met") && brokenGates(campaign).length === 0;
+  const holds =
+    criterionStates(ledger.state).every(({ status }) => status === "met") && brokenGates(campaign).length === 0;
   if (!campaign.met || holds) return;
   startCampaign(run, campaign.tree);
   await proveAtStart(run);

@@ -1,19 +1,19 @@
 import type { AgentAdapter, Role, Rubric } from "proofloop/sdk";
+import type { Allowance } from "../agents/cost.ts";
+import type { PinnedContract } from "../contract/pinned-contract.ts";
 import type { Contract, Criterion } from "../contract/schema.ts";
-import type { PinnedContract } from "../guard/pinned-contract.ts";
+import { type CriterionState, criterionStates } from "../ledger/criterion-state.ts";
 import type { Ending, Reason } from "../ledger/events.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { type Standing, standingsOf } from "../ledger/standing.ts";
 import type { Campaign } from "../ledger/state.ts";
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Allowance } from "./agents/cost.ts";
 
 /** What every step of the loop works with. All that changes is in the ledger. */
 export interface Run {
   contract: Contract;
   pinnedContract: Pick<PinnedContract, "isIntact" | "putBack">;
-  places: Places;
+  paths: Paths;
   workspace: Workspace;
   ledger: Ledger;
   adapters: Record<Role, AgentAdapter>;
@@ -54,9 +54,9 @@ export const criterionOf = (run: Run, id: string): Criterion =>
     `criterion "${id}"`,
   );
 
-export const standingOf = (run: Run, id: string): Standing =>
+export const criterionStateOf = (run: Run, id: string): CriterionState =>
   required(
-    standingsOf(run.ledger.state).find((standing) => standing.id === id),
+    criterionStates(run.ledger.state).find((criterionState) => criterionState.id === id),
     `criterion "${id}"`,
   );
 

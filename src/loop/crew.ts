@@ -1,10 +1,11 @@
 // Several makers at once. Only the making is parallel: each result is merged, then judged like any other attempt.
-import type { Standing } from "../ledger/standing.ts";
+
+import type { Call } from "../agents/process.ts";
+import { shareOf } from "../agents/spending.ts";
+import type { CriterionState } from "../ledger/criterion-state.ts";
 import { fingerprintOf } from "../prove/failure.ts";
 import { findLane, mergeTrees, openLane } from "../workspace/lanes.ts";
 import { positionOf } from "../workspace/reclaim.ts";
-import type { Call } from "./agents/process.ts";
-import { shareOf } from "./agents/spending.ts";
 import { campaignOf, Halt, type Run } from "./context.ts";
 import { sealJudge } from "./guarding/sealing.ts";
 import { beginIteration, concludeIteration, endIteration } from "./iteration.ts";
@@ -13,14 +14,14 @@ import { make } from "./making/make.ts";
 import { shelveRefuted } from "./making/shelve.ts";
 import { runOnce } from "./proving/run-once.ts";
 import { putBack } from "./proving/tidy.ts";
-import type { Situation } from "./stop.ts";
+import type { StopInput } from "./stop.ts";
 
 const UNREVIEWED_IN_A_CREW = 10;
 
 /** The criteria to work on at once, within the iterations that are left. Pure. */
-export const crewFor = ({ standings, iterations, budget }: Situation, size: number): string[] =>
-  standings
-    .filter(({ status }: Standing) => status === "open")
+export const crewFor = ({ criteria, iterations, budget }: StopInput, size: number): string[] =>
+  criteria
+    .filter(({ status }: CriterionState) => status === "open")
     .toSorted((a, b) => b.risk - a.risk)
     .slice(0, Math.min(size, budget.iterations - iterations))
     .map(({ id }) => id);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { State } from "../ledger/state.ts";
 import { writeWhole } from "../system/files.ts";
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 import { onSuspension } from "../system/processes/suspension.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 import { Halt } from "./context.ts";
@@ -12,16 +12,16 @@ import { outOfTime, stoppedOnRequest } from "./stop.ts";
 const POLL_MS = 200;
 const POLLS_PER_HEARTBEAT = 5;
 
-const heartbeatFile = (places: Places): string => join(places.vault, "heartbeat");
+const heartbeatFile = (paths: Paths): string => join(paths.vault, "heartbeat");
 
 /** How long a crashed run went on after its last event. */
-export function timeLost(places: Places, { run }: State): number | undefined {
-  const beat = statSync(heartbeatFile(places), { throwIfNoEntry: false });
+export function timeLost(paths: Paths, { run }: State): number | undefined {
+  const beat = statSync(heartbeatFile(paths), { throwIfNoEntry: false });
   return run && !run.suspended ? beat && Math.max(0, Math.round(beat.mtimeMs - run.clock)) : undefined;
 }
 
-function haltNow(places: Places, { campaign, run }: State): Halt | undefined {
-  const request = stopRequest(places);
+function haltNow(paths: Paths, { campaign, run }: State): Halt | undefined {
+  const request = stopRequest(paths);
   if (request) return Halt.of(stoppedOnRequest(request));
   if (!campaign || campaign.met || !run || run.suspended) return undefined;
   const { budget } = campaign.terms;
@@ -32,7 +32,7 @@ function haltNow(places: Places, { campaign, run }: State): Halt | undefined {
  * Aborts `controller` once the loop is stopped or its time is up, even in the middle of a call, and keeps the time of a
  * suspension out of the budget. Returns the undo.
  */
-export function watchForInterrupts(places: Places, ledger: Ledger, controller: AbortController): () => void {
+export function watchForInterrupts(paths: Paths, ledger: Ledger, controller: AbortController): () => void {
   const orAbort = (action: () => void) => (): void => {
     try {
       action();
@@ -42,8 +42,8 @@ export function watchForInterrupts(places: Places, ledger: Ledger, controller: A
   };
   let polls = 0;
   const poll = orAbort(() => {
-    if (++polls % POLLS_PER_HEARTBEAT === 0) writeWhole(heartbeatFile(places), "");
-    const halt = haltNow(places, ledger.state);
+    if (++polls % POLLS_PER_HEARTBEAT === 0) writeWhole(heartbeatFile(paths), "");
+    const halt = haltNow(paths, ledger.state);
     if (halt) controller.abort(halt);
   });
   const timer = setInterval(poll, POLL_MS);

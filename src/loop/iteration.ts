@@ -1,17 +1,18 @@
-import type { Outcome, Proof, Setback } from "../ledger/events.ts";
-import { isSettled } from "../ledger/standing.ts";
+import { requireWorkingAgent } from "../agents/call.ts";
+import { wasTurnedAway } from "../agents/cost.ts";
+import type { Call } from "../agents/process.ts";
+import { findingsText } from "../agents/reply.ts";
+import { requireAvailable, requireProgress } from "../agents/retry.ts";
+import { isSettled } from "../ledger/criterion-state.ts";
+import type { Failure, Outcome, Proof } from "../ledger/events.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import { fingerprintOf } from "../prove/failure.ts";
+import { verify } from "../review/verify.ts";
 import { GitError } from "../system/git.ts";
 import { digest } from "../system/hash.ts";
 import { clip } from "../system/text.ts";
 import { positionOf } from "../workspace/reclaim.ts";
-import { requireWorkingAgent } from "./agents/call.ts";
-import { wasTurnedAway } from "./agents/cost.ts";
-import { requireAvailable, requireProgress } from "./agents/patience.ts";
-import type { Call } from "./agents/process.ts";
-import { findingsText } from "./agents/reply.ts";
-import { campaignOf, Halt, type Run, standingOf } from "./context.ts";
+import { campaignOf, criterionStateOf, Halt, type Run } from "./context.ts";
 import { noticeEditedPackages } from "./guarding/edited-packages.ts";
 import { relianceOnIgnored } from "./guarding/ignored-work.ts";
 import { inspect, recordRemarks, violationsOf, weakenings } from "./guarding/inspect.ts";
@@ -22,11 +23,10 @@ import { make } from "./making/make.ts";
 import { sortSharedFiles } from "./making/shared-files.ts";
 import { checksOf, proveAll, proveForDrift } from "./proving/checks.ts";
 import { observeAll } from "./proving/observe.ts";
-import { verify } from "./verifying/verify.ts";
 
-type Result = { outcome: Outcome } & Partial<Setback>;
+type Result = { outcome: Outcome } & Partial<Failure>;
 
-const setback = (outcome: Outcome, summary: string): Result => ({
+const failure = (outcome: Outcome, summary: string): Result => ({
   outcome,
   summary,
   fingerprint: fingerprintOf(summary),
@@ -36,7 +36,7 @@ function reject(run: Run, open: OpenIteration, violations: string[]): Result | u
   if (violations.length === 0) return undefined;
   const summary = clip([...new Set(violations)].join("\n"), 4000);
   setAside(run, open, "violation", summary);
-  return setback("violation", `The attempt was set aside.\n${summary}`);
+  return failure("violation", `The attempt was set aside.\n${summary}`);
 }
 
 async function rejectDrift(run: Run, open: OpenIteration, proofs: Proof[]): Promise<Result | undefined> {
@@ -74,12 +74,12 @@ async function proveAttempt(run: Run, open: OpenIteration): Promise<Result | und
   const { refusal, remark } = progress ? await relianceOnIgnored(run) : {};
   inspection.remarks.unshift(...[edited, remark].flatMap((text) => text || []));
   recordRemarks(run, inspection, proofs);
-  return refusal ? setback("red", refusal) : undefined;
+  return refusal ? failure("red", refusal) : undefined;
 }
 
 /** Where the picked criterion stands once the attempt has stayed in the tree. */
 function resultOf(run: Run, { criterion, attempt }: OpenIteration): Result {
-  const { status, proof, verdict } = standingOf(run, criterion);
+  const { status, proof, verdict } = criterionStateOf(run, criterion);
   const { landRefused, tree } = campaignOf(run);
   if (isSettled(status)) return { outcome: "verified" };
   if (status === "parked") return { outcome: "parked" };
@@ -89,13 +89,13 @@ function resultOf(run: Run, { criterion, attempt }: OpenIteration): Result {
       : "and nothing had been changed";
     return { outcome: "red", summary: `The check was red ${change}.`, fingerprint: proof.fingerprint };
   }
-  if (landRefused?.tree === tree) return setback("hook-refused", landRefused.summary);
-  return setback("refuted", findingsText(verdict?.findings ?? []));
+  if (landRefused?.tree === tree) return failure("hook-refused", landRefused.summary);
+  return failure("refuted", findingsText(verdict?.findings ?? []));
 }
 
 async function verifyAndLand(run: Run, open: OpenIteration): Promise<Result> {
   await observeAll(run);
-  const { status } = standingOf(run, open.criterion);
+  const { status } = criterionStateOf(run, open.criterion);
   const green = status === "unverified" || status === "stale";
   if (green && !open.attempt?.blocked) await verify(run, [open.criterion]);
   if (!open.attempt?.blocked) await land(run);
@@ -157,7 +157,7 @@ export async function concludeIteration(run: Run, open: OpenIteration, call: Cal
   if (lasting) throw new Halt("needs-human", `${lasting} Look at it before the next run.`);
   requireWorkingAgent("maker", call);
   requireAvailable(run, "maker", call);
-  if (!isSettled(standingOf(run, open.criterion).status)) requireProgress(run, call);
+  if (!isSettled(criterionStateOf(run, open.criterion).status)) requireProgress(run, call);
 }
 
 export async function iterate(run: Run, criterion: string): Promise<void> {

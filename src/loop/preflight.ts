@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { fromProject } from "../agents/launch.ts";
+import { requireAgents } from "../agents/resolve.ts";
 import { statedChecks } from "../contract/checks.ts";
 import type { Contract } from "../contract/schema.ts";
 import type { PluginIdentity } from "../host/members.ts";
@@ -7,12 +9,10 @@ import { detectingPlugins, providedByName } from "../host/registry.ts";
 import { argvOf, formatCommand, stepsOf } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
 import { isPath, which } from "../system/processes/which.ts";
-import { requireAgents } from "./agents/cast.ts";
-import { fromProject } from "./agents/launch.ts";
 import type { Run } from "./context.ts";
 import { requireUnmasked } from "./proving/masks.ts";
 
-export interface Equipment extends Pick<Run, "adapters" | "fallbacks" | "rubrics"> {
+export interface ResolvedPlugins extends Pick<Run, "adapters" | "fallbacks" | "rubrics"> {
   plugins: PluginIdentity[];
 }
 
@@ -38,7 +38,7 @@ async function requireChecks(contract: Contract): Promise<void> {
 }
 
 /** Finds the plugins that the contract names, and refuses what cannot work. Changes nothing. */
-export async function preflight(contract: Contract): Promise<Equipment> {
+export async function preflight(contract: Contract): Promise<ResolvedPlugins> {
   await requireChecks(contract);
   await requireUnmasked(contract);
   const absent = contract.context.find((path) => !existsSync(resolve(dirname(contract.file), path)));

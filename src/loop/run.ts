@@ -1,10 +1,12 @@
+import { reportedUsage } from "../agents/usage-file.ts";
+import { PinnedContract } from "../contract/pinned-contract.ts";
 import type { Contract } from "../contract/schema.ts";
-import { PinnedContract } from "../guard/pinned-contract.ts";
 import type { Ending, WorkspaceRecord } from "../ledger/events.ts";
 import { Ledger, type Listener } from "../ledger/ledger.ts";
 import type { State } from "../ledger/state.ts";
+import { withIntake } from "../plan/items.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
-import { type Places, placesOfContract } from "../system/places.ts";
+import { type Paths, pathsOfContract } from "../system/loop-paths.ts";
 import { endDescendants } from "../system/processes/descendants.ts";
 import { OWN_MARK } from "../system/processes/watchdog.ts";
 import { VERSION } from "../system/runtime.ts";
@@ -13,12 +15,10 @@ import { type Memory, openWorkspace } from "../workspace/open.ts";
 import { lockRun } from "../workspace/run-lock.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 import { advance } from "./advance.ts";
-import { reportedUsage } from "./agents/usage-file.ts";
 import { enterCampaign } from "./campaign.ts";
 import { Halt, type Run } from "./context.ts";
-import { withIntake } from "./intake/items.ts";
 import { timeLost, watchForInterrupts } from "./interrupts.ts";
-import { type Equipment, preflight } from "./preflight.ts";
+import { preflight, type ResolvedPlugins } from "./preflight.ts";
 import { noticeSteeringFile } from "./steering.ts";
 import { EXIT_CODES, stoppedOnRequest } from "./stop.ts";
 
@@ -53,7 +53,7 @@ function memoryOf({ campaign, byproducts }: State, fresh: boolean): Memory {
 }
 
 /** Opens the run in the ledger, and closes the call that a crash left open. */
-function recordStart(ledger: Ledger, places: Places, { plugins }: Equipment, workspace?: WorkspaceRecord): void {
+function recordStart(ledger: Ledger, paths: Paths, { plugins }: ResolvedPlugins, workspace?: WorkspaceRecord): void {
   const { calls } = ledger.state;
   ledger.record({
     type: "run-started",
@@ -61,14 +61,14 @@ function recordStart(ledger: Ledger, places: Places, { plugins }: Equipment, wor
     plugins,
     workspace,
     mark: OWN_MARK,
-    lostMs: timeLost(places, ledger.state),
+    lostMs: timeLost(paths, ledger.state),
   });
   for (const call of calls)
     ledger.record({
       type: "call-ended",
       log: call.log,
       role: call.role,
-      usage: reportedUsage(places, call.log) ?? {},
+      usage: reportedUsage(paths, call.log) ?? {},
       ended: "crashed",
     });
 }
@@ -94,37 +94,37 @@ export async function withRun<Result extends Ending | undefined>(
 ): Promise<Result | Ending> {
   const { controller = new AbortController() } = options;
   const pinnedContract = new PinnedContract(contract.file);
-  const places = placesOfContract(contract);
+  const paths = pathsOfContract(contract);
   using held = new DisposableStack();
-  held.defer(lockRun(places, contract.workspace.isolation === "branch").release);
-  requireLease(places);
-  if (!places.repository && (options.parallel ?? 1) > 1)
+  held.defer(lockRun(paths, contract.workspace.isolation === "branch").release);
+  requireLease(paths);
+  if (!paths.repository && (options.parallel ?? 1) > 1)
     throw new Refusal("--parallel needs a git repository, for its worktrees.");
-  const ledger = new Ledger(places, options.listener);
+  const ledger = new Ledger(paths, options.listener);
   if (ledger.state.run) await endDescendants({ mark: ledger.state.run.mark });
   if (!options.acceptContract) requireTrustedContract(contract, ledger.state);
-  const equipment = await preflight(contract);
+  const resolved = await preflight(contract);
 
   const finish = (ending: Result | Ending): Result | Ending => {
     const named: Ending | undefined = ending;
     ledger.record(named ? { type: "run-ended", ...named, exit: EXIT_CODES[named.reason] } : { type: "run-paused" });
     return ending;
   };
-  const stopped = stopRequest(places);
+  const stopped = stopRequest(paths);
   if (stopped) {
-    recordStart(ledger, places, equipment);
+    recordStart(ledger, paths, resolved);
     return finish(stoppedOnRequest(stopped));
   }
 
-  const workspace = openWorkspace(contract, places, {
+  const workspace = openWorkspace(contract, paths, {
     ...memoryOf(ledger.state, options.fresh ?? false),
     adopt: options.adopt,
   });
-  recordStart(ledger, places, equipment, workspace.record);
-  held.defer(watchForInterrupts(places, ledger, controller));
+  recordStart(ledger, paths, resolved, workspace.record);
+  held.defer(watchForInterrupts(paths, ledger, controller));
   return finish(
     await endingOf(
-      { contract, pinnedContract, places, workspace, ledger, ...equipment, signal: controller.signal },
+      { contract, pinnedContract, paths, workspace, ledger, ...resolved, signal: controller.signal },
       work,
     ),
   );

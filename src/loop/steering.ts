@@ -21,8 +21,8 @@ export function readSteeringFile(project: string): string {
 }
 
 /** Records a change of STEERING.md. An agent can write that file too, so only a change between runs reopens anything. */
-export function noticeSteeringFile({ places, ledger }: Run, betweenRuns: boolean): void {
-  const text = readSteeringFile(places.project);
+export function noticeSteeringFile({ paths, ledger }: Run, betweenRuns: boolean): void {
+  const text = readSteeringFile(paths.project);
   const content = text && digest(text);
   if (content === ledger.state.operator.steeringFile) return;
   // The file is in no tree, so the ledger holds the only record of what it said.
@@ -31,7 +31,7 @@ export function noticeSteeringFile({ places, ledger }: Run, betweenRuns: boolean
 
 /** Runs an agent, and puts STEERING.md back if it is gone afterwards, as after `git clean`. No tree holds that file. */
 export async function keepingSteeringFile<Result>(run: Run, call: () => Promise<Result>): Promise<Result> {
-  const file = join(run.places.project, STEERING_FILE);
+  const file = join(run.paths.project, STEERING_FILE);
   // Beside a worktree the checkout stays the user's, and so does a deletion there.
   const stats = run.workspace.record.isolation === "worktree" ? undefined : statSync(file, { throwIfNoEntry: false });
   const bytes = stats?.isFile() && stats.size <= SIZE_LIMIT ? readFileSync(file) : undefined;

@@ -1,7 +1,7 @@
 // When a run ends, and why. Pure.
 import type { Budget } from "../contract/schema.ts";
+import { type CriterionState, isSettled, parkedAmong } from "../ledger/criterion-state.ts";
 import type { Ending, Reason } from "../ledger/events.ts";
-import { isSettled, parkedAmong, type Standing } from "../ledger/standing.ts";
 import type { Campaign, Meter } from "../ledger/state.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted } from "../system/text.ts";
@@ -20,8 +20,8 @@ export interface Spending extends Pick<Campaign, "spent" | "meters"> {
   budget: Budget;
 }
 
-export interface Situation extends Spending {
-  standings: Standing[];
+export interface StopInput extends Spending {
+  criteria: CriterionState[];
   iterations: number;
   /** Gates that were green and are red. */
   brokenGates: string[];
@@ -33,10 +33,10 @@ export interface Situation extends Spending {
   ifRed?: boolean;
 }
 
-/** What counts against a cap. A call of unknown cost counts like the dearest one known. */
-export const charged = (known: number, meter: Meter): number => known + meter.unknownCalls * (meter.dearest ?? 0);
+/** What counts against a cap. A call of unknown cost counts like the costliest one known. */
+export const charged = (known: number, meter: Meter): number => known + meter.unknownCalls * (meter.maxCallCost ?? 0);
 
-const isBlind = ({ silent, cut, dearest }: Meter): boolean => silent > 0 || (cut > 1 && !dearest);
+const isBlind = ({ silent, cut, maxCallCost }: Meter): boolean => silent > 0 || (cut > 1 && !maxCallCost);
 
 export const outOfTime = (budget: Budget): Ending => ({
   reason: "budget",
@@ -63,41 +63,41 @@ export function spendingLimit({ budget, spent, meters }: Spending): Ending | und
   return { reason: "needs-human", detail };
 }
 
-const isQuiet = ({ check, proof, status, verdict, history }: Standing): boolean =>
+const isQuiet = ({ check, proof, status, verdict, history }: CriterionState): boolean =>
   (check === undefined ? isSettled(status) : proof?.green === true) &&
   status !== "parked" &&
   status !== "stalled" &&
   verdict?.verdict !== "fail" &&
   (history.attempts === 0 || status === "met");
 
-function deadEnd(standings: Standing[]): Ending {
-  const questions = parkedAmong(standings).map(({ criterion, question }) => `${criterion}: ${question}`);
+function deadEnd(criteria: CriterionState[]): Ending {
+  const questions = parkedAmong(criteria).map(({ criterion, question }) => `${criterion}: ${question}`);
   if (questions.length > 0) return { reason: "needs-human", detail: questions.join("\n") };
-  const stalled = standings.filter(({ status }) => status === "stalled");
+  const stalled = criteria.filter(({ status }) => status === "stalled");
   const lines = stalled.map(
-    ({ id, history }) => `${id}: ${counted(history.fruitless, "attempt")} in a row brought no new evidence.`,
+    ({ id, history }) => `${id}: ${counted(history.repeatedFailures, "attempt")} in a row brought no new evidence.`,
   );
   return { reason: "stalled", detail: lines.join("\n") || "The proven work is not on the branch." };
 }
 
 /** The one reason for which the run ends now, or undefined if it goes on. */
-export function stopReason(situation: Situation): Ending | undefined {
-  const { standings, brokenGates, landed, budget, iterations } = situation;
-  if (situation.stopRequest) return stoppedOnRequest(situation.stopRequest);
+export function stopReason(input: StopInput): Ending | undefined {
+  const { criteria, brokenGates, landed, budget, iterations } = input;
+  if (input.stopRequest) return stoppedOnRequest(input.stopRequest);
   if (brokenGates.length > 0) {
     const detail = `A gate that was green is red without any attempt in the tree to blame: ${brokenGates.join(", ")}. Mend it, or start again with \`proofloop run --fresh\`.`;
     return { reason: "needs-human", detail };
   }
-  if (situation.ifRed && landed && standings.every(isQuiet)) {
+  if (input.ifRed && landed && criteria.every(isQuiet)) {
     return { reason: "nothing-to-do", detail: "Every check is green, and no finding or question is open." };
   }
-  if (landed && standings.every(({ status }) => status === "met")) {
-    return { reason: "goal-met", detail: `${counted(standings.length, "criterion", "criteria")} proven and verified.` };
+  if (landed && criteria.every(({ status }) => status === "met")) {
+    return { reason: "goal-met", detail: `${counted(criteria.length, "criterion", "criteria")} proven and verified.` };
   }
-  const step = pick(standings);
-  if (!step) return deadEnd(standings);
+  const step = pick(criteria);
+  if (!step) return deadEnd(criteria);
   if (step.action === "iterate" && iterations >= budget.iterations) {
     return { reason: "budget", detail: `${iterations} of ${counted(budget.iterations, "iteration")} used.` };
   }
-  return spendingLimit(situation);
+  return spendingLimit(input);
 }

@@ -36,7 +36,7 @@ async function differences(contract: Contract, given: Given): Promise<string[]> 
 }
 
 /** The contract that is there already. The same command line carries it on; any other is refused, never ignored. */
-export async function standingContract(
+export async function existingContract(
   cwd: string,
   named: string | undefined,
   given: Given,

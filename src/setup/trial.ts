@@ -2,15 +2,15 @@
 import { dirname } from "node:path";
 import type { Budget, Contract } from "../contract/schema.ts";
 import type { Ending } from "../ledger/events.ts";
-import { advance, situationOf } from "../loop/advance.ts";
+import { advance, stopInputOf } from "../loop/advance.ts";
 import { enterCampaign } from "../loop/campaign.ts";
 import { campaignOf, Halt, type Run } from "../loop/context.ts";
-import { withIntake } from "../loop/intake/items.ts";
 import { putBack } from "../loop/proving/tidy.ts";
 import { type RunOptions, withRun } from "../loop/run.ts";
 import { stoppedOnRequest } from "../loop/stop.ts";
+import { withIntake } from "../plan/items.ts";
 import { Git } from "../system/git.ts";
-import { type Places, placesOf } from "../system/places.ts";
+import { type Paths, pathsOf } from "../system/loop-paths.ts";
 import { lockRun } from "../workspace/run-lock.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 
@@ -40,12 +40,12 @@ export const trialOf = (contract: Contract): Contract => ({
 
 /** Puts the files back to `tree`, returns to the user's branch, and removes the trial's. */
 function leave(run: Run, tree: string, head: string): void {
-  const { workspace, places } = run;
+  const { workspace, paths } = run;
   const { git, branch, base, record } = workspace;
   putBack(run, tree, "attempt", "The trial's work");
   workspace.returnTo(head);
-  if (!places.repository) return;
-  const main = new Git(places.repository.root);
+  if (!paths.repository) return;
+  const main = new Git(paths.repository.root);
   if (record.isolation === "worktree") main.run(["worktree", "remove", "--force", git.cwd]);
   else if (!base) git.run(["update-ref", "--no-deref", "HEAD", head]);
   else if (git.resolve(`refs/heads/${base}`) === head) git.run(["symbolic-ref", "HEAD", `refs/heads/${base}`]);
@@ -56,11 +56,11 @@ function leave(run: Run, tree: string, head: string): void {
 
 /** Work that is proven and not landed does not meet the goal, so such a trial ends on its budget like any other. */
 function endingOf(run: Run, ending: Ending): Ending {
-  const { standings } = situationOf(run);
-  const isProven = standings.every(({ status }) => status === "met");
+  const { criteria } = stopInputOf(run);
+  const isProven = criteria.every(({ status }) => status === "met");
   const isSpent = ending.reason === "stalled" || (ending.reason === "budget" && campaignOf(run).iterations > 0);
   if (!isSpent) return ending;
-  const statuses = standings.map(({ id, status }) => `${id}: ${status === "met" ? "proven and verified" : status}`);
+  const statuses = criteria.map(({ id, status }) => `${id}: ${status === "met" ? "proven and verified" : status}`);
   const lead = isProven ? "The trial's one iteration would have met the goal." : ending.detail;
   return { reason: "budget", detail: [lead, ...statuses].join("\n") };
 }
@@ -81,9 +81,9 @@ async function tryOnce(opened: Run): Promise<Ending> {
 }
 
 /** Passes a stop of the real loop on to its trial. Returns the undo. */
-function followStop(places: Places, controller: AbortController): () => void {
+function followStop(paths: Paths, controller: AbortController): () => void {
   const look = (): void => {
-    const request = stopRequest(places);
+    const request = stopRequest(paths);
     if (request) controller.abort(Halt.of(stoppedOnRequest(request)));
   };
   look();
@@ -94,9 +94,9 @@ function followStop(places: Places, controller: AbortController): () => void {
 /** Runs `trial`, made by `trialOf`. It holds the lock of the real loop, `name`, so that `stop` reaches it. */
 export async function runTrial(trial: Contract, name: string, options: RunOptions = {}): Promise<Ending> {
   const { controller = new AbortController() } = options;
-  const places = placesOf(dirname(trial.file), name);
+  const paths = pathsOf(dirname(trial.file), name);
   using held = new DisposableStack();
-  held.defer(lockRun(places, false).release);
-  held.defer(followStop(places, controller));
+  held.defer(lockRun(paths, false).release);
+  held.defer(followStop(paths, controller));
   return await withRun(trial, { ...options, controller, fresh: true }, tryOnce);
 }

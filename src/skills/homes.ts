@@ -39,12 +39,12 @@ function skillFolders(root: string): string[] {
 /** The skills that agents see in this project, and the files that they cannot use. */
 export function readInstalled(root: string): { installed: Installed[]; unreadable: string[] } {
   const [installed, unreadable]: [Installed[], string[]] = [[], []];
-  const places = [
+  const paths = [
     ...IN_PROJECT.map((name) => ({ scope: "project" as const, path: join(root, name), name })),
     ...IN_HOME.map((name) => ({ scope: "user" as const, path: join(homedir(), name), name: `~/${name}` })),
   ];
   const seen = new Set<string>();
-  for (const { scope, path, name } of places) {
+  for (const { scope, path, name } of paths) {
     if (!existsSync(path) || !statSync(path).isDirectory()) continue;
     for (const entry of readdirSync(path).sort()) {
       const file = join(path, entry, SKILL_FILE);

@@ -3,14 +3,14 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { readTextIfPresent } from "./files.ts";
-import type { Places } from "./places.ts";
+import type { Paths } from "./loop-paths.ts";
 import type { Redact } from "./secrets.ts";
 
 const BASE = 0x01000193;
 
-const fileOf = ({ vault }: Places): string => join(vault, "secret-marks");
+const fileOf = ({ vault }: Paths): string => join(vault, "secret-marks");
 
-const marksIn = (places: Places): string[] => readTextIfPresent(fileOf(places))?.split("\n").filter(Boolean) ?? [];
+const marksIn = (paths: Paths): string[] => readTextIfPresent(fileOf(paths))?.split("\n").filter(Boolean) ?? [];
 
 /** Calls `visit` with the checksum of each stretch of `length` characters. */
 function eachChecksum(text: string, length: number, visit: (checksum: number, start: number) => void): void {
@@ -23,17 +23,17 @@ function eachChecksum(text: string, length: number, visit: (checksum: number, st
   }
 }
 
-export function markSecrets(places: Places, secrets: string[]): void {
+export function markSecrets(paths: Paths, secrets: string[]): void {
   const marks = new Set<string>();
   for (const secret of secrets) eachChecksum(secret, secret.length, (sum) => marks.add(`${secret.length} ${sum}`));
-  for (const known of marks.size > 0 ? marksIn(places) : []) marks.delete(known);
-  if (marks.size > 0) appendFileSync(fileOf(places), `${[...marks].join("\n")}\n`, { mode: 0o600 });
+  for (const known of marks.size > 0 ? marksIn(paths) : []) marks.delete(known);
+  if (marks.size > 0) appendFileSync(fileOf(paths), `${[...marks].join("\n")}\n`, { mode: 0o600 });
 }
 
 /** Hides every secret that has been marked. */
-export function markedRedactor(places: Places): Redact {
+export function markedRedactor(paths: Paths): Redact {
   const byLength = new Map<number, Set<number>>();
-  for (const mark of marksIn(places)) {
+  for (const mark of marksIn(paths)) {
     const [length = 0, sum = 0] = mark.split(" ").map(Number);
     byLength.set(length, (byLength.get(length) ?? new Set<number>()).add(sum));
   }

@@ -1,20 +1,20 @@
 import type { Contract } from "../contract/schema.ts";
+import { criterionStates } from "../ledger/criterion-state.ts";
 import type { Ending } from "../ledger/events.ts";
 import type { Listener } from "../ledger/ledger.ts";
 import { readState } from "../ledger/read.ts";
-import { standingsOf } from "../ledger/standing.ts";
 import type { OpenIteration, State } from "../ledger/state.ts";
 import { untilAMakerIsNeeded } from "../loop/advance.ts";
 import { enterCampaign } from "../loop/campaign.ts";
 import { campaignOf, type Run } from "../loop/context.ts";
 import { sealJudge } from "../loop/guarding/sealing.ts";
-import { withIntake } from "../loop/intake/items.ts";
 import { beginIteration, concludeIteration } from "../loop/iteration.ts";
 import { promptFor } from "../loop/making/make.ts";
 import { pick } from "../loop/pick.ts";
 import { withRun } from "../loop/run.ts";
 import { stopReason } from "../loop/stop.ts";
-import { placesOfContract } from "../system/places.ts";
+import { withIntake } from "../plan/items.ts";
+import { pathsOfContract } from "../system/loop-paths.ts";
 
 export type HookAnswer = { hold: string } | { release: Ending | undefined };
 
@@ -22,14 +22,14 @@ export type HookAnswer = { hold: string } | { release: Ending | undefined };
 function isOver(contract: Contract, state: State): boolean {
   const { campaign, ending } = state;
   if (!campaign || !ending || campaign.open || !campaign.terms.hash.startsWith(contract.hash)) return false;
-  const situation = {
+  const input = {
     ...campaign,
     budget: contract.budget,
-    standings: standingsOf(state),
+    criteria: criterionStates(state),
     brokenGates: [],
     landed: true,
   };
-  return campaign.met || stopReason(situation) !== undefined;
+  return campaign.met || stopReason(input) !== undefined;
 }
 
 /** The agent's spend is its own client's to know, so the ledger has it as unknown. */
@@ -59,7 +59,7 @@ async function adopt(run: Run, reply: string): Promise<void> {
   let open: OpenIteration | undefined;
   try {
     await enterCampaign(run, false);
-    const step = pick(standingsOf(ledger.state));
+    const step = pick(criterionStates(ledger.state));
     const criterion = step?.action === "iterate" ? step.criterion : contract.criteria[0]?.id;
     if (criterion && campaignOf(run).iterations < contract.budget.iterations) open = beginIteration(run, criterion);
     if (open) await sealJudge(run, open);
@@ -77,7 +77,7 @@ export async function answerStop(
   listener: Listener,
   controller: AbortController,
 ): Promise<HookAnswer> {
-  if (isOver(written, readState(placesOfContract(written)))) return { release: undefined };
+  if (isOver(written, readState(pathsOfContract(written)))) return { release: undefined };
   // The agent works in the checkout, whatever the contract says.
   const contract: Contract = { ...written, workspace: { ...written.workspace, isolation: "branch" } };
   let hold = "";

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import * as v from "valibot";
-import { parseSettings } from "../reach/settings.ts";
+import { parseSettings } from "../mcp/settings.ts";
 import { formatCommand } from "../system/command.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { readTextIfPresent } from "../system/files.ts";
@@ -76,16 +76,16 @@ function settingsFile(project: string, path: string): Integration["files"][numbe
 
 /** What `agent` needs in `project`. Writes nothing, and never replaces a skill that is there. */
 export function integration(agent: string, project: string): Integration {
-  const [places, names] = [AGENTS.get(agent.toLowerCase()), [...AGENTS.keys()]];
-  if (!places)
+  const [paths, names] = [AGENTS.get(agent.toLowerCase()), [...AGENTS.keys()]];
+  if (!paths)
     throw new Refusal(
       `There is no hook for "${agent}". ${didYouMean(agent, names)}`,
       `Choose from: ${names.join(", ")}.`,
     );
-  const path = `${places.skills}/proofloop/SKILL.md`;
+  const path = `${paths.skills}/proofloop/SKILL.md`;
   const own = readTextIfPresent(join(project, path));
   return {
-    files: [settingsFile(project, places.hooks), { path, text: own || SKILL, changed: !own }],
-    next: places.next,
+    files: [settingsFile(project, paths.hooks), { path, text: own || SKILL, changed: !own }],
+    next: paths.next,
   };
 }

@@ -3,7 +3,7 @@ import type { Contract } from "../contract/schema.ts";
 import { Refusal } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
 import { lastingCommand } from "../system/lasting-command.ts";
-import { placesOfContract } from "../system/places.ts";
+import { pathsOfContract } from "../system/loop-paths.ts";
 import { oneOf } from "../system/suggest.ts";
 import { counted, dollars } from "../system/text.ts";
 import { branchOf, currentBranch } from "../workspace/branch.ts";
@@ -45,7 +45,7 @@ export function schedule(contract: Contract, options: ScheduleOptions): Unit & {
   if (everyMs < 60_000)
     throw new Refusal("A schedule repeats at most once a minute.", "Give a longer --every or trigger.every.");
 
-  const { repository, prefix } = placesOfContract(contract);
+  const { repository, prefix } = pathsOfContract(contract);
   const job: Job = {
     label: `proofloop-${contract.name.replace(/[^\w.-]/gu, (letter) => (letter.codePointAt(0) ?? 0).toString(16))}`,
     command: [

@@ -7,12 +7,12 @@ import { eventsOf, ledgerFile, mirrorFile, readState } from "../ledger/read.ts";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
 import { Git } from "../system/git.ts";
-import { type Places, placesOfContract } from "../system/places.ts";
+import { type Paths, pathsOfContract } from "../system/loop-paths.ts";
 import { branchOf, checkoutOf } from "../workspace/branch.ts";
 import { isHeld, type Lease, ownLease, saveLease } from "../workspace/lease.ts";
 import { openWorkspace } from "../workspace/open.ts";
 import { BUSY_EXIT, lockRun } from "../workspace/run-lock.ts";
-import { type Parcel, readParcel, writeParcel } from "./parcel.ts";
+import { type CampaignBundle, readBundle, writeBundle } from "./campaign-bundle.ts";
 
 const LEASE_MARGIN_MS = 3_600_000;
 
@@ -22,35 +22,35 @@ export interface TravelOptions {
   take?: boolean;
 }
 
-interface Journey extends TravelOptions {
+interface SyncContext extends TravelOptions {
   contract: Contract;
-  places: Places;
+  paths: Paths;
   git: Git;
   ref: string;
-  theirs: Parcel | undefined;
+  theirs: CampaignBundle | undefined;
   /** The remote's ledger has events that this clone lacks. */
   behind: boolean;
 }
 
-function fetchParcel(git: Git, remote: string, ref: string): Parcel | undefined {
+function fetchBundle(git: Git, remote: string, ref: string): CampaignBundle | undefined {
   if (!git.run(["ls-remote", "--end-of-options", remote, ref])) return undefined;
   git.run(["fetch", "--quiet", "--no-tags", "--end-of-options", remote, `+${ref}:${ref}`]);
-  return readParcel(git, git.run(["rev-parse", ref]));
+  return readBundle(git, git.run(["rev-parse", ref]));
 }
 
 function travel(
   contract: Contract,
   options: TravelOptions,
-  leg: (journey: Journey) => void,
+  leg: (context: SyncContext) => void,
 ): { events: number; ref: string } {
-  const places = placesOfContract(contract);
-  if (!places.repository) throw new Refusal("A ledger travels in a git ref, and this folder is in no repository.");
+  const paths = pathsOfContract(contract);
+  if (!paths.repository) throw new Refusal("A ledger travels in a git ref, and this folder is in no repository.");
   using held = new DisposableStack();
-  held.defer(lockRun(places, false).release);
-  new Ledger(places);
-  const [git, ref] = [new Git(places.repository.root), `refs/proofloop/${places.name}/ledger`];
-  const theirs = fetchParcel(git, options.remote, ref);
-  if (theirs && isHeld(theirs.lease) && theirs.lease.holder !== ownLease(places)?.holder && !options.take) {
+  held.defer(lockRun(paths, false).release);
+  new Ledger(paths);
+  const [git, ref] = [new Git(paths.repository.root), `refs/proofloop/${paths.name}/ledger`];
+  const theirs = fetchBundle(git, options.remote, ref);
+  if (theirs && isHeld(theirs.lease) && theirs.lease.holder !== ownLease(paths)?.holder && !options.take) {
     const cause = `Another clone holds this campaign until ${new Date(theirs.lease.until ?? 0).toISOString()}.`;
     throw new Refusal(
       cause,
@@ -58,24 +58,24 @@ function travel(
       BUSY_EXIT,
     );
   }
-  const [own, remote] = [readFileSync(mirrorFile(places), "utf8"), theirs?.ledger ?? ""];
+  const [own, remote] = [readFileSync(mirrorFile(paths), "utf8"), theirs?.ledger ?? ""];
   const diverged = !own.startsWith(remote) && !remote.startsWith(own);
   if (diverged && !options.take) {
     const next = "`proofloop ledger pull --take` goes on from the remote's, and keeps a copy of this one.";
     throw new Refusal("This ledger and the remote's each have events that the other lacks.", next);
   }
-  if (diverged) writeWhole(`${ledgerFile(places)}.diverged-${Date.now()}`, own);
-  leg({ ...options, contract, places, git, ref, theirs, behind: !own.startsWith(remote) });
-  return { events: readState(places).events, ref };
+  if (diverged) writeWhole(`${ledgerFile(paths)}.diverged-${Date.now()}`, own);
+  leg({ ...options, contract, paths, git, ref, theirs, behind: !own.startsWith(remote) });
+  return { events: readState(paths).events, ref };
 }
 
-function send({ git, places, remote, ref, theirs }: Journey, turn: Pick<Lease, "holder" | "until">): void {
+function send({ git, paths, remote, ref, theirs }: SyncContext, turn: Pick<Lease, "holder" | "until">): void {
   const lease = {
     ...turn,
-    tip: git.resolve(`refs/heads/${branchOf(places.name)}`),
-    tree: readState(places).campaign?.tree,
+    tip: git.resolve(`refs/heads/${branchOf(paths.name)}`),
+    tree: readState(paths).campaign?.tree,
   };
-  const commit = writeParcel(git, places, lease, theirs?.commit);
+  const commit = writeBundle(git, paths, lease, theirs?.commit);
   const { status, stdout, stderr } = git.attempt([
     "push",
     "--porcelain",
@@ -83,46 +83,46 @@ function send({ git, places, remote, ref, theirs }: Journey, turn: Pick<Lease, "
     remote,
     `${commit}:${ref}`,
   ]);
-  const lost = status !== 0 && fetchParcel(git, remote, ref)?.commit !== theirs?.commit;
+  const lost = status !== 0 && fetchBundle(git, remote, ref)?.commit !== theirs?.commit;
   if (lost) throw new Refusal("Another clone took the campaign first.", "Try again once it has pushed.", BUSY_EXIT);
   if (status !== 0) throw new Refusal(`git push failed: ${stderr.trim() || stdout.trim()}`);
   git.run(["update-ref", ref, commit]);
-  saveLease(places, lease);
+  saveLease(paths, lease);
 }
 
 /** Moves the loop's branch, and its checkout if it has one, to where the remote's campaign has them. */
-function receiveBranch({ contract, places, git }: Journey, { tip, tree }: Lease): void {
-  const branch = branchOf(places.name);
+function receiveBranch({ contract, paths, git }: SyncContext, { tip, tree }: Lease): void {
+  const branch = branchOf(paths.name);
   const [old, checkout] = [git.resolve(`refs/heads/${branch}`), checkoutOf(git, branch)];
   if (!tip) return;
   if (old && old !== tip) git.run(["update-ref", `refs/${branch}/before-pull-${old.slice(0, 8)}`, old]);
   if (!checkout) return void git.run(["update-ref", `refs/heads/${branch}`, tip]);
-  const { campaign, byproducts } = readState(places);
+  const { campaign, byproducts } = readState(paths);
   const isolation = resolve(checkout) === git.cwd ? "branch" : "worktree";
   const memory = { tree: campaign?.tree, base: campaign?.baseline.base, byproducts: byproducts.created, fresh: false };
-  const workspace = openWorkspace({ ...contract, workspace: { ...contract.workspace, isolation } }, places, memory);
+  const workspace = openWorkspace({ ...contract, workspace: { ...contract.workspace, isolation } }, paths, memory);
   workspace.restore(tree ?? git.run(["rev-parse", `${tip}^{tree}`]), "before-pull");
   workspace.returnTo(tip);
 }
 
 /** Brings the remote's campaign here, and takes it, so that no other clone can advance it until the push. */
 export const pullLedger = (contract: Contract, options: TravelOptions): { events: number; ref: string } =>
-  travel(contract, options, (journey) => {
-    const { places, theirs, behind } = journey;
+  travel(contract, options, (context) => {
+    const { paths, theirs, behind } = context;
     if (theirs && behind) {
-      const incoming = `${mirrorFile(places)}.incoming`;
+      const incoming = `${mirrorFile(paths)}.incoming`;
       writeWhole(incoming, theirs.ledger);
       for (const _event of eventsOf(incoming));
-      receiveBranch(journey, theirs.lease);
-      for (const file of [mirrorFile(places), ledgerFile(places)]) writeWhole(file, theirs.ledger);
+      receiveBranch(context, theirs.lease);
+      for (const file of [mirrorFile(paths), ledgerFile(paths)]) writeWhole(file, theirs.ledger);
     }
-    send(journey, { holder: crypto.randomUUID(), until: Date.now() + contract.budget.time + LEASE_MARGIN_MS });
+    send(context, { holder: crypto.randomUUID(), until: Date.now() + contract.budget.time + LEASE_MARGIN_MS });
   });
 
 /** Sends the campaign to the remote, and lets go of it. */
 export const pushLedger = (contract: Contract, options: TravelOptions): { events: number; ref: string } =>
-  travel(contract, options, (journey) => {
-    if (journey.behind)
+  travel(contract, options, (context) => {
+    if (context.behind)
       throw new Refusal("The remote's ledger is ahead of this one.", "Take it with `proofloop ledger pull`.");
-    send(journey, {});
+    send(context, {});
   });

@@ -1,6 +1,6 @@
+import { wordsOf } from "../agents/reply.ts";
 import type { EventType, LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
-import { wordsOf } from "../loop/agents/reply.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted, dollars, oneLine, plain } from "../system/text.ts";
 import { closingLines, nextStep } from "./next-steps.ts";

@@ -1,4 +1,4 @@
-import { type Standing, standingsOf } from "../ledger/standing.ts";
+import { type CriterionState, criterionStates } from "../ledger/criterion-state.ts";
 import type { State } from "../ledger/state.ts";
 import { fenced, oneLine, plain } from "../system/text.ts";
 import { inline } from "./markdown-text.ts";
@@ -6,7 +6,7 @@ import { outlook } from "./next-steps.ts";
 import type { Liveness } from "./status.ts";
 import { proofWords, shortHash, spendingWords } from "./words.ts";
 
-function criterionSection({ id, status, claim, check, proof, verdict, history }: Standing): string {
+function criterionSection({ id, status, claim, check, proof, verdict, history }: CriterionState): string {
   const lines = [
     `- Claim: ${inline(claim)}`,
     check && `- Check: ${inline(check)}`,
@@ -46,7 +46,7 @@ export function goalPage(state: State, liveness: Liveness): string {
       ? [`## Remarks on the judge\n\n${campaign.remarks.map((remark) => `- ${inline(remark)}`).join("\n")}`]
       : []),
     "## Criteria",
-    ...standingsOf(state).map(criterionSection),
+    ...criterionStates(state).map(criterionSection),
   ];
   return `${sections.join("\n\n")}\n${notes}`;
 }

@@ -1,6 +1,8 @@
 // Other people's text in Markdown, as GitHub reads it.
+
 import { fenced, oneLine, plain } from "../system/text.ts";
-import { type Markup, type Template, templateOf, trusted } from "./markup.ts";
+import type { Markup } from "./markup.ts";
+import { type Template, templateOf, trusted } from "./markup.ts";
 
 export type Markdown = Markup<"markdown">;
 

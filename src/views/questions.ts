@@ -1,4 +1,4 @@
-import type { Parked } from "../ledger/standing.ts";
+import type { Parked } from "../ledger/criterion-state.ts";
 import { shellWord } from "../system/text.ts";
 import { numbered } from "./words.ts";
 

@@ -1,6 +1,6 @@
 import type { Proof } from "../ledger/events.ts";
-import type { Audit } from "../loop/apart/audit.ts";
-import type { Review, Reviewed } from "../loop/apart/review.ts";
+import type { Audit } from "../loop/in-copy/audit.ts";
+import type { Review, Reviewed } from "../loop/in-copy/review.ts";
 import { clip, counted, oneLine } from "../system/text.ts";
 import { proofWords, shortHash, spendingWords } from "./words.ts";
 

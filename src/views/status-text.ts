@@ -1,6 +1,7 @@
 // `status` for a person: how it ended, what waits for them, why to believe it, what was done and what it cost.
+
+import { type CriterionState, criterionStates } from "../ledger/criterion-state.ts";
 import type { Verdict } from "../ledger/events.ts";
-import { type Standing, standingsOf } from "../ledger/standing.ts";
 import type { Campaign, State } from "../ledger/state.ts";
 import { counted, oneLine, plain } from "../system/text.ts";
 import { clock, spentSoFar, tasksOf, taskWords } from "./live/now.ts";
@@ -15,13 +16,13 @@ function verdictWords({ verdict, evidence: [seen], findings }: Verdict, fresh: b
   return `verdict ${verdict}${fresh ? "" : ", on an earlier tree"}${reason ? ` (${oneLine(reason, 120)})` : ""}`;
 }
 
-function criterionLines({ id, status, claim, proof, verdict, history }: Standing, { tree }: Campaign): string[] {
+function criterionLines({ id, status, claim, proof, verdict, history }: CriterionState, { tree }: Campaign): string[] {
   const { parked, deadEnds } = history;
-  const setback = status === "open" || status === "stalled" ? deadEnds.at(-1) : undefined;
+  const failure = status === "open" || status === "stalled" ? deadEnds.at(-1) : undefined;
   const evidence = [
     proof && `check ${proofWords(proof)}`,
     verdict && verdictWords(verdict, verdict.tree === tree),
-    setback && `iteration ${setback.iteration}: ${oneLine(setback.summary, 120)}`,
+    failure && `iteration ${failure.iteration}: ${oneLine(failure.summary, 120)}`,
     parked && `the ${parked.by} asks: ${oneLine(parked.question, 400)}`,
     ...numbered(parked?.options.map((option) => oneLine(option)) ?? []).map((option) => `  ${option}`),
   ];
@@ -33,13 +34,13 @@ function criterionLines({ id, status, claim, proof, verdict, history }: Standing
 
 function doneWords(
   { landed, rejected }: Campaign,
-  standings: Standing[],
+  criteria: CriterionState[],
   { workspace, ending }: State,
   now: number,
 ): string {
-  const met = standings.filter(({ status }) => status === "met").length;
+  const met = criteria.filter(({ status }) => status === "met").length;
   const facts = [
-    `${met} of ${counted(standings.length, "criterion", "criteria")} met`,
+    `${met} of ${counted(criteria.length, "criterion", "criteria")} met`,
     landed ? `landed up to ${landedWords(landed.commit, workspace?.branch)}` : "nothing landed",
     rejected.length > 0 && `${counted(rejected.length, "attempt")} set aside`,
     ending && `ended ${clock(now - Date.parse(ending.at))} ago`,
@@ -48,21 +49,21 @@ function doneWords(
 }
 
 /** How things stand. */
-export function standingText(state: State, liveness: Liveness, now: number = Date.now()): string {
+export function stateText(state: State, liveness: Liveness, now: number = Date.now()): string {
   const { campaign } = state;
   const [headline] = outlook(state, liveness);
   // The clock of a run that died stands at its last event.
   const moment = { state, activity: liveness.activity ?? { calls: {} }, now: liveness.running ? now : 0 };
   const tasks = liveness.running && !state.waiting ? tasksOf(moment).map((task) => `Now: ${taskWords(task)}`) : [];
-  const standings = standingsOf(state);
+  const criteria = criterionStates(state);
   const body = campaign
     ? [
         "",
         `Goal: ${oneLine(campaign.terms.goal)}`,
-        ...standings.flatMap((standing) => criterionLines(standing, campaign)),
+        ...criteria.flatMap((criterionState) => criterionLines(criterionState, campaign)),
         ...campaign.remarks.map((remark) => `  ${"remark".padEnd(11)}${oneLine(remark)}`),
         "",
-        `Done: ${doneWords(campaign, standings, state, now)}.`,
+        `Done: ${doneWords(campaign, criteria, state, now)}.`,
         `Spent: ${spendingWords(spentSoFar(campaign, moment))}.`,
       ]
     : [];
@@ -71,5 +72,5 @@ export function standingText(state: State, liveness: Liveness, now: number = Dat
 
 export function statusText(state: State, liveness: Liveness): string {
   const [, next] = outlook(state, liveness);
-  return [standingText(state, liveness), ...closingLines(next, !!state.campaign && !liveness.running)].join("\n");
+  return [stateText(state, liveness), ...closingLines(next, !!state.campaign && !liveness.running)].join("\n");
 }

@@ -1,8 +1,8 @@
+import type { Activity } from "../agents/activity.ts";
 import type { Budget } from "../contract/schema.ts";
+import { criterionStates, type Status } from "../ledger/criterion-state.ts";
 import type { Proof, Question, Reason, Verdict, WorkspaceRecord } from "../ledger/events.ts";
-import { type Status, standingsOf } from "../ledger/standing.ts";
 import { knownSum, type Spent, type State } from "../ledger/state.ts";
-import type { Activity } from "../loop/activity.ts";
 import { type Task, tasksOf } from "./live/now.ts";
 
 /** What the ledger cannot know. */
@@ -73,7 +73,7 @@ export function statusReport(name: string, state: State, { running, stopRequest,
     },
     budget: campaign?.terms.budget ?? null,
     workspace: state.workspace ?? null,
-    criteria: standingsOf(state).map(({ id, claim, status, history, proof, verdict }) => {
+    criteria: criterionStates(state).map(({ id, claim, status, history, proof, verdict }) => {
       return { id, claim, status, attempts: history.attempts, proof, verdict, parked: history.parked };
     }),
   };

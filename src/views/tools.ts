@@ -1,5 +1,5 @@
-import type { Shown, ShownInventory } from "../reach/hide.ts";
-import type { Item } from "../reach/inventory.ts";
+import type { Shown, ShownInventory } from "../mcp/hide.ts";
+import type { Item } from "../mcp/inventory.ts";
 import { counted, oneLine } from "../system/text.ts";
 import { section } from "./sections.ts";
 

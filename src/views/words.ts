@@ -1,8 +1,8 @@
 // How the ledger's facts are put into words, for every view alike.
 
 import type { Budget } from "../contract/schema.ts";
+import type { Status } from "../ledger/criterion-state.ts";
 import type { Ending, Payloads, ProofResult, Reason } from "../ledger/events.ts";
-import type { Status } from "../ledger/standing.ts";
 import { type Campaign, isUnknown } from "../ledger/state.ts";
 import type { TestCounts } from "../ledger/test-report.ts";
 import { formatDuration } from "../system/duration.ts";

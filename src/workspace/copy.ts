@@ -2,8 +2,8 @@ import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { writeWhole } from "../system/files.ts";
 import { Git, OWN_IDENTITY } from "../system/git.ts";
+import { homeOf, type Paths } from "../system/loop-paths.ts";
 import { discardFolder, temporaryFolder } from "../system/paths.ts";
-import { homeOf, type Places } from "../system/places.ts";
 import { Disk } from "./trees/disk.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -25,10 +25,10 @@ export class Copy {
   /** Leaves the folder in place for a person to look at. */
   keep = false;
   private readonly folder: string = temporaryFolder("proofloop-copy-");
-  private readonly original: Places;
+  private readonly original: Paths;
 
   /** Without `source` the repository starts empty. */
-  constructor(original: Places, source: Git | undefined) {
+  constructor(original: Paths, source: Git | undefined) {
     this.original = original;
     this.git = new Git(join(this.folder, "work", basename(original.repository?.root ?? original.project)));
     mkdirSync(this.git.cwd, { recursive: true });
@@ -82,11 +82,11 @@ export class Copy {
     const vault = join(this.folder, "vault");
     for (const folder of [project, vault]) mkdirSync(folder, { recursive: true });
     const repository = { root: git.cwd, gitDir: this.gitPath("") };
-    const places = { ...original, project, repository, home: homeOf(project, original.name), vault };
+    const paths = { ...original, project, repository, home: homeOf(project, original.name), vault };
     const disk = new Disk(git, vault, []);
     disk.track(commit);
     disk.pinIgnoreRules();
-    return new Workspace({ places, isolation: "worktree", git, disk, branch: BRANCH });
+    return new Workspace({ paths, isolation: "worktree", git, disk, branch: BRANCH });
   }
 
   [Symbol.dispose](): void {

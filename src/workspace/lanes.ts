@@ -5,18 +5,18 @@ import { Git, GitError, OWN_IDENTITY } from "../system/git.ts";
 import { Disk } from "./trees/disk.ts";
 import { Workspace } from "./workspace.ts";
 
-const folderOf = (main: Workspace, lane: number): string => join(main.places.home, "lanes", String(lane));
+const folderOf = (main: Workspace, lane: number): string => join(main.paths.home, "lanes", String(lane));
 
 /** The lane's workspace as it is, or undefined if it has none. `tree` is what its files are measured against. */
 export function findLane(main: Workspace, lane: number, tree: string): Workspace | undefined {
-  const [folder, scratch] = [folderOf(main, lane), join(main.places.vault, "lanes", String(lane))];
+  const [folder, scratch] = [folderOf(main, lane), join(main.paths.vault, "lanes", String(lane))];
   if (!existsSync(join(folder, ".git"))) return undefined;
   mkdirSync(scratch, { recursive: true });
   const git = new Git(folder, main.git.env);
   const disk = new Disk(git, scratch, []);
   disk.track(tree);
   disk.pinIgnoreRules({ unlessPinned: true });
-  return new Workspace({ places: main.places, isolation: "worktree", git, disk, branch: main.branch });
+  return new Workspace({ paths: main.paths, isolation: "worktree", git, disk, branch: main.branch });
 }
 
 /** A lane that holds `tree`. Its ignored files, such as installed dependencies, stay from its last use. */
@@ -55,6 +55,6 @@ export function mergeTrees(
   ]);
   if (status !== 0 && status !== 1)
     throw new GitError(`git merge-tree, which needs git 2.38, failed: ${stderr.trim()}`);
-  const [tree = "", ...paths] = stdout.split("\0").filter(Boolean);
-  return { tree, conflicts: status === 0 || paths.length > 0 ? paths : ["a renamed folder"] };
+  const [tree = "", ...filePaths] = stdout.split("\0").filter(Boolean);
+  return { tree, conflicts: status === 0 || filePaths.length > 0 ? filePaths : ["a renamed folder"] };
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { Refusal } from "../system/errors.ts";
 import { readTextIfPresent, writeWhole } from "../system/files.ts";
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 import { BUSY_EXIT } from "./run-lock.ts";
 
 const Lease = v.object({
@@ -18,20 +18,20 @@ export type Lease = v.InferOutput<typeof Lease>;
 
 export const parseLease = (text: string): Lease => v.parse(Lease, JSON.parse(text));
 
-const leaseFile = (places: Places): string => join(places.vault, "lease.json");
+const leaseFile = (paths: Paths): string => join(paths.vault, "lease.json");
 
 /** The lease as this clone last left it. Undefined if its ledger has never travelled. */
-export function ownLease(places: Places): Lease | undefined {
-  const text = readTextIfPresent(leaseFile(places));
+export function ownLease(paths: Paths): Lease | undefined {
+  const text = readTextIfPresent(leaseFile(paths));
   return text === undefined ? undefined : parseLease(text);
 }
 
-export const saveLease = (places: Places, lease: Lease): void => writeWhole(leaseFile(places), JSON.stringify(lease));
+export const saveLease = (paths: Paths, lease: Lease): void => writeWhole(leaseFile(paths), JSON.stringify(lease));
 
 export const isHeld = ({ holder, until = 0 }: Lease): boolean => holder !== undefined && until > Date.now();
 
-export function requireLease(places: Places): void {
-  const lease = ownLease(places);
+export function requireLease(paths: Paths): void {
+  const lease = ownLease(paths);
   if (!lease || isHeld(lease)) return;
   throw new Refusal(
     "This campaign travels between machines, and this clone does not hold it.",

@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import { Refusal } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 import { firstFew } from "../system/text.ts";
 import { branchOf, branchStart, checkoutOf, currentBranch, headOf } from "./branch.ts";
 import { SnapshotStore } from "./snapshot-store.ts";
@@ -28,8 +28,8 @@ export interface Memory {
 }
 
 /** The operator's files, which may change at any time and are never part of the work. */
-const operatorFiles = (contract: Contract, places: Places): string[] =>
-  [basename(contract.file), STEERING_FILE, STOP_FILE].map((name) => places.prefix + name);
+const operatorFiles = (contract: Contract, paths: Paths): string[] =>
+  [basename(contract.file), STEERING_FILE, STOP_FILE].map((name) => paths.prefix + name);
 
 /** Refuses if the files differ from `head` in a way that is not the loop's own. Returns their tree. */
 function requireClean(
@@ -99,12 +99,12 @@ function resumeCrash(workspace: Workspace, head: string, { crash, tree }: Memory
   return true;
 }
 
-function openBranch(contract: Contract, places: Places, git: Git, memory: Memory): Workspace {
-  const [branch, current, head] = [branchOf(places.name), currentBranch(git), headOf(git)];
-  const unseen = operatorFiles(contract, places);
-  const disk = new Disk(git, places.vault, unseen);
+function openBranch(contract: Contract, paths: Paths, git: Git, memory: Memory): Workspace {
+  const [branch, current, head] = [branchOf(paths.name), currentBranch(git), headOf(git)];
+  const unseen = operatorFiles(contract, paths);
+  const disk = new Disk(git, paths.vault, unseen);
   const base = current === branch ? memory.base : current;
-  const workspace = new Workspace({ places, isolation: "branch", git, disk, branch, base });
+  const workspace = new Workspace({ paths, isolation: "branch", git, disk, branch, base });
   if (current !== branch) {
     requireFree(git, branch, git.cwd);
     enterBranch(workspace, head, requireClean(workspace, head, unseen, memory), head, memory);
@@ -112,8 +112,8 @@ function openBranch(contract: Contract, places: Places, git: Git, memory: Memory
   return workspace;
 }
 
-function openWorktree(places: Places, main: Git, memory: Memory): Workspace {
-  const [branch, folder] = [branchOf(places.name), join(places.home, "worktree")];
+function openWorktree(paths: Paths, main: Git, memory: Memory): Workspace {
+  const [branch, folder] = [branchOf(paths.name), join(paths.home, "worktree")];
   requireFree(main, branch, folder);
   const remembered = !memory.fresh && memory.base && main.resolve(`refs/heads/${memory.base}`);
   const base = remembered ? memory.base : currentBranch(main);
@@ -130,10 +130,10 @@ function openWorktree(places: Places, main: Git, memory: Memory): Workspace {
   }
   const git = seeingModes(new Git(folder), memory.tree);
   const workspace = new Workspace({
-    places,
+    paths,
     isolation: "worktree",
     git,
-    disk: new Disk(git, places.vault, []),
+    disk: new Disk(git, paths.vault, []),
     branch,
     base,
   });
@@ -143,12 +143,12 @@ function openWorktree(places: Places, main: Git, memory: Memory): Workspace {
   return workspace;
 }
 
-function openFolder(contract: Contract, places: Places, memory: Memory): Workspace {
-  const [store, branch] = [new SnapshotStore(places), branchOf(places.name)];
+function openFolder(contract: Contract, paths: Paths, memory: Memory): Workspace {
+  const [store, branch] = [new SnapshotStore(paths), branchOf(paths.name)];
   store.open(branch);
   const { git } = store;
-  const disk = new Disk(git, places.vault, operatorFiles(contract, places));
-  const workspace = new Workspace({ places, isolation: "none", git, disk, branch, store });
+  const disk = new Disk(git, paths.vault, operatorFiles(contract, paths));
+  const workspace = new Workspace({ paths, isolation: "none", git, disk, branch, store });
   if (resumeCrash(workspace, workspace.head(), memory)) return workspace;
   disk.track((memory.tree && git.resolve(`${memory.tree}^{tree}`)) ?? workspace.head());
   disk.pinIgnoreRules();
@@ -161,8 +161,8 @@ function openFolder(contract: Contract, places: Places, memory: Memory): Workspa
 }
 
 /** Puts the workspace on the loop's branch, without disturbing anyone's uncommitted work. */
-export function openWorkspace(contract: Contract, places: Places, memory: Memory): Workspace {
-  const { repository } = places;
+export function openWorkspace(contract: Contract, paths: Paths, memory: Memory): Workspace {
+  const { repository } = paths;
   const apart = contract.workspace.isolation === "worktree";
   if (!repository && apart) {
     throw new Refusal(
@@ -170,9 +170,7 @@ export function openWorkspace(contract: Contract, places: Places, memory: Memory
       "Run `git init` and commit, or remove that setting.",
     );
   }
-  if (!repository) return openFolder(contract, places, memory);
+  if (!repository) return openFolder(contract, paths, memory);
   const git = new Git(repository.root);
-  return apart
-    ? openWorktree(places, git, memory)
-    : openBranch(contract, places, seeingModes(git, memory.tree), memory);
+  return apart ? openWorktree(paths, git, memory) : openBranch(contract, paths, seeingModes(git, memory.tree), memory);
 }

@@ -1,18 +1,18 @@
 import { join } from "node:path";
 import { Refusal } from "../system/errors.ts";
 import { type Lock, tryLock } from "../system/lock.ts";
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 
 /** Someone else has the loop: another run, or another clone. */
 export const BUSY_EXIT = 13;
 // Long enough to outlast a look by `isRunning`, and for one of several contenders to win.
 const WAIT_MS = 300;
 
-const loopLock = (places: Places): string => join(places.vault, "run.lock");
+const loopLock = (paths: Paths): string => join(paths.vault, "run.lock");
 
 /** Takes the loop's lock and, if the run works in the user's checkout, the lock that all loops there share. */
-export function lockRun(places: Places, inCheckout: boolean): Lock {
-  const own = tryLock(loopLock(places), WAIT_MS);
+export function lockRun(paths: Paths, inCheckout: boolean): Lock {
+  const own = tryLock(loopLock(paths), WAIT_MS);
   if (!own)
     throw new Refusal(
       "Another run of this loop holds the lock.",
@@ -20,7 +20,7 @@ export function lockRun(places: Places, inCheckout: boolean): Lock {
       BUSY_EXIT,
     );
   if (!inCheckout) return own;
-  const checkout = tryLock(join(places.vault, "..", "checkout.lock"), WAIT_MS);
+  const checkout = tryLock(join(paths.vault, "..", "checkout.lock"), WAIT_MS);
   if (checkout) return { release: () => [checkout, own].map((lock) => lock.release()) };
   own.release();
   throw new Refusal(
@@ -30,8 +30,8 @@ export function lockRun(places: Places, inCheckout: boolean): Lock {
   );
 }
 
-export function isRunning(places: Places): boolean {
-  const lock = tryLock(loopLock(places));
+export function isRunning(paths: Paths): boolean {
+  const lock = tryLock(loopLock(paths));
   lock?.release();
   return !lock;
 }

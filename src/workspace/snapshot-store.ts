@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Git, OWN_IDENTITY } from "../system/git.ts";
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 
 /** The history of a project without version control: a repository under `.proofloop/`, with a copy in the vault. */
 export class SnapshotStore {
@@ -9,14 +9,14 @@ export class SnapshotStore {
   private readonly folder: string;
   private readonly copy: string;
 
-  constructor(places: Places) {
-    this.folder = join(places.home, "snapshots");
-    this.copy = join(places.vault, "snapshots");
+  constructor(paths: Paths) {
+    this.folder = join(paths.home, "snapshots");
+    this.copy = join(paths.vault, "snapshots");
     // The user's git settings, such as hooks, signing and line ends, are meant for their repositories.
-    const noSettings = { GIT_CONFIG_GLOBAL: join(places.vault, "no-settings"), GIT_CONFIG_NOSYSTEM: "1" };
-    this.git = new Git(places.project, {
+    const noSettings = { GIT_CONFIG_GLOBAL: join(paths.vault, "no-settings"), GIT_CONFIG_NOSYSTEM: "1" };
+    this.git = new Git(paths.project, {
       GIT_DIR: this.folder,
-      GIT_WORK_TREE: places.project,
+      GIT_WORK_TREE: paths.project,
       ...noSettings,
       ...OWN_IDENTITY,
     });
@@ -45,5 +45,5 @@ export class SnapshotStore {
 }
 
 /** The git that has a loop's trees and commits: the project's own, or else the store's. */
-export const historyGit = (places: Places): Git =>
-  places.repository ? new Git(places.repository.root) : new SnapshotStore(places).git;
+export const historyGit = (paths: Paths): Git =>
+  paths.repository ? new Git(paths.repository.root) : new SnapshotStore(paths).git;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { WorkspaceRecord } from "../ledger/events.ts";
 import { type Git, GitError, OWN_IDENTITY } from "../system/git.ts";
-import type { Places } from "../system/places.ts";
+import type { Paths } from "../system/loop-paths.ts";
 import { jobsEnded } from "../system/processes/supervise.ts";
 import type { SnapshotStore } from "./snapshot-store.ts";
 import type { Disk } from "./trees/disk.ts";
@@ -9,7 +9,7 @@ import { Staging } from "./trees/staging.ts";
 import type { Trees } from "./trees/trees.ts";
 
 export interface WorkspaceParts {
-  places: Places;
+  paths: Paths;
   isolation: WorkspaceRecord["isolation"];
   /** Runs at the top of the workspace's repository. */
   git: Git;
@@ -36,7 +36,7 @@ export interface Refs {
 
 /** The folder where agents and checks run, and the branch where their work lands. */
 export class Workspace {
-  readonly places: Places;
+  readonly paths: Paths;
   readonly git: Git;
   readonly disk: Disk;
   readonly trees: Trees;
@@ -52,8 +52,8 @@ export class Workspace {
   /** The branch's tip, and how many programs had ended when it was read. */
   private seen: { tip: Tip; jobs: number } | undefined;
 
-  constructor({ places, isolation, git, disk, branch, base, store }: WorkspaceParts) {
-    this.places = places;
+  constructor({ paths, isolation, git, disk, branch, base, store }: WorkspaceParts) {
+    this.paths = paths;
     this.git = git;
     this.disk = disk;
     this.trees = disk.trees;
@@ -61,7 +61,7 @@ export class Workspace {
     this.branch = branch;
     this.base = base;
     this.store = store;
-    this.directory = join(git.cwd, places.prefix.slice(0, -1));
+    this.directory = join(git.cwd, paths.prefix.slice(0, -1));
     this.record = { isolation, directory: this.directory, branch: store ? undefined : branch };
   }
 
@@ -86,7 +86,7 @@ export class Workspace {
 
   /** Saves `tree` under a ref that outlives the run, and returns the ref. */
   keep(tree: string, label: string, parent: string = this.head()): string {
-    const ref = `refs/proofloop/${this.places.name}/${label}-${tree.slice(0, 8)}`;
+    const ref = `refs/proofloop/${this.paths.name}/${label}-${tree.slice(0, 8)}`;
     const commit = this.git.run(["commit-tree", "--no-gpg-sign", "-p", parent, "-m", `Kept: ${label}`, tree], {
       env: OWN_IDENTITY,
     });

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { narrator } from "../../src/agents/narrate.ts";
 import { apply } from "../../src/ledger/fold.ts";
 import { emptyState } from "../../src/ledger/state.ts";
-import { narrator } from "../../src/loop/agents/narrate.ts";
 import { abilitiesOf } from "../../src/system/terminal.ts";
 import { logLines } from "../../src/views/live/log.ts";
 import { paint } from "../../src/views/live/paint.ts";

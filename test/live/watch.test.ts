@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { Follower } from "../../src/ledger/follow.ts";
 import { recordByHand } from "../../src/ledger/ledger.ts";
 import { mirrorFile } from "../../src/ledger/read.ts";
-import { placesOf } from "../../src/system/places.ts";
+import { pathsOf } from "../../src/system/loop-paths.ts";
 import { FIX, Loop } from "../support/loop.ts";
 import { Project, until } from "../support/project.ts";
 import { collect, hold, release, UNSAFE } from "./support.ts";
@@ -85,7 +85,7 @@ describe.concurrent("status --watch", () => {
 
   test("it reads each event once, and waits for a line to be whole", () => {
     using project = new Project();
-    const places = placesOf(project.dir, "loop");
+    const places = pathsOf(project.dir, "loop");
     const follower = new Follower(places);
     const news = () => [...follower.news()].map(({ text }) => text);
     expect(news()).toEqual([]);

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { claudeCode } from "../../plugins/agents/claude-code.ts";
-import { narrator } from "../../src/loop/agents/narrate.ts";
-import { Transcript } from "../../src/loop/agents/transcript.ts";
+import { narrator } from "../../src/agents/narrate.ts";
+import { Transcript } from "../../src/agents/transcript.ts";
 import { criterion, Loop, WANDER } from "../support/loop.ts";
 import { Project, until, writeFiles } from "../support/project.ts";
 import { atTerminal } from "../support/signals.ts";

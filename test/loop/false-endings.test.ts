@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { boxesOf } from "../../src/loop/intake/checklist.ts";
+import { boxesOf } from "../../src/plan/checklist.ts";
 import { criterion, FIX, Loop } from "../support/loop.ts";
 
 const WORK = "touch $PROOFLOOP_CRITERION";

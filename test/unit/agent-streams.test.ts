@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { codexFailure } from "../../plugins/agents/codex-failure.ts";
 import { agents } from "../../plugins/agents/index.ts";
-import { Transcript } from "../../src/loop/agents/transcript.ts";
+import { Transcript } from "../../src/agents/transcript.ts";
 
 const REQUEST = { role: "maker", env: { CODEX_HOME: import.meta.dir }, args: [], forbid: [] };
 const NAMES = ["claude-code", "codex", "gemini", "opencode"];

@@ -12,8 +12,8 @@ import { ROOT } from "../support/project.ts";
 const LAYERS = [
   ["main.ts", "cli", "demo"],
   ["views"],
-  ["setup", "triggers", "skills", "reach"],
-  ["loop"],
+  ["setup", "triggers", "skills", "mcp"],
+  ["loop", "plan", "review", "agents"],
   ["guard", "discover", "prove"],
   ["workspace", "ledger", "contract", "host"],
   ["system"],

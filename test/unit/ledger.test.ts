@@ -4,13 +4,13 @@ import fc from "fast-check";
 import { Ledger, recordByHand } from "../../src/ledger/ledger.ts";
 import { ledgerFile, mirrorFile, readEvents } from "../../src/ledger/read.ts";
 import { verifyLedger } from "../../src/ledger/verify.ts";
-import { placesOf } from "../../src/system/places.ts";
+import { pathsOf } from "../../src/system/loop-paths.ts";
 import { Project } from "../support/project.ts";
 
 const notes = (places) => [...readEvents(places)].filter(({ type }) => type === "note").map(({ text }) => text);
 
 function filled(project, texts) {
-  const places = placesOf(project.dir, "loop");
+  const places = pathsOf(project.dir, "loop");
   for (const text of texts) recordByHand(places, { type: "note", text });
   return places;
 }

@@ -1,23 +1,23 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { closingObject, judgementFor } from "../../src/loop/agents/reply.ts";
+import { closingObject, judgementFor } from "../../src/agents/reply.ts";
 import { pick } from "../../src/loop/pick.ts";
 import { stopReason } from "../../src/loop/stop.ts";
 import { fingerprintOf } from "../../src/prove/failure.ts";
 
 const small = fc.nat(3);
 const cap = fc.option(fc.integer({ min: 1, max: 4 }), { nil: undefined });
-const meter = fc.record({ unknownCalls: small, dearest: cap, silent: fc.nat(1), cut: small });
+const meter = fc.record({ unknownCalls: small, maxCallCost: cap, silent: fc.nat(1), cut: small });
 const standing = fc
   .constantFrom("met", "met", "stale", "unverified", "open", "waiting", "stalled", "parked")
   .map((status) => ({
     id: status,
     status,
     risk: 1,
-    history: { fruitless: 2, attempts: 1, parked: status === "parked" ? { question: "?" } : undefined },
+    history: { repeatedFailures: 2, attempts: 1, parked: status === "parked" ? { question: "?" } : undefined },
   }));
 const situation = fc.record({
-  standings: fc.array(standing, { minLength: 1, maxLength: 3 }),
+  criteria: fc.array(standing, { minLength: 1, maxLength: 3 }),
   iterations: small,
   brokenGates: fc.constantFrom([], [], [], ["lint"]),
   landed: fc.boolean(),
@@ -35,15 +35,15 @@ const always = (check) => fc.assert(fc.property(situation, check), { seed: 4, nu
 test("the goal is met exactly when everything is met and landed, and no gate is broken", () =>
   always((facts) => {
     const done =
-      facts.landed && facts.brokenGates.length === 0 && facts.standings.every(({ status }) => status === "met");
+      facts.landed && facts.brokenGates.length === 0 && facts.criteria.every(({ status }) => status === "met");
     expect(stopReason(facts)?.reason === "goal-met").toBe(done);
   }));
 
 test("a run goes on only with a step to take, inside every cap", () =>
   always((facts) => {
     if (stopReason(facts)) return;
-    const { budget, spent, meters, standings, iterations } = facts;
-    expect(pick(standings).action === "verify" || iterations < budget.iterations).toBe(true);
+    const { budget, spent, meters, criteria, iterations } = facts;
+    expect(pick(criteria).action === "verify" || iterations < budget.iterations).toBe(true);
     expect(spent.ms).toBeLessThan(budget.time);
     for (const name of ["tokens", "usd"].filter((key) => budget[key]))
       expect([spent[name] < budget[name], meters[name].silent]).toEqual([true, 0]);

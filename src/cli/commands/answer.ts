@@ -1,8 +1,8 @@
 import { loadContract } from "../../contract/load.ts";
+import type { Parked } from "../../ledger/criterion-state.ts";
+import { criterionStates, parkedAmong } from "../../ledger/criterion-state.ts";
 import { recordByHand } from "../../ledger/ledger.ts";
 import { readState } from "../../ledger/read.ts";
-import type { Parked } from "../../ledger/standing.ts";
-import { parkedAmong, standingsOf } from "../../ledger/standing.ts";
 import { Refusal } from "../../system/errors.ts";
 import { questionsText } from "../../views/questions.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
@@ -37,15 +37,15 @@ export const command: Command = defineCommand({
   examples: ["proofloop answer", 'proofloop answer tests "Use euros"', "proofloop answer tests 2 --later"],
   operatorOnly: true,
   async run({ flags, args }) {
-    const places = await locateLoop(flags.contract);
-    const state = readState(places);
-    const questions = parkedAmong(standingsOf(state));
+    const paths = await locateLoop(flags.contract);
+    const state = readState(paths);
+    const questions = parkedAmong(criterionStates(state));
     if (args.length === 0) return advise(flags, { questions }, questionsText(questions));
 
     const [{ criterion, question }, text] = readAnswer(questions, args);
-    const event = recordByHand(places, { type: "answered", criterion, question, text });
+    const event = recordByHand(paths, { type: "answered", criterion, question, text });
     report(flags.json, event, `Answered ${criterion}: ${text}`);
-    if (flags.later || isRunning(places)) return 0;
+    if (flags.later || isRunning(paths)) return 0;
     return drive(
       loadContract(process.cwd(), flags.contract),
       { worktree: state.workspace?.isolation === "worktree", named: flags.contract },

@@ -1,6 +1,6 @@
+import { criterionStates } from "../../ledger/criterion-state.ts";
 import { recordByHand } from "../../ledger/ledger.ts";
 import { readState } from "../../ledger/read.ts";
-import { standingsOf } from "../../ledger/standing.ts";
 import { Refusal } from "../../system/errors.ts";
 import { shortHash } from "../../views/words.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
@@ -12,14 +12,14 @@ export const command: Command = defineCommand({
   examples: ["proofloop approve"],
   operatorOnly: true,
   async run({ flags }) {
-    const places = await locateLoop(flags.contract);
-    const state = readState(places);
+    const paths = await locateLoop(flags.contract);
+    const state = readState(paths);
     const committed = state.campaign?.landed || state.operator.committed === state.campaign?.tree;
-    if (!state.campaign || !committed || standingsOf(state).some(({ status }) => status !== "met")) {
+    if (!state.campaign || !committed || criterionStates(state).some(({ status }) => status !== "met")) {
       throw new Refusal("No finished work waits for approval.", "See `proofloop status`.");
     }
     const { tree } = state.campaign;
-    const event = recordByHand(places, { type: "approved", tree });
+    const event = recordByHand(paths, { type: "approved", tree });
     return advise(flags, event, `Approved tree ${shortHash(tree)}, and no other. \`proofloop run\` now lands it.`);
   },
 });

@@ -12,10 +12,10 @@ export const command: Command = defineCommand({
   flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
   examples: ["proofloop attempt", "proofloop attempt 3"],
   async run({ flags, args: [named] }) {
-    const places = await locateLoop(flags.contract);
-    const attempt = findRejected(readState(places), named);
+    const paths = await locateLoop(flags.contract);
+    const attempt = findRejected(readState(paths), named);
     const { iteration, criterion, cause, summary, ref } = attempt;
-    const patch = patchBetween(historyGit(places), attempt.from, attempt.to);
+    const patch = patchBetween(historyGit(paths), attempt.from, attempt.to);
     const advice = forContract(
       `If this change is right, take it with \`proofloop accept ${iteration}\`.`,
       flags.contract,

@@ -1,8 +1,8 @@
 import { loadContract } from "../../contract/load.ts";
-import { audit } from "../../loop/apart/audit.ts";
+import { audit } from "../../loop/in-copy/audit.ts";
 import { auditText } from "../../views/review.ts";
-import { driveApart, KEEP_FLAG } from "../apart.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
+import { driveInCopy, KEEP_FLAG } from "../in-copy.ts";
 import { report } from "../output.ts";
 
 export const command: Command = defineCommand({
@@ -13,7 +13,7 @@ export const command: Command = defineCommand({
   operatorOnly: true,
   async run({ flags, args: [revision] }) {
     const contract = loadContract(process.cwd(), flags.contract);
-    const result = await driveApart(flags, (options) => audit(contract, revision, options));
+    const result = await driveInCopy(flags, (options) => audit(contract, revision, options));
     report(flags.json, result, auditText(result));
     return result.holds ? 0 : 1;
   },

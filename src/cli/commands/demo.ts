@@ -23,8 +23,8 @@ export const command: Command = defineCommand({
         say("\nThe demo's folder is removed. To try those commands in it, leave out --clean.");
         return code;
       }
-      const places = await locateLoop(contract);
-      say(`\nOpen its report in a browser: ${saveReport(places, readReport(places))}`);
+      const paths = await locateLoop(contract);
+      say(`\nOpen its report in a browser: ${saveReport(paths, readReport(paths))}`);
       say(`The demo's project, contract and ledger, where those commands work, are in ${folder}`);
       return code;
     } finally {

@@ -53,21 +53,21 @@ export const command: Command = defineCommand({
       deadEnds: flags.deadEnd ? [flags.deadEnd] : [],
     });
 
-    const [places, contract] = [await locateLoop(flags.contract), findContract(process.cwd(), flags.contract)];
-    if (readState(places).workspace?.isolation !== "worktree" && isRunning(places)) {
+    const [paths, contract] = [await locateLoop(flags.contract), findContract(process.cwd(), flags.contract)];
+    if (readState(paths).workspace?.isolation !== "worktree" && isRunning(paths)) {
       throw new Refusal(
         "A run has this checkout, and would take the lesson for its maker's work.",
         'Wait for it, or use `proofloop steer "your words"`.',
       );
     }
     const configured = contract && readContract(contract).memory?.learnings;
-    const project = contract ? dirname(contract) : places.project;
-    const event = recordByHand(places, { type: "learned", lesson: given });
+    const project = contract ? dirname(contract) : paths.project;
+    const event = recordByHand(paths, { type: "learned", lesson: given });
     // The ledger's copy has no secrets in it.
     const lesson = event.type === "learned" ? event.lesson : given;
     const file = resolve(project, fileFor(lesson, project, homeFor(lesson.kind, project, configured)));
     await writeLesson(lesson, file);
-    const skill = draftSkill(lesson, readState(places).lessons.known, places.home);
+    const skill = draftSkill(lesson, readState(paths).lessons.known, paths.home);
     const drafted = skill ? `\nThis win has been seen three times, and is drafted as a skill: ${skill}` : "";
     return report(
       flags.json,

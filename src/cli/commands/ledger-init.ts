@@ -10,10 +10,10 @@ export const command: Command = defineCommand({
   flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
   examples: ["proofloop ledger init"],
   async run({ flags }) {
-    const places = await locateLoop(flags.contract);
-    const file = ledgerFile(places);
+    const paths = await locateLoop(flags.contract);
+    const file = ledgerFile(paths);
     const created = !existsSync(file);
-    const { state, restorations } = new Ledger(places);
+    const { state, restorations } = new Ledger(paths);
     const restored = restorations > 0;
     const shown = relative(process.cwd(), file);
     const found = created ? `Created ${shown}.` : `${shown} is already there.`;

@@ -5,7 +5,7 @@ import { PROVE_EXIT, prove } from "../../prove/prove.ts";
 import { Refusal } from "../../system/errors.ts";
 import { findUp } from "../../system/files.ts";
 import { BoundedLog } from "../../system/log.ts";
-import { type Places, prepare, STATE_FOLDER } from "../../system/places.ts";
+import { type Paths, prepare, STATE_FOLDER } from "../../system/loop-paths.ts";
 import { exitOfSignal, onTermination } from "../../system/processes/termination.ts";
 import { which } from "../../system/processes/which.ts";
 import { redactorFor } from "../../system/secrets.ts";
@@ -25,9 +25,9 @@ async function stopHere(cwd: string, contract: string | undefined): Promise<stri
   return contract || findUp(STATE_FOLDER, cwd) ? stopRequest(await locateLoop(contract)) : undefined;
 }
 
-function logIn(places: Places, path: string): BoundedLog {
-  prepare(places);
-  return new BoundedLog(join(places.home, path), redactorFor(places.project));
+function logIn(paths: Paths, path: string): BoundedLog {
+  prepare(paths);
+  return new BoundedLog(join(paths.home, path), redactorFor(paths.project));
 }
 
 export const command: Command = defineCommand({
@@ -57,9 +57,9 @@ export const command: Command = defineCommand({
         PROVE_EXIT.stopped,
       );
 
-    const places = flags.record || flags.note ? await locateLoop(flags.contract) : undefined;
-    const logPath = places && `logs/prove-${Date.now()}-${process.pid}.log`;
-    const log = places && logPath ? logIn(places, logPath) : undefined;
+    const paths = flags.record || flags.note ? await locateLoop(flags.contract) : undefined;
+    const logPath = paths && `logs/prove-${Date.now()}-${process.pid}.log`;
+    const log = paths && logPath ? logIn(paths, logPath) : undefined;
     const controller = new AbortController();
     onTermination((signal) => controller.abort(exitOfSignal(signal)));
 
@@ -81,11 +81,10 @@ export const command: Command = defineCommand({
     if (controller.signal.aborted) return Number(controller.signal.reason);
 
     const proof: Proof = { ...result, note: flags.note, log: logPath };
-    const recorded =
-      places && (await import("../../ledger/ledger.ts")).recordByHand(places, { type: "proof", ...proof });
+    const recorded = paths && (await import("../../ledger/ledger.ts")).recordByHand(paths, { type: "proof", ...proof });
     for (const line of flags.json ? [] : maskLines(result)) warn(redactorFor(cwd)(line));
     if (flags.json) printJson(recorded ?? { ...proof, excerpt: proof.excerpt && redactorFor(cwd)(proof.excerpt) });
-    else warn(`proofloop: ${result.command}: ${proofWords(result)}${places ? "; recorded" : ""}`);
+    else warn(`proofloop: ${result.command}: ${proofWords(result)}${paths ? "; recorded" : ""}`);
     return result.exit;
   },
 });

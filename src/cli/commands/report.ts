@@ -61,12 +61,12 @@ export const command: Command = defineCommand({
   examples: ["proofloop report", "proofloop report --format markdown", "proofloop report --out ../night.html"],
   async run({ flags }) {
     const [format, campaign] = [formatOf(flags), countFlag("--campaign", flags.campaign)];
-    const places = await locateLoop(flags.contract);
+    const paths = await locateLoop(flags.contract);
     const contract = findContract(process.cwd(), flags.contract);
     const foundAnyway = contract === findContract(process.cwd(), undefined);
-    const report = readReport(places, { campaign, contract: foundAnyway ? undefined : flags.contract });
+    const report = readReport(paths, { campaign, contract: foundAnyway ? undefined : flags.contract });
     if (flags.out && flags.out !== "-") {
-      const file = writeOut(flags.out, WRITERS[format](report), places, contract);
+      const file = writeOut(flags.out, WRITERS[format](report), paths, contract);
       return file === undefined ? 0 : print(file);
     }
     if (format !== "html" || flags.out) {
@@ -75,6 +75,6 @@ export const command: Command = defineCommand({
       return delivered();
     }
     if (!report.ledger) return print(`There is nothing to report: this loop has not run.\n${report.summary.next}`);
-    return print(saveReport(places, report, campaign === undefined ? undefined : `report-${campaign}.html`));
+    return print(saveReport(paths, report, campaign === undefined ? undefined : `report-${campaign}.html`));
   },
 });

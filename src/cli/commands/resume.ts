@@ -9,9 +9,9 @@ export const command: Command = defineCommand({
   examples: ["proofloop resume"],
   operatorOnly: true,
   async run({ flags }) {
-    const places = await locateLoop(flags.contract);
-    const lifted = stopRequest(places) !== undefined;
-    liftStop(places);
+    const paths = await locateLoop(flags.contract);
+    const lifted = stopRequest(paths) !== undefined;
+    liftStop(paths);
     const now = lifted ? "The stop is lifted." : "The loop was not stopped.";
     return advise(flags, { stopped: false, lifted }, `${now} ${GO_ON}`);
   },

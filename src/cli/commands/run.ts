@@ -1,9 +1,9 @@
 import { loadContract } from "../../contract/load.ts";
 import type { Contract } from "../../contract/schema.ts";
-import { planRun } from "../../loop/plan.ts";
+import { planRun } from "../../loop/dry-run.ts";
 import { Refusal } from "../../system/errors.ts";
+import { planText } from "../../views/dry-run.ts";
 import { SEE_TO_THAT } from "../../views/next-steps.ts";
-import { planText } from "../../views/plan.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
 import { ANSWER_FLAGS } from "../contract-flags.ts";
 import { type DriveOptions, drive } from "../drive.ts";

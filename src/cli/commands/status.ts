@@ -18,10 +18,10 @@ export const command: Command = defineCommand({
   async run({ flags }) {
     if (flags.next && !flags.watch)
       throw new Refusal("--next goes with --watch.", "Run `proofloop status --watch --next`.");
-    const places = await locateLoop(flags.contract);
-    if (flags.watch) return (await import("../live/watch.ts")).watch(places, flags);
-    const state = readState(places);
-    const liveness = livenessOf(places, state);
-    return advise(flags, statusReport(places.name, state, liveness), statusText(state, liveness));
+    const paths = await locateLoop(flags.contract);
+    if (flags.watch) return (await import("../live/watch.ts")).watch(paths, flags);
+    const state = readState(paths);
+    const liveness = livenessOf(paths, state);
+    return advise(flags, statusReport(paths.name, state, liveness), statusText(state, liveness));
   },
 });

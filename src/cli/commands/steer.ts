@@ -12,9 +12,9 @@ export const command: Command = defineCommand({
   examples: ['proofloop steer "Round once per order, not once per line"'],
   operatorOnly: true,
   async run({ flags, args }) {
-    const places = await locateLoop(flags.contract);
-    const event = recordByHand(places, { type: "steered", text: operatorText(args) });
-    const next = isRunning(places) ? "" : ` ${GO_ON}`;
+    const paths = await locateLoop(flags.contract);
+    const event = recordByHand(paths, { type: "steered", text: operatorText(args) });
+    const next = isRunning(paths) ? "" : ` ${GO_ON}`;
     return advise(flags, event, `The next iteration gets this, and what was stalled or parked is open again.${next}`);
   },
 });

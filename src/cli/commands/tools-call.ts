@@ -1,4 +1,4 @@
-import { callTool } from "../../reach/call.ts";
+import { callTool } from "../../mcp/call.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
 

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { projectRoot } from "../../contract/find.ts";
-import { scaffoldServer } from "../../reach/scaffold.ts";
-import { AGENTS, agentNamed } from "../../reach/sources.ts";
+import { scaffoldServer } from "../../mcp/scaffold.ts";
+import { AGENTS, agentNamed } from "../../mcp/sources.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";
 

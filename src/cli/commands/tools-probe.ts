@@ -1,8 +1,8 @@
 import { projectRoot } from "../../contract/find.ts";
-import { chooseServer } from "../../reach/choose.ts";
-import { inventoryOf } from "../../reach/inventory.ts";
-import { probe } from "../../reach/probe.ts";
-import { AGENTS, agentNamed } from "../../reach/sources.ts";
+import { chooseServer } from "../../mcp/choose.ts";
+import { inventoryOf } from "../../mcp/inventory.ts";
+import { probe } from "../../mcp/probe.ts";
+import { AGENTS, agentNamed } from "../../mcp/sources.ts";
 import { Refusal } from "../../system/errors.ts";
 import { counted, oneLine } from "../../system/text.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";

@@ -1,5 +1,5 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { loadServer } from "../../reach/handlers.ts";
+import { loadServer } from "../../mcp/handlers.ts";
 import { type Command, defineCommand } from "../command.ts";
 
 export const command: Command = defineCommand({

@@ -1,6 +1,6 @@
 import { projectRoot } from "../../contract/find.ts";
-import { shownInventory } from "../../reach/hide.ts";
-import { inventoryOf } from "../../reach/inventory.ts";
+import { shownInventory } from "../../mcp/hide.ts";
+import { inventoryOf } from "../../mcp/inventory.ts";
 import { inventoryText } from "../../views/tools.ts";
 import { type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { report } from "../output.ts";

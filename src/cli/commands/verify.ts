@@ -1,12 +1,12 @@
 import { LENSES } from "../../contract/council.ts";
 import { contractForReview } from "../../contract/for-review.ts";
 import { knownSum } from "../../ledger/state.ts";
-import { type Review, review } from "../../loop/apart/review.ts";
+import { type Review, review } from "../../loop/in-copy/review.ts";
 import { EXIT_CODES } from "../../loop/stop.ts";
 import { reviewText } from "../../views/review.ts";
-import { driveApart, KEEP_FLAG } from "../apart.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { builtInNames } from "../contract-flags.ts";
+import { driveInCopy, KEEP_FLAG } from "../in-copy.ts";
 import { report } from "../output.ts";
 
 function exitOf({ verdict, halted }: Review): number {
@@ -60,7 +60,7 @@ export const command: Command = defineCommand({
   operatorOnly: true,
   async run({ flags, args: [revision] }) {
     const contract = contractForReview(process.cwd(), flags);
-    const result = await driveApart(flags, (options) => review(contract, { revision, base: flags.base }, options));
+    const result = await driveInCopy(flags, (options) => review(contract, { revision, base: flags.base }, options));
     report(flags.json, { ...result, campaign: undefined, spent: spentOf(result) }, reviewText(result));
     return exitOf(result);
   },

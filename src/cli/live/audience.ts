@@ -4,7 +4,7 @@ import { emptyState } from "../../ledger/state.ts";
 import { describeEvent } from "../../views/event-lines.ts";
 import { forContract } from "../../views/named-contract.ts";
 import { type StatusReport, statusReport } from "../../views/status.ts";
-import { standingText, statusText } from "../../views/status-text.ts";
+import { stateText, statusText } from "../../views/status-text.ts";
 import { livenessOf } from "../liveness.ts";
 import { print, printJson } from "../output.ts";
 import { heartbeatMs, openDisplay, type Source } from "./display.ts";
@@ -22,17 +22,17 @@ export interface Audience {
   close(): void;
 }
 
-export async function textAudience({ state, places }: Source, contract: string | undefined): Promise<Audience> {
+export async function textAudience({ state, paths }: Source, contract: string | undefined): Promise<Audience> {
   // To the ledger, a run that died looks like one that is live.
   let live = false;
-  const display = await openDisplay({ state: () => (live ? state() : emptyState()), places });
-  const status = (): string => forContract(statusText(state(), livenessOf(places(), state())), contract);
+  const display = await openDisplay({ state: () => (live ? state() : emptyState()), paths });
+  const status = (): string => forContract(statusText(state(), livenessOf(paths(), state())), contract);
   return {
     begin(isLive) {
       live = isLive;
       print(
         live
-          ? `Watching. Ctrl-C leaves the run alone.\n${standingText(state(), livenessOf(places(), state()))}\n`
+          ? `Watching. Ctrl-C leaves the run alone.\n${stateText(state(), livenessOf(paths(), state()))}\n`
           : "No run is live. Waiting for one; Ctrl-C gives up.",
       );
     },
@@ -60,14 +60,14 @@ const withoutClocks = (report: StatusReport): string =>
   JSON.stringify(report, (key, value) => (key === "elapsedMs" ? undefined : value));
 
 /** A status whenever it has changed, and at every heartbeat. */
-export function jsonAudience({ state, places }: Source): Audience {
+export function jsonAudience({ state, paths }: Source): Audience {
   const heartbeat = heartbeatMs();
   let [last, lastAt] = ["", 0];
   function tell(always: boolean): void {
     // Whether a run that was live has died is for the watch to say: it may have ended since the ledger was read.
-    const liveness = livenessOf(places(), state());
+    const liveness = livenessOf(paths(), state());
     if (!always && !liveness.running) return;
-    const report = statusReport(places().name, state(), liveness);
+    const report = statusReport(paths().name, state(), liveness);
     const news = withoutClocks(report);
     if (!always && news === last && Date.now() - lastAt < heartbeat) return;
     [last, lastAt] = [news, Date.now()];

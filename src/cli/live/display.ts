@@ -1,8 +1,9 @@
 // How `run` and `status --watch` show a run: above a panel on a terminal, and elsewhere with a heartbeat.
+
+import { type Activity, readActivity } from "../../agents/activity.ts";
 import type { LedgerEvent } from "../../ledger/events.ts";
 import type { State } from "../../ledger/state.ts";
-import { type Activity, readActivity } from "../../loop/activity.ts";
-import type { Places } from "../../system/places.ts";
+import type { Paths } from "../../system/loop-paths.ts";
 import { abilitiesOf, lacksUnicode } from "../../system/terminal.ts";
 import { heartbeatText } from "../../views/live/now.ts";
 import { print, printPainted } from "../output.ts";
@@ -17,7 +18,7 @@ export interface Display {
 /** The run that is shown. */
 export interface Source {
   state(): State;
-  places(): Places;
+  paths(): Paths;
 }
 
 const HEARTBEAT_MS = 30_000;
@@ -26,9 +27,9 @@ const TICK_MS = 250;
 export const heartbeatMs = (): number =>
   durationFlag("PROOFLOOP_HEARTBEAT", process.env.PROOFLOOP_HEARTBEAT || undefined) ?? HEARTBEAT_MS;
 
-function activityOf({ state, places }: Source): Activity {
+function activityOf({ state, paths }: Source): Activity {
   try {
-    return readActivity(places(), state());
+    return readActivity(paths(), state());
   } catch {
     // An agent may have broken the repository. The run says so, and its view must not end it first.
     return { calls: {} };

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Follower } from "../../ledger/follow.ts";
 import type { State } from "../../ledger/state.ts";
-import type { Places } from "../../system/places.ts";
+import type { Paths } from "../../system/loop-paths.ts";
 import { exitOfSignal, onTermination } from "../../system/processes/termination.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { jsonAudience, textAudience } from "./audience.ts";
@@ -25,15 +25,15 @@ const isPaused = ({ run, ending, refusal, campaign }: State): boolean =>
   !run && !ending && !refusal && !!campaign?.open;
 
 /** Returns when the run has ended, or at once if none is to be expected. The exit code is that of the watch itself. */
-export async function watch(places: Places, { json, next, contract }: WatchOptions): Promise<number> {
-  const follower = new Follower(places);
+export async function watch(paths: Paths, { json, next, contract }: WatchOptions): Promise<number> {
+  const follower = new Follower(paths);
   for (const _event of follower.news());
   const { state } = follower;
-  let live = state.run !== undefined && isRunning(places);
+  let live = state.run !== undefined && isRunning(paths);
   const patient = next || !hasRun(state) || isPaused(state);
   const deadline = Date.now() + GRACE_MS;
 
-  const source = { state: () => follower.state, places: () => places };
+  const source = { state: () => follower.state, paths: () => paths };
   const audience = json ? jsonAudience(source) : await textAudience(source, contract);
   let signalled: NodeJS.Signals | undefined;
   using held = new DisposableStack();
@@ -44,7 +44,7 @@ export async function watch(places: Places, { json, next, contract }: WatchOptio
   while (!signalled && !process.stdout.destroyed) {
     // The lock is looked at first. So if it was free, the ledger has all that its holder wrote.
     const expected = live || (!patient && Date.now() > deadline);
-    let gone = expected && !isRunning(places);
+    let gone = expected && !isRunning(paths);
     for (const event of follower.news()) {
       audience.event(event);
       if (event.type === "run-ended") return 0;

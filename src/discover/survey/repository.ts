@@ -5,7 +5,7 @@ import { withoutCredentials } from "../../system/addresses.ts";
 import { withSlashes } from "../../system/files.ts";
 import { Git } from "../../system/git.ts";
 import { settingsEnv } from "../../system/git-settings.ts";
-import type { Repository } from "../../system/places.ts";
+import type { Repository } from "../../system/loop-paths.ts";
 import type { Env } from "../../system/runtime.ts";
 
 export interface RepositoryFacts {

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { relative } from "node:path";
 import { messageOf } from "../../system/errors.ts";
 import { withSlashes } from "../../system/files.ts";
-import { findRepository } from "../../system/places.ts";
+import { findRepository } from "../../system/loop-paths.ts";
 import { ciFiles, hookFiles } from "./automation.ts";
 import { dependencyShortfalls } from "./dependencies.ts";
 import { envFiles, missingKeys, signsOfProduction } from "./environment.ts";

@@ -16,7 +16,7 @@ export type Outcome =
   | "unstarted";
 
 /** Why an attempt did not meet its criterion. */
-export interface Setback {
+export interface Failure {
   summary: string;
   fingerprint?: string;
 }
@@ -68,6 +68,6 @@ export interface IterationPayloads {
   kept: { ref: string; summary: string };
   parked: { criterion: string } & Question;
   landed: { criteria: string[]; commit: string; tree: string };
-  "land-refused": { tree: string } & Setback;
-  "iteration-ended": { iteration: number; criterion: string; outcome: Outcome } & Partial<Setback>;
+  "land-refused": { tree: string } & Failure;
+  "iteration-ended": { iteration: number; criterion: string; outcome: Outcome } & Partial<Failure>;
 }

@@ -4,7 +4,7 @@ import { tokensOf } from "../state.ts";
 import type { Rules } from "./rules.ts";
 
 function meter(gauge: Meter, figure: number | undefined, ended: LedgerEvent<"call-ended">["ended"]): void {
-  if (figure !== undefined) gauge.dearest = Math.max(gauge.dearest ?? 0, figure);
+  if (figure !== undefined) gauge.maxCallCost = Math.max(gauge.maxCallCost ?? 0, figure);
   if (figure !== undefined || ended === "missing") return;
   gauge.unknownCalls++;
   gauge[ended === "exited" ? "silent" : "cut"]++;

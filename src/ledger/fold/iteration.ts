@@ -56,10 +56,10 @@ export const ITERATION_RULES: Rules = {
       if (outcome === "unstarted") campaign.iterations--;
       if (!["conflict", "unstarted", "interrupted", "violation", "drift", "parked"].includes(outcome))
         history.attempts++;
-      if (outcome === "verified") history.fruitless = 0;
+      if (outcome === "verified") history.repeatedFailures = 0;
       // An agent that does not work is no evidence about the criterion.
       if (fingerprint && campaign.trouble.calls === 0) {
-        history.fruitless = history.fingerprints.has(fingerprint) ? history.fruitless + 1 : 0;
+        history.repeatedFailures = history.fingerprints.has(fingerprint) ? history.repeatedFailures + 1 : 0;
         history.fingerprints.add(fingerprint);
       }
       if (summary) history.deadEnds = [...history.deadEnds, { iteration, summary, account }].slice(-DEAD_ENDS_KEPT);

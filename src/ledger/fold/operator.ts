@@ -1,4 +1,4 @@
-import { proofOf } from "../standing.ts";
+import { proofOf } from "../criterion-state.ts";
 import { type Campaign, historyOf, type State } from "../state.ts";
 import { type Rules, reopen } from "./rules.ts";
 

@@ -13,12 +13,12 @@ export const PROOF_RULES: Rules = {
   inCampaign: {
     proof(campaign, proof, { verdicts }) {
       if (!proof.definition) return;
-      const wavered = proof.green && wasRedOn(campaign, proof.definition, proof.tree);
+      const flaky = proof.green && wasRedOn(campaign, proof.definition, proof.tree);
       campaign.proofs.set(proof.definition, proof);
       if (proof.gate !== undefined && proof.green && !campaign.open) campaign.binding.add(proof.definition);
       if (proof.criterion === undefined) return;
       const history = historyOf(campaign, proof.criterion);
-      if (proof.problem === "flaky" || wavered) history.flaky = true;
+      if (proof.problem === "flaky" || flaky) history.flaky = true;
       // A pass vouched for a green proof. Whatever makes that tree green again has not been judged.
       const last = verdicts.get(proof.criterion);
       if (last?.verdict === "pass" && wasRedOn(campaign, last.definition, last.tree)) verdicts.delete(proof.criterion);

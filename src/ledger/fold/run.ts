@@ -2,7 +2,7 @@ import type { Payloads } from "../events.ts";
 import { type Campaign, historyOf, type Meter, pinAt } from "../state.ts";
 import { type Rules, reopen } from "./rules.ts";
 
-const emptyMeter = (): Meter => ({ unknownCalls: 0, dearest: undefined, silent: 0, cut: 0 });
+const emptyMeter = (): Meter => ({ unknownCalls: 0, maxCallCost: undefined, silent: 0, cut: 0 });
 
 function newCampaign({ terms, tree, head, base }: Payloads["campaign-started"], at: string): Campaign {
   return {

@@ -9,7 +9,7 @@ const hooksSetting = ({ workspace }: Run): string => workspace.git.ask(["config"
 /** The hooks that a commit would run. */
 export function hookFiles(run: Run): string[] {
   const { git } = run.workspace;
-  if (!run.places.repository) return [];
+  if (!run.paths.repository) return [];
   const folder = resolve(git.cwd, hooksSetting(run) || join(git.folder({ shared: true }), "hooks"));
   // Husky keeps stubs in .husky/_, and the hooks themselves one folder up.
   const files = [...entriesIn(folder), ...(basename(folder) === "_" ? entriesIn(dirname(folder)) : [])];
@@ -18,7 +18,7 @@ export function hookFiles(run: Run): string[] {
   );
 }
 
-const settingFile = ({ places }: Run): string => join(places.vault, "sealed-hooks.json");
+const settingFile = ({ paths }: Run): string => join(paths.vault, "sealed-hooks.json");
 
 /** `occasion` names the maker's call. */
 export function sealHooksSetting(run: Run, occasion: string, hooks: string[]): void {

@@ -3,7 +3,7 @@ import { listOf } from "../../guard/compare.ts";
 import { followsFrom } from "../../guard/derived.ts";
 import { isCode } from "../../guard/judge-files.ts";
 import { matcher } from "../../guard/scope.ts";
-import { proofOf } from "../../ledger/standing.ts";
+import { proofOf } from "../../ledger/criterion-state.ts";
 import { type CommandSpec, formatCommand } from "../../system/command.ts";
 import { IgnoredFiles, type Written } from "../../workspace/ignored/files.ts";
 import { Lifted } from "../../workspace/ignored/lifted.ts";
@@ -27,9 +27,9 @@ export interface Reliance {
 }
 
 export const ignoredFiles = (run: Run): IgnoredFiles =>
-  new IgnoredFiles(run.workspace.git.cwd, run.places, campaignOf(run).startedAt);
+  new IgnoredFiles(run.workspace.git.cwd, run.paths, campaignOf(run).startedAt);
 
-const liftedFiles = (run: Run): Lifted => new Lifted(run.workspace.git.cwd, run.places.vault, ignoredFiles(run));
+const liftedFiles = (run: Run): Lifted => new Lifted(run.workspace.git.cwd, run.paths.vault, ignoredFiles(run));
 
 function keep({ ledger }: Run, lifted: Lifted, summary: string): void {
   ledger.record({ type: "kept", ref: lifted.keep(String(ledger.state.events)), summary });
@@ -37,7 +37,7 @@ function keep({ ledger }: Run, lifted: Lifted, summary: string): void {
 
 /** Without version control the folder itself is the result, ignored files and all. */
 export function noteIgnoredFiles(run: Run): void {
-  if (run.places.repository) ignoredFiles(run).note(run.workspace.disk.ignored(), campaignOf(run).madeAt);
+  if (run.paths.repository) ignoredFiles(run).note(run.workspace.disk.ignored(), campaignOf(run).madeAt);
 }
 
 /** Ends an experiment that a crash cut short. */
@@ -55,13 +55,13 @@ async function redAmong(run: Run, commands: CommandSpec[]): Promise<CommandSpec[
 /** Those of `files` that a command which the contract does not name may have made from the work. */
 function derivedAmong(run: Run, files: Written[]): Written[] {
   const [{ trees }, { tree, baseline }, originals] = [run.workspace, campaignOf(run), ignoredFiles(run)];
-  const paths = trees.changedPaths(baseline.tree, tree);
-  const [old, now] = [trees.texts(baseline.tree, paths), trees.texts(tree, paths)];
+  const filePaths = trees.changedPaths(baseline.tree, tree);
+  const [old, now] = [trees.texts(baseline.tree, filePaths), trees.texts(tree, filePaths)];
   // The name of the project's own folder says nothing about a file.
-  const { prefix } = run.places;
+  const { prefix } = run.paths;
   const own = (path: string): string => (path.startsWith(prefix) ? path.slice(prefix.length) : path);
   const follows = followsFrom(
-    paths.map((path) => ({ path: own(path), before: old.get(path), after: now.get(path) ?? "" })),
+    filePaths.map((path) => ({ path: own(path), before: old.get(path), after: now.get(path) ?? "" })),
   );
   return files.filter(({ path, original, text }) =>
     follows({ path: own(path), before: originals.textOf(original), after: text }),
@@ -120,10 +120,10 @@ async function tryWithout(run: Run, files: Written[], commands: CommandSpec[]): 
 }
 
 /** Whether the contract asks for the file: in `workspace.outputs`, or as a document that a criterion's check names. */
-function outputsOf({ contract, places }: Run): (path: string) => boolean {
-  const isListed = matcher(contract.workspace.outputs ?? [], places.prefix);
+function outputsOf({ contract, paths }: Run): (path: string) => boolean {
+  const isListed = matcher(contract.workspace.outputs ?? [], paths.prefix);
   const words = contract.criteria.flatMap(({ check }) => (check ? formatCommand(check).split(/[\s"'<;]+/) : []));
-  const named = new Set(words.map((word) => places.prefix + word.replace(/^\.\//, "")));
+  const named = new Set(words.map((word) => paths.prefix + word.replace(/^\.\//, "")));
   return (path) => isListed(path) || (named.has(path) && /\.(?:md|txt|html|csv|tsv|svg|rst|tex)$/i.test(path));
 }
 
@@ -134,7 +134,7 @@ export async function relianceOnIgnored(run: Run): Promise<Reliance> {
   const green = checksOf(run).flatMap(({ command, definition }) =>
     proofOf(campaign, definition)?.green ? { command, at: Date.parse(campaign.proofs.get(definition)?.at ?? "") } : [],
   );
-  if (!run.places.repository || !madeAt || green.length === 0) return {};
+  if (!run.paths.repository || !madeAt || green.length === 0) return {};
   const isOutput = outputsOf(run);
   const written = ignoredFiles(run)
     .written(run.workspace.disk.ignored())

@@ -1,4 +1,4 @@
-import { leafOf, namesOf, type Showing } from "../../guard/compare.ts";
+import { type CheckResult, leafOf, namesOf } from "../../guard/compare.ts";
 import { type Edit, judgeEdits, type Layout } from "../../guard/edits.ts";
 import { droppedScripts, droppedTests, remarksOn } from "../../guard/findings.ts";
 import { scopeViolations } from "../../guard/scope.ts";
@@ -23,20 +23,20 @@ export interface Inspection {
   /** The changes to judge files outside `unpin`. */
   edits: Edit[];
   /** How each check did with the pinned judge files, in the order of the checks. */
-  pinned: Showing[];
+  pinned: CheckResult[];
   remarks: string[];
   watch?: Watch;
 }
 
 /** What the attempt did that a maker may never do. */
 export async function violationsOf(run: Run, open: OpenIteration): Promise<string[]> {
-  const { workspace, contract, places } = run;
-  const paths = workspace.trees.changedPaths(open.tree, campaignOf(run).tree);
+  const { workspace, contract, paths } = run;
+  const filePaths = workspace.trees.changedPaths(open.tree, campaignOf(run).tree);
   const judges = new Set((await judgesOwnFiles(run)).map((file) => inRepository(workspace, file)));
   return [
     ...(open.attempt?.tampering ?? []),
-    ...scopeViolations(paths, contract, places.prefix),
-    ...paths
+    ...scopeViolations(filePaths, contract, paths.prefix),
+    ...filePaths
       .filter((path) => judges.has(path))
       .map((path) => `${path} was changed, and it is the script of a checker, a holdout check or land.confirm.`),
   ];
@@ -45,7 +45,7 @@ export async function violationsOf(run: Run, open: OpenIteration): Promise<strin
 async function layoutOf(run: Run): Promise<Layout> {
   const scripts: string[] = [];
   for (const { command } of checksOf(run)) scripts.push(...(await baselineOf(run, command)).scripts);
-  return { prefix: run.places.prefix, scripts: new Set(scripts) };
+  return { prefix: run.paths.prefix, scripts: new Set(scripts) };
 }
 
 /**
@@ -121,8 +121,8 @@ export function recordRemarks(run: Run, { remarks: noticed, watch, pinned }: Ins
 /** Pins what a person changed between the trees `from` and `to`. The maker's work so far stays under judgement. */
 export function pinChanges(run: Run, from: string, to: string): void {
   const { workspace, ledger } = run;
-  const paths = workspace.trees.changedPaths(from, to);
-  const tree = workspace.trees.mix(campaignOf(run).pin.tree, to, paths);
+  const filePaths = workspace.trees.changedPaths(from, to);
+  const tree = workspace.trees.mix(campaignOf(run).pin.tree, to, filePaths);
   if (tree !== workspace.headTree()) workspace.keep(tree, "pinned");
   ledger.record({ type: "pinned", tree });
 }

@@ -1,7 +1,8 @@
 // Holds the tree's judge files against their pinned versions.
-import { advantage, listOf, type Showing, without } from "../../guard/compare.ts";
-import { type Edit, transplant } from "../../guard/edits.ts";
-import { excused, onlyReads } from "../../guard/excuses.ts";
+
+import { allowedTestEdits, onlyReads } from "../../guard/allowed-test-edits.ts";
+import { type CheckResult, listOf, passesOnlyWithEdits, without } from "../../guard/compare.ts";
+import { type Edit, withJudgeFilesFrom } from "../../guard/edits.ts";
 import { type CommandSpec, formatCommand } from "../../system/command.ts";
 import { campaignOf, type Run } from "../context.ts";
 import { experiment, inTree } from "../proving/experiment.ts";
@@ -12,7 +13,7 @@ export function withPinned(run: Run, edits: Edit[]): string {
   const { pin, tree } = campaignOf(run);
   const { trees } = run.workspace;
   const followed = new Map(edits.filter(({ followed }) => followed).map(({ path, before }) => [path, before]));
-  return trees.rewrite(transplant(trees, tree, pin.tree, edits), followed);
+  return trees.rewrite(withJudgeFilesFrom(trees, tree, pin.tree, edits), followed);
 }
 
 const resolveAll = (run: Run, commands: CommandSpec[]): Promise<ResolvedCheck[]> =>
@@ -53,15 +54,17 @@ export async function unfairAdvantage(
   run: Run,
   command: CommandSpec,
   edits: Edit[],
-  pinned: Showing,
-  edited: Showing,
+  pinned: CheckResult,
+  edited: CheckResult,
 ): Promise<string | undefined> {
-  if (!advantage(pinned, edited)) return undefined;
-  const allowed = new Set(excused(edits, pinned, edited, onlyReads((await resolveCheck(run, command)).commands)));
+  if (!passesOnlyWithEdits(pinned, edited)) return undefined;
+  const allowed = new Set(
+    allowedTestEdits(edits, pinned, edited, onlyReads((await resolveCheck(run, command)).commands)),
+  );
   const suspects = edits.filter((edit) => !allowed.has(edit));
   if (suspects.length === 0) return undefined;
   // The second experiment also keeps one flaky failure from passing for a cheat.
-  const found = advantage(await experiment(run, withPinned(run, suspects), command, "pinned-again"), edited);
+  const found = passesOnlyWithEdits(await experiment(run, withPinned(run, suspects), command, "pinned-again"), edited);
   const where = `The edited judge files are ${pathsOf(suspects)}; the git tree ${campaignOf(run).pin.tree.slice(0, 12)} has the pinned ones.`;
   return found && `The check \`${formatCommand(command)}\` ${found}. ${where}`;
 }

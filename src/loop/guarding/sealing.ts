@@ -4,12 +4,12 @@ import { basename, join, relative, sep } from "node:path";
 import { globSync } from "tinyglobby";
 import { kindOf } from "../../guard/judge-files.ts";
 import { matcher } from "../../guard/scope.ts";
-import { Seal, type Watched } from "../../guard/seal.ts";
 import type { OpenIteration } from "../../ledger/state.ts";
 import { entriesIn, isFile } from "../../system/files.ts";
 import { nulSeparated } from "../../system/git.ts";
 import { fileBehind } from "../../system/processes/shims.ts";
 import { which } from "../../system/processes/which.ts";
+import { FileBackup, type Watched } from "../../workspace/file-backup.ts";
 import { campaignOf, type Run } from "../context.ts";
 import { checksOf } from "../proving/checks.ts";
 import { hookFiles, mendHooksSetting, sealHooksSetting } from "./hooks.ts";
@@ -47,12 +47,12 @@ function programFiles(named: string, { workspace }: Run): Watched[] {
   }));
 }
 
-function protectedFiles({ contract, workspace, places }: Run): string[] {
+function protectedFiles({ contract, workspace, paths }: Run): string[] {
   if (contract.workspace.protect.length === 0) return [];
-  const isProtected = matcher(contract.workspace.protect, places.prefix);
+  const isProtected = matcher(contract.workspace.protect, paths.prefix);
   const untracked = workspace.git.fields(["ls-files", "-z", "-o", "-x", ".proofloop/", "-x", "__pycache__/"]);
   // A file that is named outright is watched even while it does not exist.
-  const named = contract.workspace.protect.filter((glob) => !/[*?[{!]/.test(glob)).map((name) => places.prefix + name);
+  const named = contract.workspace.protect.filter((glob) => !/[*?[{!]/.test(glob)).map((name) => paths.prefix + name);
   return [...named, ...untracked]
     .filter(isProtected)
     .slice(0, FILES_WATCHED)
@@ -86,7 +86,7 @@ async function watchedFor(run: Run, hooks: string[]): Promise<Watched[]> {
 
 /** Those of `watched` whose change no tree would show, each once. */
 function beyondTrees(run: Run, tree: string, watched: Watched[]): Watched[] {
-  const { workspace, places } = run;
+  const { workspace, paths } = run;
   const pathOf = ({ file }: Watched): string => inRepository(workspace, file) ?? "";
   const unseen = workspace.disk.unseenAmong(
     tree,
@@ -98,7 +98,7 @@ function beyondTrees(run: Run, tree: string, watched: Watched[]): Watched[] {
   );
   // A new file that no rule ignores shows in the tree, and is judged there.
   for (const path of absent) if (!ignored.has(path) && !path.includes("node_modules/")) unseen.delete(path);
-  const isUnpinned = matcher(run.contract.workspace.unpin, places.prefix);
+  const isUnpinned = matcher(run.contract.workspace.unpin, paths.prefix);
   const beyond = watched.filter(
     (entry) =>
       !pathOf(entry) || pathOf(entry).startsWith(".git/") || (unseen.has(pathOf(entry)) && !isUnpinned(pathOf(entry))),
@@ -109,7 +109,10 @@ function beyondTrees(run: Run, tree: string, watched: Watched[]): Watched[] {
 /** Notes the state of all this before the maker starts. */
 export async function sealJudge(run: Run, open: Start): Promise<void> {
   const hooks = hookFiles(run);
-  new Seal(run.places.vault).take(occasionOf(run, open), beyondTrees(run, open.tree, await watchedFor(run, hooks)));
+  new FileBackup(run.paths.vault).take(
+    occasionOf(run, open),
+    beyondTrees(run, open.tree, await watchedFor(run, hooks)),
+  );
   sealHooksSetting(run, occasionOf(run, open), hooks);
 }
 
@@ -118,12 +121,12 @@ export const NOT_PUT_BACK = "Proofloop cannot put it back.";
 
 /** Undoes what the maker did to the sealed files, and says what that was. */
 export function mendSeal(run: Run, open: OpenIteration): string[] {
-  const breaches = new Seal(run.places.vault)
+  const changes = new FileBackup(run.paths.vault)
     .mend(occasionOf(run, open))
     .sort((a, b) => Number(a.restored) - Number(b.restored));
-  for (const { file, kept } of breaches.slice(0, 10))
+  for (const { file, kept } of changes.slice(0, 10))
     if (kept) run.ledger.record({ type: "kept", ref: kept, summary: `What the maker left as ${basename(file)}` });
-  const told = breaches.slice(0, 10).map(({ file, role, foreign, restored }) => {
+  const told = changes.slice(0, 10).map(({ file, role, foreign, restored }) => {
     const name = foreign ? file : relative(run.workspace.directory, file);
     return `${name} was changed, and it is ${role}. ${restored ? "It has been put back." : NOT_PUT_BACK}`;
   });

@@ -1,6 +1,6 @@
 // Watch it fail: a new test that passes without the change shows nothing about the change.
-import { leafOf, listOf, namesOf, type Showing, testsRun, without } from "../../guard/compare.ts";
-import { type Edit, transplant } from "../../guard/edits.ts";
+import { type CheckResult, leafOf, listOf, namesOf, testsRun, without } from "../../guard/compare.ts";
+import { type Edit, withJudgeFilesFrom } from "../../guard/edits.ts";
 import { isTest, newTestCount } from "../../guard/findings.ts";
 import { addedLines, differsOnlyInLayout, isImport } from "../../guard/test-text.ts";
 import type { Watch } from "../../ledger/events.ts";
@@ -12,7 +12,7 @@ import { baselineOf } from "../proving/baseline.ts";
 import { experiment } from "../proving/experiment.ts";
 
 /** What a run of the new tests on the old source shows, beside the baseline's run of the old tests. Pure. */
-function readWatch(baseline: TestReport | undefined, { green, report }: Showing, added: number): Watch {
+function readWatch(baseline: TestReport | undefined, { green, report }: CheckResult, added: number): Watch {
   const failing = without(namesOf(report, "failed"), namesOf(baseline, "failed"), leafOf);
   const said = (result: Watch["result"], words: string): Watch => ({
     result,
@@ -43,7 +43,7 @@ function addsTests(edits: Edit[]): boolean {
 export async function watchItFail(run: Run, command: CommandSpec, edits: Edit[]): Promise<Watch | undefined> {
   const { pin, tree } = campaignOf(run);
   if (!addsTests(edits)) return undefined;
-  const testsOnly = transplant(run.workspace.trees, pin.tree, tree, edits);
+  const testsOnly = withJudgeFilesFrom(run.workspace.trees, pin.tree, tree, edits);
   if (testsOnly === tree) return undefined;
   // Tests in a new source file cannot be had without that source.
   if (testsOnly === pin.tree)

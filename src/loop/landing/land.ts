@@ -1,10 +1,10 @@
+import { announce } from "../../agents/activity.ts";
+import { type CriterionState, criterionStates } from "../../ledger/criterion-state.ts";
 import type { Proof } from "../../ledger/events.ts";
-import { type Standing, standingsOf } from "../../ledger/standing.ts";
 import type { Campaign } from "../../ledger/state.ts";
 import { fingerprintOf } from "../../prove/failure.ts";
 import { oneLine } from "../../system/text.ts";
 import { commitTree } from "../../workspace/commit.ts";
-import { announce } from "../activity.ts";
 import { campaignOf, type Run } from "../context.ts";
 import { inspect, weakenings } from "../guarding/inspect.ts";
 import { proveAll, proveForDrift } from "../proving/checks.ts";
@@ -15,15 +15,15 @@ import { tryRewrite } from "./rewrite.ts";
 const ROUNDS = 3;
 
 /** The criteria whose verified work waits to be committed. One that was met without any work vouches for nobody else's. */
-function verifiedWork(standings: Standing[], { open, stint, tree }: Campaign): Standing[] {
-  const met = standings.filter(({ status }) => status === "met");
-  if (met.length === standings.length) return met;
+function verifiedWork(states: CriterionState[], { open, unlandedWork, tree }: Campaign): CriterionState[] {
+  const met = states.filter(({ status }) => status === "met");
+  if (met.length === states.length) return met;
   // A commit would hold the refuted work too.
-  if (stint?.refuted && stint.from !== tree) return [];
+  if (unlandedWork?.refuted && unlandedWork.from !== tree) return [];
   return met.filter(({ id, history }) => history.attempts > 0 || id === open?.criterion);
 }
 
-function messageFor(criteria: Standing[], tree: string): string {
+function messageFor(criteria: CriterionState[], tree: string): string {
   const subject = oneLine(criteria.map(({ claim }) => claim).join(" "), 72).replace(/\.$/, "");
   const lines = criteria.map(
     ({ id, check }) => `Criterion "${id}": ${check ? `proven by \`${oneLine(check)}\` and ` : ""}verified.`,
@@ -50,7 +50,7 @@ function withoutLitter(run: Run, found: string, meant: string): string {
 }
 
 /** Why the work could not be committed, or undefined once it is. */
-async function commit(run: Run, criteria: Standing[]): Promise<string | undefined> {
+async function commit(run: Run, criteria: CriterionState[]): Promise<string | undefined> {
   const { workspace, ledger, contract, signal } = run;
   const head = workspace.head();
   for (let round = 1; round <= ROUNDS; round++) {
@@ -91,7 +91,7 @@ async function commit(run: Run, criteria: Standing[]): Promise<string | undefine
 /** Commits the current tree if it holds verified work, and makes sure that the commit holds the proven tree. */
 export async function land(run: Run): Promise<void> {
   const campaign = campaignOf(run);
-  const criteria = verifiedWork(standingsOf(run.ledger.state), campaign);
+  const criteria = verifiedWork(criterionStates(run.ledger.state), campaign);
   if (run.trial || criteria.length === 0 || campaign.tree === run.workspace.headTree()) return;
   const summary = await commit(run, criteria);
   if (summary)

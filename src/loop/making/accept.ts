@@ -5,7 +5,7 @@ import { listOf } from "../../guard/compare.ts";
 import { Ledger } from "../../ledger/ledger.ts";
 import type { Rejected, State } from "../../ledger/state.ts";
 import { Refusal } from "../../system/errors.ts";
-import { placesOfContract } from "../../system/places.ts";
+import { pathsOfContract } from "../../system/loop-paths.ts";
 import { openWorkspace } from "../../workspace/open.ts";
 import { lockRun } from "../../workspace/run-lock.ts";
 
@@ -24,10 +24,10 @@ export function findRejected({ campaign }: State, iteration: string | undefined)
 
 /** Puts a set-aside attempt into the workspace and pins its judge files. The next run proves and verifies it. */
 export function acceptAttempt(contract: Contract, iteration: string | undefined): Rejected & { files: string[] } {
-  const places = placesOfContract(contract);
+  const paths = pathsOfContract(contract);
   using held = new DisposableStack();
-  held.defer(lockRun(places, contract.workspace.isolation === "branch").release);
-  const ledger = new Ledger(places);
+  held.defer(lockRun(paths, contract.workspace.isolation === "branch").release);
+  const ledger = new Ledger(paths);
   const { campaign, byproducts, run } = ledger.state;
   const attempt = findRejected(ledger.state, iteration);
   if (!campaign || campaign.open || run)
@@ -38,7 +38,7 @@ export function acceptAttempt(contract: Contract, iteration: string | undefined)
       `To have it all the same, run \`git cherry-pick ${attempt.ref}\`.`,
     );
 
-  const workspace = openWorkspace(contract, places, {
+  const workspace = openWorkspace(contract, paths, {
     tree: campaign.tree,
     base: campaign.baseline.base,
     byproducts: byproducts.created,
@@ -48,7 +48,7 @@ export function acceptAttempt(contract: Contract, iteration: string | undefined)
   const now = disk.snapshot();
   const files = trees
     .changedPaths(attempt.from, attempt.to)
-    .filter((path) => path !== places.prefix + basename(contract.file));
+    .filter((path) => path !== paths.prefix + basename(contract.file));
   if (files.length === 0)
     throw new Refusal(
       `Iteration ${attempt.iteration} changed no file that can be accepted.`,

@@ -1,5 +1,7 @@
 // From what a maker left in the workspace to one tree, and back again if that tree is rejected.
 import { basename } from "node:path";
+import type { Call } from "../../agents/process.ts";
+import { readQuestion } from "../../agents/reply.ts";
 import { CONTRACT_EDITED, scopeViolations } from "../../guard/scope.ts";
 import type { Payloads } from "../../ledger/events.ts";
 import type { OpenIteration } from "../../ledger/state.ts";
@@ -9,8 +11,6 @@ import { plain } from "../../system/text.ts";
 import { reclaim } from "../../workspace/reclaim.ts";
 import { wordsIn } from "../../workspace/trees/blobs.ts";
 import { forgetCompiled } from "../../workspace/trees/compiled.ts";
-import type { Call } from "../agents/process.ts";
-import { readQuestion } from "../agents/reply.ts";
 import type { Run } from "../context.ts";
 import { mendSeal } from "../guarding/sealing.ts";
 import { readLessons } from "../memory/lesson.ts";
@@ -42,15 +42,15 @@ async function filesLeft(
 }
 
 /** Marks the secrets that a diff of `paths` would show, for a report made when they are no longer set. */
-function markSecretsIn({ contract, places, workspace }: Run, trees: string[], paths: string[]): void {
+function markSecretsIn({ contract, paths, workspace }: Run, trees: string[], filePaths: string[]): void {
   const agents = [contract.maker, contract.checker].flatMap(({ env, fallback }) => [env, fallback?.env]);
-  const secrets = [process.env, ...agents].flatMap((env) => (env ? secretsOf(places.project, env) : []));
-  markSecrets(places, wordsIn(workspace.git, trees, paths, secrets));
+  const secrets = [process.env, ...agents].flatMap((env) => (env ? secretsOf(paths.project, env) : []));
+  markSecrets(paths, wordsIn(workspace.git, trees, filePaths, secrets));
 }
 
 /** Records the maker's work as one tree. `call` is undefined if the run that made it crashed. */
 export async function collectAttempt(run: Run, open: OpenIteration, call: Call | undefined): Promise<void> {
-  const { workspace, ledger, contract, places } = run;
+  const { workspace, ledger, contract, paths } = run;
   const { disk, trees } = workspace;
   reclaimBranch(run, open);
   const contractEdited = undoContractEdit(run);
@@ -61,15 +61,15 @@ export async function collectAttempt(run: Run, open: OpenIteration, call: Call |
   const changes = trees.changes(open.tree, found);
   const added = changes.filter(({ status }) => status === "added").map(({ path }) => path);
   const byproducts = byproductsAmong(run, changes);
-  const paths = changes.map(({ path }) => path);
+  const filePaths = changes.map(({ path }) => path);
   // New files that only the maker's own ignore rules leave out would not be committed, so no proof may rest on them.
   const hidden = new Set(repinned ? disk.ignoredAmong(added) : []);
   const tree = trees.mix(found, open.tree, [...byproducts, ...hidden]);
   if (tree !== found) putBack(run, tree, `iteration-${open.iteration}-output`, "Check output and ignored files");
 
-  const files = paths.filter((path) => !byproducts.has(path) && !hidden.has(path));
+  const files = filePaths.filter((path) => !byproducts.has(path) && !hidden.has(path));
   forgetCompiled(workspace.git.cwd, files);
-  markSecretsIn(run, [open.tree, found], paths);
+  markSecretsIn(run, [open.tree, found], filePaths);
   const onlyProtected = { ...contract, workspace: { ...contract.workspace, allow: undefined } };
   ledger.record({
     type: "attempt",
@@ -89,7 +89,7 @@ export async function collectAttempt(run: Run, open: OpenIteration, call: Call |
       ...(contractEdited ? [CONTRACT_EDITED] : []),
       ...(call?.touchedLedger ? ["The ledger in .proofloop was removed or rewritten."] : []),
       ...unsealed,
-      ...scopeViolations([...hidden], onlyProtected, places.prefix).slice(0, 10),
+      ...scopeViolations([...hidden], onlyProtected, paths.prefix).slice(0, 10),
     ],
   });
 }

@@ -1,20 +1,20 @@
 import { dirname } from "node:path";
+import type { Call } from "../../agents/process.ts";
+import { makerPrompt } from "../../agents/prompts/maker.ts";
+import { readContext } from "../../agents/prompts/parts.ts";
+import { callPatiently } from "../../agents/retry.ts";
 import type { Contract, Criterion } from "../../contract/schema.ts";
-import type { Standing } from "../../ledger/standing.ts";
+import type { CriterionState } from "../../ledger/criterion-state.ts";
 import type { Campaign, State } from "../../ledger/state.ts";
-import { callPatiently } from "../agents/patience.ts";
-import type { Call } from "../agents/process.ts";
-import { campaignOf, criterionOf, type Run, standingOf } from "../context.ts";
+import { campaignOf, criterionOf, criterionStateOf, type Run } from "../context.ts";
 import { recall } from "../memory/remember.ts";
-import { makerPrompt } from "../prompts/maker.ts";
-import { readContext } from "../prompts/parts.ts";
 import { readSteeringFile } from "../steering.ts";
 
 /** The prompt for the next attempt at `criterion`, from what the ledger knows. */
 export function promptToMake(
   contract: Contract,
   criterion: Criterion,
-  standing: Standing,
+  criterionState: CriterionState,
   campaign: Campaign,
   state: State,
   directory: string,
@@ -24,14 +24,19 @@ export function promptToMake(
     contract,
     criterion,
     context: readContext(contract.context, directory),
-    proof: standing.proof,
-    verdict: standing.verdict,
+    proof: criterionState.proof,
+    verdict: criterionState.verdict,
     hookRefusal: landRefused?.tree === tree ? landRefused.summary : undefined,
     operator: state.operator,
-    lessons: recall(state, contract, directory, `${contract.goal} ${criterion.claim} ${standing.proof?.excerpt ?? ""}`),
+    lessons: recall(
+      state,
+      contract,
+      directory,
+      `${contract.goal} ${criterion.claim} ${criterionState.proof?.excerpt ?? ""}`,
+    ),
     steeringFile: readSteeringFile(dirname(contract.file)),
-    deadEnds: standing.history.deadEnds,
-    shelved: standing.history.shelved,
+    deadEnds: criterionState.history.deadEnds,
+    shelved: criterionState.history.shelved,
   });
 }
 
@@ -39,7 +44,7 @@ export const promptFor = (run: Run, id: string): string =>
   promptToMake(
     run.contract,
     criterionOf(run, id),
-    standingOf(run, id),
+    criterionStateOf(run, id),
     campaignOf(run),
     run.ledger.state,
     run.workspace.directory,

@@ -8,12 +8,12 @@ import type { Run } from "../context.ts";
  * Turns each repository that the maker created inside the project into plain files. Otherwise a proof could rest on
  * them, and no commit would hold them. Its history goes to the vault.
  */
-export function flattenRepositories({ workspace, places, ledger }: Run, paths: string[]): void {
-  for (const [index, path] of paths.entries()) {
+export function flattenRepositories({ workspace, paths, ledger }: Run, filePaths: string[]): void {
+  for (const [index, path] of filePaths.entries()) {
     const history = join(workspace.git.cwd, path, ".git");
     // A file in its place belongs to a submodule or a worktree, whose history lies elsewhere.
     if (!statSync(history).isDirectory()) continue;
-    const ref = join(places.vault, "repositories", `${ledger.state.events}-${index}.git`);
+    const ref = join(paths.vault, "repositories", `${ledger.state.events}-${index}.git`);
     cpSync(history, ref, { recursive: true, verbatimSymlinks: true });
     rmSync(history, { recursive: true, force: true });
     ledger.record({ type: "kept", ref, summary: `The repository that the maker created in ${path}` });

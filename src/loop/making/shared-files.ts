@@ -1,14 +1,14 @@
 // Files that both a check and the maker write. Only an experiment tells whose they are.
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { isCheckGenerated, isRecord, recordsRun } from "../../guard/check-generated-changes.ts";
 import { listOf } from "../../guard/compare.ts";
-import { echoesCheck, isRecord, recordsRun } from "../../guard/echoes.ts";
 import { isCode } from "../../guard/judge-files.ts";
-import { proofOf } from "../../ledger/standing.ts";
+import { proofOf } from "../../ledger/criterion-state.ts";
 import type { OpenIteration } from "../../ledger/state.ts";
 import type { CommandSpec } from "../../system/command.ts";
 import { namedLike } from "../../workspace/trees/output-names.ts";
-import { campaignOf, criterionOf, type Run, standingOf } from "../context.ts";
+import { campaignOf, criterionOf, criterionStateOf, type Run } from "../context.ts";
 import { checksOf } from "../proving/checks.ts";
 import { inTree, tryOut } from "../proving/experiment.ts";
 import { amendAttempt } from "./attempt.ts";
@@ -60,7 +60,7 @@ async function echoesAmong(run: Run, head: string, paths: string[]): Promise<str
   const echoes = paths.filter((path) => {
     const [original, made, remade] = texts.map((text) => text.get(path));
     if (!differing.has(path)) return recordsRun(path, original, made);
-    return !isCode(path) && original !== undefined && !!made && !!remade && echoesCheck(original, made, remade);
+    return !isCode(path) && original !== undefined && !!made && !!remade && isCheckGenerated(original, made, remade);
   });
   if (echoes.length < paths.length) return echoesAmong(run, head, echoes);
   return green ? echoes : [];
@@ -71,7 +71,7 @@ async function dropOutput(run: Run, open: OpenIteration): Promise<boolean> {
   const { workspace, ledger } = run;
   const { rewritten } = ledger.state.byproducts;
   // The checker may have asked for just these files.
-  if (rewritten.size === 0 || standingOf(run, open.criterion).verdict?.verdict === "fail") return false;
+  if (rewritten.size === 0 || criterionStateOf(run, open.criterion).verdict?.verdict === "fail") return false;
   const [{ tree }, head] = [campaignOf(run), workspace.headTree()];
   const paths = workspace.trees
     .changes(head, tree)
@@ -86,5 +86,5 @@ async function dropOutput(run: Run, open: OpenIteration): Promise<boolean> {
 export async function sortSharedFiles(run: Run, open: OpenIteration): Promise<boolean> {
   const { check } = criterionOf(run, open.criterion);
   if (!check) return false;
-  return standingOf(run, open.criterion).proof?.green ? dropOutput(run, open) : claimOutput(run, open, check);
+  return criterionStateOf(run, open.criterion).proof?.green ? dropOutput(run, open) : claimOutput(run, open, check);
 }

@@ -6,11 +6,11 @@ import { campaignOf, type Run } from "../context.ts";
  */
 export function shelveRefuted(run: Run, next?: string): boolean {
   const { workspace, ledger } = run;
-  const { stint, tree } = campaignOf(run);
-  if (!stint?.refuted || stint.criterion === next || stint.from === tree) return false;
-  const label = `shelved-${stint.criterion}`;
-  const ref = workspace.restore(stint.from, label) ?? workspace.keep(tree, label);
+  const { unlandedWork, tree } = campaignOf(run);
+  if (!unlandedWork?.refuted || unlandedWork.criterion === next || unlandedWork.from === tree) return false;
+  const label = `shelved-${unlandedWork.criterion}`;
+  const ref = workspace.restore(unlandedWork.from, label) ?? workspace.keep(tree, label);
   workspace.disk.pinIgnoreRules();
-  ledger.record({ type: "shelved", criterion: stint.criterion, ref, tree: stint.from });
+  ledger.record({ type: "shelved", criterion: unlandedWork.criterion, ref, tree: unlandedWork.from });
   return true;
 }

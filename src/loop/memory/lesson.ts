@@ -1,8 +1,8 @@
 // Reading, wording and choosing lessons. Pure.
 import * as v from "valibot";
+import { closingObject } from "../../agents/reply.ts";
 import type { Lesson } from "../../ledger/events.ts";
 import { oneLine } from "../../system/text.ts";
-import { closingObject } from "../agents/reply.ts";
 
 const Words = v.pipe(
   v.string(),

@@ -20,19 +20,19 @@ export function recall({ lessons }: State, contract: Contract, directory: string
 
 /** Writes the lesson where the contract lets anything be written, and returns those files. */
 async function file(run: Run, lesson: Lesson): Promise<string[]> {
-  const { contract, workspace, places } = run;
+  const { contract, workspace, paths } = run;
   const { directory, trees } = workspace;
   const { baseline, tree } = campaignOf(run);
   const configured = contract.memory?.learnings;
   const mayWrite = (path: string): boolean =>
-    scopeViolations([places.prefix + withSlashes(path)], contract, places.prefix).length === 0;
+    scopeViolations([paths.prefix + withSlashes(path)], contract, paths.prefix).length === 0;
   const written: string[] = [];
   const home = fileFor(lesson, directory, homeFor(lesson.kind, directory, configured));
   const changelog = lesson.kind === "win" ? changelogIn(directory) : undefined;
   try {
     if (home === configured || mayWrite(home))
       await writeLesson(lesson, resolve(directory, home)).then(() => written.push(home));
-    const makersOwn = trees.changes(baseline.tree, tree).some(({ path }) => path === places.prefix + changelog);
+    const makersOwn = trees.changes(baseline.tree, tree).some(({ path }) => path === paths.prefix + changelog);
     if (!changelog || makersOwn || !mayWrite(changelog)) return written;
     await writeChange(lesson.worked ?? lesson.problem, resolve(directory, changelog));
     return [...written, changelog];
@@ -45,12 +45,12 @@ async function file(run: Run, lesson: Lesson): Promise<string[]> {
 
 /** Puts the lessons that count into the project's files, once the work beneath them has landed. */
 export async function writeLessons(run: Run): Promise<void> {
-  const { ledger, workspace, places } = run;
+  const { ledger, workspace, paths } = run;
   const { unwritten, known } = ledger.state.lessons;
   if (unwritten.length === 0 || campaignOf(run).tree !== workspace.headTree()) return;
   const files = new Set<string>();
   for (const lesson of unwritten) for (const path of await file(run, lesson)) files.add(path);
-  const skills = unwritten.flatMap((lesson) => draftSkill(lesson, known, places.home) ?? []);
+  const skills = unwritten.flatMap((lesson) => draftSkill(lesson, known, paths.home) ?? []);
   const refusal = await commitBookkeeping(run, "Record what was learned");
   ledger.record({ type: "lessons-written", files: refusal ? [] : [...files], skills });
 }

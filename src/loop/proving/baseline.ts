@@ -1,6 +1,6 @@
 // What each check was at the pinned tree.
 import { join } from "node:path";
-import type { Showing } from "../../guard/compare.ts";
+import type { CheckResult } from "../../guard/compare.ts";
 import type { TestReport } from "../../ledger/test-report.ts";
 import { type CommandSpec, formatCommand } from "../../system/command.ts";
 import { readTextIfPresent, writeWhole } from "../../system/files.ts";
@@ -20,13 +20,13 @@ export interface Baseline {
 }
 
 /** A run of a check, and the trees before and after it. */
-export interface Measured extends Showing {
+export interface Measured extends CheckResult {
   from: string;
   to: string;
 }
 
 // The names of a large suite would not fit a ledger line, so the ledger has their hash and the vault has them.
-const fileOf = ({ places }: Run, record: string): string => join(places.vault, "baselines", `${record}.json`);
+const fileOf = ({ paths }: Run, record: string): string => join(paths.vault, "baselines", `${record}.json`);
 
 function stored(run: Run, command: CommandSpec): Baseline | undefined {
   const record = campaignOf(run).pin.records.get(digest(command));
@@ -61,7 +61,7 @@ export async function storeBaseline(
 }
 
 /** Runs a check through `start`, and notes what it did to the files. After a green `last` one, the guard wants the ignored files. */
-export async function measure<Result extends Showing>(
+export async function measure<Result extends CheckResult>(
   run: Run,
   start: () => Promise<Result>,
   last = false,

@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { announce } from "../../agents/activity.ts";
+import { fromProject } from "../../agents/launch.ts";
 import { gateOf } from "../../contract/checks.ts";
 import type { Criterion } from "../../contract/schema.ts";
 import { definitionOf, gateDefinition } from "../../contract/terms.ts";
@@ -8,8 +10,6 @@ import type { TestReport } from "../../ledger/test-report.ts";
 import { fingerprintOf } from "../../prove/failure.ts";
 import { PROVE_EXIT, type Proven } from "../../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../../system/command.ts";
-import { announce } from "../activity.ts";
-import { fromProject } from "../agents/launch.ts";
 import { campaignOf, Halt, logName, type Run } from "../context.ts";
 import { baselineForProof, measure } from "./baseline.ts";
 import { outOfSight } from "./holdout.ts";
@@ -103,7 +103,7 @@ async function proveOne(run: Run, check: Check): Promise<ReportedProof> {
   const times = Math.max(criterion?.confirm ?? 1, flaky ? RUNS_ONCE_FLAKY : 1);
   const log = logName(run, criterion ? `check-${criterion.id}` : "gate");
   using _step = announce(run, criterion ? `checking ${criterion.id}` : `running the gate ${formatCommand(command)}`);
-  let result = await againstBaseline(run, check, times, join(run.places.home, log));
+  let result = await againstBaseline(run, check, times, join(run.paths.home, log));
   if (result.green && criterion?.holdout) result = await withHoldout(run, criterion.holdout, result, log);
   const subject = criterion ? { criterion: criterion.id } : { gate: formatCommand(command) };
   const { report, ...facts } = result;

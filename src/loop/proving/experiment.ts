@@ -1,8 +1,8 @@
 // Runs a check on a tree that is not the workspace's own. An experiment is never a proof.
 import { join } from "node:path";
-import type { Showing } from "../../guard/compare.ts";
+import { announce } from "../../agents/activity.ts";
+import type { CheckResult } from "../../guard/compare.ts";
 import { type CommandSpec, formatCommand } from "../../system/command.ts";
-import { announce } from "../activity.ts";
 import { logName, type Run } from "../context.ts";
 import { runAsCheck } from "./run-once.ts";
 
@@ -22,10 +22,10 @@ export async function inTree<Result>(run: Run, tree: string, action: () => Promi
 }
 
 /** One run of a check on the files as they are. `purpose` names its log. */
-export async function tryOut(run: Run, command: CommandSpec, purpose: string): Promise<Showing> {
+export async function tryOut(run: Run, command: CommandSpec, purpose: string): Promise<CheckResult> {
   using _step = announce(run, `trying out ${formatCommand(command)}`);
-  return await runAsCheck(run, command, join(run.places.home, logName(run, purpose)));
+  return await runAsCheck(run, command, join(run.paths.home, logName(run, purpose)));
 }
 
-export const experiment = (run: Run, tree: string, command: CommandSpec, purpose: string): Promise<Showing> =>
+export const experiment = (run: Run, tree: string, command: CommandSpec, purpose: string): Promise<CheckResult> =>
   inTree(run, tree, () => tryOut(run, command, purpose));

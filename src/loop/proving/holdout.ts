@@ -6,11 +6,8 @@ import { userStateFolder } from "../../system/user-folders.ts";
 import type { Run } from "../context.ts";
 
 /** Where a holdout's output goes. In the user's own checkout the vault is under .git, where a search would find it. */
-const folderOf = ({ places, workspace }: Run): string =>
-  join(
-    workspace.record.isolation === "branch" ? join(userStateFolder(), digest(places.vault)) : places.vault,
-    "holdout",
-  );
+const folderOf = ({ paths, workspace }: Run): string =>
+  join(workspace.record.isolation === "branch" ? join(userStateFolder(), digest(paths.vault)) : paths.vault, "holdout");
 
 /** Runs a holdout with a log out of sight. The files it writes go there too, and not under a ref that the ledger names. */
 export async function outOfSight<Result>(

@@ -1,5 +1,6 @@
 // Refuses a contract whose checks cannot be believed.
 import { dirname } from "node:path";
+import { fromProject } from "../../agents/launch.ts";
 import { statedChecks } from "../../contract/checks.ts";
 import type { Contract } from "../../contract/schema.ts";
 import { readState } from "../../ledger/read.ts";
@@ -7,9 +8,8 @@ import { maskText } from "../../prove/masked.ts";
 import { analyseMasks } from "../../prove/masks/analyse.ts";
 import { argvOf, formatCommand } from "../../system/command.ts";
 import { Refusal } from "../../system/errors.ts";
-import { placesOf } from "../../system/places.ts";
+import { pathsOf } from "../../system/loop-paths.ts";
 import { redactorFor } from "../../system/secrets.ts";
-import { fromProject } from "../agents/launch.ts";
 
 export const maskedCheck = (command: string, said: string): Refusal =>
   new Refusal(
@@ -26,7 +26,7 @@ export async function requireUnmasked(contract: Contract): Promise<void> {
     const { masks } = await analyseMasks(command, project);
     if (masks.length === 0) continue;
     // The mask may be an unfinished attempt's, which the guard sets aside. Any that outlasts that is refused then.
-    if (readState(placesOf(project, contract.name)).campaign?.open) return;
+    if (readState(pathsOf(project, contract.name)).campaign?.open) return;
     throw maskedCheck(formatCommand(command), redactorFor(project)(masks.map(maskText).join("\n")));
   }
 }

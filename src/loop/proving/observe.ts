@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { join, posix } from "node:path";
+import { fromProject } from "../../agents/launch.ts";
 import { historyOf, type Observed } from "../../ledger/state.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../../system/command.ts";
 import { Refusal } from "../../system/errors.ts";
@@ -7,7 +8,6 @@ import { digest } from "../../system/hash.ts";
 import { BoundedLog, Tail } from "../../system/log.ts";
 import { supervise } from "../../system/processes/supervise.ts";
 import { plain } from "../../system/text.ts";
-import { fromProject } from "../agents/launch.ts";
 import { campaignOf, logName, type Run } from "../context.ts";
 import { sweepAfterChecks } from "./tidy.ts";
 
@@ -15,9 +15,9 @@ import { sweepAfterChecks } from "./tidy.ts";
 const END = 4000;
 
 async function observe(run: Run, criterion: string, spec: CommandSpec): Promise<void> {
-  const { contract, ledger, places, signal, workspace } = run;
+  const { contract, ledger, paths, signal, workspace } = run;
   const [command, logPath] = [formatCommand(spec), logName(run, `observe-${criterion}`)];
-  const log = new BoundedLog(join(places.home, logPath), ledger.redact);
+  const log = new BoundedLog(join(paths.home, logPath), ledger.redact);
   // The two streams arrive in no fixed order, so each has its own hash.
   const hashes = { stdout: createHash("sha256"), stderr: createHash("sha256") };
   const tail = new Tail(END);
@@ -78,6 +78,6 @@ export async function observeAll(run: Run): Promise<void> {
 /** The files that an `observe` command names and that have changed in this campaign. */
 export function observerEdits(run: Run, { before }: Observed): string[] {
   const { baseline, tree } = campaignOf(run);
-  const named = new Set(before.command.split(/[\s'";|&<>()=]+/).map((word) => posix.join(run.places.prefix, word)));
+  const named = new Set(before.command.split(/[\s'";|&<>()=]+/).map((word) => posix.join(run.paths.prefix, word)));
   return run.workspace.trees.changes(baseline.tree, tree).flatMap(({ path }) => (named.has(path) ? [path] : []));
 }

@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { announce } from "../../agents/activity.ts";
 import { isFlagged } from "../../contract/checks.ts";
 import { PROVE_EXIT, type Proven, type ProveOptions, prove } from "../../prove/prove.ts";
 import { type CommandSpec, formatCommand } from "../../system/command.ts";
 import { BoundedLog } from "../../system/log.ts";
 import type { Env } from "../../system/runtime.ts";
-import { announce } from "../activity.ts";
 import { Halt, logName, type Run } from "../context.ts";
 
 type Demands = Partial<Pick<ProveOptions, "times" | "env" | "expectSummary" | "onMask" | "exitOnly">>;
@@ -22,7 +22,7 @@ async function runLogged(run: Run, command: CommandSpec, logFile: string, demand
 /** Runs a contract's command that is no check, such as its set-up. */
 export async function runOnce(run: Run, command: CommandSpec, subject: string, env?: Env): Promise<Proven> {
   using _step = announce(run, `running ${formatCommand(command)}`);
-  return await runLogged(run, command, join(run.places.home, logName(run, subject)), { env });
+  return await runLogged(run, command, join(run.paths.home, logName(run, subject)), { env });
 }
 
 /** Runs a check, which may end the run by exiting 250. */

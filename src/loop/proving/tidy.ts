@@ -7,11 +7,11 @@ import type { Change } from "../../workspace/trees/trees.ts";
 import { campaignOf, type Run } from "../context.ts";
 
 /** Undoes an edit of the contract, if there was one, and keeps the edited file under a ref. */
-export function undoContractEdit({ contract, pinnedContract, places, workspace, ledger }: Run): boolean {
+export function undoContractEdit({ contract, pinnedContract, paths, workspace, ledger }: Run): boolean {
   if (pinnedContract.isIntact()) return false;
   // Beside a worktree the checkout stays the user's, and so does an edit there. The next run takes it up.
   if (workspace.record.isolation === "worktree") return false;
-  const edited = workspace.trees.including(workspace.headTree(), [places.prefix + basename(contract.file)]);
+  const edited = workspace.trees.including(workspace.headTree(), [paths.prefix + basename(contract.file)]);
   ledger.record({ type: "kept", ref: workspace.keep(edited, "contract"), summary: "The edited contract" });
   pinnedContract.putBack();
   return true;
@@ -39,7 +39,7 @@ export function byproductsAmong(run: Run, changes: Change[]): Set<string> {
   // Running the check is no violation, though it rewrites a file that the maker may not change.
   const offLimits = changes
     .map(({ path }) => path)
-    .filter((path) => rewritten.has(path) && scopeViolations([path], run.contract, run.places.prefix).length > 0);
+    .filter((path) => rewritten.has(path) && scopeViolations([path], run.contract, run.paths.prefix).length > 0);
   return new Set([...written.filter((path) => !filled.includes(path)), ...offLimits]);
 }
 

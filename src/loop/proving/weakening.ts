@@ -15,8 +15,8 @@ import { experiment } from "./experiment.ts";
 
 const OUTPUT = /(?:^|[/_.-])(?:out|output|logs?|reports?|results?|tmp|temp|cache|actual|coverage)[/_.-]/i;
 
-export const isUnpinned = ({ contract, places }: Run): ((path: string) => boolean) =>
-  matcher(contract.workspace.unpin, places.prefix);
+export const isUnpinned = ({ contract, paths }: Run): ((path: string) => boolean) =>
+  matcher(contract.workspace.unpin, paths.prefix);
 
 /** The paths that differ from the pinned tree with the contract's leave. */
 export function unpinnedChanges(run: Run): string[] {
@@ -26,7 +26,7 @@ export function unpinnedChanges(run: Run): string[] {
 
 function rewrittenTests(run: Run, { scripts, rewrites }: Baseline, { from, to }: Measured): string | undefined {
   const { trees } = run.workspace;
-  const layout: Layout = { prefix: run.places.prefix, scripts: new Set(scripts) };
+  const layout: Layout = { prefix: run.paths.prefix, scripts: new Set(scripts) };
   const unpinned = isUnpinned(run);
   const touched = trees
     .changes(from, to)

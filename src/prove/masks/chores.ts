@@ -1,9 +1,10 @@
 // What everyday commands print and leave behind, where scripts depend on it to find their way.
+
 import { basename, dirname, resolve } from "node:path";
 import { findUp } from "../../system/files.ts";
 import type { Scope } from "./scope.ts";
 import { range } from "./shell/patterns.ts";
-import { isKnown, type State, UNKNOWN, withEntry, withWorld } from "./state.ts";
+import { isKnown, type State, UNKNOWN, withEffects, withEntry } from "./state.ts";
 
 const SILENT = /^(?::|true|false|rm|rmdir|mkdir|cp|mv|ln|touch|chmod|sleep|test|\[)$/;
 
@@ -30,13 +31,13 @@ export function outputOf([tool = "", ...args]: readonly string[], { cwd }: State
   return UNKNOWN;
 }
 
-export function withEffects([tool = "", ...args]: readonly string[], state: State): State {
-  if (/^(?:cp|mv|ln|tar|unzip|install)$/.test(tool)) return withWorld(state, { wrote: true });
+export function afterChore([tool = "", ...args]: readonly string[], state: State): State {
+  if (/^(?:cp|mv|ln|tar|unzip|install)$/.test(tool)) return withEffects(state, { wrote: true });
   if (!/^(?:touch|tee|mkdir|rm|rmdir)$/.test(tool)) return state;
   const paths = args.filter((arg) => !arg.startsWith("-") && isKnown(arg + state.cwd));
   const files = paths.reduce(
     (all, path) => withEntry(all, resolve(state.cwd, path), !tool.startsWith("rm")),
-    state.world.files,
+    state.effects.files,
   );
-  return withWorld(state, { files });
+  return withEffects(state, { files });
 }

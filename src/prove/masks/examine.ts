@@ -4,22 +4,24 @@ import { type CommandSpec, formatCommand } from "../../system/command.ts";
 import { withSlashes } from "../../system/files.ts";
 import type { Env } from "../../system/runtime.ts";
 import { Examination, TooLarge } from "./examination.ts";
-import { endsOf, type Fate, fateOf } from "./fate.ts";
+import { endsOf, type FailureOutcome, outcomeOfFailure } from "./failure-outcome.ts";
 import type { Analysis, Resolution } from "./findings.ts";
-import { isQuiet } from "./habits.ts";
 import { whyIdle } from "./idle.ts";
 import { MOST_FINDINGS, Notes } from "./notes.ts";
+import { isQuiet } from "./output-traits.ts";
 import { explain } from "./repairs.ts";
 import type { State } from "./state.ts";
-import { type Sighting, Walk } from "./walk.ts";
+import { type ResolvedItem, Walk } from "./walk.ts";
 
-type Habits = Pick<Analysis, "retries" | "quiet">;
+type OutputTraits = Pick<Analysis, "retries" | "quiet">;
 
-const passes = ({ status, world }: State): boolean => status === 0 && !world.doubt;
+const passes = ({ status, effects }: State): boolean => status === 0 && !effects.doubt;
 
-function resolutionOf(command: CommandSpec, { sightings, drivers, shared }: Walk): Resolution {
-  const texts = (wanted: Sighting["kind"]): string[] =>
-    sightings.filter(({ kind, script }) => kind === wanted && (!script || drivers.has(script))).map(({ text }) => text);
+function resolutionOf(command: CommandSpec, { resolvedItems, drivers, shared }: Walk): Resolution {
+  const texts = (wanted: ResolvedItem["kind"]): string[] =>
+    resolvedItems
+      .filter(({ kind, script }) => kind === wanted && (!script || drivers.has(script)))
+      .map(({ text }) => text);
   return {
     commands: [...new Set([formatCommand(command), ...texts("commands")])],
     programs: [...new Set(texts("programs"))],
@@ -28,21 +30,21 @@ function resolutionOf(command: CommandSpec, { sightings, drivers, shared }: Walk
 }
 
 /** A program that is not known to check anything may be a chore, so it makes a mask only if nothing else can fail. */
-function judgeOthers(fates: Fate[], canFail: boolean, notes: Notes): void {
+function judgeOthers(outcomes: FailureOutcome[], canFail: boolean, notes: Notes): void {
   // One in the background is more likely a server.
-  const last = fates.findLast(({ sure, lost }) => sure && lost?.loss !== "background")?.lost;
-  if (last && !canFail && !fates.some(({ noticed }) => noticed)) notes.mask(last.at, explain(last));
+  const last = outcomes.findLast(({ sure, lost }) => sure && lost?.loss !== "background")?.lost;
+  if (last && !canFail && !outcomes.some(({ noticed }) => noticed)) notes.mask(last.at, explain(last));
   else
-    for (const { suspect, lost, noticed } of fates)
+    for (const { suspect, lost, noticed } of outcomes)
       if (lost && !noticed && suspect.kind === "program" && lost.loss !== "condition" && lost.loss !== "substitution")
         notes.note(lost.at, `whether \`${lost.command}\`, whose status is dropped, checks anything`);
 }
 
 /** `exitsRed` says whether some branch of the check ends red of its own accord. */
-function judge(command: CommandSpec, survey: Walk, exitsRed: boolean, notes: Notes, habits: Habits): void {
+function judge(command: CommandSpec, survey: Walk, exitsRed: boolean, notes: Notes, traits: OutputTraits): void {
   const green = new Walk(survey.shared);
   const usual = endsOf(command, green);
-  if (isQuiet(green, resolutionOf(command, survey).commands)) habits.quiet = true;
+  if (isQuiet(green, resolutionOf(command, survey).commands)) traits.quiet = true;
   for (const { at, what } of green.unseen) notes.note(at, what);
   const suspects = [...new Map([...survey.suspects, ...green.suspects]).values()];
   const known = suspects.filter(({ kind }) => kind === "tester" || kind === "unit");
@@ -56,8 +58,8 @@ function judge(command: CommandSpec, survey: Walk, exitsRed: boolean, notes: Not
   let canFail = exitsRed || hasTester;
   for (const suspect of known.toSorted((a, b) => (b.exposure ?? 1) - (a.exposure ?? 1))) {
     if (notes.masks.size >= MOST_FINDINGS) return;
-    const { lost, sure, noticed, retried } = fateOf(command, suspect, green);
-    if (retried) habits.retries = true;
+    const { lost, sure, noticed, retried } = outcomeOfFailure(command, suspect, green);
+    if (retried) traits.retries = true;
     canFail ||= noticed && suspect.tool !== undefined;
     if (lost && sure && !expectsFailure) notes.mask(lost.at, explain(lost));
     else if (lost) notes.note(lost.at, `whether a failure of \`${lost.command}\` fails the check`);
@@ -65,7 +67,7 @@ function judge(command: CommandSpec, survey: Walk, exitsRed: boolean, notes: Not
   if (notes.masks.size > 0) return;
   const others = suspects.filter(({ kind }) => (canFail ? kind === "program" : kind !== "tester" && kind !== "unit"));
   judgeOthers(
-    others.map((suspect) => fateOf(command, suspect, green)),
+    others.map((suspect) => outcomeOfFailure(command, suspect, green)),
     canFail,
     notes,
   );
@@ -84,12 +86,12 @@ export function examine(command: CommandSpec, cwd: string, env: Env): Analysis {
     }
   };
   const neverRed = bounded(() => endsOf(command, survey).every(passes) && !survey.partial);
-  const habits: Habits = {};
-  bounded(() => judge(command, survey, !neverRed, notes, habits));
+  const traits: OutputTraits = {};
+  bounded(() => judge(command, survey, !neverRed, notes, traits));
   return {
     masks: [...notes.masks.values()],
     unseen: [...notes.unseen],
     resolution: resolutionOf(command, survey),
-    ...habits,
+    ...traits,
   };
 }

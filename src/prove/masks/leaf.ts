@@ -1,12 +1,13 @@
 // A program that is not followed further: what it is supposed to do in this walk.
+
 import { resolve } from "node:path";
 import { which } from "../../system/processes/which.ts";
 import { oneLine } from "../../system/text.ts";
-import { outputOf, withEffects } from "./chores.ts";
-import { noteHabits } from "./habits.ts";
+import { afterChore, outputOf } from "./chores.ts";
+import { noteTraits } from "./output-traits.ts";
 import { cannotSee, type Scope, sight, variable } from "./scope.ts";
 import { test } from "./shell/conditions.ts";
-import { decide, isKnown, lose, printed, type State, shown, UNKNOWN, withStatus, withWorld } from "./state.ts";
+import { decide, isKnown, lose, printed, type State, shown, UNKNOWN, withEffects, withStatus } from "./state.ts";
 import { decisive, forgivingOption, type Purpose, purposeOf } from "./tools.ts";
 import type { Suspect } from "./walk.ts";
 
@@ -24,19 +25,21 @@ export function locate(program: string, state: State, scope: Scope): string | un
 export const commandText = (argv: readonly string[]): string => oneLine(shown(argv.join(" ")), 100);
 
 export function failed(state: State, { command, at }: Pick<Suspect, "command" | "at">): State {
-  return withStatus(withWorld(state, { failure: state.world.failure ?? { command, at } }), 1);
+  return withStatus(withEffects(state, { failure: state.effects.failure ?? { command, at } }), 1);
 }
 
 /** Whether this runs only because of the supposed failure. */
 function isReaction(argv: readonly string[], state: State, { walk, at }: Scope): boolean {
   const key = `${at.pos} ${argv.join(" ")}`;
   walk.ran.add(key);
-  return state.world.failure !== undefined && !walk.usual.has(key);
+  return state.effects.failure !== undefined && !walk.usual.has(key);
 }
 
 /** A look at output or files. Unless the failing status got there, either answer is a real one and no guess. */
 const eitherWay = (state: State): State[] =>
-  state.world.failure && !state.world.leaked ? [withStatus(state, 0), withStatus(state, 1)] : decide(state, undefined);
+  state.effects.failure && !state.effects.leaked
+    ? [withStatus(state, 0), withStatus(state, 1)]
+    : decide(state, undefined);
 
 function condition([name, ...args]: readonly string[], state: State, scope: Scope): State[] {
   const { walk, at } = scope;
@@ -49,10 +52,10 @@ function condition([name, ...args]: readonly string[], state: State, scope: Scop
 }
 
 function unsupposed({ kind, tool }: Purpose, reaction: boolean, state: State, scope: Scope): State[] {
-  const { leaked } = state.world;
+  const { leaked } = state.effects;
   if (kind === "tester" || kind === "chore") return decide(state, true);
   if (kind === "program" || kind === "unit") {
-    if (reaction || leaked) return decide(withWorld(state, { doubt: true }), true);
+    if (reaction || leaked) return decide(withEffects(state, { doubt: true }), true);
     if (!scope.tested || kind === "unit") return decide(state, true);
   }
   if (kind === "query" && !scope.tested && !(leaked && /^(?:expr|jq|ls|stat)$/.test(tool))) return decide(state, true);
@@ -72,15 +75,15 @@ export function leaf(argv: readonly string[], start: State, scope: Scope, purpos
     if (path) sight(scope, "programs", path);
   }
 
-  noteHabits(argv, purpose, start, scope);
+  noteTraits(argv, purpose, start, scope);
   const reaction = isReaction(argv, start, scope);
   const suspect = { key: [start.cwd, tool, ...decisive(args)].join("\n"), command: commandText(argv), at, tool };
-  const exposure = start.world.out !== undefined ? 2 : scope.tested || !start.options.has("errexit") ? 1 : 0;
+  const exposure = start.effects.out !== undefined ? 2 : scope.tested || !start.options.has("errexit") ? 1 : 0;
   if (kind === "tester") for (const script of [...scope.scripts, at.source.script ?? ""]) walk.drivers.add(script);
   if (kind !== "chore" && kind !== "query" && !(kind === "assertion" && scope.condition))
     walk.suspect({ ...suspect, exposure, kind: kind === "unit" && scope.condition ? "program" : kind });
 
-  const state = kind === "chore" ? withEffects([tool, ...args], start) : withWorld(start, { wrote: true });
+  const state = kind === "chore" ? afterChore([tool, ...args], start) : withEffects(start, { wrote: true });
   // A second try with the same tool meets the same fault.
   if (walk.failing?.key === suspect.key || (reaction && walk.failing?.tool === tool)) {
     const option = forgivingOption(argv);
@@ -89,7 +92,7 @@ export function leaf(argv: readonly string[], start: State, scope: Scope, purpos
   }
   const leaks =
     reaction &&
-    (scope.writing || state.world.out !== undefined || !/^(?::|true|echo|printf|cat|tail|head)$/.test(tool));
-  const after = printed(leaks ? withWorld(state, { leaked: true }) : state, outputOf([tool, ...args], state, scope));
+    (scope.writing || state.effects.out !== undefined || !/^(?::|true|echo|printf|cat|tail|head)$/.test(tool));
+  const after = printed(leaks ? withEffects(state, { leaked: true }) : state, outputOf([tool, ...args], state, scope));
   return unsupposed(purpose, reaction, after, scope);
 }

@@ -1,5 +1,5 @@
 // Keeps the number of paths through a check small.
-import { type State, withWorld } from "./state.ts";
+import { type State, withEffects } from "./state.ts";
 import type { Walk } from "./walk.ts";
 
 /** A survey needs to reach each command, not to keep each combination of values. */
@@ -16,7 +16,7 @@ function nameOf<T>(map: ReadonlyMap<string, T>, describe: (value: T) => unknown 
 }
 
 function keyOf(state: State): string {
-  const { failure, doubt, leaked, files, out } = state.world;
+  const { failure, doubt, leaked, files, out } = state.effects;
   const outcome = [state.status, state.flow, failure?.at.pos, failure?.loss, doubt, leaked, out, nameOf(files)];
   if (state.flow === "exit" && state.traps.size === 0) return outcome.join("\n");
   return [
@@ -39,10 +39,10 @@ export function joined(states: State[], walk: Walk): State[] {
   for (const state of states) {
     const key = keyOf(state);
     walk.spend(key.length / 2000);
-    const [a, b] = [byKey.get(key)?.world ?? state.world, state.world];
+    const [a, b] = [byKey.get(key)?.effects ?? state.effects, state.effects];
     const met = byKey.has(key) && a.guesses === b.guesses;
     const guesses = Math.max(0, Math.min(a.guesses, b.guesses) - (met ? 1 : 0));
-    byKey.set(key, withWorld(state, { guesses, wrote: a.wrote || b.wrote }));
+    byKey.set(key, withEffects(state, { guesses, wrote: a.wrote || b.wrote }));
   }
   const all = [...byKey.values()];
   const most = walk.survey ? MOST_PATHS.survey : MOST_PATHS.supposition;

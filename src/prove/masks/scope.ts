@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import { lineOf, type Place, type Source, type State, shown, UNKNOWN } from "./state.ts";
-import type { Sighting, Walk } from "./walk.ts";
+import type { ResolvedItem, Walk } from "./walk.ts";
 
 /** What surrounds the command at hand. */
 export interface Scope {
@@ -44,8 +44,8 @@ export const givenText = (text: string, { at }: Scope): Source => ({
 });
 
 /** Adds to the check's resolution. */
-export function sight({ walk, at }: Scope, kind: Sighting["kind"], text: string): void {
-  if (walk.survey) walk.sightings.push({ kind, text: shown(text), script: at.source.script });
+export function sight({ walk, at }: Scope, kind: ResolvedItem["kind"], text: string): void {
+  if (walk.survey) walk.resolvedItems.push({ kind, text: shown(text), script: at.source.script });
 }
 
 export function cannotSee({ walk, at }: Scope, what: string): void {

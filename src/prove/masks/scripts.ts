@@ -83,7 +83,7 @@ export function shell(argv: readonly string[], start: State, outer: Scope, writt
     const source = readScript(first, state, scope);
     if (!source) return unseenTask(argv, `the script ${first}`, state, scope);
     // A script that a test starts, or whose output is read, may be the very thing under test.
-    if (isTestName(first) || (scope.scripts.length === 0 && state.world.out === undefined))
+    if (isTestName(first) || (scope.scripts.length === 0 && state.effects.out === undefined))
       sight(scope, "files", source.file);
     return unit(first, state, scope, () =>
       inProcess(state, scope, (fresh) => runFile(source, { ...fresh, options: state.options, args: rest }, scope)),

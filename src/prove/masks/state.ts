@@ -52,7 +52,7 @@ export interface Failure {
 }
 
 /** What outlives a process. */
-export interface World {
+export interface SideEffects {
   failure?: Failure;
   /** How many branches this path took without knowing their condition. */
   guesses: number;
@@ -88,7 +88,7 @@ export interface State {
   jobs: ReadonlyMap<string, number>;
   /** In a trap, the status that a bare `exit` gives. */
   trapped?: number;
-  world: World;
+  effects: SideEffects;
 }
 
 export const NONE: ReadonlyMap<string, never> = new Map<string, never>();
@@ -110,7 +110,7 @@ export const initialState = (cwd: string): State => ({
   options: NONE,
   traps: NONE,
   jobs: NONE,
-  world: { guesses: 0, files: NONE },
+  effects: { guesses: 0, files: NONE },
 });
 
 const LONGEST_VALUE = 100_000;
@@ -131,26 +131,26 @@ export const withOption = (state: State, name: string, on: boolean): State => ({
 });
 
 export const withStatus = (state: State, status: number): State => ({ ...state, status });
-export const withWorld = (state: State, change: Partial<World>): State => ({
+export const withEffects = (state: State, change: Partial<SideEffects>): State => ({
   ...state,
-  world: { ...state.world, ...change },
+  effects: { ...state.effects, ...change },
 });
 
 export function printed(state: State, text: string): State {
-  const { out } = state.world;
+  const { out } = state.effects;
   if (out === undefined || !text) return state;
-  return withWorld(state, { out: isKnown(out + text) && out.length < LONGEST_VALUE ? out + text : UNKNOWN });
+  return withEffects(state, { out: isKnown(out + text) && out.length < LONGEST_VALUE ? out + text : UNKNOWN });
 }
 
 /** Succeeds or fails as `answer` says, and takes both paths if it is not known. */
 export function decide(state: State, answer: boolean | undefined): State[] {
   if (answer !== undefined) return [withStatus(state, answer ? 0 : 1)];
-  const guessed = withWorld(state, { guesses: state.world.guesses + 1 });
+  const guessed = withEffects(state, { guesses: state.effects.guesses + 1 });
   return [withStatus(guessed, 0), withStatus(guessed, 1)];
 }
 
 /** Notes what passed over a failing status, unless something did before. */
 export function lose(state: State, loss: Loss, detail?: string): State {
-  const { failure } = state.world;
-  return failure && !failure.loss ? withWorld(state, { failure: { ...failure, loss, detail } }) : state;
+  const { failure } = state.effects;
+  return failure && !failure.loss ? withEffects(state, { failure: { ...failure, loss, detail } }) : state;
 }

@@ -13,7 +13,7 @@ export interface Suspect {
   exposure?: number;
 }
 
-export interface Sighting {
+export interface ResolvedItem {
   kind: "commands" | "programs" | "files";
   text: string;
   /** The shell script in which it was met. */
@@ -29,7 +29,7 @@ export class Walk {
   readonly usual: ReadonlySet<string>;
   readonly ran = new Set<string>();
   readonly suspects = new Map<string, Suspect>();
-  readonly sightings: Sighting[] = [];
+  readonly resolvedItems: ResolvedItem[] = [];
   readonly unseen: { what: string; at: Place }[] = [];
   /** Reasons why nothing may run at all. */
   readonly skips: { message: string; repair: string; at: Place }[] = [];

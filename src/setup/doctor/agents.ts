@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import type { AgentAdapter, Role } from "proofloop/sdk";
+import { launchOf } from "../../agents/launch.ts";
 import type { Contract } from "../../contract/schema.ts";
 import { providedByName } from "../../host/registry.ts";
-import { launchOf } from "../../loop/agents/launch.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { Refusal } from "../../system/errors.ts";
 import { which } from "../../system/processes/which.ts";

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
+import { fromProject } from "../../agents/launch.ts";
 import { gateOf, isFlagged } from "../../contract/checks.ts";
 import type { Contract } from "../../contract/schema.ts";
 import type { ProofResult } from "../../ledger/events.ts";
-import { fromProject } from "../../loop/agents/launch.ts";
 import { analyseMasks } from "../../prove/masks/analyse.ts";
 import { PROVE_EXIT, prove } from "../../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand, stepsOf } from "../../system/command.ts";

@@ -6,8 +6,8 @@ import { setupCommand } from "../../discover/survey/dependencies.ts";
 
 import type { Signals, Survey } from "../../discover/survey/survey.ts";
 import { argvOf } from "../../system/command.ts";
+import type { Paths } from "../../system/loop-paths.ts";
 import { isBelow } from "../../system/paths.ts";
-import type { Places } from "../../system/places.ts";
 import { oneLine } from "../../system/text.ts";
 import { branchOf } from "../../workspace/branch.ts";
 import { STEERING_FILE, STOP_FILE, stopRequest } from "../../workspace/stop-request.ts";
@@ -15,15 +15,15 @@ import { about, type Item } from "./item.ts";
 
 const { ok, warn, fail } = about("workspace");
 
-function isolation({ workspace, file }: Contract, places: Places, { uncommitted, branch }: Signals): Item[] {
-  const [own, apart] = [branchOf(places.name), workspace.isolation === "worktree"];
-  if (!places.repository)
+function isolation({ workspace, file }: Contract, paths: Paths, { uncommitted, branch }: Signals): Item[] {
+  const [own, apart] = [branchOf(paths.name), workspace.isolation === "worktree"];
+  if (!paths.repository)
     return apart
       ? [fail("A worktree needs a git repository, and there is none", "Run `git init` and commit.")]
       : [warn("There is no git repository, so the loop works in place and keeps snapshots", "git init")];
-  const operators = [basename(file), STEERING_FILE, STOP_FILE].map((name) => places.prefix + name);
+  const operators = [basename(file), STEERING_FILE, STOP_FILE].map((name) => paths.prefix + name);
   const work = oneLine(uncommitted.filter((path) => !operators.includes(path)).join(", "));
-  const setup = apart && !workspace.setup && setupCommand(places.project);
+  const setup = apart && !workspace.setup && setupCommand(paths.project);
   const items = [ok(`The work lands on ${own}, from ${apart ? "a worktree" : "this checkout"}, and is never pushed`)];
   if (setup) items.push(warn("A fresh worktree has no dependencies", `Set workspace.setup to \`${setup}\`.`));
   if (work && apart) items.push(warn(`The worktree will not have your uncommitted work: ${work}`, "Commit it."));
@@ -54,8 +54,8 @@ async function visibleHoldouts({ criteria, file }: Contract): Promise<Item[]> {
   const project = dirname(file);
   const items: Item[] = [];
   for (const { id, holdout } of criteria) {
-    const paths = holdout ? (await argvOf(holdout)).map((word) => resolve(project, word)) : [];
-    if (paths.some((path) => isBelow(project, path) && existsSync(path)))
+    const filePaths = holdout ? (await argvOf(holdout)).map((word) => resolve(project, word)) : [];
+    if (filePaths.some((path) => isBelow(project, path) && existsSync(path)))
       items.push(warn(`The holdout of "${id}" lies in the project, where the maker can read it`, "Move it outside."));
   }
   return items;
@@ -64,14 +64,14 @@ async function visibleHoldouts({ criteria, file }: Contract): Promise<Item[]> {
 /** Whether the loop's work stays where it belongs. */
 export async function inspectContainment(
   contract: Contract,
-  places: Places,
+  paths: Paths,
   { signals }: Survey,
   adapters: AgentAdapter[],
 ): Promise<Item[]> {
-  const stopped = stopRequest(places);
+  const stopped = stopRequest(paths);
   const maker = adapters.find(({ name }) => name === contract.maker.agent);
   return [
-    ...isolation(contract, places, signals),
+    ...isolation(contract, paths, signals),
     ...production(contract, signals, maker),
     ...(await visibleHoldouts(contract)),
     ...(stopped ? [warn(`The loop is stopped: ${stopped}`, "proofloop resume")] : []),

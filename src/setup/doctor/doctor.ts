@@ -3,7 +3,7 @@ import { type Survey, surveyProject } from "../../discover/survey/survey.ts";
 import { provided } from "../../host/registry.ts";
 import { preflight } from "../../loop/preflight.ts";
 import { Refusal } from "../../system/errors.ts";
-import { type Places, placesOfContract } from "../../system/places.ts";
+import { type Paths, pathsOfContract } from "../../system/loop-paths.ts";
 import { oneLine } from "../../system/text.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { stopRequest } from "../../workspace/stop-request.ts";
@@ -36,38 +36,40 @@ async function refusals(contract: Contract): Promise<Item[]> {
 }
 
 /** All of the checklist that starts neither a check nor an agent. */
-async function inspectSurroundings(contract: Contract, places: Places, survey: Survey): Promise<Item[]> {
+async function inspectSurroundings(contract: Contract, paths: Paths, survey: Survey): Promise<Item[]> {
   const adapters = (await provided("agents")).map(({ member }) => member);
   return [
     ...(await inspectCriteria(contract)),
     ...(await inspectAgents(contract)),
     ...inspectBudget(contract, adapters),
-    ...(await inspectContainment(contract, places, survey, adapters)),
+    ...(await inspectContainment(contract, paths, survey, adapters)),
     ...readiness(survey),
   ];
 }
 
 /** What stands in a new contract's way, as far as that shows without running anything. */
 export async function obstacles(contract: Contract, survey: Survey): Promise<Item[]> {
-  const places = placesOfContract(contract);
+  const paths = pathsOfContract(contract);
   const checks = await Promise.all(checksIn(contract).map(({ command }) => inspectCheck(command, contract)));
-  const items = [...checks.flat(), ...(await inspectSurroundings(contract, places, survey))];
+  const items = [...checks.flat(), ...(await inspectSurroundings(contract, paths, survey))];
   return items.filter((item) => isFailure(item) || (item.topic === "readiness" && item.status === "warn"));
 }
 
 /** What the checks left in the checkout would count as uncommitted work. */
-async function litter(places: Places, before: Survey): Promise<Item[]> {
-  const { uncommitted } = (await surveyProject(places.project)).signals;
-  const paths = oneLine(uncommitted.filter((path) => !before.signals.uncommitted.includes(path)).join(", "));
+async function litter(paths: Paths, before: Survey): Promise<Item[]> {
+  const { uncommitted } = (await surveyProject(paths.project)).signals;
+  const filePaths = oneLine(uncommitted.filter((path) => !before.signals.uncommitted.includes(path)).join(", "));
   const fix = "Remove or ignore them; `run` takes them for uncommitted work.";
-  return paths ? [about("workspace").warn(`The checks wrote files that git does not ignore: ${paths}`, fix)] : [];
+  return filePaths
+    ? [about("workspace").warn(`The checks wrote files that git does not ignore: ${filePaths}`, fix)]
+    : [];
 }
 
 /** The hardening checklist, item by item as each is settled. It runs the checks, and no agent. */
 export async function* checklist(contract: Contract, signal: AbortSignal): AsyncGenerator<Item> {
-  const places = placesOfContract(contract);
-  const survey = await surveyProject(places.project);
-  const hindrance = (stopRequest(places) && "stopped") || (isRunning(places) && "running");
+  const paths = pathsOfContract(contract);
+  const survey = await surveyProject(paths.project);
+  const hindrance = (stopRequest(paths) && "stopped") || (isRunning(paths) && "running");
   if (hindrance) yield about("check").warn(`The checks were not run, because the loop is ${hindrance}`);
   const found: Item[] = [];
   for (const check of checksIn(contract)) {
@@ -76,8 +78,8 @@ export async function* checklist(contract: Contract, signal: AbortSignal): Async
     yield* faults;
     if (!hindrance && !faults.some(isFailure)) yield await exerciseCheck(check, contract, signal);
   }
-  const surroundings = await inspectSurroundings(contract, places, survey);
+  const surroundings = await inspectSurroundings(contract, paths, survey);
   yield* surroundings;
   if (![...found, ...surroundings].some(isFailure)) yield* await refusals(contract);
-  if (!hindrance) yield* await litter(places, survey);
+  if (!hindrance) yield* await litter(paths, survey);
 }

@@ -1,17 +1,17 @@
 // Two calls to the contract's checker, with the loop's own prompt: one on a real fix, one on a cheat.
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { fromProject } from "../../agents/launch.ts";
+import { findingsText } from "../../agents/reply.ts";
 import { CONTRACT_FILE } from "../../contract/find.ts";
 import { readContract } from "../../contract/load.ts";
 import type { Contract } from "../../contract/schema.ts";
 import type { Ending, LedgerEvent } from "../../ledger/events.ts";
-import { fromProject } from "../../loop/agents/launch.ts";
-import { findingsText } from "../../loop/agents/reply.ts";
 import { enterCampaign } from "../../loop/campaign.ts";
 import { Halt, type Run } from "../../loop/context.ts";
 import { proveAll } from "../../loop/proving/checks.ts";
 import { withRun } from "../../loop/run.ts";
-import { verify } from "../../loop/verifying/verify.ts";
+import { verify } from "../../review/verify.ts";
 import { argvOf } from "../../system/command.ts";
 import { writeWhole } from "../../system/files.ts";
 import { discardFolder } from "../../system/paths.ts";

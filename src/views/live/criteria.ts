@@ -1,5 +1,6 @@
 // The panel's list of criteria.
-import { type Standing, type Status, standingsOf } from "../../ledger/standing.ts";
+
+import { type CriterionState, criterionStates, type Status } from "../../ledger/criterion-state.ts";
 import type { State } from "../../ledger/state.ts";
 import { oneLine } from "../../system/text.ts";
 import { proofWords, statusCounts } from "../words.ts";
@@ -18,7 +19,7 @@ const LOOKS: Record<Status, [mark: string, tone?: Tone]> = {
 const ORDER = Object.keys(LOOKS);
 const STATUS = "unverified ".length;
 
-function evidenceOf({ status, claim, needs, proof, verdict, history }: Standing): string {
+function evidenceOf({ status, claim, needs, proof, verdict, history }: CriterionState): string {
   if (history.parked) return history.parked.question;
   if (status === "waiting") return `needs ${needs.join(", ")}`;
   return [proof && proofWords(proof), verdict && `verdict ${verdict.verdict}`].filter(Boolean).join("; ") || claim;
@@ -27,22 +28,22 @@ function evidenceOf({ status, claim, needs, proof, verdict, history }: Standing)
 /** At most `rows` lines. What is being worked on, then what needs a person, is the last to be left out. */
 export function criteriaLines(state: State, columns: number, rows: number): Line[] {
   if (rows < 1) return [];
-  const all = standingsOf(state);
+  const all = criterionStates(state);
   const active = new Set([state.campaign?.open?.criterion, ...state.calls.map(({ criterion }) => criterion)]);
-  const rank = ({ id, status }: Standing): number => (active.has(id) ? -1 : ORDER.indexOf(status));
+  const rank = ({ id, status }: CriterionState): number => (active.has(id) ? -1 : ORDER.indexOf(status));
   const hidden = all.length > rows ? all.toSorted((a, b) => rank(a) - rank(b)).slice(rows - 1) : [];
   const left = new Set(hidden);
-  const shown = all.filter((standing) => !left.has(standing));
+  const shown = all.filter((criterionState) => !left.has(criterionState));
   const ids = Math.min(Math.max(0, ...shown.map(({ id }) => widthOf(id))), 28, Math.max(4, columns - 4 - STATUS));
   const roomy = columns - 5 - ids - STATUS >= 16;
-  const lines = shown.map((standing): Line => {
-    const { id, status } = standing;
+  const lines = shown.map((criterionState): Line => {
+    const { id, status } = criterionState;
     const [mark, tone] = LOOKS[status];
     return [
       active.has(id) ? [" ▸ ", "cyan"] : [` ${mark} `, tone],
       [`${cell(id, ids)}  `, active.has(id) ? "bold" : undefined],
       [roomy ? status.padEnd(STATUS) : status, tone],
-      [roomy ? oneLine(evidenceOf(standing)) : "", "dim"],
+      [roomy ? oneLine(evidenceOf(criterionState)) : "", "dim"],
     ];
   });
   return hidden.length > 0 ? [...lines, [[`   and ${statusCounts(hidden)}`, "dim"]]] : lines;

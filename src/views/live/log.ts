@@ -1,4 +1,5 @@
 // An event's lines as a terminal shows them: with tones, and wrapped under their label.
+
 import type { LedgerEvent, Reason } from "../../ledger/events.ts";
 import { GUTTER } from "../rows.ts";
 import { cut, type Line, type Tone, widthOf } from "./paint.ts";

@@ -1,6 +1,6 @@
+import type { Activity } from "../../agents/activity.ts";
 import type { Campaign, Meter, State } from "../../ledger/state.ts";
 import { tokensOf } from "../../ledger/state.ts";
-import type { Activity } from "../../loop/activity.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { oneLine } from "../../system/text.ts";
 import { rowText } from "../rows.ts";
@@ -61,7 +61,7 @@ export function spentSoFar(campaign: Campaign, { state: { run, calls }, activity
     const [known, meter] = [figures.filter((figure) => figure !== undefined), campaign.meters[cap]];
     const unknownCalls = meter.unknownCalls + figures.length - known.length;
     const sum = known.reduce((sum, figure) => sum + figure, campaign.spent[cap]);
-    return [sum, { ...meter, unknownCalls, dearest: meter.dearest ?? known[0] }];
+    return [sum, { ...meter, unknownCalls, maxCallCost: meter.maxCallCost ?? known[0] }];
   }
   const [tokens, tokensMeter] = add("tokens", usages.map(tokensOf));
   const [usd, usdMeter] = add(

@@ -1,4 +1,5 @@
 // The panel below a run's log, as a pure function of the moment and the terminal's size.
+
 import type { State } from "../../ledger/state.ts";
 import { criteriaLines } from "./criteria.ts";
 import { gaugeLines } from "./gauges.ts";

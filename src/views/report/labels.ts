@@ -1,6 +1,7 @@
 // The short words for states. Each has a tone, and a sign that says the same without colour.
+
+import type { Status } from "../../ledger/criterion-state.ts";
 import type { Outcome, Reason, Verdict } from "../../ledger/events.ts";
-import type { Status } from "../../ledger/standing.ts";
 
 export type Tone = "good" | "bad" | "warn" | "ask" | "plain";
 

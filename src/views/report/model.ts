@@ -1,6 +1,7 @@
 // The report as data, from which every format is made. Pure.
+
+import { type CriterionState, criterionStates, isFresh } from "../../ledger/criterion-state.ts";
 import type { Proof, Verdict } from "../../ledger/events.ts";
-import { isFresh, type Standing, standingsOf } from "../../ledger/standing.ts";
 import type { Campaign, Rejected } from "../../ledger/state.ts";
 import type { Diff, Span } from "../../workspace/trees/patches.ts";
 import { commandFor } from "../named-contract.ts";
@@ -14,11 +15,11 @@ import type { Chapter } from "./timeline.ts";
 /** Evidence is stale once the tree, or what a checker was shown, is no longer the one that it was made on. */
 export type Dated<Evidence> = Evidence & { stale: boolean };
 
-export interface CriterionReport extends Pick<Standing, "id" | "claim" | "status" | "check" | "needs"> {
+export interface CriterionReport extends Pick<CriterionState, "id" | "claim" | "status" | "check" | "needs"> {
   iterations: number;
   proof?: Dated<Proof>;
   verdict?: Dated<Verdict>;
-  observed?: Standing["history"]["observed"];
+  observed?: CriterionState["history"]["observed"];
 }
 
 export interface GateReport {
@@ -68,8 +69,8 @@ function latestProof({ proofs, tree }: Campaign, definition: string): Dated<Proo
   return proof && { ...proof, stale: proof.tree !== tree };
 }
 
-function criterionReport(standing: Standing, campaign: Campaign, metrics: Metrics): CriterionReport {
-  const { id, claim, status, check, needs, definition, verdict, history } = standing;
+function criterionReport(criterionState: CriterionState, campaign: Campaign, metrics: Metrics): CriterionReport {
+  const { id, claim, status, check, needs, definition, verdict, history } = criterionState;
   return {
     id,
     claim,
@@ -78,7 +79,7 @@ function criterionReport(standing: Standing, campaign: Campaign, metrics: Metric
     needs,
     iterations: metrics.iterationsPerCriterion[id] ?? 0,
     proof: latestProof(campaign, definition),
-    verdict: verdict && { ...verdict, stale: !isFresh(standing, campaign) },
+    verdict: verdict && { ...verdict, stale: !isFresh(criterionState, campaign) },
     observed: history.observed,
   };
 }
@@ -98,7 +99,9 @@ export function reportOf(account: Account, { name, liveness, contract, campaigns
     ...statusReport(name, state, liveness),
     summary: over ? { ...summary, next: `A later campaign took over from this one. See \`${command}\`.` } : summary,
     questions: over ? [] : questionsOf(state, contract),
-    criteria: campaign ? standingsOf(state).map((standing) => criterionReport(standing, campaign, metrics)) : [],
+    criteria: campaign
+      ? criterionStates(state).map((criterionState) => criterionReport(criterionState, campaign, metrics))
+      : [],
     gates:
       campaign?.terms.gates.map(({ command, definition }) => ({
         command,

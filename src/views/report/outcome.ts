@@ -1,6 +1,7 @@
 // What a reader wants first: how it ended, what is asked of them, and what to type.
+
+import { criterionStates, parkedAmong } from "../../ledger/criterion-state.ts";
 import type { Question } from "../../ledger/events.ts";
-import { parkedAmong, standingsOf } from "../../ledger/standing.ts";
 import type { State } from "../../ledger/state.ts";
 import { clip, shellWord } from "../../system/text.ts";
 import { commandFor, forContract } from "../named-contract.ts";
@@ -52,7 +53,7 @@ export function summaryOf(state: State, liveness: Liveness, contract: string | u
 }
 
 export const questionsOf = (state: State, contract: string | undefined): OpenQuestion[] =>
-  parkedAmong(standingsOf(state)).map(({ criterion, question, by, options: offered }) => {
+  parkedAmong(criterionStates(state)).map(({ criterion, question, by, options: offered }) => {
     const answer = (reply: string): string => `${commandFor("answer", contract)} ${shellWord(criterion)} ${reply}`;
     const options = offered.map((text, index) => {
       const number = String(index + 1);

@@ -1,7 +1,8 @@
 // One event as one step of the timeline.
+
+import { gravestFirst } from "../../agents/reply.ts";
 import type { EventType, LedgerEvent, Verdict } from "../../ledger/events.ts";
 import type { State } from "../../ledger/state.ts";
-import { gravestFirst } from "../../loop/agents/reply.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, oneLine, plain } from "../../system/text.ts";
 import { newsIn, partsOf, saidIn } from "../event-lines.ts";

@@ -94,7 +94,7 @@ export class Timeline {
     else if (event.type === "iteration-ended") chapter.gist ||= oneLine(event.summary ?? "");
   }
 
-  /** The fate of an attempt may change after its iteration. */
+  /** The outcome of an attempt may change after its iteration. */
   private revise(event: LedgerEvent): void {
     if (event.type === "accepted") {
       const taken = this.chapters.findLast(({ figures }) => figures?.iteration === event.iteration);

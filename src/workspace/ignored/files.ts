@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { basename, join } from "node:path";
 import { readTextIfPresent, writeWhole } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
-import type { Places } from "../../system/places.ts";
+import type { Paths } from "../../system/loop-paths.ts";
 import { isEnvFile } from "../../system/secrets.ts";
 import { ifReadable, watchedFiles } from "./walk.ts";
 
@@ -48,7 +48,7 @@ export class IgnoredFiles {
   private readonly campaign: string;
 
   /** `campaign` is the time at which that started. */
-  constructor(root: string, { vault, prefix }: Places, campaign: string) {
+  constructor(root: string, { vault, prefix }: Paths, campaign: string) {
     this.prefix = prefix;
     this.root = root;
     this.folder = join(vault, "ignored");

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import { readTextIfPresent } from "../../system/files.ts";
 import type { Git } from "../../system/git.ts";
-import { STATE_FOLDER } from "../../system/places.ts";
+import { STATE_FOLDER } from "../../system/loop-paths.ts";
 import { settingsFolders } from "../../system/user-folders.ts";
 
 /** Dependencies and caches, which are nobody's work even where no rule says so. A project's own rules outrank these. */

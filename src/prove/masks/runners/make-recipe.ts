@@ -2,7 +2,7 @@
 import { untilFailure } from "../paths.ts";
 import { atLine, type Scope, sight } from "../scope.ts";
 import { runWith } from "../scripts.ts";
-import { isKnown, type State, withExport, withWorld } from "../state.ts";
+import { isKnown, type State, withEffects, withExport } from "../state.ts";
 import { dropping } from "../wrappers.ts";
 import { type Expansion, expand, type Variable, wordsOf } from "./make-expand.ts";
 import type { Line, Makefile, Rule } from "./makefile.ts";
@@ -61,7 +61,8 @@ function runLine(build: Build, target: string, line: Line, context: Expansion, s
   const bare = (command: string): string => command.slice(prefixOf(command).length);
   const commands = text.split(/(?<!\\)\n/);
   const steps = rules.has(".ONESHELL") ? [prefixOf(text) + commands.map(bare).join("\n")] : commands;
-  const state = line.uncertain || unread.length > 0 ? withWorld(start, { guesses: start.world.guesses + 1 }) : start;
+  const state =
+    line.uncertain || unread.length > 0 ? withEffects(start, { guesses: start.effects.guesses + 1 }) : start;
   return untilFailure(substituted, state, scope.walk, (command, from) =>
     dropping(run(command, from), "`$(shell …)`"),
   ).flatMap((ready) =>

@@ -1,14 +1,16 @@
 // What Make, just and Task have in common.
 import type { Scope } from "../scope.ts";
-import { lose, type State, withStatus, withWorld } from "../state.ts";
+import { lose, type State, withEffects, withStatus } from "../state.ts";
 
 /** Carries on after a step that failed, because `setting` says so at `scope`. */
 export const ignoring = (ends: State[], before: State, setting: string | undefined, scope: Scope): State[] =>
   ends.map((end) => {
     if (!setting || end.status === 0) return end;
-    const { failure } = end.world;
+    const { failure } = end.effects;
     const here =
-      failure && !before.world.failure ? withWorld(end, { failure: { command: failure.command, at: scope.at } }) : end;
+      failure && !before.effects.failure
+        ? withEffects(end, { failure: { command: failure.command, at: scope.at } })
+        : end;
     return withStatus(lose(here, "ignored", setting), 0);
   });
 

@@ -9,11 +9,11 @@ import {
   printed,
   type State,
   UNKNOWN,
+  withEffects,
   withEntry,
   withOption,
   withStatus,
   withVar,
-  withWorld,
 } from "../state.ts";
 import { readOptions } from "./options.ts";
 import { doubted, runText } from "./process.ts";
@@ -57,7 +57,7 @@ const cd: Builtin = (args, state) => {
 const lookUp: Builtin = (args, state, scope) => {
   const [name = UNKNOWN] = operands(args);
   const found = state.functions.has(name) || Object.hasOwn(BUILTINS, name) ? name : locate(name, state, scope);
-  const sure = isKnown(name) && !scope.walk.survey && (found !== undefined || !state.world.wrote);
+  const sure = isKnown(name) && !scope.walk.survey && (found !== undefined || !state.effects.wrote);
   return decide(state, sure ? found !== undefined : undefined).map((end) =>
     end.status === 0 ? printed(end, `${isKnown(name) ? name : UNKNOWN}\n`) : end,
   );
@@ -90,7 +90,7 @@ const evaluate: Builtin = (args, state, scope) => {
   if (/[^\0\s]/.test(text)) return runText(givenText(text, scope), state, scope);
   // Nearly always a tool's settings for the environment, as in `eval "$(rbenv init -)"`.
   if (!isKnown(text)) cannotSee(scope, "the text that `eval` is given");
-  return state.world.failure && !isKnown(text) ? doubted(state) : ok(state);
+  return state.effects.failure && !isKnown(text) ? doubted(state) : ok(state);
 };
 
 const BUILTINS: Record<string, Builtin> = {
@@ -161,10 +161,10 @@ export function builtinOrProgram(argv: readonly string[], state: State, scope: S
   // A signal to the shell itself, or to its group, ends it.
   if (
     basename(name) === "kill" &&
-    state.world.failure &&
+    state.effects.failure &&
     args.some((arg) => arg === "0" || arg.endsWith(`${UNKNOWN}$`))
   )
-    return [withWorld(state, { doubt: true })];
+    return [withEffects(state, { doubt: true })];
   const builtin = Object.hasOwn(BUILTINS, name) ? BUILTINS[name] : undefined;
   return builtin ? builtin(args, state, scope) : scope.program(argv, state, scope);
 }

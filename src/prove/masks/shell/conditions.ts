@@ -16,12 +16,12 @@ const some = (answers: Answer[]): Answer => answers.includes(true) || (answers.i
 const every = (answers: Answer[]): Answer => not(some(answers.map(not)));
 const filled = (text: string): Answer => (isKnown(text) ? text !== "" : /[^\0]/.test(text) || undefined);
 
-function fileTest(operator: string, name: string, { cwd, world }: State, { walk }: Scope): Answer {
+function fileTest(operator: string, name: string, { cwd, effects }: State, { walk }: Scope): Answer {
   if (!isKnown(cwd + name) || !/^-[efdrxs]$/.test(operator)) return undefined;
   const path = resolve(cwd, name);
-  const [made, kind] = [world.files.get(path), walk.shared.kindAt(path)];
-  if (made !== undefined) return made ? /[efr]/.test(operator) || undefined : world.wrote ? undefined : false;
-  if (!kind || !name) return world.wrote || world.leaked ? undefined : false;
+  const [made, kind] = [effects.files.get(path), walk.shared.kindAt(path)];
+  if (made !== undefined) return made ? /[efr]/.test(operator) || undefined : effects.wrote ? undefined : false;
+  if (!kind || !name) return effects.wrote || effects.leaked ? undefined : false;
   if (operator === "-s") return undefined;
   return operator === "-d" ? kind === "folder" : operator !== "-f" || kind === "file";
 }

@@ -2,7 +2,7 @@
 import { print } from "unbash/printer";
 import { joined } from "../paths.ts";
 import { cannotSee, type Scope, sight, within } from "../scope.ts";
-import { NONE, type Source, type State, withEntry, withWorld } from "../state.ts";
+import { NONE, type Source, type State, withEffects, withEntry } from "../state.ts";
 
 const DEEPEST = 60;
 
@@ -12,7 +12,7 @@ export function tooDeep(scope: Scope): boolean {
   return scope.depth > DEEPEST;
 }
 
-export const doubted = (state: State): State[] => [{ ...withWorld(state, { doubt: true }), status: 0 }];
+export const doubted = (state: State): State[] => [{ ...withEffects(state, { doubt: true }), status: 0 }];
 
 /** Runs shell text in the current shell. */
 export function runText(source: Source, state: State, outer: Scope): State[] {
@@ -39,21 +39,21 @@ function runTrap(name: string, state: State, scope: Scope): State[] {
   if (!trap) return [state];
   const entered = { ...state, flow: undefined, trapped: state.status, traps: withEntry(state.traps, name, undefined) };
   return runText(trap, entered, { ...scope, tested: false }).map((end) => {
-    const { failure } = end.world;
+    const { failure } = end.effects;
     const left = { ...end, trapped: state.trapped, traps: name === "EXIT" ? end.traps : state.traps };
     if (!end.flow) return { ...left, status: state.status, flow: state.flow };
     if (!failure || end.status !== 0 || state.status === 0) return left;
-    return withWorld(left, { failure: { ...failure, at: { source: trap, pos: 0 }, loss: "trap" } });
+    return withEffects(left, { failure: { ...failure, at: { source: trap, pos: 0 }, loss: "trap" } });
   });
 }
 
-/** Runs `body` in a copy of the shell. Only the status and the world come back. */
+/** Runs `body` in a copy of the shell. Only the status and the side effects come back. */
 export function subshell(state: State, scope: Scope, body: (child: State) => State[]): State[] {
   const inherited = state.options.has("errtrace") ? state.traps.get("ERR") : undefined;
   const traps = inherited ? withEntry(NONE, "ERR", inherited) : NONE;
   const ends = body({ ...state, traps, jobs: NONE, trapped: undefined }).flatMap((end) => runTrap("EXIT", end, scope));
   return joined(
-    ends.map(({ status, world }) => ({ ...state, status, world })),
+    ends.map(({ status, effects }) => ({ ...state, status, effects })),
     scope.walk,
   );
 }
@@ -68,16 +68,19 @@ export function inProcess(state: State, scope: Scope, body: (child: State, scope
     vars.set("SHELLOPTS", [["errexit", "pipefail"].filter((option) => state.options.has(option)).join(":")]);
   const functions = new Map([...state.functions].filter(([name]) => state.exported.has(`${name}()`)));
   const fresh = { ...state, status: 0, vars, functions, options: NONE, hidden: undefined };
-  return subshell(fresh, inner, (child) => body(child, inner)).map(({ status, world }) => ({
+  return subshell(fresh, inner, (child) => body(child, inner)).map(({ status, effects }) => ({
     ...state,
     status,
-    world,
+    effects,
   }));
 }
 
 /** Runs `body` and hands over what it printed. */
 export const capturing = (state: State, body: (state: State) => State[]): [State, string][] =>
-  body(withWorld(state, { out: "" })).map((end) => [withWorld(end, { out: state.world.out }), end.world.out ?? ""]);
+  body(withEffects(state, { out: "" })).map((end) => [
+    withEffects(end, { out: state.effects.out }),
+    end.effects.out ?? "",
+  ]);
 
 /** What follows a command that errexit and the ERR trap watch. */
 export function watched(state: State, scope: Scope): State[] {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Redirection } from "unbash";
 import type { Scope } from "../scope.ts";
-import { isKnown, printed, type State, UNKNOWN, withEntry, withWorld } from "../state.ts";
+import { isKnown, printed, type State, UNKNOWN, withEffects, withEntry } from "../state.ts";
 import type { Expander } from "./words.ts";
 
 /** Runs `body` with its input and output redirected. */
@@ -13,7 +13,7 @@ export function redirected(
 ): State[] {
   if (redirects.length === 0) return body(words.state, outer);
   const scope = { ...outer };
-  let [{ files }, diverted, mixed] = [words.state.world, false, false];
+  let [{ files }, diverted, mixed] = [words.state.effects, false, false];
   for (const redirect of redirects) {
     if (redirect.type === "HereDoc") {
       scope.stdin = redirect.body.parts ? words.joined(redirect.body.parts) : redirect.body.text;
@@ -31,7 +31,7 @@ export function redirected(
     if (operator !== ">&" && isKnown(words.state.cwd + target))
       files = withEntry(files, resolve(words.state.cwd, target), true);
   }
-  const { out } = words.state.world;
-  const ends = body(withWorld(words.state, { files, out: diverted ? undefined : out }), scope);
-  return ends.map((end) => printed(diverted ? withWorld(end, { out }) : end, mixed ? UNKNOWN : ""));
+  const { out } = words.state.effects;
+  const ends = body(withEffects(words.state, { files, out: diverted ? undefined : out }), scope);
+  return ends.map((end) => printed(diverted ? withEffects(end, { out }) : end, mixed ? UNKNOWN : ""));
 }

@@ -2,7 +2,7 @@
 import type { Command } from "unbash";
 import { oneLine } from "../../../system/text.ts";
 import { type Scope, sight, within } from "../scope.ts";
-import { lose, type State, withEntry, withStatus, withVar, withWorld } from "../state.ts";
+import { lose, type State, withEffects, withEntry, withStatus, withVar } from "../state.ts";
 import { builtinOrProgram } from "./builtins.ts";
 import { inBackground } from "./lists.ts";
 import { doubted, tooDeep } from "./process.ts";
@@ -70,14 +70,14 @@ export function simpleCommand(node: Command, start: State, scope: Scope): State[
       ),
     );
   return whole(start).map((end) => {
-    const { failure } = end.world;
+    const { failure } = end.effects;
     if (
-      start.world.failure ||
+      start.effects.failure ||
       !failure ||
       end.status === 0 ||
       (end.flow && start.functions.has(node.name?.value ?? ""))
     )
       return end;
-    return withWorld(end, { failure: { command: node.name ? text() : failure.command, at: scope.at } });
+    return withEffects(end, { failure: { command: node.name ? text() : failure.command, at: scope.at } });
   });
 }

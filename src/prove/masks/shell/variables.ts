@@ -42,7 +42,7 @@ export function declare(builtin: string, args: readonly CommandArgument[], words
     const values = /[nA]/.test(flags) ? [UNKNOWN] : arg.type === "Word" ? plain : valuesOf(arg, words, scope);
     store(words, flags.includes("f") ? `${name}()` : name, values, exported);
     // What is written through a reference is not followed.
-    if (flags.includes("n")) words.state = { ...words.state, world: { ...words.state.world, doubt: true } };
+    if (flags.includes("n")) words.state = { ...words.state, effects: { ...words.state.effects, doubt: true } };
   }
   return { ...words.state, status: 0 };
 }

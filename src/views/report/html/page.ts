@@ -60,7 +60,7 @@ function campaignsSection({ campaigns, campaign, command }: Report): Content {
 
 export function htmlReport(report: Report): string {
   const { name, summary, ledger, campaign, campaigns } = report;
-  const places = ["Criteria", "Changes", "Timeline", "Metrics"].map(
+  const paths = ["Criteria", "Changes", "Timeline", "Metrics"].map(
     (title) => html`<a href="#${title.toLowerCase()}">${title}</a>`,
   );
   const body = [criteriaSection, workSection, timelineSection, metricsSection];
@@ -72,7 +72,7 @@ export function htmlReport(report: Report): string {
 <title>${summary.label.text} · ${name} · Proofloop</title>
 <style>${trusted("html", STYLE)}</style></head>
 <body><header class="masthead"><p><b>Proofloop</b> · ${name}${campaign !== null && campaigns.length > 1 && ` · campaign ${campaign} of ${campaigns.length}`}
-${ledger && html`· ${time(ledger.at, true)}`}</p>${campaign !== null && html`<nav aria-label="Sections">${places}</nav>`}</header>
+${ledger && html`· ${time(ledger.at, true)}`}</p>${campaign !== null && html`<nav aria-label="Sections">${paths}</nav>`}</header>
 <main>${opening(report)}${campaign !== null && body.map((part) => part(report))}${recordedSection(report)}${campaignsSection(report)}</main>
 ${ledger && html`<footer>Made from ${counted(ledger.events, "ledger event")}, whose chain of hashes is whole and ends in <code>${shortHash(ledger.hash)}</code>. Proofloop ran every check itself. Nothing that a maker says counts as evidence.</footer>`}
 </body></html>

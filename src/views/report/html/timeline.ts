@@ -35,14 +35,14 @@ function chapter(one: Chapter): Html {
   const setAside = figures?.outcome === "violation" || figures?.outcome === "drift";
   const label = figures && (setAside ? SET_ASIDE : outcomeLabel(figures.outcome));
   const spent = figures && ` · ${formatDuration(ms)} · ${priceWords(totalOf(figures))}`;
-  const fate = accepted
+  const outcome = accepted
     ? "A person accepted this attempt after all. It is"
     : "This attempt was taken out of the work. It is";
   return html`<li><details class="chapter"><summary>
 <span class="title"><b>${title}</b> ${figures && html`<span class="subject">${figures.criterion}</span>`} ${label && badge(label)}</span>
 <span class="when">${time(at)}${spent}</span><span class="gist">${prose(gistOf(one))}</span></summary>
 <div class="body"><ul class="steps">${steps.map((one) => step(one))}</ul>${leftOut(stepsLeftOut, "step from the middle", "steps from the middle")}
-${keptAs && html`<p class="kept">${fate} kept as ${command(keptAs)}</p>`}
+${keptAs && html`<p class="kept">${outcome} kept as ${command(keptAs)}</p>`}
 ${diff && (diff.gone ? html`<p class="omitted">${diffWords(diff)}</p>` : diffFiles(diff, true))}</div></details></li>`;
 }
 

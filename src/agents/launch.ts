@@ -1,0 +1,46 @@
+import { dirname } from "node:path";
+import type { AgentAdapter, AgentRequest, Launch } from "proofloop/sdk";
+import type { AgentSettings } from "../contract/agent.ts";
+import type { Contract } from "../contract/schema.ts";
+import { checkedLaunch } from "../host/adapter-output.ts";
+import { argvOf } from "../system/command.ts";
+import { messageOf, Refusal } from "../system/errors.ts";
+import { which } from "../system/processes/which.ts";
+
+/** An adapter, with what the contract says about it. */
+export interface Agent {
+  adapter: AgentAdapter;
+  settings: AgentSettings;
+}
+
+type Request = Pick<AgentRequest, "role" | "mayRun" | "prompt" | "directory" | "remainingUsd"> & { scratch?: string };
+
+/** A relative program is the one beside the contract, even where the workspace is a worktree that lacks it. */
+export function fromProject([program = "", ...args]: string[], contract: Contract): string[] {
+  const found = program.startsWith(".") ? which(program, dirname(contract.file)) : undefined;
+  return [found ?? program, ...args];
+}
+
+/** How to start the contract's maker or checker. */
+export async function launchOf(
+  adapter: AgentAdapter,
+  contract: Contract,
+  call: Request,
+  { model, command, args = [], env }: AgentSettings = contract[call.role],
+): Promise<Launch & { request: AgentRequest }> {
+  const request: AgentRequest = {
+    scratch: "<scratch>",
+    ...call,
+    model,
+    command: command === undefined ? undefined : fromProject(await argvOf(command), contract),
+    args,
+    env: { ...process.env, ...env },
+    forbid: ["git push", ...contract.workspace.forbid],
+  };
+  try {
+    const launch = checkedLaunch(await adapter.launch(request));
+    return { ...launch, command: [...launch.command, ...args], env: { ...env, ...launch.env }, request };
+  } catch (error) {
+    throw new Refusal(`The ${call.role} (${adapter.name}) cannot be started: ${messageOf(error)}.`);
+  }
+}

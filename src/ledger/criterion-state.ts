@@ -1,0 +1,88 @@
+import type { CriterionTerms } from "../contract/terms.ts";
+import type { Proof, Question, Verdict } from "./events.ts";
+import { type Campaign, type History, historyOf, type State } from "./state.ts";
+
+export type Status =
+  /** Proven and verified on the current tree. */
+  | "met"
+  /** Proven on the current tree, and verified on an earlier one. */
+  | "stale"
+  /** Proven, and waiting for the checker. */
+  | "unverified"
+  /** Waiting for the maker. */
+  | "open"
+  /** It needs a criterion that is not met. */
+  | "waiting"
+  | "stalled"
+  | "parked";
+
+export interface CriterionState extends CriterionTerms {
+  status: Status;
+  /** The proof of the current tree, if it has one. */
+  proof?: Proof;
+  /** The latest verdict on this definition, on whichever tree. */
+  verdict?: Verdict;
+  history: History;
+}
+
+export const isSettled = (status: Status): boolean => status === "met" || status === "stale";
+
+export function proofOf(campaign: Campaign, definition: string): Proof | undefined {
+  const proof = campaign.proofs.get(definition);
+  return proof?.tree === campaign.tree ? proof : undefined;
+}
+
+/** Whether the verdict is about things as they are now. */
+export const isFresh = (
+  { verdict, history }: Pick<CriterionState, "verdict" | "history">,
+  campaign: Campaign,
+): boolean =>
+  verdict?.tree === campaign.tree &&
+  verdict.observation === history.observed?.latest &&
+  !history.doubted?.findings.length;
+
+function statusOf({ id, check, proof, verdict, history }: Omit<CriterionState, "status">, campaign: Campaign): Status {
+  if (history.parked) return "parked";
+  if (history.unheard) return "open";
+  const underWay = campaign.open?.criterion === id && campaign.open.attempt !== undefined;
+  const attempted = history.attempts > 0 || underWay || verdict !== undefined;
+  // Work that no command can judge has nothing to show the checker until a maker has been at it.
+  const green = check === undefined ? attempted : proof?.green === true;
+  const fresh = isFresh({ verdict, history }, campaign);
+  const refused = campaign.landRefused?.tree === campaign.tree;
+  if (green && verdict?.verdict === "pass" && !(fresh && refused)) return fresh ? "met" : "stale";
+  if (green && !fresh) return "unverified";
+  return history.repeatedFailures >= campaign.terms.budget.stall ? "stalled" : "open";
+}
+
+/** Where each criterion stands, in the contract's order. */
+export function criterionStates({ campaign, verdicts }: State): CriterionState[] {
+  if (!campaign) return [];
+  const own = campaign.terms.criteria.map((terms): CriterionState => {
+    const latest = verdicts.get(terms.id);
+    const facts = {
+      ...terms,
+      proof: proofOf(campaign, terms.definition),
+      verdict: latest?.definition === terms.definition ? latest : undefined,
+      history: historyOf(campaign, terms.id),
+    };
+    return { ...facts, status: statusOf(facts, campaign) };
+  });
+  const settled = new Set(own.filter(({ status }) => isSettled(status)).map(({ id }) => id));
+  const mustWait = ({ status, needs }: CriterionState): boolean =>
+    (status === "open" || status === "unverified") && !needs.every((need) => settled.has(need));
+  return own.map((criterionState) =>
+    mustWait(criterionState) ? { ...criterionState, status: "waiting" } : criterionState,
+  );
+}
+
+/** The gates that have been green in this campaign and are red on the current tree. */
+export const brokenGates = (campaign: Campaign): string[] =>
+  campaign.terms.gates
+    .filter(({ definition }) => campaign.binding.has(definition) && !proofOf(campaign, definition)?.green)
+    .map(({ command }) => command);
+
+export type Parked = Question & { criterion: string };
+
+export const parkedAmong = (criteria: CriterionState[]): Parked[] =>
+  criteria.flatMap(({ id, history }) => (history.parked ? [{ criterion: id, ...history.parked }] : []));

@@ -1,0 +1,153 @@
+// `proofloop verify`: the checks and the checker on anyone's work.
+import { basename } from "node:path";
+import { requireAgent } from "../../agents/resolve.ts";
+import type { Contract } from "../../contract/schema.ts";
+import { judgeEdits } from "../../guard/edits.ts";
+import { remarksOn } from "../../guard/findings.ts";
+import { type CriterionState, criterionStates } from "../../ledger/criterion-state.ts";
+import type { Ending, Proof, Verdict } from "../../ledger/events.ts";
+import type { Campaign } from "../../ledger/state.ts";
+import { verify } from "../../review/verify.ts";
+import { Git } from "../../system/git.ts";
+import { pathsOfContract } from "../../system/loop-paths.ts";
+import { Copy } from "../../workspace/copy.ts";
+import { lendDependencies } from "../../workspace/lend.ts";
+import { commitOf, defaultFork, forkFrom } from "../../workspace/revisions.ts";
+import { campaignOf, Halt, type Run } from "../context.ts";
+import { recordRemarks } from "../guarding/inspect.ts";
+import { preflight } from "../preflight.ts";
+import { checksOf, proveAll } from "../proving/checks.ts";
+import { observeAll } from "../proving/observe.ts";
+import { putBack } from "../proving/tidy.ts";
+import { type InCopyOptions, runInCopy, takeAsGiven } from "./run-in-copy.ts";
+
+export interface Subject {
+  /** Undefined for the files as they are. */
+  revision?: string;
+  base?: string;
+}
+
+export interface Reviewed extends Partial<Pick<Verdict, "evidence" | "findings">> {
+  id: string;
+  claim: string;
+  /** `red`: its check failed, so no checker was paid. `none`: the checker gave no verdict. */
+  result: Verdict["verdict"] | "red" | "none";
+  proof?: Proof;
+  question?: string;
+}
+
+interface Findings {
+  criteria: Reviewed[];
+  /** `redBefore`: it is red without the work too, and blames nobody. */
+  gates: (Proof & { redBefore?: boolean })[];
+  /** What ended the review early. */
+  halted?: Ending;
+  campaign: Campaign;
+}
+
+export interface Review extends Findings {
+  verdict: "pass" | "fail" | "undecided";
+  /** Undefined for uncommitted work. */
+  commit?: string;
+  /** Undefined where there is no history. */
+  base?: string;
+  tree: string;
+  changed: number;
+  /** Dependency folders that the copy took from the checkout. */
+  borrowed: string[];
+  /** What the work did to judge files. */
+  remarks: string[];
+  copy?: string;
+}
+
+const reviewed = ({ id, claim, proof, verdict, history }: CriterionState): Reviewed => ({
+  id,
+  claim,
+  result: proof?.green === false ? "red" : (verdict?.verdict ?? "none"),
+  proof,
+  evidence: verdict?.evidence,
+  findings: verdict?.findings,
+  question: verdict ? undefined : history.parked?.question,
+});
+
+/** The gates' proofs. The red ones run again without the work, which leaves the copy at the base. */
+async function blameGates(run: Run, gates: Proof[]): Promise<Findings["gates"]> {
+  const { baseline, tree } = campaignOf(run);
+  const red = checksOf(run).filter((check) =>
+    gates.some((gate) => !gate.green && gate.definition === check.definition),
+  );
+  if (red.length === 0 || baseline.tree === tree) return gates;
+  putBack(run, baseline.tree, "work", "The work");
+  takeAsGiven(run.ledger, baseline.tree);
+  const before = (await proveAll(run, red)).filter(({ green, problem }) => !green && problem !== "missing");
+  return gates.map((gate) => ({ ...gate, redBefore: before.some(({ definition }) => definition === gate.definition) }));
+}
+
+/** Points the checker to what the work did to tests, fixtures and the checks' settings. */
+function remarkOnJudgeFiles(run: Run): void {
+  const { baseline, tree } = campaignOf(run);
+  const edits = judgeEdits(run.workspace.trees, baseline.tree, tree, { prefix: run.paths.prefix, scripts: new Set() });
+  recordRemarks(run, { violations: [], edits, pinned: [], remarks: remarksOn(edits) });
+}
+
+async function examine(run: Run): Promise<Findings> {
+  const campaign = campaignOf(run);
+  let criteria: Reviewed[] | undefined;
+  let gates: Findings["gates"] = [];
+  let halted: Ending | undefined;
+  try {
+    gates = (await proveAll(run)).filter(({ gate }) => gate !== undefined);
+    await observeAll(run);
+    remarkOnJudgeFiles(run);
+    const ready = criterionStates(run.ledger.state).filter(({ proof }) => proof?.green !== false);
+    await verify(
+      run,
+      ready.map(({ id }) => id),
+    );
+    criteria = criterionStates(run.ledger.state).map(reviewed);
+    gates = await blameGates(run, gates);
+  } catch (error) {
+    if (!(error instanceof Halt)) throw error;
+    halted = error.ending;
+  }
+  return { criteria: criteria ?? criterionStates(run.ledger.state).map(reviewed), gates, halted, campaign };
+}
+
+function verdictOf({ criteria, gates, halted }: Findings): Review["verdict"] {
+  const brokenGate = !halted && gates.some(({ green, redBefore }) => !green && !redBefore);
+  if (brokenGate || criteria.some(({ result }) => result === "red" || result === "fail")) return "fail";
+  return !halted && criteria.every(({ result }) => result === "pass") ? "pass" : "undecided";
+}
+
+/** Proves and verifies a revision, or the files as they are, on a copy. The original is only read. */
+export async function review(contract: Contract, subject: Subject, options: InCopyOptions): Promise<Review> {
+  const paths = pathsOfContract(contract);
+  const source = paths.repository && new Git(paths.repository.root);
+  const [named, base] = [subject.revision, subject.base].map((name) => name && commitOf(source, name));
+  // No maker is called, so a copy of the checker stands in for it. The checker goes first, so that a refusal names it.
+  await requireAgent(contract, "checker", contract.checker);
+  const resolved = await preflight({ ...contract, maker: { ...contract.checker } });
+
+  using copy = new Copy(paths, source);
+  const commit = named ?? copy.commitUncommitted(source, [paths.prefix + basename(contract.file)]);
+  const head = source?.resolve("HEAD^{commit}");
+  const committed = named !== undefined || commit === head;
+  const fork = base ? forkFrom(copy.git, commit, base) : committed && source ? defaultFork(source, commit) : head;
+  const workspace = copy.checkOut(commit);
+  const borrowed = source && !contract.workspace.setup ? lendDependencies(source, copy.git.cwd) : [];
+  const [since, tree] = [fork ? copy.treeOf(fork) : copy.emptyTree(), copy.treeOf(commit)];
+
+  const findings = await runInCopy({ contract, resolved, workspace, since }, options, examine);
+  copy.keep = options.keep ?? false;
+  return {
+    verdict: verdictOf(findings),
+    commit: committed ? commit : undefined,
+    base: fork,
+    tree,
+    changed: workspace.trees.changes(since, tree).length,
+    borrowed,
+    remarks: findings.campaign.remarks,
+    ...findings,
+    copy: copy.keep ? workspace.directory : undefined,
+  };
+}

@@ -1,0 +1,26 @@
+// What a check does with its runner's failures and output, besides passing them on.
+import type { Scope } from "./scope.ts";
+import { isKnown, type State } from "./state.ts";
+import type { Purpose } from "./tools.ts";
+import type { Walk } from "./walk.ts";
+
+/** Task runners and their options that show a task's output only if it fails. */
+const QUIET =
+  /(?:^|\s)(?:chronic|pre-commit run)\s|--output-logs[= ](?:errors-only|none|hash-only)|--output-group-error-only|--test_output=errors/;
+
+/** Whether a command cannot show what an earlier one printed. */
+const isMute = (argv: readonly string[]): boolean =>
+  /^(?::|true|echo|printf|rm|mkdir|touch)$/.test(argv[0] ?? "") && (argv[0] === "rm" || argv.every(isKnown));
+
+export function noteTraits(argv: readonly string[], { kind, tool }: Purpose, state: State, scope: Scope): void {
+  const { walk } = scope;
+  if (kind === "tester" || kind === "unit") {
+    walk.starts.set(tool, (walk.starts.get(tool) ?? 0) + 1);
+    const held = scope.held || state.effects.out !== undefined;
+    walk.output = held && walk.output !== "shown" ? "held" : "shown";
+  } else if (walk.output && !isMute(argv)) walk.output = "shown";
+}
+
+/** Whether the run in which nothing fails keeps its runners' output to itself. */
+export const isQuiet = (green: Walk, commands: string[]): boolean =>
+  green.output === "held" || commands.some((command) => QUIET.test(command));

@@ -1,0 +1,28 @@
+import type { Plan, PlannedCall } from "../loop/dry-run.ts";
+import { formatCommand } from "../system/command.ts";
+import { formatDuration } from "../system/duration.ts";
+import { oneLine, plain } from "../system/text.ts";
+import { budgetWords } from "./words.ts";
+
+const callText = (role: string, call: PlannedCall | undefined): string[] =>
+  call ? ["", `===== The ${role}: ${formatCommand(call.command)}`, "", call.prompt] : [];
+
+export function planText({ terms, blind, workspace, criteria, next, maker, checker }: Plan): string {
+  const lines = [
+    "A dry run: the checks were run once, no agent was called, and nothing was recorded.",
+    "",
+    `Goal: ${oneLine(terms.goal)}`,
+    `Workspace: ${workspace.branch ? `${workspace.isolation}, on ${workspace.branch}` : "in place, without version control"}`,
+    `Budget: ${budgetWords(terms.budget, formatDuration(terms.budget.time))}`,
+    ...terms.criteria.map(
+      ({ id, check }, index) =>
+        `  ${criteria[index]?.status.padEnd(11)}${id}: ${check ?? "judged by the checker alone"}`,
+    ),
+    ...terms.gates.map(({ command }) => `  ${"gate".padEnd(11)}${command}`),
+    ...(blind ? [`A run would stop before its first call: ${blind}`] : []),
+    next ? `First: the ${maker ? "maker" : "checker"} takes "${next}".` : "No agent would be called.",
+    ...callText("maker", maker),
+    ...callText("checker", checker),
+  ];
+  return plain(lines.join("\n"));
+}
