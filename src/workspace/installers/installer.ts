@@ -1,0 +1,59 @@
+// What a package manager declares about itself. Every path leads from the repository's root and is written with `/`.
+
+/** A file's text at two commits. Where the text is absent, so is the file. */
+export interface ManifestChange {
+  path: string;
+  before?: string;
+  after?: string;
+}
+
+/** A folder as it is now, its ignored files included. */
+export interface FolderFiles {
+  text(path: string): string | undefined;
+  exists(path: string): boolean;
+  /** Whether `path` is in the folder but not in the commit. Without this, every lock file counts as committed. */
+  isIgnored?(path: string): boolean;
+}
+
+export interface Install {
+  /** Where the command runs: "" for the root. */
+  folder: string;
+  /** A shell command. */
+  command: string;
+  env?: Record<string, string>;
+}
+
+/** A folder in which dependencies are installed, and the changes that call for it. */
+export interface Project {
+  folder: string;
+  files: FolderFiles;
+  changes: ManifestChange[];
+}
+
+export interface Installer {
+  name: string;
+  /** The names of its lock files. */
+  locks: string[];
+  /** Whether the project shows, other than by a lock file, that it uses this tool. */
+  isUsed?(project: Project): boolean;
+  /** The commands to run in order. `frozen` says that the commit holds a lock file, which they must obey. */
+  commands(project: Project, frozen: boolean): string[];
+  env?: Record<string, string>;
+}
+
+export interface DependencyFile {
+  /** Matches the file's path. */
+  pattern: RegExp;
+  /** What the text says about dependencies. By default, all of it counts. `isMember`: a folder above installs it. */
+  dependencies?(text: string, isMember: boolean): unknown;
+}
+
+/** The package managers that read the same manifests. */
+export interface Ecosystem {
+  /** The files that they read besides their lock files. */
+  manifests: DependencyFile[];
+  /** The first is the usual one, for a project that shows no sign of any. */
+  installers: Installer[];
+  /** The folder in which the install runs after `path` changed, if there is one. */
+  rootOf(path: string, files: FolderFiles): string | undefined;
+}
