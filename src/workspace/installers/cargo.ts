@@ -1,6 +1,6 @@
 import { parse } from "smol-toml";
 import type { Ecosystem, Installer } from "./installer.ts";
-import { folderOf, holdsAny, parsed, upFrom, valuesAt } from "./lookup.ts";
+import { nearestWith, parsed, valuesAt } from "./lookup.ts";
 
 const DEPENDENCY_KEYS = `dependencies dev-dependencies build-dependencies target patch replace
   workspace.dependencies workspace.members workspace.exclude`;
@@ -17,8 +17,5 @@ export const cargo: Ecosystem = {
     { pattern: /(^|\/)Cargo\.toml$/, dependencies: (text) => valuesAt(parsed(parse, text), DEPENDENCY_KEYS) },
   ],
   installers: [installer],
-  rootOf: (path, files) =>
-    upFrom(folderOf(path)).find((folder) =>
-      installer.locks.concat("Cargo.toml").every((name) => holdsAny(files, folder, [name])),
-    ),
+  rootOf: (path, files) => nearestWith(files, path, "Cargo.lock"),
 };

@@ -1,5 +1,5 @@
 import type { Ecosystem, Installer } from "./installer.ts";
-import { folderOf, holdsAny, inFolder, upFrom } from "./lookup.ts";
+import { holdsAny, inFolder, nearestWith } from "./lookup.ts";
 
 /** Go fetches modules when it builds, and refuses a go.sum or a committed vendor folder that is out of date. */
 const modules: Installer = {
@@ -15,9 +15,5 @@ const modules: Installer = {
 export const go: Ecosystem = {
   manifests: [{ pattern: /(^|\/)go\.(mod|work)$/ }],
   installers: [modules],
-  rootOf: (path, files) => {
-    const folders = upFrom(folderOf(path));
-    const nearest = (name: string): string | undefined => folders.find((folder) => holdsAny(files, folder, [name]));
-    return nearest("go.work") ?? nearest("go.mod");
-  },
+  rootOf: (path, files) => nearestWith(files, path, "go.work") ?? nearestWith(files, path, "go.mod"),
 };

@@ -30,6 +30,7 @@ export interface Project {
   changes: ManifestChange[];
 }
 
+/** A package manager. One that can link files to its cache is told to copy, so that no edit of a package spreads. */
 export interface Installer {
   name: string;
   /** The names of its lock files. */

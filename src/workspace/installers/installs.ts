@@ -1,7 +1,9 @@
 // Which commands bring a folder's installed packages in line with its changed manifests. Pure.
 
 import { isDeepStrictEqual } from "node:util";
+import { bundler } from "./bundler.ts";
 import { cargo } from "./cargo.ts";
+import { composer } from "./composer.ts";
 import { go } from "./go.ts";
 import type { Ecosystem, FolderFiles, Install, Installer, ManifestChange, Project } from "./installer.ts";
 import { javascript } from "./javascript.ts";
@@ -10,7 +12,7 @@ import { python } from "./python.ts";
 
 export type { FolderFiles, Install, ManifestChange };
 
-const ECOSYSTEMS: Ecosystem[] = [javascript, python, go, cargo];
+const ECOSYSTEMS: Ecosystem[] = [javascript, python, go, cargo, composer, bundler];
 
 const reads = ({ manifests, installers }: Ecosystem, path: string): boolean =>
   manifests.some(({ pattern }) => pattern.test(path)) ||

@@ -1,8 +1,10 @@
 import { parse as parseYaml } from "yaml";
-import { valueAt } from "../../system/tables.ts";
+import { formatCommand } from "../../system/command.ts";
+import { isTable, valueAt } from "../../system/tables.ts";
 import type { Ecosystem, FolderFiles, Installer, Project } from "./installer.ts";
-import { folderOf, holdsAny, inFolder, isMemberOf, parsed, stringsIn, upFrom, valuesAt } from "./lookup.ts";
+import { folderOf, holdsAny, inFolder, isMemberOf, parsed, stringsIn, upFrom, valuesAt, wayTo } from "./lookup.ts";
 
+const PACKAGE_JSON = /(^|\/)package\.json$/;
 const DEPENDENCY_KEYS = `dependencies devDependencies optionalDependencies peerDependencies peerDependenciesMeta
   dependenciesMeta overrides resolutions workspaces catalog catalogs patchedDependencies trustedDependencies pnpm`;
 /** The packages of a workspace are linked to each other by these. */
@@ -19,25 +21,57 @@ const shownBy =
     return typeof named === "string" ? packageManager.test(named) : holdsAny(files, folder, marks);
   };
 
+/** The packages that a package.json asks for. A name that would lead out of node_modules is none. */
+const packagesIn = (text: string | undefined): string[] =>
+  ["dependencies", "devDependencies", "optionalDependencies"]
+    .map((key) => valueAt(parsed(JSON.parse, text), [key]))
+    .flatMap((packages) => (isTable(packages) ? Object.keys(packages) : []))
+    .filter((name) => /^(@[\w.-]+\/)?\w[\w.-]*$/.test(name));
+
+/** The packages that a changed package.json asks for no longer, each with the folder of that file. */
+const undeclared = ({ changes }: Project): { name: string; owner: string }[] =>
+  changes
+    .filter(({ path }) => PACKAGE_JSON.test(path))
+    .flatMap(({ path, before, after }) => {
+      const declared = packagesIn(after);
+      return packagesIn(before).flatMap((name) => (declared.includes(name) ? [] : { name, owner: folderOf(path) }));
+    });
+
 const NPM_FLAGS = "--prefer-offline --no-audit --no-fund";
+
+/** Without a lock file, neither `npm install` nor `npm prune` removes a package that is no longer declared. */
+function npmUninstall(project: Project): string[] {
+  const declared = packagesIn(project.files.text(inFolder(project.folder, "package.json")));
+  const names = undeclared(project).flatMap(({ name }) => (declared.includes(name) ? [] : name));
+  return names.length > 0 ? [`npm uninstall --no-save ${NPM_FLAGS} ${formatCommand(names)}`] : [];
+}
 
 const npm: Installer = {
   name: "npm",
   locks: ["package-lock.json", "npm-shrinkwrap.json"],
   isUsed: shownBy(/^npm@/, ["node_modules/.package-lock.json"]),
   // A real `npm ci` would delete node_modules and fetch every package again.
-  commands: (_, frozen) => [
-    ...(frozen ? [`npm ci --dry-run --ignore-scripts ${NPM_FLAGS}`] : []),
+  commands: (project, frozen) => [
+    ...(frozen ? [`npm ci --dry-run --ignore-scripts ${NPM_FLAGS}`] : npmUninstall(project)),
     `npm install --no-save ${NPM_FLAGS}`,
   ],
 };
+
+/** With any other store than the one that it used before, pnpm deletes node_modules and fetches every package again. */
+function sameStore({ folder, files }: Project): string[] {
+  const store = valueAt(parsed(parseYaml, files.text(inFolder(folder, "node_modules/.modules.yaml"))), ["storeDir"]);
+  return typeof store === "string" ? ["--store-dir", store.replace(/[\\/]v\d+$/, "")] : [];
+}
 
 const pnpm: Installer = {
   name: "pnpm",
   locks: ["pnpm-lock.yaml"],
   isUsed: shownBy(/^pnpm@/, ["node_modules/.modules.yaml", "pnpm-workspace.yaml"]),
-  commands: (_, frozen) => [
-    `pnpm install ${frozen ? "--frozen-lockfile" : "--no-lockfile"} --prefer-offline --config.confirm-modules-purge=false`,
+  commands: (project, frozen) => [
+    formatCommand([
+      ...["pnpm", "install", frozen ? "--frozen-lockfile" : "--no-lockfile", "--prefer-offline"],
+      ...["--package-import-method=clone-or-copy", "--config.confirm-modules-purge=false", ...sameStore(project)],
+    ]),
   ],
 };
 
@@ -56,11 +90,24 @@ const yarn: Installer = {
   ],
 };
 
+/** Bun leaves a package that is no longer declared in place. It puts one back that another package still needs. */
+function deleteUndeclared(project: Project): string[] {
+  const { folder, files } = project;
+  const paths = undeclared(project).flatMap(({ name, owner }) =>
+    [folder, owner].map((holder) => inFolder(holder, `node_modules/${name}`)),
+  );
+  const present = [...new Set(paths)].filter((path) => files.exists(path)).map((path) => wayTo(folder, path));
+  return present.length > 0 ? [formatCommand(["rm", "-rf", "--", ...present])] : [];
+}
+
 const bun: Installer = {
   name: "Bun",
   locks: ["bun.lock", "bun.lockb"],
   isUsed: shownBy(/^bun@/, ["node_modules/.bun"]),
-  commands: (_, frozen) => [`bun install ${frozen ? "--frozen-lockfile" : "--no-save"}`],
+  commands: (project, frozen) => [
+    ...deleteUndeclared(project),
+    `bun install ${frozen ? "--frozen-lockfile" : "--no-save"} --backend=copyfile`,
+  ],
 };
 
 const installers = [npm, pnpm, yarn, bun];
@@ -90,7 +137,7 @@ function rootOf(path: string, files: FolderFiles): string | undefined {
 export const javascript: Ecosystem = {
   manifests: [
     {
-      pattern: /(^|\/)package\.json$/,
+      pattern: PACKAGE_JSON,
       dependencies: (text, isMember) => valuesAt(parsed(JSON.parse, text), isMember ? MEMBER_KEYS : DEPENDENCY_KEYS),
     },
     { pattern: /(^|\/)pnpm-workspace\.yaml$/, dependencies: (text) => parsed(parseYaml, text) },

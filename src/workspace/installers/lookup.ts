@@ -18,6 +18,10 @@ export const wayTo = (folder: string, path: string): string => posix.relative(`/
 export const holdsAny = (files: FolderFiles, folder: string, names: string[]): boolean =>
   names.some((name) => files.exists(inFolder(folder, name)));
 
+/** The nearest folder above `path` that holds `name`. */
+export const nearestWith = (files: FolderFiles, path: string, name: string): string | undefined =>
+  upFrom(folderOf(path)).find((folder) => files.exists(inFolder(folder, name)));
+
 /** A text that cannot be parsed is returned as it is: it declares nothing, and the tool will say what is wrong. */
 export function parsed(parse: (text: string) => unknown, text = ""): unknown {
   try {

@@ -19,11 +19,10 @@ export const requirementLines = (text: string): string[] =>
     .filter(Boolean);
 
 /** The normalised name of the package that a requirement asks for. An option, a path or a bare URL has none. */
-export const packageOf = (requirement: string): string | undefined =>
-  /^(?!\S+\.(?:whl|zip|gz)(?:\s|$))[a-z\d][\w.-]*(?=$|[\s[(<>=!~;@])|^[a-z\d][\w.-]*(?=@)/i
-    .exec(requirement)?.[0]
-    .replace(/[-_.]+/g, "-")
-    .toLowerCase();
+export function packageOf(requirement: string): string | undefined {
+  const name = /^[a-z\d][\w.-]*(?=$|[\s[(<>=!~;@])/i.exec(requirement)?.[0];
+  return name && !/\.(whl|zip|gz)$/.test(name) ? name.replace(/[-_.]+/g, "-").toLowerCase() : undefined;
+}
 
 /** The named lists of requirements at `keys` of a pyproject.toml, such as its extras. */
 export function listsAt(text: string | undefined, keys: string[]): [string, unknown][] {

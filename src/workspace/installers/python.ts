@@ -3,7 +3,7 @@ import { parse } from "smol-toml";
 import { formatCommand } from "../../system/command.ts";
 import { valueAt } from "../../system/tables.ts";
 import { shellWord } from "../../system/text.ts";
-import type { Ecosystem, FolderFiles, Installer, Project } from "./installer.ts";
+import type { Ecosystem, FolderFiles, Installer, ManifestChange, Project } from "./installer.ts";
 import { folderOf, holdsAny, inFolder, isMemberOf, parsed, stringsIn, upFrom, valuesAt, wayTo } from "./lookup.ts";
 import {
   EXTRAS,
@@ -23,12 +23,14 @@ const DEPENDENCY_KEYS = `project.dependencies project.optional-dependencies proj
   tool.uv tool.poetry.dependencies tool.poetry.dev-dependencies tool.poetry.group tool.poetry.extras tool.poetry.source
   tool.setuptools.dynamic.dependencies tool.setuptools.dynamic.optional-dependencies`;
 const SETUP_FILE = /(^|\/)setup\.(py|cfg)$/;
-const USUAL_REQUIREMENTS = [
-  "requirements.txt",
-  "requirements-dev.txt",
-  "requirements-test.txt",
-  "dev-requirements.txt",
-];
+const USUAL_REQUIREMENTS = ["base", "prod", "dev", "test"]
+  .flatMap((use) => [
+    `requirements-${use}.txt`,
+    `requirements_${use}.txt`,
+    `${use}-requirements.txt`,
+    `requirements/${use}.txt`,
+  ])
+  .concat("requirements.txt");
 
 const pyprojectIn = (files: FolderFiles, folder: string): unknown =>
   parsed(parse, files.text(inFolder(folder, "pyproject.toml")));
@@ -44,7 +46,7 @@ function uninstall(project: Project, kept: string[]): string[] {
   const named = new Set(changes.flatMap(({ path, before }) => packagesIn(path, before)));
   const gone = [...named].filter((name) => !needed.has(name));
   const environment = environmentOf(project);
-  return environment && gone.length > 0 ? [environment.pip("uninstall", gone)] : [];
+  return environment && gone.length > 0 ? [environment.uninstall(gone)] : [];
 }
 
 /** `flag NAME` for each new or changed list at `keys`, such as an extra. */
@@ -57,25 +59,28 @@ const flagsForChanged = ({ changes }: Project, flag: string, keys: string[]): st
     })
     .flatMap(([name]) => [flag, name]);
 
-/** What pip is to install for a package. Building it would fetch a build tool, so that is done only where it must be. */
-function packageArguments({ folder, files, changes }: Project): string[] {
-  const change = changes.find(({ path }) => PYPROJECT.test(path) || SETUP_FILE.test(path));
-  if (!change || !holdsAny(files, folder, ["pyproject.toml", "setup.py"])) return [];
-  const [text, pyproject] = [files.text(inFolder(folder, "pyproject.toml")), pyprojectIn(files, folder)];
-  const name = valueAt(pyproject, ["project", "name"]);
-  const mustBuild =
-    typeof pyproject === "string" ||
-    valueAt(pyproject, ["tool", "uv", "sources"]) !== undefined ||
-    stringsIn(valueAt(pyproject, ["project", "dynamic"])).includes("dependencies") ||
-    (name === undefined &&
-      (holdsAny(files, folder, ["setup.py", "setup.cfg"]) || !!valueAt(pyproject, ["tool", "poetry"])));
-  const old = optionalRequirements(
-    changes.find(({ path }) => PYPROJECT.test(path))?.before ?? (PYPROJECT.test(change.path) ? "" : text),
-  );
-  const added = optionalRequirements(text).filter(
-    (line) => !old.includes(line) && packageOf(line) !== packageOf(String(name)),
-  );
-  return [...(mustBuild ? ["-e", "."] : mainRequirements(text)), ...added];
+/** Whether only a build of the package tells what it requires, or where from. */
+function mustBuild({ folder, files }: Project): boolean {
+  const pyproject = pyprojectIn(files, folder);
+  const has = (...keys: string[]): boolean => valueAt(pyproject, keys) !== undefined;
+  if (typeof pyproject === "string" || has("tool", "uv", "sources")) return true;
+  if (has("project")) return stringsIn(valueAt(pyproject, ["project", "dynamic"])).includes("dependencies");
+  return has("build-system") || holdsAny(files, folder, ["setup.py"]);
+}
+
+/** The new requirements of extras and groups. One that names the project itself would fetch a namesake. */
+function addedOptions({ before, after }: ManifestChange): string[] {
+  const old = optionalRequirements(before);
+  const itself = packageOf(String(valueAt(parsed(parse, after), ["project", "name"])));
+  return optionalRequirements(after).filter((line) => !old.includes(line) && packageOf(line) !== itself);
+}
+
+/** What pip is to install for a changed package. A build fetches a build tool, so it is avoided where it can be. */
+function packageArguments(project: Project): string[] {
+  const pyprojects = project.changes.filter(({ path }) => PYPROJECT.test(path));
+  if (pyprojects.length === 0 && !project.changes.some(({ path }) => SETUP_FILE.test(path))) return [];
+  const main = mustBuild(project) ? ["-e", "."] : pyprojects.flatMap(({ after }) => mainRequirements(after));
+  return [...main, ...pyprojects.flatMap(addedOptions)];
 }
 
 const pip: Installer = {
@@ -91,24 +96,31 @@ const pip: Installer = {
     const installs = [...lists.map((name) => ["-r", name]), packageArguments(project)];
     return [
       ...uninstall(project, ["pyproject.toml", ...USUAL_REQUIREMENTS]),
-      ...installs.filter((words) => words.length > 0).map((words) => environment.pip("install", words)),
+      ...installs.filter((words) => words.length > 0).map((words) => environment.install(words)),
     ];
   },
-  env: { PIP_REQUIRE_VIRTUALENV: "1", PIP_USER: "0", PIP_NO_INPUT: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" },
+  env: {
+    PIP_REQUIRE_VIRTUALENV: "1",
+    PIP_USER: "0",
+    PIP_NO_INPUT: "1",
+    PIP_DISABLE_PIP_VERSION_CHECK: "1",
+    UV_LINK_MODE: "copy",
+  },
 };
 
 const uv: Installer = {
   name: "uv",
   locks: ["uv.lock"],
-  commands: (project, frozen) => [
-    formatCommand([
+  commands: (project, frozen) => {
+    const sync = formatCommand([
       ...["uv", "sync", ...(frozen ? ["--locked"] : []), "--inexact", "--all-packages"],
       ...flagsForChanged(project, "--extra", EXTRAS),
       ...flagsForChanged(project, "--group", GROUPS),
-    ]),
-    ...uninstall(project, ["uv.lock"]),
-  ],
-  env: { UV_PROJECT_ENVIRONMENT: ".venv" },
+    ]);
+    // uv has no --prefer-offline, and asks the index for the project's build tool even when its cache has one.
+    return [`{ ${sync} --offline 2>/dev/null || ${sync}; }`, ...uninstall(project, ["uv.lock"])];
+  },
+  env: { UV_PROJECT_ENVIRONMENT: ".venv", UV_LINK_MODE: "copy" },
 };
 
 /** Poetry installs into whichever environment is active, and otherwise into one in its cache. */

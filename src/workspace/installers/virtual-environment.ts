@@ -6,11 +6,23 @@ import { holdsAny, inFolder, upFrom, wayTo } from "./lookup.ts";
 
 const NAMES = [".venv", "venv", "env", ".env"];
 
+/** Prints those of its arguments that no other package requires. A local project's record is stale, and is not asked. */
+const UNNEEDED = String.raw`import importlib.metadata, re, site, sys
+name = lambda text: re.sub(r"[-_.]+", "-", re.match(r"[\w.-]*", text)[0]).lower()
+needs = {name(d.metadata["Name"] or ""): {name(r) for r in d.requires or [] if "extra ==" not in r}
+  for d in importlib.metadata.distributions(path=site.getsitepackages())
+  if "dir_info" not in (d.read_text("direct_url.json") or "")}
+gone = set(sys.argv[1:])
+for _ in sys.argv: gone -= {needed for user in needs.keys() - gone for needed in needs[user]}
+print(*gone, end="")`;
+
+/** Its commands act on this environment and on no other, whichever is active. */
 export interface VirtualEnvironment {
   /** From the project's folder. */
   path: string;
-  /** A command of pip's that acts on this environment and on no other. */
-  pip(action: "install" | "uninstall", words: string[]): string;
+  install(words: string[]): string;
+  /** Leaves a package that another one still needs. */
+  uninstall(names: string[]): string;
 }
 
 /** The nearest environment in or above the project's folder. It never lies outside the repository. */
@@ -23,14 +35,20 @@ export function environmentOf({ folder, files }: Project): VirtualEnvironment | 
   const python = `${path}/${holdsAny(files, found, ["Scripts/python.exe"]) ? "Scripts/python.exe" : "bin/python"}`;
   const hasPip = holdsAny(files, found, ["bin/pip", "Scripts/pip.exe"]);
   const isOfUv = /^uv *=/m.test(files.text(inFolder(found, "pyvenv.cfg")) ?? "");
-  const program = hasPip ? [python, "-I", "-m", "pip"] : ["pip", "--python", python];
+  const pip = hasPip ? [python, "-I", "-m", "pip"] : ["pip", "--python", python];
+  const [install, uninstall] = isOfUv
+    ? [
+        ["uv", "pip", "install", "--python", python],
+        ["uv", "pip", "uninstall", "--python", python],
+      ]
+    : [
+        [...pip, "install"],
+        [...pip, "uninstall", "--yes"],
+      ];
   return {
     path,
-    pip: (action, words) =>
-      formatCommand(
-        isOfUv
-          ? ["uv", "pip", action, "--python", python, ...words]
-          : [...program, action, ...(action === "uninstall" ? ["--yes"] : []), ...words],
-      ),
+    install: (words) => formatCommand([...install, ...words]),
+    uninstall: (names) =>
+      `gone=$(${formatCommand([python, "-I", "-c", UNNEEDED, ...names])}) && { test -z "$gone" || ${formatCommand(uninstall)} $gone; }`,
   };
 }
