@@ -125,6 +125,12 @@ describe("JavaScript", () => {
     const others = { "bun.lock": "", "node_modules/@shop/old/index.js": "", "node_modules/../src/a.js": "" };
     expect(commands({ "package.json": [before, "{}"] }, others)[0]).toStartWith("rm -rf -- node_modules/@shop/old && ");
   });
+
+  test("for Bun, a package that left the lock file is deleted too", () => {
+    const lock = ['{ "packages": { "a": [], "a/b": [], "b": [], }, }', '{ "packages": { "a": [], }, }'];
+    const others = { "package.json": "{}", "node_modules/a/b/x": "", "node_modules/b/x": "" };
+    expect(commands({ "bun.lock": lock }, others)[0]).toStartWith("rm -rf -- node_modules/b && ");
+  });
 });
 
 describe("Python", () => {
@@ -162,6 +168,16 @@ describe("Python", () => {
     ["pyproject.toml", project("dependencies = []"), "[project"],
   ])("where %s cannot be read, the package is built", (path, before, after) => {
     expect(commands({ [path]: [before, after] }, VENV)).toEqual([`${PIP} install -e .`]);
+  });
+
+  test.each([
+    [
+      "setup.py",
+      (name) => `setup(install_requires=[\n  "a[x]",  # not '${name}2'\n  '${name}>=1',\n], keywords=["${name}3"])`,
+    ],
+    ["setup.cfg", (name) => `[options]\ninstall_requires =\n  a\n  ${name}>=1\npackages = ${name}2\n`],
+  ])("a package that left install_requires in %s is uninstalled", (path, text) => {
+    expect(commands({ [path]: [text("old"), text("fresh")] }, VENV)[0]).toContain("' old) && ");
   });
 
   test("a uv workspace is synced from its root, with the groups that changed", () => {

@@ -71,6 +71,9 @@ function installAfter(project, change, env = {}) {
   return { failure, output };
 }
 
+/** Counts the installed files through which an edit would reach the tool's cache. */
+const HARD_LINKS = "find . -path '*fresh*' -type f -links +1 | wc -l";
+
 const JS_FILES = {
   ".gitignore": "node_modules\n.yarn\n.pnp.*\n",
   "loads.js": `const from = require("module").createRequire(require("path").resolve(process.argv[2] ?? ".", "x"));
@@ -147,6 +150,7 @@ for (const [name, tool] of Object.entries(JAVASCRIPT)) {
       using project = projectWith({});
       const { failure, output } = installAfter(project, `${SWAP} package.json; ${install}`);
       expect([failure, output(`${node} loads.js`)]).toEqual(["", "kept fresh"]);
+      expect(output(HARD_LINKS)).toBe("0");
       expect(installAfter(project, `${SWAP} package.json`).failure).toMatch(refusal);
     });
 
@@ -331,6 +335,7 @@ for (const [name, { text, install, relock, refusal }] of Object.entries(LOCKING)
       const change = `${SWAP} pyproject.toml; ${TO_USD}`;
       const { failure, output } = installAfter(project, `${change}; ${relock}`, activated(project));
       expect([failure, output(LOADS)]).toEqual(["", "kept fresh runner USD"]);
+      expect(output(HARD_LINKS)).toBe("0");
       expect(installAfter(project, change).failure).toMatch(refusal);
     });
 

@@ -1,3 +1,4 @@
+import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseYaml } from "yaml";
 import { formatCommand } from "../../system/command.ts";
 import { isTable, valueAt } from "../../system/tables.ts";
@@ -21,15 +22,23 @@ const shownBy =
     return typeof named === "string" ? packageManager.test(named) : holdsAny(files, folder, marks);
   };
 
-/** The packages that a package.json asks for. A name that would lead out of node_modules is none. */
-const packagesIn = (text: string | undefined): string[] =>
-  ["dependencies", "devDependencies", "optionalDependencies"]
-    .map((key) => valueAt(parsed(JSON.parse, text), [key]))
-    .flatMap((packages) => (isTable(packages) ? Object.keys(packages) : []))
-    .filter((name) => /^(@[\w.-]+\/)?\w[\w.-]*$/.test(name));
+/** The keys of a table of packages. A name that would lead out of node_modules is none. */
+const namesIn = (packages: unknown): string[] =>
+  Object.keys(isTable(packages) ? packages : {}).filter((name) => /^(@[\w.-]+\/)?\w[\w.-]*$/.test(name));
 
-/** The packages that a changed package.json asks for no longer, each with the folder of that file. */
-const undeclared = ({ changes }: Project): { name: string; owner: string }[] =>
+const packagesIn = (manifest: string | undefined): string[] =>
+  ["dependencies", "devDependencies", "optionalDependencies"].flatMap((key) =>
+    namesIn(valueAt(parsed(JSON.parse, manifest), [key])),
+  );
+
+interface Removal {
+  name: string;
+  /** The folder of the file that named the package. */
+  owner: string;
+}
+
+/** The packages that a changed package.json asks for no longer. */
+const undeclared = ({ changes }: Project): Removal[] =>
   changes
     .filter(({ path }) => PACKAGE_JSON.test(path))
     .flatMap(({ path, before, after }) => {
@@ -70,7 +79,7 @@ const pnpm: Installer = {
   commands: (project, frozen) => [
     formatCommand([
       ...["pnpm", "install", frozen ? "--frozen-lockfile" : "--no-lockfile", "--prefer-offline"],
-      ...["--package-import-method=clone-or-copy", "--config.confirm-modules-purge=false", ...sameStore(project)],
+      ...["--package-import-method=copy", "--config.confirm-modules-purge=false", ...sameStore(project)],
     ]),
   ],
 };
@@ -90,10 +99,17 @@ const yarn: Installer = {
   ],
 };
 
+/** The packages that left bun.lock, among them those that only a removed package needed. */
+function leftBunLock({ folder, changes }: Project): Removal[] {
+  const { before, after } = changes.find(({ path }) => path === inFolder(folder, "bun.lock")) ?? {};
+  const [old = [], kept = []] = [before, after].map((text) => namesIn(valueAt(parsed(parseJsonc, text), ["packages"])));
+  return old.filter((name) => !kept.includes(name)).map((name) => ({ name, owner: folder }));
+}
+
 /** Bun leaves a package that is no longer declared in place. It puts one back that another package still needs. */
 function deleteUndeclared(project: Project): string[] {
   const { folder, files } = project;
-  const paths = undeclared(project).flatMap(({ name, owner }) =>
+  const paths = [...undeclared(project), ...leftBunLock(project)].flatMap(({ name, owner }) =>
     [folder, owner].map((holder) => inFolder(holder, `node_modules/${name}`)),
   );
   const present = [...new Set(paths)].filter((path) => files.exists(path)).map((path) => wayTo(folder, path));

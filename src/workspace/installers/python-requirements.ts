@@ -36,9 +36,18 @@ export const mainRequirements = (text: string | undefined): string[] =>
 export const optionalRequirements = (text: string | undefined): string[] =>
   [EXTRAS, GROUPS].flatMap((keys) => listsAt(text, keys)).flatMap(([, list]) => stringsIn(list));
 
+/** A setup.py is a program, so only a list that is written out can be read. */
+function installRequires(setupPy: string): string[] {
+  const list = /install_requires\s*=\s*\[((?:"[^"\n]*"|'[^'\n]*'|#.*\n|[\s,])*)]/.exec(setupPy)?.[1] ?? "";
+  return [...list.matchAll(/#.*|(["'])(.*?)\1/g)].flatMap((match) => match[2] ?? []);
+}
+
 function requirementsIn(path: string, text = ""): string[] {
   if (REQUIREMENTS_FILE.test(path)) return requirementLines(text);
   if (PYPROJECT.test(path)) return [...mainRequirements(text), ...optionalRequirements(text)];
+  if (path.endsWith("setup.py")) return installRequires(text);
+  if (path.endsWith("setup.cfg"))
+    return requirementLines(/^install_requires\s*=(.*(?:\r?\n[ \t].*)*)/m.exec(text)?.[1] ?? "");
   const locked = path.endsWith(".lock") ? valueAt(parsed(parse, text), ["package"]) : undefined;
   return Array.isArray(locked) ? stringsIn(locked.map((entry) => valueAt(entry, ["name"]))) : [];
 }

@@ -138,7 +138,13 @@ const poetry: Installer = {
       inside(["install", ...flagsForChanged(project, "--extras", EXTRAS)]),
     ];
   },
-  env: { POETRY_VIRTUALENVS_CREATE: "true", POETRY_VIRTUALENVS_IN_PROJECT: "true", POETRY_NO_INTERACTION: "1" },
+  env: {
+    // In conda's base environment, Poetry would disregard VIRTUAL_ENV.
+    CONDA_DEFAULT_ENV: "",
+    POETRY_VIRTUALENVS_CREATE: "true",
+    POETRY_VIRTUALENVS_IN_PROJECT: "true",
+    POETRY_NO_INTERACTION: "1",
+  },
 };
 
 function rootOf(path: string, files: FolderFiles): string {
