@@ -18,6 +18,7 @@ const TASKS = {
   build: [build],
   demo: [build, [binary, "demo"]],
   test: [build, [bun, "test", "--timeout=120000", "--max-concurrency=3"]],
+  "test:unit": [[bun, "test", "./test/unit/"]],
   "test:agents": [build, [bun, "scripts/test-agents.ts"]],
   "test:install": [build, [bun, "test", "--timeout=240000", "./test/install/installs.npm.ts"]],
   "test:deno": [[bun, "test", "--timeout=240000", "./test/deno/plugins.deno.ts"]],

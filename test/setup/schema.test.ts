@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import * as v from "valibot";
+import published from "../../docs/contract.schema.json";
 import { contractJsonSchema } from "../../src/contract/json-schema.ts";
 import { SettingsSchema } from "../../src/contract/schema.ts";
 import { Duration, Id } from "../../src/contract/values.ts";
@@ -11,6 +12,11 @@ test("schema prints every key of the front matter, and allows no other", async (
   const schema = JSON.parse((await project.proofloop("schema")).stdout);
   expect(Object.keys(schema.properties)).toEqual(Object.keys(SettingsSchema.entries));
   expect(schema).toMatchObject({ additionalProperties: false, required: expect.arrayContaining(["maker"]) });
+});
+
+test("the published schema is the binary's; if not, run `npm run schema`", async () => {
+  using project = new Project({}, { git: false });
+  expect(JSON.parse((await project.proofloop("schema")).stdout)).toEqual(published);
 });
 
 const { name, budget } = contractJsonSchema().properties;
