@@ -23,7 +23,9 @@ export interface Answers {
   context: string[];
   /** Left out where nothing points at production and nobody said so. */
   production?: boolean;
-  workspace: { isolation: "branch" | "worktree"; setup?: string; protect?: string[] };
+  /** Set only if the person chose to have the maker work in the checkout. */
+  isolation?: "branch";
+  protect?: string[];
   budget: { iterations: number; time: string; usd?: number; tokens?: number };
   every?: string;
   plan?: string;

@@ -11,7 +11,7 @@ const COMMENTS: Record<string, string> = {
   maker: "Does the work. Unless `checker` names another, the same agent checks it in a separate call.",
   context: "Quoted in every prompt.",
   production: "Does this environment reach production? If so, the maker is told to take care.",
-  workspace: "branch works in this checkout, worktree beside it. Either way the work lands on a branch of its own.",
+  workspace: "With `isolation: branch` the maker works in this checkout. `protect` lists files that must never change.",
   budget: "For the whole campaign. The first cap that is reached ends the run.",
   handoff: "Runs when the loop needs you.",
   trigger: "The interval for `proofloop schedule cron`. Nothing runs by itself until you install what that prints.",
@@ -22,7 +22,7 @@ const COMMENTS: Record<string, string> = {
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
 function settingsOf(answers: Answers): Record<string, unknown> {
-  const { goal, check, failsIf, holdout, rubric, every, plan, learnings, notify } = answers;
+  const { goal, check, failsIf, holdout, rubric, isolation, protect, every, plan, learnings, notify } = answers;
   const claim = goal.length <= CLAIM_LIMIT ? oneLine(goal, CLAIM_LIMIT) : "";
   return {
     version: 1,
@@ -32,7 +32,7 @@ function settingsOf(answers: Answers): Record<string, unknown> {
     checker: answers.checker,
     context: unlessEmpty(answers.context),
     production: answers.production,
-    workspace: answers.workspace,
+    workspace: (isolation || protect) && { isolation, protect },
     budget: answers.budget,
     handoff: notify && { notify },
     trigger: every && { every },

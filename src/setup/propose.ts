@@ -87,7 +87,6 @@ export async function inferAnswers({ root, checks, survey, agents }: ProjectFact
     context: proposedContext(survey),
     // With nobody to ask, the careful answer stands.
     production: given.production ?? (survey.signals.production.length > 0 || undefined),
-    workspace: { isolation: "branch" },
     budget: proposedBudget([maker, checker ?? maker], agents),
   };
 }

@@ -33,6 +33,7 @@ describe.concurrent("init", () => {
     const { json } = await shop.proofloop("init", "--yes", "--json", "--goal", "Totals are right", ...shop.agents);
     expect(json).toMatchObject({ check: "npm test", checkSource: "package.json:1", problems: [] });
     expect(shop.read("loop-contract.md")).toContain('# gates: ["npm run lint"]');
+    expect(shop.read("loop-contract.md")).not.toMatch(/workspace|isolation/);
     expect((await shop.run()).json.reason).toBe("goal-met");
   });
 
@@ -68,6 +69,7 @@ describe.concurrent("run --goal", () => {
     const flags = ["--goal", "Make the tests pass", ...shop.agents];
     const { stderr, json } = await shop.run(...flags);
     expect([stderr, json.reason]).toEqual([expect.stringContaining("npm test (from package.json:1)"), "goal-met"]);
+    expect(shop.read("loop-contract.md")).not.toMatch(/workspace|isolation/);
     expect([(await shop.run(...flags)).code, shop.calls("maker")]).toEqual([0, 1]);
     expect((await shop.run("--goal", "Something else")).stderr).toContain("another goal");
     expect((await shop.run(...flags, "--check", "true")).stderr).toContain("another check");
@@ -105,7 +107,7 @@ test("any text comes back from a new contract as it went in", () => {
   const comesBack = (goal, check, other) => {
     const answers = { goal, check, checkSource: other, gates: [other], suggestedGates: [other], context: [other] };
     const maker = { agent: "command", command: other };
-    const { contract } = draftContract({ ...answers, maker, workspace: {}, budget: {} }, "loop-contract.md");
+    const { contract } = draftContract({ ...answers, maker, budget: {} }, "loop-contract.md");
     expect(contract).toMatchObject({ goal, criteria: [{ check }], gates: [other], context: [other], maker });
   };
   fc.assert(fc.property(text, text, text, comesBack), { seed: 1, numRuns: 300 });

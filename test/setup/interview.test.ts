@@ -16,12 +16,16 @@ describe.concurrent("the interview, in a pseudo-terminal", () => {
         ["How will a machine know", enter],
         ["The goal:", enter],
         ["This needs an answer", "Totals count: all of them", enter],
-        ...["stay green", "The maker:", "The checker:", "Where does", "Context:"].map((text) => [text, enter]),
+        ...["stay green", "The maker:", "The checker:"].map((text) => [text, enter]),
+        ["Where does"],
+        ["In a separate workspace", enter],
+        ["Context:", enter],
         ...["iterations?", "running time?", "dollars?", "Anything more?"].map((text) => [text, enter]),
         ["run --trial"],
       ],
     );
     expect([code, screen.includes("reach production")]).toEqual([0, false]);
+    expect(shop.read("loop-contract.md")).not.toMatch(/workspace|isolation|setup/);
     expect(contractOf(shop)).toMatchObject({
       goal: "Totals count: all of them",
       criteria: [{ check: "npm test" }],
@@ -42,7 +46,6 @@ describe.concurrent("the interview, in a pseudo-terminal", () => {
         ["Which command exits 0", "./test/total.sh", enter],
         ["The goal:", "Right totals", enter],
         ["Where does", down, enter],
-        ["fresh checkout", "true", enter],
         ["Context:", enter],
         ["reach production?", "n"],
         ["iterations?", "0", enter],
@@ -61,13 +64,24 @@ describe.concurrent("the interview, in a pseudo-terminal", () => {
     expect(contractOf(shop)).toMatchObject({
       criteria: [{ check: "./test/total.sh" }],
       production: false,
-      workspace: { isolation: "worktree", setup: "true", protect: ["*.lock", "deploy/**"] },
+      workspace: { isolation: "branch", protect: ["*.lock", "deploy/**"] },
       budget: { iterations: 3, time: 1_200_000 },
       handoff: { notify: "./page-me" },
       trigger: { every: 86_400_000 },
       intake: { plan: "TODO.md" },
       memory: { learnings: "LESSONS.md" },
     });
+  });
+
+  test("asks for no workspace without git, and names none", async () => {
+    using shop = new Shop({ withContract: false, git: false });
+    const { code, screen } = await converse(
+      shop,
+      ["init", "--goal", "Right totals", "--check", "./test/total.sh", ...shop.agents],
+      [["works in place"], ...["iterations?", "running time?", "Anything more?"].map((text) => [text, enter])],
+    );
+    expect([code, screen.includes("Where does")]).toEqual([0, false]);
+    expect(shop.read("loop-contract.md")).not.toContain("isolation");
   });
 
   test("says that a loop is the wrong tool where nothing can tell done", async () => {

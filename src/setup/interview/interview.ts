@@ -21,6 +21,6 @@ export async function interview(facts: ProjectFacts, given: Given): Promise<Answ
   const budget = await askBudget(proposedBudget([who.maker, who.checker ?? who.maker], facts.agents));
   const { protect, ...extras } = await askExtras(facts, done.check !== undefined);
   outro("That is all.");
-  const workspace = { ...where.workspace, protect: protect?.split(/\s+/).map((glob) => glob.replace(/,$/, "")) };
-  return { ...done, ...who, ...where, ...extras, workspace, budget, suggestedGates: [] };
+  const globs = protect?.split(/\s+/).map((glob) => glob.replace(/,$/, ""));
+  return { ...done, ...who, ...where, ...extras, protect: globs, budget, suggestedGates: [] };
 }

@@ -1,25 +1,23 @@
-import { setupCommand } from "../../discover/survey/dependencies.ts";
-
 import type { Signals } from "../../discover/survey/survey.ts";
 import type { Answers, Given } from "../answers.ts";
 import { type ProjectFacts, proposedContext } from "../propose.ts";
-import { askOne, askSome, askText, askYes, tell } from "./ask.ts";
+import { askOne, askSome, askYes, tell } from "./ask.ts";
 
 const FILES_OFFERED = 8;
 
-async function askWorkspace({ root, survey: { signals } }: ProjectFacts): Promise<Answers["workspace"]> {
-  if (signals.versionControl !== "git") {
+async function askIsolation({ versionControl, dirty }: Signals): Promise<Answers["isolation"]> {
+  if (versionControl !== "git") {
     tell("There is no git repository, so the loop works in place and keeps snapshots under .proofloop.");
-    return { isolation: "branch" };
+    return undefined;
   }
-  const [first, unseen] = signals.dirty ? ["commit or stash your work first", "it sees only what is committed"] : [];
-  const isolation = await askOne<"branch" | "worktree">("Where does the loop work?", [
-    { value: "branch", label: "In this checkout, on a branch of its own", hint: first },
-    { value: "worktree", label: "In a worktree, while I carry on here", hint: unseen },
+  return askOne<Answers["isolation"]>("Where does the loop work?", [
+    { value: undefined, label: "In a separate workspace, while I carry on here", hint: "recommended" },
+    {
+      value: "branch",
+      label: "In this checkout, on a branch of its own",
+      hint: dirty ? "commit or stash your work first" : undefined,
+    },
   ]);
-  if (isolation === "branch") return { isolation };
-  const fallback = setupCommand(root) ?? "";
-  return { isolation, setup: (await askText("Which command sets up a fresh checkout?", { fallback })) || undefined };
 }
 
 async function askProduction({ production }: Signals): Promise<boolean | undefined> {
@@ -34,16 +32,15 @@ async function askProduction({ production }: Signals): Promise<boolean | undefin
 }
 
 export async function askWhere(
-  facts: ProjectFacts,
+  { survey }: ProjectFacts,
   given: Given,
-): Promise<Pick<Answers, "workspace" | "context" | "production">> {
-  const { survey } = facts;
-  const workspace = await askWorkspace(facts);
+): Promise<Pick<Answers, "isolation" | "context" | "production">> {
+  const isolation = await askIsolation(survey.signals);
   const files = survey.memoryHomes
     .filter(({ path, kind }) => !path.endsWith("/") && kind !== "changes")
     .sort((a, b) => Number(b.kind === "instructions") - Number(a.kind === "instructions"))
     .slice(0, FILES_OFFERED)
     .map(({ path, kind }) => ({ value: path, label: path, hint: kind }));
   const context = await askSome("Context: what should every agent read first?", files, proposedContext(survey));
-  return { workspace, context, production: given.production ?? (await askProduction(survey.signals)) };
+  return { isolation, context, production: given.production ?? (await askProduction(survey.signals)) };
 }
