@@ -5,6 +5,12 @@ import type { Answers } from "./answers.ts";
 
 const CLAIM_LIMIT = 200;
 
+/**
+ * A project's format check reads the contract too. No one style of YAML suits every setting of Prettier (quotes, widths,
+ * indentation), and this comment above the first key makes it accept all the keys as they are.
+ */
+const LEAVE_AS_WRITTEN = "# prettier-ignore";
+
 const COMMENTS: Record<string, string> = {
   criteria: "What must hold. Proofloop runs each check itself; then the checker tries to refute the claim.",
   gates: "Once green, these must stay green.",
@@ -57,5 +63,5 @@ export function contractText(answers: Answers): string {
   const front = document.toString({ lineWidth: 0, blockQuote: false });
   const gates = unlessEmpty(answers.suggestedGates);
   const hint = gates ? `# Also found, to keep green if you wish:\n# gates: ${JSON.stringify(gates)}\n` : "";
-  return `---\n${front}${hint}---\n${answers.goal}\n`;
+  return `---\n${LEAVE_AS_WRITTEN}\n${front}${hint}---\n\n${answers.goal}\n`;
 }

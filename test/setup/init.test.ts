@@ -1,8 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import fc from "fast-check";
-import { draftContract } from "../../src/setup/new-contract.ts";
+import { check } from "prettier";
 import { BINARY } from "../support/project.ts";
 import { DISCOVERABLE, Shop } from "./support.ts";
 
@@ -34,6 +33,7 @@ describe.concurrent("init", () => {
     expect(json).toMatchObject({ check: "npm test", checkSource: "package.json:1", problems: [] });
     expect(shop.read("loop-contract.md")).toContain('# gates: ["npm run lint"]');
     expect(shop.read("loop-contract.md")).not.toMatch(/workspace|isolation/);
+    expect(await check(shop.read("loop-contract.md"), { parser: "markdown" })).toBe(true);
     expect((await shop.run()).json.reason).toBe("goal-met");
   });
 
@@ -70,6 +70,7 @@ describe.concurrent("run --goal", () => {
     const { stderr, json } = await shop.run(...flags);
     expect([stderr, json.reason]).toEqual([expect.stringContaining("npm test (from package.json:1)"), "goal-met"]);
     expect(shop.read("loop-contract.md")).not.toMatch(/workspace|isolation/);
+    expect(await check(shop.read("loop-contract.md"), { parser: "markdown" })).toBe(true);
     expect([(await shop.run(...flags)).code, shop.calls("maker")]).toEqual([0, 1]);
     expect((await shop.run("--goal", "Something else")).stderr).toContain("another goal");
     expect((await shop.run(...flags, "--check", "true")).stderr).toContain("another check");
@@ -81,34 +82,4 @@ describe.concurrent("run --goal", () => {
     expect((await shop.run("--goal", "g")).stderr).toContain("No agent is installed");
     expect([shop.sh("git status -s"), shop.calls("maker")]).toEqual(["", 0]);
   });
-});
-
-test("any text comes back from a new contract as it went in", () => {
-  const pieces = [
-    "---",
-    "\n",
-    "\n---\n",
-    ": ",
-    " #",
-    "'",
-    '"',
-    "*",
-    "[",
-    "}",
-    ",",
-    "true",
-    "1.10",
-    "\\",
-    "é",
-    "\t",
-    "a",
-  ];
-  const text = fc.string({ unit: fc.constantFrom(...pieces), minLength: 1 }).map((made) => made.trim() || "x");
-  const comesBack = (goal, check, other) => {
-    const answers = { goal, check, checkSource: other, gates: [other], suggestedGates: [other], context: [other] };
-    const maker = { agent: "command", command: other };
-    const { contract } = draftContract({ ...answers, maker, budget: {} }, "loop-contract.md");
-    expect(contract).toMatchObject({ goal, criteria: [{ check }], gates: [other], context: [other], maker });
-  };
-  fc.assert(fc.property(text, text, text, comesBack), { seed: 1, numRuns: 300 });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { check } from "prettier";
 import { parseContract } from "../../src/contract/parse.ts";
 import { converse, DISCOVERABLE, KEYS, Shop } from "./support.ts";
 
@@ -60,7 +61,7 @@ describe.concurrent("the interview, in a pseudo-terminal", () => {
         ["keeps the lessons", "LESSONS.md", enter],
       ],
     );
-    expect(code).toBe(0);
+    expect([code, await check(shop.read("loop-contract.md"), { parser: "markdown" })]).toEqual([0, true]);
     expect(contractOf(shop)).toMatchObject({
       criteria: [{ check: "./test/total.sh" }],
       production: false,
