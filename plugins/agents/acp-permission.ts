@@ -1,10 +1,13 @@
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { PermissionOption, RequestPermissionResponse, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import type { AgentRequest } from "proofloop/sdk";
 import * as v from "valibot";
+import { accessOf } from "./support/access.ts";
 
-type Rules = Pick<AgentRequest, "role" | "forbid">;
+type Rules = Pick<AgentRequest, "role" | "mayRun" | "directory" | "forbid">;
 
 const HARMLESS = ["read", "search", "think"];
+const WRITING = ["edit", "delete", "move"];
 const Shell = v.object({ command: v.union([v.string(), v.array(v.string())]) });
 
 function runsForbidden({ kind, title, rawInput }: ToolCallUpdate, forbid: string[]): boolean {
@@ -15,9 +18,19 @@ function runsForbidden({ kind, title, rawInput }: ToolCallUpdate, forbid: string
   );
 }
 
-/** A maker may do all that is not forbidden, and a checker may only look. */
-export const isAllowed = (toolCall: ToolCallUpdate, { role, forbid }: Rules): boolean =>
-  role === "maker" ? !runsForbidden(toolCall, forbid) : HARMLESS.includes(toolCall.kind ?? "other");
+function isOutside(directory: string, path: string): boolean {
+  const way = relative(directory, resolve(directory, path));
+  return way.split(sep)[0] === ".." || isAbsolute(way);
+}
+
+/** A maker may do all that is not forbidden. A checker may look, and with `mayRun` run commands and write in its folder. */
+export function isAllowed(toolCall: ToolCallUpdate, rules: Rules): boolean {
+  const [access, kind] = [accessOf(rules), toolCall.kind ?? "other"];
+  if (access === "work" || (access === "run" && kind === "execute")) return !runsForbidden(toolCall, rules.forbid);
+  if (access === "run" && WRITING.includes(kind))
+    return !toolCall.locations?.some(({ path }) => isOutside(rules.directory, path));
+  return HARMLESS.includes(kind);
+}
 
 /** Never "always", which an agent may write into the user's settings. */
 export function answerOf(allowed: boolean, options: PermissionOption[]): RequestPermissionResponse {

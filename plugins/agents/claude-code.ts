@@ -1,13 +1,17 @@
-import { type AgentAdapter, defineAgent, type Role } from "proofloop/sdk";
+import { type AgentAdapter, defineAgent } from "proofloop/sdk";
 import { claudeReader } from "./claude-code-stream.ts";
+import { type Access, accessOf } from "./support/access.ts";
 import { literal } from "./support/launch.ts";
 
 const MENTION = /(?<![\w\\@])@(?=[^\s@])/g;
 
-const ROLE_FLAGS: Record<Role, string[]> = {
-  maker: ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
+const UNATTENDED = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"];
+
+const ACCESS_FLAGS: Record<Access, string[]> = {
+  work: UNATTENDED,
+  run: [...UNATTENDED, "--tools", "Read,Grep,Glob,Bash,Write,Edit", "--strict-mcp-config"],
   // Only the list of tools holds against allow rules in the user's settings; "plan" and "dontAsk" alone do not.
-  checker: ["--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob", "--strict-mcp-config"],
+  read: ["--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob", "--strict-mcp-config"],
 };
 
 export const claudeCode: AgentAdapter = defineAgent({
@@ -23,10 +27,10 @@ export const claudeCode: AgentAdapter = defineAgent({
     forbid: true,
   },
   permissionFlags: ["--tools", "--mcp-config"],
-  launch: ({ command = ["claude"], role, model, forbid, remainingUsd, prompt }) => ({
+  launch: ({ command = ["claude"], role, mayRun, model, forbid, remainingUsd, prompt }) => ({
     command: [
       ...command,
-      ...ROLE_FLAGS[role],
+      ...ACCESS_FLAGS[accessOf({ role, mayRun })],
       ...forbid.flatMap((forbidden) => ["--disallowedTools", `Bash(${forbidden}:*)`]),
       ...(model ? ["--model", model] : []),
       ...(remainingUsd === undefined ? [] : ["--max-budget-usd", String(remainingUsd)]),

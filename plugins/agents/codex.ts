@@ -9,11 +9,13 @@ import {
 import * as v from "valibot";
 import { codexFailure } from "./codex-failure.ts";
 import { CodexUsage, SessionLogs } from "./codex-sessions.ts";
+import { type Access, accessOf } from "./support/access.ts";
 import { failed, lastWords } from "./support/failures.ts";
 import { hasFlag } from "./support/launch.ts";
 import { jsonLine } from "./support/stream.ts";
 
 const SANDBOX_FLAGS = ["-s", "--sandbox", "--approve-for-me", "--dangerously-bypass-approvals-and-sandbox", "--yolo"];
+const SANDBOXES: Record<Access, string> = { work: "workspace-write", run: "workspace-write", read: "read-only" };
 const NOT_TOOLS = ["agent_message", "reasoning", "error", "todo_list"];
 
 const Word = v.fallback(v.optional(v.string()), undefined);
@@ -94,15 +96,15 @@ export const codex: AgentAdapter = defineAgent({
     forbid: false,
   },
   permissionFlags: SANDBOX_FLAGS,
-  launch: ({ command = ["codex"], role, model, args, prompt }) => ({
+  launch: ({ command = ["codex"], role, mayRun, model, args, prompt }) => ({
     command: [
       ...command,
       ...["exec", "--json", "--skip-git-repo-check"],
       // Otherwise it waits for ever for a server that is down.
       ...["-c", "features.unbounded_connection_retries=false"],
       // Codex refuses a second choice of sandbox.
-      ...(hasFlag(args, ...SANDBOX_FLAGS) ? [] : ["--sandbox", role === "maker" ? "workspace-write" : "read-only"]),
-      // An automatic reviewer in the user's settings could approve a write.
+      ...(hasFlag(args, ...SANDBOX_FLAGS) ? [] : ["--sandbox", SANDBOXES[accessOf({ role, mayRun })]]),
+      // An automatic reviewer in the user's settings could approve a write that the sandbox refuses.
       ...(role === "checker" ? ["-c", "approval_policy=never"] : []),
       ...(model ? ["--model", model] : []),
     ],

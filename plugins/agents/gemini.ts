@@ -10,6 +10,7 @@ import {
 } from "proofloop/sdk";
 import { stringify } from "smol-toml";
 import * as v from "valibot";
+import { type Access, accessOf } from "./support/access.ts";
 import { failed, inSeconds, kindOf, lastWords } from "./support/failures.ts";
 import { hasFlag, literal } from "./support/launch.ts";
 import { jsonLine, ToolInput, toolEvent } from "./support/stream.ts";
@@ -26,6 +27,21 @@ const READ_ONLY = [
 const denying = (commands: string[]): object[] => [
   { toolName: "run_shell_command", commandPrefix: commands, decision: "deny", priority: 900 },
 ];
+
+const NO_MCP = { toolName: "*", mcpName: "*", decision: "deny", priority: 900 };
+
+interface Policy {
+  mode: string;
+  flag: string;
+  rules(forbid: string[]): object[];
+}
+
+// `--policy` takes the place of the user's own policies, which an agent that runs commands must keep.
+const POLICIES: Record<Access, Policy> = {
+  work: { mode: "yolo", flag: "--admin-policy", rules: denying },
+  run: { mode: "yolo", flag: "--admin-policy", rules: (forbid) => [...denying(forbid), NO_MCP] },
+  read: { mode: "default", flag: "--policy", rules: () => READ_ONLY },
+};
 
 const MENTION = /(?<!\\)@/g;
 
@@ -91,17 +107,20 @@ export const gemini: AgentAdapter = defineAgent({
     forbid: true,
   },
   permissionFlags: ["--policy", "--admin-policy"],
-  launch: ({ command = ["gemini"], role, model, args, forbid, scratch, prompt }) => ({
-    command: [
-      ...command,
-      ...["--output-format", "stream-json", "--skip-trust"],
-      ...(hasFlag(args, ...APPROVAL_FLAGS) ? [] : ["--approval-mode", role === "maker" ? "yolo" : "default"]),
-      // `--policy` takes the place of the user's own policies, which a maker must keep.
-      ...[role === "maker" ? "--admin-policy" : "--policy", join(scratch, "policy.toml")],
-      ...(model ? ["--model", model] : []),
-    ],
-    files: { "policy.toml": stringify({ rule: role === "maker" ? denying(forbid) : READ_ONLY }) },
-    stdin: literal(prompt, MENTION),
-  }),
+  launch(request) {
+    const { command = ["gemini"], model, args, forbid, scratch, prompt } = request;
+    const { mode, flag, rules } = POLICIES[accessOf(request)];
+    return {
+      command: [
+        ...command,
+        ...["--output-format", "stream-json", "--skip-trust"],
+        ...(hasFlag(args, ...APPROVAL_FLAGS) ? [] : ["--approval-mode", mode]),
+        ...[flag, join(scratch, "policy.toml")],
+        ...(model ? ["--model", model] : []),
+      ],
+      files: { "policy.toml": stringify({ rule: rules(forbid) }) },
+      stdin: literal(prompt, MENTION),
+    };
+  },
   reader,
 });

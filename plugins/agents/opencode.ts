@@ -2,9 +2,11 @@ import { type ParseError, parse as parseJsonc } from "jsonc-parser";
 import { type AgentAdapter, type AgentRequest, defineAgent } from "proofloop/sdk";
 import * as v from "valibot";
 import { opencodeReader } from "./opencode-stream.ts";
+import { type Access, accessOf } from "./support/access.ts";
 import { hasFlag } from "./support/launch.ts";
 
-const AGENTS = { maker: "build", checker: "proofloop-checker" };
+const AGENTS: Record<Access, string> = { work: "build", run: "proofloop-running-checker", read: "proofloop-checker" };
+const NO_ENV_FILES = { "*.env": "deny", "*.env.*": "deny" };
 
 const Rules = v.record(v.string(), v.unknown());
 const Config = v.looseObject({
@@ -21,20 +23,21 @@ function usersConfig(text: string): v.InferOutput<typeof Config> {
 function configFor({ env, forbid }: AgentRequest): string {
   const config = usersConfig(env.OPENCODE_CONFIG_CONTENT || "{}");
   const { permission = {}, ...build } = config.agent.build ?? {};
-  const bash = {
-    ...(v.is(Rules, permission.bash) ? permission.bash : { "*": permission.bash }),
-    ...Object.fromEntries(forbid.map((forbidden) => [`${forbidden} *`, "deny"])),
-  };
+  const denied = Object.fromEntries(forbid.map((forbidden) => [`${forbidden} *`, "deny"]));
+  const bash = { ...(v.is(Rules, permission.bash) ? permission.bash : { "*": permission.bash }), ...denied };
   const agent = {
     ...config.agent,
     // opencode prints nothing of a subagent's steps, so their cost would escape the budget.
-    [AGENTS.maker]: { ...build, permission: { ...permission, task: "deny", bash } },
+    [AGENTS.work]: { ...build, permission: { ...permission, task: "deny", bash } },
+    // It only denies, since an agent's "allow" would outrank the user's own rules. "*_*" is every MCP server's tools,
+    // named server_tool, and external_directory.
+    [AGENTS.run]: { mode: "primary", permission: { "*_*": "deny", task: "deny", read: NO_ENV_FILES, bash: denied } },
     // The "plan" agent runs shell commands, and a project's own rules outrank OPENCODE_PERMISSION.
-    [AGENTS.checker]: {
+    [AGENTS.read]: {
       mode: "primary",
       permission: {
         "*": "deny",
-        read: { "*": "allow", "*.env": "deny", "*.env.*": "deny" },
+        read: { "*": "allow", ...NO_ENV_FILES },
         grep: "allow",
         glob: "allow",
       },
@@ -58,13 +61,14 @@ export const opencode: AgentAdapter = defineAgent({
   permissionFlags: ["--agent"],
   launch(request) {
     const { command = ["opencode"], role, model, args, env, directory, prompt } = request;
+    const access = accessOf(request);
     return {
       command: [
         ...command,
         // Without a title it asks a model for one, and does not report that cost.
         ...["run", "--format", "json", "--title", `Proofloop ${role}`, "--dir", directory],
-        ...(hasFlag(args, "--agent") ? [] : ["--agent", AGENTS[role]]),
-        ...(role === "maker" ? ["--auto"] : []),
+        ...(hasFlag(args, "--agent") ? [] : ["--agent", AGENTS[access]]),
+        ...(access === "read" ? [] : ["--auto"]),
         ...(model ? ["--model", model] : []),
       ],
       env: {
