@@ -11,6 +11,11 @@ export interface AgentRequest {
   prompt: string;
   /** Where the process starts: a maker's workspace, or a checker's scratch copy. */
   directory: string;
+  /**
+   * The user's own folder, of which `directory` is a copy. Left out for an agent that works in place.
+   * It is there so that an adapter can look up what its agent keeps by path, such as trust. Do not show it to the model.
+   */
+  checkout?: string;
   /** The contract's `model`. */
   model?: string;
   /** The contract's `command`: the program to use in place of the adapter's own. */

@@ -1,8 +1,8 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { PermissionOption, RequestPermissionResponse, ToolCallUpdate } from "@agentclientprotocol/sdk";
 import type { AgentRequest } from "proofloop/sdk";
 import * as v from "valibot";
 import { accessOf } from "./support/access.ts";
+import { isInside } from "./support/paths.ts";
 
 type Rules = Pick<AgentRequest, "role" | "mayRun" | "directory" | "forbid">;
 
@@ -18,17 +18,12 @@ function runsForbidden({ kind, title, rawInput }: ToolCallUpdate, forbid: string
   );
 }
 
-function isOutside(directory: string, path: string): boolean {
-  const way = relative(directory, resolve(directory, path));
-  return way.split(sep)[0] === ".." || isAbsolute(way);
-}
-
 /** A maker may do all that is not forbidden. A checker may look, and with `mayRun` run commands and write in its folder. */
 export function isAllowed(toolCall: ToolCallUpdate, rules: Rules): boolean {
   const [access, kind] = [accessOf(rules), toolCall.kind ?? "other"];
   if (access === "work" || (access === "run" && kind === "execute")) return !runsForbidden(toolCall, rules.forbid);
   if (access === "run" && WRITING.includes(kind))
-    return !toolCall.locations?.some(({ path }) => isOutside(rules.directory, path));
+    return (toolCall.locations ?? []).every(({ path }) => isInside(rules.directory, path));
   return HARMLESS.includes(kind);
 }
 

@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { type AgentAdapter, defineAgent } from "proofloop/sdk";
 import { claudeReader } from "./claude-code-stream.ts";
+import { grantsOfCheckout } from "./claude-code-trust.ts";
 import { type Access, accessOf } from "./support/access.ts";
 import { literal } from "./support/launch.ts";
 
@@ -27,17 +29,23 @@ export const claudeCode: AgentAdapter = defineAgent({
     forbid: true,
   },
   permissionFlags: ["--tools", "--mcp-config"],
-  launch: ({ command = ["claude"], role, mayRun, model, forbid, remainingUsd, prompt }) => ({
-    command: [
-      ...command,
-      ...ACCESS_FLAGS[accessOf({ role, mayRun })],
-      ...forbid.flatMap((forbidden) => ["--disallowedTools", `Bash(${forbidden}:*)`]),
-      ...(model ? ["--model", model] : []),
-      ...(remainingUsd === undefined ? [] : ["--max-budget-usd", String(remainingUsd)]),
-      // Only the partial messages have a reply's true output tokens before the end.
-      ...["-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
-    ],
-    stdin: literal(prompt, MENTION),
-  }),
+  launch(request) {
+    const { command = ["claude"], role, model, forbid, remainingUsd, scratch, prompt } = request;
+    const grants = role === "maker" ? grantsOfCheckout(request) : undefined;
+    return {
+      command: [
+        ...command,
+        ...ACCESS_FLAGS[accessOf(request)],
+        ...(grants ? ["--settings", join(scratch, "settings.json")] : []),
+        ...forbid.flatMap((forbidden) => ["--disallowedTools", `Bash(${forbidden}:*)`]),
+        ...(model ? ["--model", model] : []),
+        ...(remainingUsd === undefined ? [] : ["--max-budget-usd", String(remainingUsd)]),
+        // Only the partial messages have a reply's true output tokens before the end.
+        ...["-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
+      ],
+      files: grants && { "settings.json": JSON.stringify(grants) },
+      stdin: literal(prompt, MENTION),
+    };
+  },
   reader: claudeReader,
 });

@@ -1,11 +1,13 @@
 // Codex prints usage only when a turn succeeds, and never a subagent's. Its session logs have both, as they happen.
 import { closeSync, existsSync, openSync, readdirSync, readSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { AgentRequest } from "proofloop/sdk";
 import * as v from "valibot";
 import { jsonLine } from "./support/stream.ts";
 import { type TokenCount, Tokens, total } from "./support/tokens.ts";
+import { homeOf } from "./support/trust.ts";
+
+export const codexHome = (env: AgentRequest["env"]): string => env.CODEX_HOME || join(homeOf(env), ".codex");
 
 export const CodexUsage = v.pipe(
   v.object({
@@ -86,7 +88,7 @@ export class SessionLogs {
   constructor(thread: string, env: AgentRequest["env"]) {
     this.thread = thread;
     this.threads.set(thread, undefined);
-    this.root = join(env.CODEX_HOME || join(env.HOME || homedir(), ".codex"), "sessions");
+    this.root = join(codexHome(env), "sessions");
   }
 
   /** Takes the thread's own closing figure in place of its log's. */

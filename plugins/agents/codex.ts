@@ -9,6 +9,7 @@ import {
 import * as v from "valibot";
 import { codexFailure } from "./codex-failure.ts";
 import { CodexUsage, SessionLogs } from "./codex-sessions.ts";
+import { trustFlags } from "./codex-trust.ts";
 import { type Access, accessOf } from "./support/access.ts";
 import { failed, lastWords } from "./support/failures.ts";
 import { hasFlag } from "./support/launch.ts";
@@ -96,19 +97,23 @@ export const codex: AgentAdapter = defineAgent({
     forbid: false,
   },
   permissionFlags: SANDBOX_FLAGS,
-  launch: ({ command = ["codex"], role, mayRun, model, args, prompt }) => ({
-    command: [
-      ...command,
-      ...["exec", "--json", "--skip-git-repo-check"],
-      // Otherwise it waits for ever for a server that is down.
-      ...["-c", "features.unbounded_connection_retries=false"],
-      // Codex refuses a second choice of sandbox.
-      ...(hasFlag(args, ...SANDBOX_FLAGS) ? [] : ["--sandbox", SANDBOXES[accessOf({ role, mayRun })]]),
-      // An automatic reviewer in the user's settings could approve a write that the sandbox refuses.
-      ...(role === "checker" ? ["-c", "approval_policy=never"] : []),
-      ...(model ? ["--model", model] : []),
-    ],
-    stdin: prompt,
-  }),
+  launch(request) {
+    const { command = ["codex"], role, model, args, prompt } = request;
+    return {
+      command: [
+        ...command,
+        ...["exec", "--json", "--skip-git-repo-check"],
+        // Otherwise it waits for ever for a server that is down.
+        ...["-c", "features.unbounded_connection_retries=false"],
+        // Codex refuses a second choice of sandbox.
+        ...(hasFlag(args, ...SANDBOX_FLAGS) ? [] : ["--sandbox", SANDBOXES[accessOf(request)]]),
+        // An automatic reviewer in the user's settings could approve a write that the sandbox refuses.
+        ...(role === "checker" ? ["-c", "approval_policy=never"] : []),
+        ...trustFlags(request),
+        ...(model ? ["--model", model] : []),
+      ],
+      stdin: prompt,
+    };
+  },
   reader,
 });

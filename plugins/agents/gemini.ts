@@ -10,6 +10,7 @@ import {
 } from "proofloop/sdk";
 import { stringify } from "smol-toml";
 import * as v from "valibot";
+import { trustVariables } from "./gemini-trust.ts";
 import { type Access, accessOf } from "./support/access.ts";
 import { failed, inSeconds, kindOf, lastWords } from "./support/failures.ts";
 import { hasFlag, literal } from "./support/launch.ts";
@@ -118,6 +119,7 @@ export const gemini: AgentAdapter = defineAgent({
         ...[flag, join(scratch, "policy.toml")],
         ...(model ? ["--model", model] : []),
       ],
+      env: trustVariables(request),
       files: { "policy.toml": stringify({ rule: rules(forbid) }) },
       stdin: literal(prompt, MENTION),
     };
