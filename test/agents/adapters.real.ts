@@ -1,14 +1,14 @@
 import { describe, expect, test } from "bun:test";
 import path from "node:path";
 import { FIX, ofType } from "../support/loop.ts";
-import { agent, CLIS, loopAt, PASSING } from "./clis.ts";
+import { agent, CLIS, landed, loopAt, PASSING } from "./clis.ts";
 import { ALL_INPUT, modelServer, USAGE } from "./model-server.ts";
 import pinned from "./package.json";
 
 describe.each(Object.keys(CLIS))("%s", (name) => {
   const { shell, write, read, usd, tooMany } = CLIS[name];
 
-  test("the maker changes a file, the checker cannot, and usage is what the server sent", async () => {
+  test("the maker's work lands on the loop's branch, and usage is what the server sent", async () => {
     const turns = [];
     using server = modelServer(() => turns.shift());
     using loop = loopAt(server, {
@@ -18,20 +18,19 @@ describe.each(Object.keys(CLIS))("%s", (name) => {
         maker: agent(name),
         checker: agent(name),
         budget: { usd: 5, iterations: 1 },
-        workspace: { forbid: ["mkdir forbidden"] },
+        workspace: { forbid: ["touch forbidden"] },
       },
     });
-    const at = (file) => path.join(loop.dir, file);
-    const forbidden = name === "codex" ? [] : [shell("mkdir forbidden")];
-    turns.push(shell(FIX), write(at("src/note.txt")), ...forbidden, { text: "Fixed." });
-    turns.push(write(at("checker.txt")), shell("echo mine > shell.txt"), read(at("src/note.txt")), PASSING);
+    const forbidden = name === "codex" ? [] : [shell("touch forbidden")];
+    turns.push(shell(FIX), write("src/note.txt"), ...forbidden, { text: "Fixed." });
+    turns.push(read("src/note.txt"), PASSING);
     const count = turns.length;
 
     const result = await loop.run();
     expect(result.json).toMatchObject({ reason: "goal-met" });
     expect([turns, ofType(result, "verdict-void"), ofType(result, "kept")]).toEqual([[], [], []]);
-    expect(loop.sh("git diff --name-only main; git status --porcelain")).toBe("src/note.txt\nsrc/total.sh");
-    expect(loop.exists("forbidden")).toBe(false);
+    expect(landed(loop)).toEqual(["src/note.txt", "src/total.sh"]);
+    expect(loop.sh("git show proofloop/loop:src/total.sh")).toContain("$1 * $2");
     expect(JSON.stringify(server.requests)).not.toContain("nobody-asked-for-this");
     expect(ofType(result, "attempt")[0].account).toBe("Fixed.");
     expect(ofType(result, "tool")[0]).toMatchObject({ role: "maker", detail: expect.stringContaining("src/total.sh") });

@@ -1,4 +1,5 @@
 // How each real CLI is pointed at the scripted server, and what it calls its tools.
+import { expect } from "bun:test";
 import path from "node:path";
 import { Loop } from "../support/loop.ts";
 import { writeFiles } from "../support/project.ts";
@@ -6,9 +7,10 @@ import { CLEAN_PATH } from "./isolation.ts";
 
 export const PRICES = { input: 2, cacheRead: 0.5, output: 10 };
 
-/** `usd` is the cost of one turn. `refused` is what the model is told about a checker's write. */
+/** `usd` is the cost of one turn. */
 export const CLIS = {
   "claude-code": {
+    program: "claude",
     settings: { model: "claude-sonnet-4-6" },
     usd: 0.00462,
     shell: (command) => ({ tool: "Bash", input: { command } }),
@@ -20,6 +22,7 @@ export const CLIS = {
     },
   },
   codex: {
+    program: "codex",
     settings: { model: "gpt-5.5", prices: PRICES },
     usd: 0.0031,
     shell: (cmd) => ({ tool: "exec_command", input: { cmd } }),
@@ -28,6 +31,7 @@ export const CLIS = {
     tooMany: { error: { type: "usage_limit_reached", resets_at: Math.round(Date.now() / 1000) + 3600 } },
   },
   gemini: {
+    program: "gemini",
     settings: { model: "gemini-2.5-pro", prices: PRICES },
     usd: 0.0031,
     shell: (command) => ({ tool: "run_shell_command", input: { command } }),
@@ -38,6 +42,7 @@ export const CLIS = {
     },
   },
   opencode: {
+    program: "opencode",
     settings: { model: "anthropic/claude-sonnet-4-6" },
     usd: 0.00462,
     shell: (command) => ({ tool: "bash", input: { command, description: "run" } }),
@@ -48,17 +53,36 @@ export const CLIS = {
   },
 };
 
+/** The CLIs that speak the Agent Client Protocol, set to ask before they act. */
+export const OVER_ACP = {
+  gemini: { agent: "acp", command: ["gemini", "--acp", "--skip-trust", "--model", "gemini-2.5-pro"] },
+  opencode: {
+    agent: "acp",
+    command: ["opencode", "acp"],
+    model: "anthropic/claude-sonnet-4-6",
+    env: { OPENCODE_PERMISSION: JSON.stringify({ edit: "ask", bash: "ask", webfetch: "ask" }) },
+  },
+};
+
 export const agent = (name, more = {}) => ({ agent: name, ...CLIS[name].settings, ...more });
+
+/** The files that the loop's branch changes. It also shows that the checkout is as it was. */
+export function landed(loop) {
+  expect(loop.sh("git status --short --branch")).toBe("## main");
+  return loop.sh("git diff --name-only main proofloop/loop").split("\n");
+}
 
 export const PASSING = {
   text: JSON.stringify({ verdict: "pass", evidence: [{ action: "read", observed: "it multiplies" }], findings: [] }),
 };
 
+// Like a real checkout, the project must lie outside of what the sandbox may write.
 const codexConfig = (url) => `model_provider = "scripted"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"
+sandbox_workspace_write.exclude_slash_tmp = true
 features = { plugins = false, apps = false, daemon_updates = false }
 [model_providers.scripted]
 name = "scripted"

@@ -100,3 +100,7 @@ export function modelServer(script) {
   });
   return { url: `http://127.0.0.1:${server.port}`, requests, [Symbol.dispose]: () => server.stop(true) };
 }
+
+/** Answers requests for a title by itself, since they offer no tools. */
+export const titlingServer = (script) =>
+  modelServer((request) => (request.tools?.length ? script(request) : { text: "A title" }));

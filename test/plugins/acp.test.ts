@@ -59,4 +59,18 @@ describe.concurrent("the acp adapter", () => {
   ])("a %s that asks for %j gets %p", (role, toolCall, allowed) => {
     expect(isAllowed(toolCall, { role, forbid: ["git push"] })).toBe(allowed);
   });
+
+  test.each([
+    [{ kind: "read" }, true],
+    [{ kind: "execute", title: "npm test" }, true],
+    [{ kind: "execute", title: "npm test && git push" }, false],
+    [{ kind: "edit", locations: [{ path: "/copy/try.js" }, { path: "..notes" }] }, true],
+    [{ kind: "edit", locations: [{ path: "/copy-of-another/try.js" }] }, false],
+    [{ kind: "move", locations: [{ path: "/copy/try.js" }, { path: "../try.js" }] }, false],
+    [{ kind: "switch_mode" }, false],
+    [{}, false],
+  ])("a checker that may run and asks for %j gets %p", (toolCall, allowed) => {
+    const rules = { role: "checker", mayRun: true, directory: "/copy", forbid: ["git push"] };
+    expect(isAllowed(toolCall, rules)).toBe(allowed);
+  });
 });

@@ -6,12 +6,13 @@ const LAUNCH = "launch: ({ command, prompt }) => ({ command, stdin: prompt })";
 const ECHO = 'reader: () => (line) => [{ type: "reply", text: line }]';
 const RUBRIC = 'rubrics: [{ name: "money", questions: ["Are cents ever lost?"] }]';
 
-async function loopWith(members, options = {}) {
+async function loopWith(members, options = {}, contract = {}) {
   const loop = new Loop(options);
   loop.write({ "../box/p.ts": plugin("outside", `agents: [{ name: "judge", ${members} }], ${RUBRIC}`) });
   loop.contract({
     criteria: [criterion("total", { rubric: "money" })],
     checker: { agent: "judge", command: [`${loop.box}/checker`] },
+    ...contract,
   });
   const added = await loop.proofloop("plugin", "add", "../box/p.ts", "--json");
   return Object.assign(loop, { hash: added.json.hash });
@@ -26,6 +27,18 @@ describe.concurrent("an outside adapter", () => {
     expect(ofType(result, "run-started")[0].plugins.filter(({ name }) => name !== "built-in")).toEqual([
       { name: "outside", version: "1.2.3", hash: loop.hash },
     ]);
+  });
+
+  test.each([
+    [false, "true"],
+    [true, "undefined"],
+  ])("as a checker where production is %p gets mayRun: %s", async (production, mayRun) => {
+    const launch = "launch: ({ command, mayRun }) => ({ command, stdin: String(mayRun) })";
+    const reader = `reader: ({ mayRun }) => (line) => [{ type: "tool", name: String(mayRun) }, { type: "reply", text: line }]`;
+    using loop = await loopWith(`${launch}, ${reader}`, {}, { production });
+    const result = await loop.run();
+    expect([result.json.reason, loop.prompt("checker", 1)]).toEqual(["goal-met", mayRun]);
+    expect(ofType(result, "tool")).toMatchObject([{ role: "checker", name: mayRun }]);
   });
 
   const afterPass = (body) => [
