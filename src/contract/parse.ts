@@ -5,6 +5,7 @@ import { messageOf, Refusal } from "../system/errors.ts";
 import { fencesOf, pasteHint } from "../system/front-matter.ts";
 import { digest } from "../system/hash.ts";
 import { CONTRACT_FILE, DEFAULT_NAME } from "./find.ts";
+import { goalFromBody } from "./goal-text.ts";
 import { criteriaProblems, type KeyPath, type Problem, schemaProblems } from "./problems.ts";
 import { type Contract, SettingsSchema } from "./schema.ts";
 
@@ -80,10 +81,7 @@ export function parseContract(text: string, file: string, shownAs = file): Contr
   const problems = criteriaProblems(settings.criteria);
   if (problems.length > 0) throw refusal(problems);
 
-  const goal = lines
-    .slice(close + 1)
-    .join("\n")
-    .trim();
+  const goal = goalFromBody(lines.slice(close + 1).join("\n"));
   if (!goal)
     throw new Refusal(
       at(close + 1, "The goal is missing."),

@@ -1,5 +1,6 @@
 // From answers to the text of a contract. Pure.
 import { Document, isCollection, isMap, isScalar, visit } from "yaml";
+import { bodyFromGoal } from "../contract/goal-text.ts";
 import { oneLine } from "../system/text.ts";
 import type { Answers } from "./answers.ts";
 
@@ -63,5 +64,5 @@ export function contractText(answers: Answers): string {
   const front = document.toString({ lineWidth: 0, blockQuote: false });
   const gates = unlessEmpty(answers.suggestedGates);
   const hint = gates ? `# Also found, to keep green if you wish:\n# gates: ${JSON.stringify(gates)}\n` : "";
-  return `---\n${LEAVE_AS_WRITTEN}\n${front}${hint}---\n\n${answers.goal}\n`;
+  return `---\n${LEAVE_AS_WRITTEN}\n${front}${hint}---\n\n${bodyFromGoal(answers.goal)}\n`;
 }

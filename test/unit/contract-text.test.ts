@@ -40,7 +40,22 @@ test("any text comes back from a new contract as it went in", () => {
   fc.assert(fc.property(text, text, comesBack), { seed: 1, numRuns: 200 });
 });
 
-test("Prettier changes nothing in a new contract, whatever its keys hold", async () => {
-  const property = fc.asyncProperty(text, (other) => expectFormatted(draftOf("The tests pass.", other)));
+test("Prettier changes nothing in a new contract, whatever its goal and keys hold", async () => {
+  const property = fc.asyncProperty(text, text, (goal, other) => expectFormatted(draftOf(goal, other)));
   await fc.assert(property, { seed: 1, numRuns: 25 });
+});
+
+test.each([
+  "Import __init__.py, and keep a * b",
+  "* one  \n* two\n\n\n\n```js\nnever( 'closed' )",
+  "<!-- prettier-ignore -->\n```text\nA goal that looks quoted\n```",
+  "A long line ".repeat(30).trim(),
+])("the goal %j passes Prettier and comes back", async (goal) => {
+  const draft = draftOf(goal, "true");
+  await expectFormatted(draft);
+  expect(draft.contract.goal).toBe(goal);
+});
+
+test("a short sentence stands in the body as it is", () => {
+  expect(draftOf("Totals count: all of them.", "true").text).toEndWith("---\n\nTotals count: all of them.\n");
 });
