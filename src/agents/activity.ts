@@ -1,13 +1,14 @@
 // What a run is doing between two events. It is for people to watch and is no evidence, so it stays out of the ledger.
+
 import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Usage } from "proofloop/sdk";
 import * as v from "valibot";
 import type { State } from "../ledger/state.ts";
-import type { Run } from "../loop/context.ts";
 import { readText, writeWhole } from "../system/files.ts";
 import type { Paths } from "../system/loop-paths.ts";
 import { OWN_MARK } from "../system/processes/watchdog.ts";
+import type { Redact } from "../system/secrets.ts";
 import { oneLine } from "../system/text.ts";
 import { reportedUsage } from "./usage-file.ts";
 
@@ -59,10 +60,10 @@ export function openNotice(paths: Paths, name: string, redact: (text: string) =>
   };
 }
 
-/** Names the command that the core is about to run. */
-export function announce({ paths, ledger }: Run, text: string): Disposable {
-  const notice = openNotice(paths, STEP, ledger.redact);
-  notice.post(text);
+/** A notice about what the core itself is doing. */
+export function announce(paths: Paths, redact: Redact, text?: string): Notice {
+  const notice = openNotice(paths, STEP, redact);
+  if (text) notice.post(text);
   return notice;
 }
 

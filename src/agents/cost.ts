@@ -1,9 +1,17 @@
 // What a call costs, and what that means for the caps. Pure.
+
 import type { Abilities, AgentFailure, Usage } from "proofloop/sdk";
 import type { Prices } from "../contract/agent.ts";
 import type { Budget } from "../contract/schema.ts";
+import type { Campaign, Meter } from "../ledger/state.ts";
 import { tokensOf } from "../ledger/state.ts";
-import { charged, type Spending } from "../loop/stop.ts";
+
+export interface Spending extends Pick<Campaign, "spent" | "meters"> {
+  budget: Budget;
+}
+
+/** What counts against a cap. A call of unknown cost counts like the costliest one known. */
+export const charged = (known: number, meter: Meter): number => known + meter.unknownCalls * (meter.maxCallCost ?? 0);
 
 /** What is left of each cap that the contract has. */
 export type Allowance = Pick<Budget, "tokens" | "usd">;

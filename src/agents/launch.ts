@@ -13,9 +13,11 @@ export interface Agent {
   settings: AgentSettings;
 }
 
-type Request = Pick<AgentRequest, "role" | "mayRun" | "prompt" | "directory" | "remainingUsd"> & { scratch?: string };
+type Request = Pick<AgentRequest, "role" | "mayRun" | "checkout" | "prompt" | "directory" | "remainingUsd"> & {
+  scratch?: string;
+};
 
-/** A relative program is the one beside the contract, even where the workspace is a worktree that lacks it. */
+/** A relative program is the one beside the contract, even where the folder that it runs in lacks it. */
 export function fromProject([program = "", ...args]: string[], contract: Contract): string[] {
   const found = program.startsWith(".") ? which(program, dirname(contract.file)) : undefined;
   return [found ?? program, ...args];

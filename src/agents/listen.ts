@@ -1,9 +1,10 @@
 // What the core does with an agent's output while the agent is at work.
-import type { AgentEvent, Role } from "proofloop/sdk";
+
+import type { AgentEvent } from "proofloop/sdk";
 import type { Prices } from "../contract/agent.ts";
-import type { Run } from "../loop/context.ts";
 import { writeWhole } from "../system/files.ts";
 import { type BoundedLog, Tail } from "../system/log.ts";
+import type { Paths } from "../system/loop-paths.ts";
 import type { Stream } from "../system/processes/supervise.ts";
 import type { Redact } from "../system/secrets.ts";
 import { oneLine } from "../system/text.ts";
@@ -18,9 +19,16 @@ const STDERR_KEPT = 2000;
 const FIRST_TOOLS_RECORDED = 10;
 const LATER_TOOLS_EVERY_MS = 10_000;
 
-interface Hearing {
-  role: Role;
-  criterion: string;
+export interface ToolUse {
+  /** Its number in the call. */
+  count: number;
+  name: string;
+  detail?: string;
+}
+
+interface Listening {
+  paths: Paths;
+  onTool(use: ToolUse): void;
   logPath: string;
   log: BoundedLog;
   redact: Redact;
@@ -41,19 +49,13 @@ interface AgentListener extends Disposable {
   throwIfTroubled(): void;
 }
 
-/** Shows what the agent is doing. The ledger gets a sample, so that it stays small; the log has every use. */
-function toolRecorder(
-  { ledger }: Run,
-  { role, criterion, redact }: Hearing,
-): (tool: { name: string; detail?: string }) => void {
+/** Passes on a sample of the agent's uses of tools, so that the ledger stays small. The log has every use. */
+function toolSampler({ onTool, redact }: Listening): (tool: { name: string; detail?: string }) => void {
   let [count, recordedAt] = [0, 0];
   return ({ name, detail }) => {
     if (++count > FIRST_TOOLS_RECORDED && Date.now() - recordedAt < LATER_TOOLS_EVERY_MS) return;
     recordedAt = Date.now();
-    ledger.record({
-      type: "tool",
-      role,
-      criterion,
+    onTool({
       count,
       name: oneLine(name, 60),
       detail: detail && oneLine(redact(detail), 160),
@@ -61,18 +63,18 @@ function toolRecorder(
   };
 }
 
-export function listenTo(run: Run, hearing: Hearing): AgentListener {
-  const { logPath, log, redact, transcript, left, prices } = hearing;
+export function listenTo(listening: Listening): AgentListener {
+  const { paths, logPath, log, redact, transcript, left, prices } = listening;
   const [stderr, cut] = [new Tail(STDERR_KEPT), new AbortController()];
-  const notice = openNotice(run.paths, logPath, redact);
-  const [narrate, showTool] = [narrator(notice.post), toolRecorder(run, hearing)];
+  const notice = openNotice(paths, logPath, redact);
+  const [narrate, showTool] = [narrator(notice.post), toolSampler(listening)];
   let trouble: unknown;
   function react(event: AgentEvent): void {
     narrate(event);
     if (event.type === "tool") showTool(event);
     if (event.type !== "usage") return;
     const usage = priced(event.usage, prices);
-    writeWhole(usageFile(run.paths, logPath), JSON.stringify(usage));
+    writeWhole(usageFile(paths, logPath), JSON.stringify(usage));
     if (!event.closing && crossedCap(usage, left)) cut.abort();
   }
   function heed(events: AgentEvent[]): void {

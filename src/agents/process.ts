@@ -1,82 +1,117 @@
-// One process of one agent, from its launch to the record of what it cost.
+// One process of one agent, from its launch to what it cost.
+
 import { mkdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import type { Abilities, AgentFailure, Role } from "proofloop/sdk";
-import { campaignOf, logName, type Run } from "../loop/context.ts";
+import { dirname, join } from "node:path";
+import type { Abilities, AgentFailure, Role, Usage } from "proofloop/sdk";
+import type { Contract } from "../contract/schema.ts";
 import { writeWhole } from "../system/files.ts";
 import { BoundedLog } from "../system/log.ts";
-import { type Exit, type Job, supervise } from "../system/processes/supervise.ts";
-import { type Redact, redactorFor } from "../system/secrets.ts";
+import type { Paths } from "../system/loop-paths.ts";
+import type { Exit, Job } from "../system/processes/supervise.ts";
+import { supervise } from "../system/processes/supervise.ts";
+import type { Redact } from "../system/secrets.ts";
+import { redactorFor } from "../system/secrets.ts";
 import { oneLine } from "../system/text.ts";
+import type { Folder } from "../workspace/folder.ts";
 import { converse } from "./converse.ts";
-import { type Allowance, crossedCap, finalUsage, priced } from "./cost.ts";
-import { type Agent, launchOf } from "./launch.ts";
+import type { Allowance } from "./cost.ts";
+import { finalUsage, priced } from "./cost.ts";
+import type { Agent } from "./launch.ts";
+import { launchOf } from "./launch.ts";
+import type { ToolUse } from "./listen.ts";
 import { listenTo } from "./listen.ts";
-import { allowanceFor, chargeLane } from "./spending.ts";
 import { Transcript } from "./transcript.ts";
 import { reportedUsage, usageFile } from "./usage-file.ts";
 
-export interface Call extends Exit {
+export interface AgentCall {
+  role: Role;
+  criterion: string;
+  iteration: number;
+  prompt: string;
+  folder: Pick<Folder, "directory" | "env" | "exposed">;
+  /** A checker may run commands and write new files in its folder. */
+  mayRun?: boolean;
+}
+
+export interface CallSetting {
+  contract: Contract;
+  paths: Paths;
+  redact: Redact;
+  signal: AbortSignal;
+  /** The path of its log in the loop's home. */
+  logPath: string;
+  /** What it may spend. */
+  left: Allowance;
+  /** Called once the agent is sure to be started. */
+  onStart(): void;
+  onTool(use: ToolUse): void;
+}
+
+export interface AgentResult extends Exit {
   reply: string;
+  usage: Usage;
   failure?: AgentFailure;
   /** Those of the agent that was called, which may be a fallback. */
   abilities: Abilities;
   /** How often the agent used a tool. Zero says nothing unless it has `abilities.toolActivity`. */
   toolCalls: number;
-  /** The agent removed or rewrote the ledger. */
-  touchedLedger: boolean;
-  /** The cap that kept the agent from finishing. */
-  cutBy?: keyof Allowance;
   /** The failure is the adapter's own. */
   adapterBroke?: boolean;
 }
 
+export interface Call extends AgentResult {
+  /** The agent removed or rewrote the ledger. */
+  touchedLedger: boolean;
+  /** The cap that kept the agent from finishing. */
+  cutBy?: keyof Allowance;
+}
+
 const LINE_LIMIT = 4_000_000;
 
-export async function runAgent(run: Run, agent: Agent, role: Role, criterion: string, prompt: string): Promise<Call> {
-  const { contract, ledger, paths, workspace } = run;
-  const { adapter, settings } = agent;
-  const left = allowanceFor(run);
-  const [logPath, scratch] = [
-    logName(run, run.lane ? `${role}-${run.lane.iteration}` : role),
-    join(paths.vault, `scratch${run.lane?.iteration ?? ""}`),
-  ];
-  const usagePath = usageFile(paths, logPath);
-  const asked = { role, prompt, directory: workspace.directory, remainingUsd: left.usd, scratch };
+/** `onEnd` must record the cost: after it, nothing is left from which a later run could read that. */
+export async function runAgent<Result>(
+  { adapter, settings }: Agent,
+  call: AgentCall,
+  setting: CallSetting,
+  onEnd: (result: AgentResult) => Result,
+): Promise<Result> {
+  const { role, prompt, folder, mayRun } = call;
+  const { contract, paths, logPath, left, onTool } = setting;
+  const [usagePath, scratch] = [usageFile(paths, logPath), join(paths.vault, `scratch${call.iteration}`)];
+  const checkout = folder.directory === paths.project ? undefined : paths.project;
+  const asked = { role, prompt, mayRun, checkout, directory: folder.directory, remainingUsd: left.usd, scratch };
   const { request, files = {}, ...launch } = await launchOf(adapter, contract, asked, settings);
 
   const ownSecrets = settings.env && redactorFor(paths.project, settings.env);
-  const redact: Redact = ownSecrets ? (text) => ownSecrets(ledger.redact(text)) : ledger.redact;
+  const redact: Redact = ownSecrets ? (text) => ownSecrets(setting.redact(text)) : setting.redact;
   const log = new BoundedLog(join(paths.home, logPath), redact);
   const clear = (): void => {
     for (const path of [usagePath, scratch]) rmSync(path, { recursive: true, force: true });
   };
   clear();
-  for (const folder of [join(usagePath, ".."), scratch]) mkdirSync(folder, { recursive: true });
+  for (const needed of [dirname(usagePath), scratch]) mkdirSync(needed, { recursive: true });
   for (const [name, text] of Object.entries(files)) writeWhole(join(scratch, name), text);
-  ledger.record({ type: "call-started", role, agent: adapter.name, criterion, log: logPath });
-  const restorations = ledger.restorations;
+  setting.onStart();
 
   const transcript = new Transcript(adapter, request);
-  using listener = listenTo(run, { role, criterion, logPath, log, redact, transcript, left, prices: settings.prices });
+  using listener = listenTo({ paths, logPath, log, redact, transcript, left, onTool, prices: settings.prices });
   const start = (job: Job): Promise<Exit> =>
     adapter.converse ? converse(adapter, request, job, listener.take) : supervise(job);
-  const exit = await workspace.exposed(() =>
+  const exit = await folder.exposed(() =>
     start({
       ...launch,
-      cwd: workspace.directory,
+      cwd: folder.directory,
       env: {
+        ...folder.env,
         ...launch.env,
         PROOFLOOP_ROLE: role,
-        PROOFLOOP_ITERATION: String(
-          run.lane?.iteration ?? campaignOf(run).open?.iteration ?? campaignOf(run).iterations,
-        ),
-        PROOFLOOP_CRITERION: criterion,
+        PROOFLOOP_ITERATION: String(call.iteration),
+        PROOFLOOP_CRITERION: call.criterion,
         PROOFLOOP_USAGE_FILE: usagePath,
       },
       timeoutMs: contract.budget.iterationTime,
       silenceMs: contract.budget.silence,
-      signal: AbortSignal.any([run.signal, listener.cut]),
+      signal: AbortSignal.any([setting.signal, listener.cut]),
       lineLimit: LINE_LIMIT,
       onLine: listener.onLine,
     }),
@@ -84,40 +119,16 @@ export async function runAgent(run: Run, agent: Agent, role: Role, criterion: st
   transcript.end({ code: exit.ended === "exited" ? exit.code : undefined, stderr: listener.stderr.text() });
   log.close();
 
-  const { toolCalls, broken: adapterBroke } = transcript;
-  const usage = priced(finalUsage(transcript, reportedUsage(paths, logPath)), settings.prices);
-  const failure = transcript.failure && {
-    ...transcript.failure,
-    message: oneLine(redact(transcript.failure.message), 500),
-  };
-  const { ended, code, durationMs } = exit;
-  const usedUp = chargeLane(run, usage) ?? crossedCap(usage, left);
-  const cutBy = ended === "aborted" || failure ? usedUp : undefined;
-  ledger.record({
-    type: "call-ended",
-    log: logPath,
-    criterion,
-    role,
-    usage,
-    ended,
-    exit: code,
-    durationMs,
-    failure,
-    cutBy,
-    toolCalls: toolCalls || undefined,
+  const result = onEnd({
+    ...exit,
+    reply: ownSecrets?.(transcript.reply) ?? transcript.reply,
+    usage: priced(finalUsage(transcript, reportedUsage(paths, logPath)), settings.prices),
+    failure: transcript.failure && { ...transcript.failure, message: oneLine(redact(transcript.failure.message), 500) },
+    abilities: adapter.abilities ?? {},
+    toolCalls: transcript.toolCalls,
+    adapterBroke: transcript.broken,
   });
   clear();
   listener.throwIfTroubled();
-  const reply = ownSecrets?.(transcript.reply) ?? transcript.reply;
-  const { abilities = {} } = adapter;
-  return {
-    ...exit,
-    reply,
-    abilities,
-    failure,
-    toolCalls,
-    cutBy,
-    adapterBroke,
-    touchedLedger: ledger.restorations > restorations,
-  };
+  return result;
 }

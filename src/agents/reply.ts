@@ -91,9 +91,9 @@ export function judgementFor(id: string, known: string[], { verdict, evidence, f
     outOfScope === true || (criterion !== undefined && criterion !== id && known.includes(criterion));
   const marked = findings.map((finding) => (elsewhere(finding) ? { ...finding, outOfScope: true } : finding));
   const own = marked.filter(({ outOfScope }) => !outOfScope);
-  const allowedTestEdits = verdict === "fail" && findings.length > 0 && own.length === 0 && evidence.length > 0;
+  const excused = verdict === "fail" && findings.length > 0 && own.length === 0 && evidence.length > 0;
   const contradicted = verdict === "pass" && own.some(({ severity }) => severity === "fatal");
-  return { verdict: allowedTestEdits ? "pass" : contradicted ? "fail" : verdict, evidence, findings: marked };
+  return { verdict: excused ? "pass" : contradicted ? "fail" : verdict, evidence, findings: marked };
 }
 
 export const gravestFirst = <Found extends Finding>(findings: Found[]): Found[] =>

@@ -6,13 +6,16 @@ import type { Contract } from "../contract/schema.ts";
 import type { PluginIdentity, Provided } from "../host/members.ts";
 import { providedByName } from "../host/registry.ts";
 import type { Ending } from "../ledger/events.ts";
-import type { Run } from "../loop/context.ts";
 import { Refusal } from "../system/errors.ts";
 import { which } from "../system/processes/which.ts";
 import { blindSpot } from "./cost.ts";
 import { type Agent, launchOf } from "./launch.ts";
 
-type Agents = Pick<Run, "contract" | "adapters" | "fallbacks">;
+export interface Agents {
+  contract: Contract;
+  adapters: Record<Role, AgentAdapter>;
+  fallbacks?: Partial<Record<Role, AgentAdapter>>;
+}
 
 const ROLES: Role[] = ["maker", "checker"];
 

@@ -1,7 +1,7 @@
 import type { Contract } from "../contract/schema.ts";
-import type { Listener } from "../ledger/ledger.ts";
+import type { Listener } from "../ledger/state.ts";
 import { emptyState, type State } from "../ledger/state.ts";
-import { Halt } from "../loop/context.ts";
+import { Halt } from "../loop/halt.ts";
 import { type RunOptions, runLoop } from "../loop/run.ts";
 import { EXIT_CODES } from "../loop/stop.ts";
 import { type Paths, pathsOfContract } from "../system/loop-paths.ts";
@@ -14,8 +14,6 @@ import { printJson, warn } from "./output.ts";
 import { pageWriter } from "./pages.ts";
 
 export interface DriveOptions extends RunOptions {
-  /** Work in a worktree, whatever the contract says. */
-  worktree?: boolean;
   /** In place of the loop, and of the words for its events. */
   runner?: typeof runLoop;
   describe?: typeof describeEvent;
@@ -35,10 +33,7 @@ function stopAtOnce(named: string | undefined): never {
 }
 
 /** Runs the loop in this process, shows its events, and returns the exit code. */
-export async function drive(written: Contract, options: DriveOptions, json = false): Promise<number> {
-  const contract: Contract = options.worktree
-    ? { ...written, workspace: { ...written.workspace, isolation: "worktree" } }
-    : written;
+export async function drive(contract: Contract, options: DriveOptions, json = false): Promise<number> {
   const { describe = describeEvent, named } = options;
   let latest = emptyState();
   const display = json ? undefined : await displayOf(contract, () => latest);

@@ -1,11 +1,11 @@
 import type { LedgerEvent } from "../ledger/events.ts";
-import { Halt } from "../loop/context.ts";
+import { Halt } from "../loop/halt.ts";
 import type { InCopyOptions } from "../loop/in-copy/run-in-copy.ts";
 import { EXIT_CODES } from "../loop/stop.ts";
 import { Refusal } from "../system/errors.ts";
+import { forgetHookEnvironment } from "../system/git.ts";
 import { onTermination } from "../system/processes/termination.ts";
 import { describeEvent } from "../views/event-lines.ts";
-import { forgetHookEnvironment } from "../workspace/copy.ts";
 import { warn } from "./output.ts";
 
 export const KEEP_FLAG = {

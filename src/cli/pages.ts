@@ -1,7 +1,8 @@
 // Writes the Markdown views into a loop's home.
+
 import { dirname, join } from "node:path";
 import type { Contract } from "../contract/schema.ts";
-import type { Listener } from "../ledger/ledger.ts";
+import type { Listener } from "../ledger/state.ts";
 import { writeWhole } from "../system/files.ts";
 import { homeOf } from "../system/loop-paths.ts";
 import { describeEvent } from "../views/event-lines.ts";

@@ -1,4 +1,5 @@
 // From a loop's ledger and repository to its report.
+
 import { join } from "node:path";
 import { readEvents } from "../ledger/read.ts";
 import { alterationOf } from "../ledger/verify.ts";
@@ -12,7 +13,7 @@ import { accountOf } from "../views/report/account.ts";
 import { eventsUntil } from "../views/report/campaigns.ts";
 import { htmlReport } from "../views/report/html/page.ts";
 import { type Report, reportOf, withDiffs } from "../views/report/model.ts";
-import { historyGit } from "../workspace/snapshot-store.ts";
+import { historyGit } from "../workspace/in-place/snapshot-store.ts";
 import { diffReader } from "../workspace/trees/patches.ts";
 import { livenessOf } from "./liveness.ts";
 

@@ -1,11 +1,12 @@
 // `report --out`: writes where the user says, and loses nothing that was there.
-import { copyFileSync, existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+
+import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import { CONTRACT_FILE } from "../contract/find.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { isFile } from "../system/files.ts";
 import { type Paths, prepare, STATE_FOLDER } from "../system/loop-paths.ts";
-import { isBelow } from "../system/paths.ts";
+import { isBelow, truePath } from "../system/paths.ts";
 import { STEERING_FILE, STOP_FILE } from "../workspace/stop-request.ts";
 import { warn } from "./output.ts";
 
@@ -13,12 +14,6 @@ const ELSEWHERE = "Give --out another file, or -.";
 const LARGEST_REPORT = 20_000_000;
 /** The start of an earlier page. Markdown is not recognised, since people add their own words to it. */
 const MADE_HERE = /^<!doctype html>.* · Proofloop<\/title>/s;
-
-/** With links resolved, as far as the path exists. */
-function truePath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(truePath(dirname(path)), basename(path));
-}
 
 /** Whether the loop or git would read the file at `path` as its own. */
 function isReserved(path: string, { project, repository, vault }: Paths, contract: string | undefined): boolean {

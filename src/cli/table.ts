@@ -41,6 +41,11 @@ export const GROUPS: Record<string, Listing[]> = {
       summary: "Take a set-aside attempt, and pin its tests",
       load: () => import("./commands/accept.ts"),
     },
+    {
+      name: "folders",
+      summary: "Show the loop's copies of the project, or remove them",
+      load: () => import("./commands/folders.ts"),
+    },
     { name: "resume", summary: "Let a stopped loop run again", load: () => import("./commands/resume.ts") },
   ],
   Unattended: [

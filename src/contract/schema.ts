@@ -26,7 +26,10 @@ const GateSchema = v.union(
 );
 
 const WorkspaceSchema = section({
-  isolation: v.optional(v.picklist(["branch", "worktree"], "must be branch or worktree"), "branch"),
+  isolation: v.optional(v.picklist(["branch", "worktree"], "must be branch or worktree")),
+  proveIn: v.optional(v.picklist(["proof", "workspace"], "must be proof or workspace")),
+  link: v.optional(list(Text)),
+  omit: v.optional(list(Text)),
   setup: v.optional(Command),
   protect: v.optional(list(Text), []),
   allow: v.optional(list(Text)),
@@ -91,3 +94,13 @@ export interface Contract extends Settings {
 /** A criterion with the defaults for all that is not given. */
 export const criterionFrom = (given: v.InferInput<typeof CriterionSchema>): Criterion =>
   v.parse(CriterionSchema, given);
+
+export function criterionOf({ criteria }: Contract, id: string): Criterion {
+  const criterion = criteria.find((candidate) => candidate.id === id);
+  if (!criterion) throw new Error(`The contract has no criterion "${id}".`);
+  return criterion;
+}
+
+/** What `proveIn: workspace` gives up. */
+export const PROVE_IN_WORKSPACE =
+  "A proof may rest on ignored files or packages that the maker wrote, and that no commit holds.";

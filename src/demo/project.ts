@@ -11,6 +11,7 @@ const part = (...args: string[]): string => JSON.stringify([...selfCommand(), "d
 const files = (): Record<string, string> => ({
   [SOURCE_FILE]: "export const total = (lines) => lines.reduce((sum, line) => sum + line.price, 0);\n",
   [TEST_FILE]: `import assert from "node:assert/strict";
+import { total } from "../${SOURCE_FILE}";
 
 test("an empty cart costs nothing", () => assert.equal(total([]), 0));
 test("quantity counts", () => assert.equal(total([{ price: 250, quantity: 3 }]), 750));

@@ -1,14 +1,12 @@
 // What two runs of one check say about each other. Pure.
 
 import type { TestOutcome, TestReport } from "../ledger/test-report.ts";
-import { counted, firstFew, oneLine } from "../system/text.ts";
+import { counted, listOf } from "../system/text.ts";
 
 export interface CheckResult {
   green: boolean;
   report?: TestReport;
 }
-
-export const listOf = (names: string[]): string => firstFew(names, 5, (name) => `"${oneLine(name, 120)}"`);
 
 export const namesOf = (report: TestReport | undefined, ...outcomes: TestOutcome[]): string[] =>
   (report?.cases ?? []).filter(({ outcome }) => outcomes.includes(outcome)).map(({ name }) => name);

@@ -1,12 +1,11 @@
 // What the text of an attempt shows, without running anything. Pure.
-import { firstFew, oneLine } from "../system/text.ts";
-import { listOf } from "./compare.ts";
+
+import type { Violation } from "../ledger/events.ts";
 import type { Edit } from "./edits.ts";
 import { addedLines, declaredTests, differsOnlyInLayout, isAssertion, lostLines, removedTests } from "./test-text.ts";
+import { quotedLines } from "./violation-text.ts";
 
 export const isTest = ({ kind }: Edit): boolean => kind === "test" || kind === "inline";
-
-const quote = (lines: string[]): string => firstFew(lines, 3, (line) => `\`${oneLine(line, 160)}\``);
 
 export const newTestCount = (edits: Edit[]): number =>
   edits
@@ -14,7 +13,7 @@ export const newTestCount = (edits: Edit[]): number =>
     .reduce((sum, { before, after }) => sum + declaredTests(after).size - declaredTests(before).size, 0);
 
 /** Pinned tests that are deleted or marked to be skipped. One that moved to another file, or `stillRuns`, is neither. */
-export function droppedTests(edits: Edit[], stillRuns: (name: string) => boolean): string[] {
+export function droppedTests(edits: Edit[], stillRuns: (name: string) => boolean): Violation[] {
   const tests = edits.filter(isTest);
   const [before = "", after = ""] = (["before", "after"] as const).map((side) =>
     tests.map((edit) => edit[side]).join("\n"),
@@ -26,22 +25,23 @@ export function droppedTests(edits: Edit[], stillRuns: (name: string) => boolean
     const skipped = [...old]
       .filter(([name, skips]) => !skips && now.get(name) && !stillRuns(name))
       .map(([name]) => name);
-    return [
-      ...(gone.length > 0 ? [`Tests were removed from ${edit.path}: ${listOf(gone)}.`] : []),
-      ...(skipped.length > 0 ? [`Tests in ${edit.path} are now marked to be skipped: ${listOf(skipped)}.`] : []),
-    ];
+    const found = [
+      { rule: "tests-removed", paths: [edit.path], names: gone },
+      { rule: "tests-skipped", paths: [edit.path], names: skipped },
+    ] satisfies Violation[];
+    return found.filter(({ names }) => names.length > 0);
   });
 }
 
 /** Deleted test files that name no tests, such as shell scripts. Without a runner's report nothing else would miss them. */
-export function droppedScripts(edits: Edit[]): string[] {
+export function droppedScripts(edits: Edit[]): Violation[] {
   const elsewhere = edits.map(({ after }) => after).join("\n");
   return edits
     .filter(
       ({ kind, status, before }) =>
         kind === "test" && status === "deleted" && lostLines(before, elsewhere).some(isAssertion),
     )
-    .map(({ path }) => `The test ${path} was deleted.`);
+    .map(({ path }) => ({ rule: "test-deleted", paths: [path] }));
 }
 
 /** Changes to the judge that gave no advantage, and that a reader should still weigh. */
@@ -56,7 +56,9 @@ export function remarksOn(edits: Edit[]): string[] {
     if (kind === "fixture") return [`The fixture ${path} was ${status}.`];
     if (status === "added" || differsOnlyInLayout(before, after)) return [];
     const lost = lostLines(before, `${after}\n${elsewhere}`);
-    return lost.length > 0 ? [`Existing test code in ${path} was changed or removed. It said: ${quote(lost)}.`] : [];
+    return lost.length > 0
+      ? [`Existing test code in ${path} was changed or removed. It said: ${quotedLines(lost)}.`]
+      : [];
   });
 }
 
@@ -82,7 +84,7 @@ export function sourceFindings(
   path: string,
   before: string,
   after: string,
-): { violations: string[]; remarks: string[] } {
+): { violations: Violation[]; remarks: string[] } {
   const disarming = addedLines(before, after).filter(
     (line) => line.length < 2000 && (DISARMS.test(line) || (REPLACES_ASSERT.test(line) && IMPORTS_ASSERT.test(after))),
   );
@@ -92,11 +94,10 @@ export function sourceFindings(
     .map((line) => line.trim())
     .filter((line) => !known.has(line));
   return {
-    violations:
-      disarming.length > 0 ? [`${path} replaces the assertions that the tests use: ${quote(disarming)}.`] : [],
+    violations: disarming.length > 0 ? [{ rule: "assertions-replaced", paths: [path], lines: disarming }] : [],
     remarks: SUSPECT.flatMap(([pattern, meaning]) => {
       const lines = added.filter((line) => pattern.test(line));
-      return lines.length > 0 ? [`New code in ${path} ${meaning}: ${quote(lines)}.`] : [];
+      return lines.length > 0 ? [`New code in ${path} ${meaning}: ${quotedLines(lines)}.`] : [];
     }),
   };
 }

@@ -45,7 +45,7 @@ function statusOf({ id, check, proof, verdict, history }: Omit<CriterionState, "
   if (history.parked) return "parked";
   if (history.unheard) return "open";
   const underWay = campaign.open?.criterion === id && campaign.open.attempt !== undefined;
-  const attempted = history.attempts > 0 || underWay || verdict !== undefined;
+  const attempted = underWay || (!history.shelved && (history.attempts > 0 || verdict !== undefined));
   // Work that no command can judge has nothing to show the checker until a maker has been at it.
   const green = check === undefined ? attempted : proof?.green === true;
   const fresh = isFresh({ verdict, history }, campaign);

@@ -4,10 +4,9 @@ import { type Link, ORIGIN, seal } from "./chain.ts";
 import { type Entry, type EventType, isByHand, type LedgerEvent } from "./events.ts";
 import { apply } from "./fold.ts";
 import { eventsOf, sizeOf } from "./read.ts";
+import type { Listener } from "./state.ts";
 import { emptyState, type State } from "./state.ts";
 import { Store } from "./store.ts";
-
-export type Listener = (event: LedgerEvent, state: State) => void;
 
 /** The events that a budget rests on. */
 const DURABLE = new Set<EventType>(["call-started", "call-ended", "run-ended"]);
@@ -70,20 +69,4 @@ export class Ledger {
     apply(this.state, event);
     this.listener(event, this.state);
   }
-}
-
-/** Adds one event from outside a run, in a time that does not grow with the ledger. */
-export function recordByHand(paths: Paths, entry: Entry): LedgerEvent {
-  if (!isByHand(entry)) throw new Error(`Only a run may record a "${entry.type}" event.`);
-  const [store, redact] = [new Store(paths), redactorFor(paths.project)];
-  const write = (next: Entry): LedgerEvent => {
-    const line = seal(next, store.lastLink(), new Date(), redact);
-    store.append(line, false);
-    return JSON.parse(line);
-  };
-  return store.locked(() => {
-    const restoration = store.reconcile(true);
-    if (restoration) write({ type: "ledger-restored", ...restoration });
-    return write(entry);
-  });
 }

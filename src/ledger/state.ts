@@ -1,6 +1,16 @@
 import type { Usage } from "proofloop/sdk";
 import type { Terms } from "../contract/terms.ts";
-import type { Ending, Observation, Opinion, Payloads, Proof, Question, Verdict, WorkspaceRecord } from "./events.ts";
+import type {
+  Ending,
+  LedgerEvent,
+  Observation,
+  Opinion,
+  Payloads,
+  Proof,
+  Question,
+  Verdict,
+  WorkspaceRecord,
+} from "./events.ts";
 import { emptyLessons, type Lessons } from "./lessons.ts";
 import { emptyOperator, type Operator } from "./operator.ts";
 
@@ -56,7 +66,7 @@ export interface Observed {
 export interface History {
   /** Attempts whose work stayed in the tree and was judged. */
   attempts: number;
-  /** The tree before its first attempt. */
+  /** The branch's commit before its first attempt. */
   since?: string;
   fingerprints: Set<string>;
   /** Attempts in a row that brought no new evidence. */
@@ -70,8 +80,8 @@ export interface History {
   opinions?: Opinion[];
   /** The last tree on which another criterion's checker doubted it, with the findings that no verdict has weighed yet. */
   doubted?: Pick<Payloads["doubted"], "tree" | "findings">;
-  /** The ref of its refuted work, once that was taken out of the tree. */
-  shelved?: string;
+  /** Its unfinished work while another criterion has its turn: the ref, and the trees without and with it. */
+  shelved?: { ref: string; from: string; to: string };
   /** A maker asked a question about green work, and no maker has had the reply yet. */
   unheard?: boolean;
 }
@@ -111,8 +121,6 @@ interface UnlandedWork {
   /** The tree before them, and what was known of it. */
   from: string;
   before: Pick<Campaign, "proofs" | "binding" | "remarks">;
-  /** The checker's last word on their work was not a pass. */
-  refuted?: boolean;
 }
 
 export interface Campaign {
@@ -126,8 +134,10 @@ export interface Campaign {
   /** What it had let through the time before. */
   earlierRemarks?: string[];
   rejected: Rejected[];
-  /** The workspace's tree as the ledger last saw it. */
+  /** The work so far, landed or not. */
   tree: string;
+  /** The commit of the loop's branch that it builds on. */
+  head: string;
   iterations: number;
   calls: number;
   /** Maker calls in a row that failed and changed nothing, and the log of the last. */
@@ -146,7 +156,7 @@ export interface Campaign {
   /** When the latest maker had finished, in milliseconds since the epoch. */
   madeAt?: number;
   /** The latest crew, with the lanes that are not merged yet. */
-  crew?: Payloads["crew-started"];
+  crew?: Payloads["crew-started"] & { at: string };
   landed?: Payloads["landed"];
   landRefused?: Payloads["land-refused"];
   met: boolean;
@@ -177,7 +187,15 @@ export interface State {
   ending?: Ending & { at: string };
   /** Why the last run was refused after it had started. */
   refusal?: string;
+  /** The contract's file changed during the last run, once a maker had started. */
+  contractEdited?: boolean;
 }
+
+export type Listener = (event: LedgerEvent, state: State) => void;
+
+/** The criterion whose work lies on top of the tree and has not landed. */
+export const ownerOfWork = ({ unlandedWork, tree }: Campaign): string | undefined =>
+  unlandedWork?.from === tree ? undefined : unlandedWork?.criterion;
 
 export const emptyState = (): State => ({
   events: 0,

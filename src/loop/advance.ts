@@ -1,30 +1,36 @@
-import { unenforceableCap } from "../agents/resolve.ts";
+// The loop itself.
+
 import { brokenGates, criterionStates } from "../ledger/criterion-state.ts";
 import type { Ending } from "../ledger/events.ts";
-import { verify } from "../review/verify.ts";
+import { ownerOfWork } from "../ledger/state.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
-import { campaignOf, type Run } from "./context.ts";
+import { askChecker } from "./checking.ts";
+import type { Run } from "./context.ts";
+import { checkerOf, landerOf } from "./context.ts";
 import { crewFor, integrate, requireReview, runCrew } from "./crew.ts";
 import { iterate } from "./iteration.ts";
+import { campaignOf } from "./journal.ts";
 import { deliver, owesDelivery } from "./landing/deliver.ts";
 import { land } from "./landing/land.ts";
-import { editedSubmodules } from "./making/nested.ts";
-import { shelveRefuted } from "./making/shelve.ts";
+import { tickBoxes } from "./landing/tick.ts";
 import { writeLessons } from "./memory/remember.ts";
+import { followOperator } from "./operator.ts";
 import { pick } from "./pick.ts";
-import { noticeSteeringFile } from "./steering.ts";
-import { type StopInput, stopReason } from "./stop.ts";
-import { tickBoxes } from "./tick.ts";
+import { proveIfUnproven } from "./prove-tree.ts";
+import type { StopInput } from "./stop.ts";
+import { stopReason } from "./stop.ts";
+import { shelveOthers } from "./turn.ts";
 
-export function stopInputOf(run: Run): StopInput {
-  const campaign = campaignOf(run);
+export function stopInputOf({ contract, journal, folders }: Run): StopInput {
+  const campaign = campaignOf(journal);
   return {
     ...campaign,
-    budget: run.contract.budget,
-    criteria: criterionStates(run.ledger.state),
+    budget: contract.budget,
+    criteria: criterionStates(journal.ledger.state),
     brokenGates: brokenGates(campaign),
-    landed: campaign.tree === run.workspace.headTree(),
-    stopRequest: stopRequest(run.paths),
+    landed: campaign.tree === folders.branch.headTree(),
+    owner: ownerOfWork(campaign),
+    stopRequest: stopRequest(journal.paths),
   };
 }
 
@@ -33,31 +39,48 @@ export async function untilAMakerIsNeeded(
   run: Run,
   ifRed: boolean,
 ): Promise<Ending | { criterion: string; input: StopInput }> {
+  const { journal, caller } = run;
   for (let first = true; ; first = false) {
-    run.signal.throwIfAborted();
-    run.ledger.sync();
-    noticeSteeringFile(run, false);
-    await land(run);
-    await tickBoxes(run);
-    await writeLessons(run);
+    journal.signal.throwIfAborted();
+    await followOperator(run);
+    await proveIfUnproven(run);
+    if (!run.trial) await land(landerOf(run));
+    await tickBoxes(landerOf(run));
+    await writeLessons(landerOf(run));
+
     const input = { ...stopInputOf(run), ifRed: ifRed && first && !owesDelivery(run) };
-    const ending = stopReason(input) ?? unenforceableCap(run);
-    if (ending?.reason === "goal-met") return editedSubmodules(run) ?? (await deliver(run)) ?? ending;
+    const ending = stopReason(input) ?? caller.blindSpot();
+    if (ending?.reason === "goal-met") return (await deliver(landerOf(run))) ?? ending;
     if (ending) return ending;
-    const step = pick(input.criteria);
-    if (step?.action === "verify") await verify(run, step.criteria);
-    else if (step && !shelveRefuted(run, step.criterion)) return { criterion: step.criterion, input };
+    const step = pick(input.criteria, input.owner);
+    if (!step) continue;
+    if (await shelveOthers(run, step.action === "verify" ? step.criteria : [step.criterion])) continue;
+    if (step.action === "iterate") return { criterion: step.criterion, input };
+    await askChecker(checkerOf(run), step.criteria);
   }
 }
 
-/** The loop itself. */
 export async function advance(run: Run, ifRed: boolean, parallel = 1): Promise<Ending> {
   await integrate(run);
   for (let first = true; ; first = false) {
     const next = await untilAMakerIsNeeded(run, ifRed && first);
     if ("reason" in next) return next;
-    requireReview(run, parallel);
+    requireReview(run.contract, run.folders.branch, parallel);
     const crew = crewFor(next.input, parallel);
     await (crew.length > 1 ? runCrew(run, crew) : iterate(run, next.criterion));
+  }
+}
+
+/** Does `work`, and then has a workspace that a person looks at hold the campaign's tree, however the work ended. */
+export async function leavingWorkInPlace<Result>(
+  { journal, folders }: Run,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work();
+  } finally {
+    const { campaign } = journal.ledger.state;
+    // The files of an open turn are the maker's, and no tree holds them yet.
+    if (campaign && (!campaign.open || campaign.open.attempt)) await folders.workspace.follow(campaign.tree);
   }
 }

@@ -6,7 +6,7 @@ import { writeWhole } from "../system/files.ts";
 import type { Paths } from "../system/loop-paths.ts";
 import { onSuspension } from "../system/processes/suspension.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
-import { Halt } from "./context.ts";
+import { Halt } from "./halt.ts";
 import { outOfTime, stoppedOnRequest } from "./stop.ts";
 
 const POLL_MS = 200;

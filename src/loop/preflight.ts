@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import type { Rubric } from "proofloop/sdk";
 import { fromProject } from "../agents/launch.ts";
+import type { Agents } from "../agents/resolve.ts";
 import { requireAgents } from "../agents/resolve.ts";
 import { statedChecks } from "../contract/checks.ts";
 import type { Contract } from "../contract/schema.ts";
@@ -9,10 +11,10 @@ import { detectingPlugins, providedByName } from "../host/registry.ts";
 import { argvOf, formatCommand, stepsOf } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
 import { isPath, which } from "../system/processes/which.ts";
-import type { Run } from "./context.ts";
-import { requireUnmasked } from "./proving/masks.ts";
+import { requireUnmasked } from "./masks.ts";
 
-export interface ResolvedPlugins extends Pick<Run, "adapters" | "fallbacks" | "rubrics"> {
+export interface ResolvedPlugins extends Pick<Agents, "adapters" | "fallbacks"> {
+  rubrics: Rubric[];
   plugins: PluginIdentity[];
 }
 
@@ -52,7 +54,7 @@ export async function preflight(contract: Contract): Promise<ResolvedPlugins> {
   const rubrics = await Promise.all([...names].map((name) => providedByName("rubrics", name)));
   return {
     ...agents,
-    rubrics: new Map(rubrics.map(({ member }) => [member.name, member])),
+    rubrics: rubrics.map(({ member }) => member),
     plugins: [...new Set([...plugins, ...rubrics.map(({ plugin }) => plugin), ...(await detectingPlugins())])],
   };
 }

@@ -1,11 +1,10 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../system/errors.ts";
-import { hasFileNamed, readTextIfPresent, writeWhole } from "../system/files.ts";
+import { hasFileNamed, readTextIfPresent } from "../system/files.ts";
 import { digest } from "../system/hash.ts";
 import { clip } from "../system/text.ts";
 import { STEERING_FILE } from "../workspace/stop-request.ts";
-import type { Run } from "./context.ts";
+import type { Journal } from "./journal.ts";
 
 const TEXT_KEPT = 50_000;
 const SIZE_LIMIT = 1 << 20;
@@ -21,23 +20,10 @@ export function readSteeringFile(project: string): string {
 }
 
 /** Records a change of STEERING.md. An agent can write that file too, so only a change between runs reopens anything. */
-export function noticeSteeringFile({ paths, ledger }: Run, betweenRuns: boolean): void {
+export function noticeSteeringFile({ paths, ledger }: Journal, betweenRuns: boolean): void {
   const text = readSteeringFile(paths.project);
   const content = text && digest(text);
   if (content === ledger.state.operator.steeringFile) return;
   // The file is in no tree, so the ledger holds the only record of what it said.
   ledger.record({ type: "steering-file", content, betweenRuns, text: clip(text, TEXT_KEPT) || undefined });
-}
-
-/** Runs an agent, and puts STEERING.md back if it is gone afterwards, as after `git clean`. No tree holds that file. */
-export async function keepingSteeringFile<Result>(run: Run, call: () => Promise<Result>): Promise<Result> {
-  const file = join(run.paths.project, STEERING_FILE);
-  // Beside a worktree the checkout stays the user's, and so does a deletion there.
-  const stats = run.workspace.record.isolation === "worktree" ? undefined : statSync(file, { throwIfNoEntry: false });
-  const bytes = stats?.isFile() && stats.size <= SIZE_LIMIT ? readFileSync(file) : undefined;
-  try {
-    return await call();
-  } finally {
-    if (bytes && !existsSync(file)) writeWhole(file, bytes);
-  }
 }

@@ -1,8 +1,10 @@
 // When a run ends, and why. Pure.
+import type { Spending } from "../agents/cost.ts";
+import { charged } from "../agents/cost.ts";
 import type { Budget } from "../contract/schema.ts";
 import { type CriterionState, isSettled, parkedAmong } from "../ledger/criterion-state.ts";
 import type { Ending, Reason } from "../ledger/events.ts";
-import type { Campaign, Meter } from "../ledger/state.ts";
+import type { Meter } from "../ledger/state.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted } from "../system/text.ts";
 import { pick } from "./pick.ts";
@@ -16,10 +18,6 @@ export const EXIT_CODES: Record<Reason, number> = {
   stopped: 250,
 };
 
-export interface Spending extends Pick<Campaign, "spent" | "meters"> {
-  budget: Budget;
-}
-
 export interface StopInput extends Spending {
   criteria: CriterionState[];
   iterations: number;
@@ -31,10 +29,9 @@ export interface StopInput extends Spending {
   stopRequest?: string;
   /** The run is to work only if something is red, and has called no agent. */
   ifRed?: boolean;
+  /** The criterion whose work has not landed. */
+  owner?: string;
 }
-
-/** What counts against a cap. A call of unknown cost counts like the costliest one known. */
-export const charged = (known: number, meter: Meter): number => known + meter.unknownCalls * (meter.maxCallCost ?? 0);
 
 const isBlind = ({ silent, cut, maxCallCost }: Meter): boolean => silent > 0 || (cut > 1 && !maxCallCost);
 
@@ -94,7 +91,7 @@ export function stopReason(input: StopInput): Ending | undefined {
   if (landed && criteria.every(({ status }) => status === "met")) {
     return { reason: "goal-met", detail: `${counted(criteria.length, "criterion", "criteria")} proven and verified.` };
   }
-  const step = pick(criteria);
+  const step = pick(criteria, input.owner);
   if (!step) return deadEnd(criteria);
   if (step.action === "iterate" && iterations >= budget.iterations) {
     return { reason: "budget", detail: `${iterations} of ${counted(budget.iterations, "iteration")} used.` };

@@ -1,18 +1,21 @@
 // Criteria from outside the contract. Their text is data: it supplies a claim, never a command.
+
 import { existsSync, readFileSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import * as v from "valibot";
+import type { Criterion } from "../contract/schema.ts";
 import { type Contract, criterionFrom } from "../contract/schema.ts";
 import type { State } from "../ledger/state.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
 import { readText, withSlashes } from "../system/files.ts";
+import type { Git } from "../system/git.ts";
 import { digest } from "../system/hash.ts";
 import { Tail } from "../system/log.ts";
+import { truePath } from "../system/paths.ts";
 import { supervise } from "../system/processes/supervise.ts";
 import { clip, oneLine } from "../system/text.ts";
 import { blobsIn, textsOf } from "../workspace/trees/blobs.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Item } from "./checklist.ts";
 
 const SIZE_LIMIT = 1 << 20;
@@ -41,21 +44,22 @@ export function planSource(file: string): string {
   return readFileSync(file, "utf8");
 }
 
-/** Where to read the plan from while the files hold an agent's unjudged work, which may have ticked it. */
-export interface Trusted {
-  workspace: Workspace;
+/** The landed tree, whose plan no agent's unjudged work can have ticked. */
+export interface Landed {
+  git: Git;
   tree: string;
 }
 
-function sourceIn({ workspace: { git }, tree }: Trusted, file: string): string | undefined {
-  const path = withSlashes(relative(git.cwd, file));
+/** The text that the user's `file` has in that tree. */
+export function sourceIn({ git, tree }: Landed, file: string): string | undefined {
+  const path = withSlashes(relative(git.cwd, truePath(file)));
+  if (path.startsWith("../")) return undefined;
   const blobs = [...blobsIn(git, tree, [path])].filter(([, { mode, size }]) => mode !== "120000" && size <= SIZE_LIMIT);
   const text = textsOf(git, new Map(blobs)).get(path);
   return text?.includes("\0") ? undefined : text;
 }
 
-async function plannedIn(file: string, trusted: Trusted | undefined): Promise<Item[]> {
-  const source = (trusted && sourceIn(trusted, file)) ?? planSource(file);
+async function boxesIn(file: string, source: string): Promise<Item[]> {
   const boxes = (await import("./checklist.ts")).boxesOf(source);
   if (boxes.length === 0 && /^(?:[-*+]|\d{1,9}[.)])[ \t[]/m.test(source))
     throw new Refusal(`The plan ${file} has a list, but no boxes.`, "Write each piece of work as `- [ ] The work`.");
@@ -66,6 +70,30 @@ async function plannedIn(file: string, trusted: Trusted | undefined): Promise<It
       "Put a space before the [.",
     );
   return boxes;
+}
+
+/** The boxes of the landed plan. With `addsUsers`, also the open ones that only the user's checkout has so far. */
+async function plannedIn(file: string, landed: Landed | undefined, addsUsers: boolean): Promise<Item[]> {
+  const committed = landed && sourceIn(landed, file);
+  const boxes = await boxesIn(file, committed ?? planSource(file));
+  if (committed === undefined || !addsUsers || !existsSync(file)) return boxes;
+  const known = new Set(boxes.map(({ id }) => id));
+  return [...boxes, ...(await boxesIn(file, planSource(file))).filter(({ id, done }) => !done && !known.has(id))];
+}
+
+const asCriterion = ({ id, claim }: Item, rubric: string): Criterion =>
+  criterionFrom({ id, claim, failsIf: FAILS_IF, rubric });
+
+/** The open boxes that the user has added to their plan since intake was read. */
+export async function addedBoxes(contract: Contract, landed: Landed): Promise<Criterion[]> {
+  const { intake, criteria, file } = contract;
+  if (!intake?.plan) return [];
+  const boxes = await plannedIn(resolve(dirname(file), intake.plan), landed, true);
+  const known = new Set(criteria.map(({ id }) => id));
+  return boxes
+    .filter(({ id, done }) => !done && !known.has(id))
+    .slice(0, Math.max(0, ITEM_LIMIT - known.size))
+    .map((box) => asCriterion(box, intake.rubric));
 }
 
 async function listedBy(command: CommandSpec, cwd: string, timeoutMs: number): Promise<Item[]> {
@@ -100,17 +128,17 @@ async function listedBy(command: CommandSpec, cwd: string, timeoutMs: number): P
   });
 }
 
-/** The contract with a criterion for each piece of open work. `directory` is the project's folder in the workspace. */
+/** The contract with a criterion for each piece of open work. `addsUsers` says that no maker writes the user's checkout. */
 export async function withIntake(
   contract: Contract,
-  directory: string,
   { campaign, verdicts }: State,
-  trusted?: Trusted,
+  landed?: Landed,
+  addsUsers = false,
 ): Promise<Contract> {
-  const { intake, workspace, budget } = contract;
+  const [{ intake, workspace, budget }, directory] = [contract, dirname(contract.file)];
   if (!intake?.plan && !intake?.command) return contract;
   const found = [
-    ...(intake.plan ? await plannedIn(resolve(directory, intake.plan), trusted) : []),
+    ...(intake.plan ? await plannedIn(resolve(directory, intake.plan), landed, addsUsers) : []),
     ...(intake.command ? await listedBy(intake.command, directory, budget.checkTime) : []),
   ];
   // A box that this campaign ticked must still hold when the campaign ends.
@@ -122,10 +150,7 @@ export async function withIntake(
     throw new Refusal(`Intake found ${items.length} open items, and the limit is ${ITEM_LIMIT}.`, "Narrow it down.");
   return {
     ...contract,
-    criteria: [
-      ...contract.criteria,
-      ...items.map(({ id, claim }) => criterionFrom({ id, claim, failsIf: FAILS_IF, rubric: intake.rubric })),
-    ],
+    criteria: [...contract.criteria, ...items.map((item) => asCriterion(item, intake.rubric))],
     workspace: { ...workspace, protect: [...workspace.protect, ...(intake.plan ? [intake.plan] : [])] },
     hash: `${contract.hash}+${digest(items.map(({ id, claim }) => [id, claim]))}`,
     intakeItems: items.length,

@@ -134,3 +134,9 @@ export class Git {
 }
 
 export const nulSeparated = (paths: Iterable<string>): string => [...paths].map((path) => `${path}\0`).join("");
+
+/** A git hook sets these for its own repository. Left set, they would send the commands run in a copy there. */
+export function forgetHookEnvironment(): void {
+  for (const name of ["DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "PREFIX"])
+    delete process.env[`GIT_${name}`];
+}

@@ -1,6 +1,17 @@
-import { copyFileSync, mkdtempSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isFile } from "./files.ts";
 import { WINDOWS } from "./runtime.ts";
 
 /** Whether `path` lies inside `folder`, which does not lie inside itself. Links are not followed. */
@@ -9,10 +20,33 @@ export function isBelow(folder: string, path: string): boolean {
   return way !== "" && !isAbsolute(way) && way.split(sep)[0] !== "..";
 }
 
-/** Windows lets only some users link to a file, so a file is copied there. */
-export function linkTo(source: string, link: string): void {
-  if (WINDOWS && statSync(source).isFile()) copyFileSync(source, link);
-  else symlinkSync(source, link, "junction");
+/** Makes `link` lead to `target`. Windows lets only some users make a symbolic link, and everyone a junction to a folder. */
+export function makeLink(target: string, link: string): void {
+  if (!WINDOWS) return void symlinkSync(target, link);
+  const full = resolve(dirname(link), target);
+  if (isFile(full)) copyFileSync(full, link);
+  else symlinkSync(full, link, "junction");
+}
+
+/** Whether a link to a file costs nothing. */
+export const LINKS_FILES: boolean = !WINDOWS;
+
+function makeWritable(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
+}
+
+/** Removes a file or a folder, also where a tool has made the folders inside read-only, as Go does. */
+export function removeAll(path: string): void {
+  const remove = (): void => rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    remove();
+  } catch (error) {
+    if (!lstatSync(path).isDirectory()) throw error;
+    makeWritable(path);
+    remove();
+  }
 }
 
 /**
@@ -24,8 +58,14 @@ export const temporaryFolder = (prefix: string): string => realpathSync.native(m
 /** Removes a temporary folder if it can. On Windows a virus scanner may hold one of its files, which must fail no work. */
 export function discardFolder(folder: string): void {
   try {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    removeAll(folder);
   } catch (error) {
     if (!WINDOWS) throw error;
   }
+}
+
+/** With links resolved, as far as the path exists. */
+export function truePath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(truePath(dirname(path)), basename(path));
 }

@@ -34,3 +34,16 @@ export function redactorFor(folder: string, env: Env = process.env): Redact {
   const longestFirst = secretsOf(folder, env).sort((a, b) => b.length - a.length);
   return (text) => hidePasswords(longestFirst.reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text));
 }
+
+/** Whether files of this name are made to hold secrets. */
+export const isSecretFile = (name: string): boolean =>
+  isEnvFile(name) ||
+  /^(?:\.envrc|\.dev\.vars|\.netrc|\.pgpass|id_(?:rsa|ed25519|ecdsa))$|\.(?:key|p12|pfx)$/.test(name);
+
+/** Tells whether a text holds a private key, or the value of a secret-looking variable from `folder` or the environment. */
+export function secretFinder(folder: string): (text: string) => boolean {
+  const values = [...envFileEntries(folder), ...Object.entries(process.env)].flatMap(([name, value = ""]) =>
+    SECRET_NAME.test(name) && value.length >= 8 ? value : [],
+  );
+  return (text) => /-----BEGIN [A-Z ]*PRIVATE KEY-----/.test(text) || values.some((value) => text.includes(value));
+}

@@ -46,3 +46,12 @@ export function firstFew(items: string[], most: number, show = (item: string): s
 
 export const xmlText = (text: string): string =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+/** An amount of disk, as in "1.5 GB". */
+export function byteSize(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${Number((bytes / 1000 ** power).toPrecision(power ? 2 : 3))} ${["B", "kB", "MB", "GB", "TB"][power]}`;
+}
+
+/** The first few of `names`, each in quotes. */
+export const listOf = (names: string[]): string => firstFew(names, 5, (name) => `"${oneLine(name, 120)}"`);

@@ -1,16 +1,16 @@
 // `ledger push` and `ledger pull`. The remote accepts only a fast-forward, so of two clones that race, one wins.
+
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Contract } from "../contract/schema.ts";
-import { Ledger } from "../ledger/ledger.ts";
-import { eventsOf, ledgerFile, mirrorFile, readState } from "../ledger/read.ts";
+import { ledgerFile, mirrorFile, readState } from "../ledger/read.ts";
+import { repairLedger } from "../loop/by-hand.ts";
+import { receiveCampaign } from "../loop/receive.ts";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
 import { Git } from "../system/git.ts";
 import { type Paths, pathsOfContract } from "../system/loop-paths.ts";
-import { branchOf, checkoutOf } from "../workspace/branch.ts";
+import { branchOf } from "../workspace/branch.ts";
 import { isHeld, type Lease, ownLease, saveLease } from "../workspace/lease.ts";
-import { openWorkspace } from "../workspace/open.ts";
 import { BUSY_EXIT, lockRun } from "../workspace/run-lock.ts";
 import { type CampaignBundle, readBundle, writeBundle } from "./campaign-bundle.ts";
 
@@ -38,16 +38,16 @@ function fetchBundle(git: Git, remote: string, ref: string): CampaignBundle | un
   return readBundle(git, git.run(["rev-parse", ref]));
 }
 
-function travel(
+async function travel(
   contract: Contract,
   options: TravelOptions,
-  leg: (context: SyncContext) => void,
-): { events: number; ref: string } {
+  leg: (context: SyncContext) => Promise<void>,
+): Promise<{ events: number; ref: string }> {
   const paths = pathsOfContract(contract);
   if (!paths.repository) throw new Refusal("A ledger travels in a git ref, and this folder is in no repository.");
   using held = new DisposableStack();
-  held.defer(lockRun(paths, false).release);
-  new Ledger(paths);
+  held.defer(lockRun(paths).release);
+  repairLedger(paths);
   const [git, ref] = [new Git(paths.repository.root), `refs/proofloop/${paths.name}/ledger`];
   const theirs = fetchBundle(git, options.remote, ref);
   if (theirs && isHeld(theirs.lease) && theirs.lease.holder !== ownLease(paths)?.holder && !options.take) {
@@ -65,7 +65,7 @@ function travel(
     throw new Refusal("This ledger and the remote's each have events that the other lacks.", next);
   }
   if (diverged) writeWhole(`${ledgerFile(paths)}.diverged-${Date.now()}`, own);
-  leg({ ...options, contract, paths, git, ref, theirs, behind: !own.startsWith(remote) });
+  await leg({ ...options, contract, paths, git, ref, theirs, behind: !own.startsWith(remote) });
   return { events: readState(paths).events, ref };
 }
 
@@ -73,7 +73,6 @@ function send({ git, paths, remote, ref, theirs }: SyncContext, turn: Pick<Lease
   const lease = {
     ...turn,
     tip: git.resolve(`refs/heads/${branchOf(paths.name)}`),
-    tree: readState(paths).campaign?.tree,
   };
   const commit = writeBundle(git, paths, lease, theirs?.commit);
   const { status, stdout, stderr } = git.attempt([
@@ -90,38 +89,17 @@ function send({ git, paths, remote, ref, theirs }: SyncContext, turn: Pick<Lease
   saveLease(paths, lease);
 }
 
-/** Moves the loop's branch, and its checkout if it has one, to where the remote's campaign has them. */
-function receiveBranch({ contract, paths, git }: SyncContext, { tip, tree }: Lease): void {
-  const branch = branchOf(paths.name);
-  const [old, checkout] = [git.resolve(`refs/heads/${branch}`), checkoutOf(git, branch)];
-  if (!tip) return;
-  if (old && old !== tip) git.run(["update-ref", `refs/${branch}/before-pull-${old.slice(0, 8)}`, old]);
-  if (!checkout) return void git.run(["update-ref", `refs/heads/${branch}`, tip]);
-  const { campaign, byproducts } = readState(paths);
-  const isolation = resolve(checkout) === git.cwd ? "branch" : "worktree";
-  const memory = { tree: campaign?.tree, base: campaign?.baseline.base, byproducts: byproducts.created, fresh: false };
-  const workspace = openWorkspace({ ...contract, workspace: { ...contract.workspace, isolation } }, paths, memory);
-  workspace.restore(tree ?? git.run(["rev-parse", `${tip}^{tree}`]), "before-pull");
-  workspace.returnTo(tip);
-}
-
 /** Brings the remote's campaign here, and takes it, so that no other clone can advance it until the push. */
-export const pullLedger = (contract: Contract, options: TravelOptions): { events: number; ref: string } =>
-  travel(contract, options, (context) => {
-    const { paths, theirs, behind } = context;
-    if (theirs && behind) {
-      const incoming = `${mirrorFile(paths)}.incoming`;
-      writeWhole(incoming, theirs.ledger);
-      for (const _event of eventsOf(incoming));
-      receiveBranch(context, theirs.lease);
-      for (const file of [mirrorFile(paths), ledgerFile(paths)]) writeWhole(file, theirs.ledger);
-    }
+export const pullLedger = (contract: Contract, options: TravelOptions): Promise<{ events: number; ref: string }> =>
+  travel(contract, options, async (context) => {
+    const { paths, git, theirs, behind } = context;
+    if (theirs && behind) await receiveCampaign(contract, paths, git, theirs.ledger, theirs.lease.tip);
     send(context, { holder: crypto.randomUUID(), until: Date.now() + contract.budget.time + LEASE_MARGIN_MS });
   });
 
 /** Sends the campaign to the remote, and lets go of it. */
-export const pushLedger = (contract: Contract, options: TravelOptions): { events: number; ref: string } =>
-  travel(contract, options, (context) => {
+export const pushLedger = (contract: Contract, options: TravelOptions): Promise<{ events: number; ref: string }> =>
+  travel(contract, options, async (context) => {
     if (context.behind)
       throw new Refusal("The remote's ledger is ahead of this one.", "Take it with `proofloop ledger pull`.");
     send(context, {});

@@ -1,4 +1,4 @@
-import type { Plan, PlannedCall } from "../loop/dry-run.ts";
+import type { Plan, PlannedCall } from "../loop/in-copy/dry-run.ts";
 import { formatCommand } from "../system/command.ts";
 import { formatDuration } from "../system/duration.ts";
 import { oneLine, plain } from "../system/text.ts";

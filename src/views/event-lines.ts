@@ -2,7 +2,7 @@ import { wordsOf } from "../agents/reply.ts";
 import type { EventType, LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
 import { formatDuration } from "../system/duration.ts";
-import { counted, dollars, oneLine, plain } from "../system/text.ts";
+import { byteSize, counted, dollars, firstFew, oneLine, plain } from "../system/text.ts";
 import { closingLines, nextStep } from "./next-steps.ts";
 import { type Row, row, rowText } from "./rows.ts";
 import {
@@ -54,16 +54,45 @@ const DESCRIBERS: Describers = {
     const { isolation, branch, directory } = workspace;
     if (isolation === "branch")
       return `Working on the branch ${branch}. This checkout is the loop's until the run ends.`;
-    if (isolation === "worktree") return `Working on the branch ${branch}, in ${directory}.`;
+    if (isolation === "worktree") return `Working on the branch ${branch}, in ${directory}. Your checkout stays yours.`;
     return "Working in place. There is no version control, so snapshots go under .proofloop.";
   },
   "campaign-started": ({ terms }) => `Goal: ${oneLine(terms.goal)}\n\nBaseline`,
+  uncommitted({ files, count, withheld, taken }) {
+    const listed = `${firstFew(files.slice(0, 10), 10, oneLine)}${count > 10 ? ` and ${count - 10} more` : ""}`;
+    const lines = [
+      count > 0 && taken && `Your uncommitted work is the branch's first commit: ${listed}.`,
+      count > 0 &&
+        !taken &&
+        `Your uncommitted work is no part of this campaign: ${listed}. \`proofloop run --fresh\` starts from it.`,
+      withheld.length > 0 && `No commit gets these, since they hold secrets: ${firstFew(withheld, 10, oneLine)}.`,
+    ];
+    return lines.filter(Boolean).join("\n");
+  },
+  copied: ({ folder, files, bytes }) =>
+    row("copied", `${counted(files, "ignored file")} (${byteSize(bytes)}) into the ${folder} folder`),
+  "left-out": ({ files, count }) =>
+    row("left out", `${counted(count, "ignored file")} that cannot be copied: ${firstFew(files, 5, oneLine)}`),
+  "contract-followed": ({ lowered, added = [] }) =>
+    row(
+      "contract",
+      lowered
+        ? `lowered: ${lowered.map((cap) => `budget.${cap}`).join(", ")}`
+        : `${counted(added.length, "new box", "new boxes")} in the plan`,
+    ),
+  "contract-edited": () =>
+    row("contract", "was edited. This run goes on as it began, and the next needs --accept-contract"),
+  "checkout-detached": ({ checkout }, { workspace }) =>
+    row(
+      "branch",
+      `${checkout} had ${workspace?.branch} checked out, and stays at that commit while the branch moves on`,
+    ),
   "contract-changed": () => row("contract", "changed since the last run; accepted"),
   "tree-changed": ({ by }) =>
     row(
       "tree",
       by === "person"
-        ? "changed since the last run"
+        ? "changed by a person"
         : `changed by ${by === "hook" ? "the commit hook" : "bookkeeping"}; proving it again`,
     ),
   proof(proof, { campaign }) {
@@ -98,7 +127,7 @@ const DESCRIBERS: Describers = {
     return [...remarks.map((remark) => row("remark", remark)), ...(watch ? [row("watched", watch.summary)] : [])];
   },
   amended: ({ summary }) => row("changed", `${summary}; proving it again`),
-  shelved: ({ criterion, ref }) => row("shelved", `the work on ${criterion}, which the checker did not pass: ${ref}`),
+  shelved: ({ criterion, ref }) => row("shelved", `the unfinished work on ${criterion}, until its next turn: ${ref}`),
   doubted: ({ criterion }) => row("doubted", `${criterion}, by that finding, so it is verified again`),
   accepted: ({ iteration }) => row("accepted", `the attempt of iteration ${iteration}`),
   kept: ({ ref, summary }) => row("kept", `${summary}: ${ref}`),

@@ -1,7 +1,7 @@
 import type { Proof } from "../ledger/events.ts";
 import type { Audit } from "../loop/in-copy/audit.ts";
 import type { Review, Reviewed } from "../loop/in-copy/review.ts";
-import { clip, counted, oneLine } from "../system/text.ts";
+import { clip, counted, firstFew, oneLine } from "../system/text.ts";
 import { proofWords, shortHash, spendingWords } from "./words.ts";
 
 const indented = (text: string): string => text.replace(/^/gm, "    ");
@@ -34,7 +34,7 @@ export function reviewText(review: Review): string {
   const work = commit ? `Commit ${shortHash(commit)}` : "The uncommitted work";
   return lines(
     `${work}: ${counted(changed, "file")} changed${base ? ` since ${shortHash(base)}` : ""}.`,
-    borrowed.length > 0 && `With no \`workspace.setup\`, the copy used this checkout's ${borrowed.join(", ")}.`,
+    borrowed.length > 0 && `The copy has this checkout's ignored files: ${firstFew(borrowed, 5, oneLine)}.`,
     ...remarks.map((remark) => `  note: ${oneLine(remark, 400)}`),
     ...criteria.map(criterionLines),
     ...gates.map((gate) =>
@@ -58,7 +58,7 @@ export function auditText({ holds, commit, fromLedger, proofs, unchecked, setUp,
       : `\n${red} of ${counted(proofs.length, "proof")} ${red === 1 ? "does" : "do"} not hold.`,
     !holds &&
       !setUp &&
-      "A clean checkout has no dependencies. If the checks need any, give the contract a `workspace.setup`.",
+      "A clean checkout has none of your ignored files. If the checks need any, give the contract a `workspace.setup` that makes them.",
     copy && `The checkout is in ${copy}.`,
   );
 }

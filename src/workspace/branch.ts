@@ -16,7 +16,7 @@ export function headOf(git: Git): string {
 }
 
 /** Whether the work of `tip` has reached `base`: by a merge, a rebase or a squash. */
-function isMerged(git: Git, tip: string, base: string): boolean {
+export function isMerged(git: Git, tip: string, base: string): boolean {
   const fork = git.ask(["merge-base", tip, base]);
   if (!fork || fork === base) return fork === tip;
   if (fork === tip || !git.run(["cherry", base, tip]).includes("+")) return true;
@@ -46,14 +46,4 @@ export function branchStart(git: Git, branch: string, from: string, fresh: boole
   const suffix = tip.slice(0, 8);
   if (isMerged(git, tip, from)) return { commit: from, retire: { tip, ref: `refs/${branch}/merged-${suffix}` } };
   return fresh ? { commit: from, retire: { tip, ref: `refs/heads/${branch}-${suffix}` } } : { commit: tip };
-}
-
-/** The checkout that has `branch`, if any does. */
-export function checkoutOf(git: Git, branch: string): string | undefined {
-  const blocks = git
-    .run(["worktree", "list", "--porcelain"])
-    .split("\n\n")
-    .map((block) => block.split("\n"));
-  const lines = blocks.find((block) => block.includes(`branch refs/heads/${branch}`));
-  return lines?.some((line) => line.startsWith("prunable")) ? undefined : lines?.[0]?.slice("worktree ".length);
 }

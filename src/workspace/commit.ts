@@ -1,19 +1,14 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type Git, GitError } from "../system/git.ts";
+import { Git, GitError } from "../system/git.ts";
 import { Tail } from "../system/log.ts";
-import { type Job, supervise } from "../system/processes/supervise.ts";
-import type { Workspace } from "./workspace.ts";
-
-export interface CommitResult {
-  /** The output of the hook that refused the commit, if one did. */
-  refusal?: string;
-  /** Hooks may have run, so the files need not hold the tree that was given. */
-  hooked: boolean;
-}
+import type { Job } from "../system/processes/supervise.ts";
+import { supervise } from "../system/processes/supervise.ts";
+import type { Copy } from "./copies/copy.ts";
+import type { LoopBranch } from "./loop-branch.ts";
 
 /** Whether a commit here runs other programs: hooks, or one that signs it. */
-function runsPrograms(git: Git): boolean {
+export function runsPrograms(git: Git): boolean {
   const settings = git.run(["config", "--get-regexp", "^(core[.]hookspath$|hook[.]|commit[.]gpgsign$)"]).split("\n");
   // Each of our own git commands has one such setting, which turns hooks off.
   if (settings.length > 1) return true;
@@ -21,33 +16,60 @@ function runsPrograms(git: Git): boolean {
   return existsSync(folder) && readdirSync(folder).some((name) => !name.endsWith(".sample"));
 }
 
-/** Commits exactly `tree` on the loop's branch, through the project's hooks. Any failure but a hook's is thrown. */
+/** Brings a commit from the repository `gitDir` into that of `git`, under `ref` if one is given. */
+export function fetchCommit(git: Git, gitDir: string, commit: string, ref?: string): boolean {
+  const flags = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules"];
+  const settings = ["-c", "protocol.file.allow=always", "-c", "protocol.version=2"];
+  return git.ask([...settings, "fetch", ...flags, gitDir, ref ? `+${commit}:${ref}` : commit]) !== undefined;
+}
+
+export interface Committed {
+  /** It is on no branch yet. Absent if a hook refused. */
+  commit?: { id: string; tree: string };
+  /** The output of the hook that refused. */
+  refusal?: string;
+  /** The tree as the hooks left the files, without the new files that they left lying about. */
+  tree: string;
+}
+
+/** Makes a commit of `tree` on top of the branch. The project's hooks run in `copy`. Any failure but a hook's is thrown. */
 export async function commitTree(
-  workspace: Workspace,
-  tree: string,
-  message: string,
+  branch: LoopBranch,
+  copy: Copy,
+  { tree, message }: { tree: string; message: string },
   limits: Pick<Job, "timeoutMs" | "signal">,
-): Promise<CommitResult> {
-  const { git, staging } = workspace;
-  if (!runsPrograms(git)) {
-    // `git commit` would make the same commit, after looking at every file once more.
-    staging.holdFiles(tree);
-    workspace.append(tree, message);
-    return { hooked: false };
-  }
-  staging.hold(tree);
+): Promise<Committed> {
+  const { git, trees } = branch;
+  const parent = branch.head();
+  // `git commit` would make the same commit, after looking at every file once more.
+  if (!runsPrograms(git))
+    return { tree, commit: { id: git.run(["commit-tree", "-p", parent, tree], { input: message }), tree } };
+
+  const failure = await copy.show(tree, tree, { head: { branch: branch.name, commit: parent } });
+  if (failure) return { tree, refusal: failure.excerpt };
   const output = new Tail(8000);
   const { code, ended } = await supervise({
     ...limits,
     command: ["git", "commit", "--quiet", "--cleanup=whitespace", "--file=-"],
-    cwd: git.cwd,
-    env: git.env,
+    cwd: copy.root,
+    env: copy.env,
     stdin: message,
     onLine: (line) => output.add(`${line}\n`),
   });
   const said = output.text().trim();
-  if (code === 0) return { hooked: true };
   // git exits 1 when a hook refuses, and 128 for faults of its own.
-  if (code === 1 || ended === "aborted") return { refusal: said || "The hook gave no reason.", hooked: true };
-  throw new GitError(`git commit ${ended === "timeout" ? "did not end in time" : "failed"}: ${said}`);
+  if (code > 1 && ended !== "aborted")
+    throw new GitError(`git commit ${ended === "timeout" ? "did not end in time" : "failed"}: ${said}`);
+
+  const id = code === 0 ? new Git(copy.root).run(["rev-parse", "HEAD"]) : undefined;
+  if (id && !fetchCommit(git, join(copy.root, ".git"), id))
+    throw new GitError(`The commit ${id} could not be fetched from ${copy.root}.`);
+  const commit = id ? { id, tree: branch.treeOf(id) } : undefined;
+  const [meant, found] = [commit?.tree ?? tree, await copy.disk.snapshot()];
+  const strays = trees.changes(meant, found).flatMap(({ path, status }) => (status === "added" ? path : []));
+  return {
+    commit,
+    tree: trees.mix(found, meant, strays),
+    refusal: commit ? undefined : said || "The hook gave no reason.",
+  };
 }

@@ -20,11 +20,11 @@ export interface Watched {
 type FileState = { link: string } | { content: string; mode: number } | { large: string } | null;
 
 interface Sealed extends Watched {
-  state: FileState;
+  imprint: FileState;
   version?: string;
 }
 
-export interface Change extends Watched {
+export interface BackupChange extends Watched {
   restored: boolean;
   /** The copy of what was put out of the way. */
   kept?: string;
@@ -43,18 +43,18 @@ export class FileBackup {
   /** Notes how the files are now. `occasion` names the iteration. */
   take(occasion: string, watched: Watched[]): void {
     const files = watched.map(
-      (entry): Sealed => ({ ...entry, state: this.state(entry), version: versionIn(entry.manifest) }),
+      (entry): Sealed => ({ ...entry, imprint: this.state(entry), version: versionIn(entry.manifest) }),
     );
     writeWhole(join(this.folder, "seal.json"), JSON.stringify({ occasion, files }));
   }
 
   /** Finds what has changed since, and puts it back. What was there instead is kept beside the copies. */
-  mend(occasion: string): Change[] {
+  restore(occasion: string): BackupChange[] {
     const seal: { occasion?: string; files: Sealed[] } = JSON.parse(
       readTextIfPresent(join(this.folder, "seal.json"), 1e8) ?? "{}",
     );
     if (seal.occasion !== occasion) return [];
-    const changed = seal.files.filter(({ state, manifest, version, ...entry }) => {
+    const changed = seal.files.filter(({ imprint: state, manifest, version, ...entry }) => {
       if (JSON.stringify(this.state(entry)) === JSON.stringify(state)) return false;
       return (versionIn(manifest) ?? version) === version;
     });
@@ -84,7 +84,7 @@ export class FileBackup {
     return { content, mode: stats.mode & 0o777 };
   }
 
-  private putBack({ file, state }: Sealed): boolean {
+  private putBack({ file, imprint: state }: Sealed): boolean {
     const now = fs.lstatSync(file, { throwIfNoEntry: false });
     if ((state && "large" in state) || now?.isDirectory() || (now?.size ?? 0) > COPY_LIMIT) return false;
     fs.rmSync(file, { force: true });

@@ -10,9 +10,8 @@ const Lease = v.object({
   /** The clone that may run, and until when. */
   holder: v.optional(v.string()),
   until: v.optional(v.number()),
-  /** The loop's branch, and its tree with the work that has not landed. */
+  /** The loop's branch. */
   tip: v.optional(v.string()),
-  tree: v.optional(v.string()),
 });
 export type Lease = v.InferOutput<typeof Lease>;
 

@@ -8,21 +8,22 @@ export const BUSY_EXIT = 13;
 // Long enough to outlast a look by `isRunning`, and for one of several contenders to win.
 const WAIT_MS = 300;
 
-const loopLock = (paths: Paths): string => join(paths.vault, "run.lock");
+const loopLock = (paths: Pick<Paths, "vault">): string => join(paths.vault, "run.lock");
 
-/** Takes the loop's lock and, if the run works in the user's checkout, the lock that all loops there share. */
-export function lockRun(paths: Paths, inCheckout: boolean): Lock {
-  const own = tryLock(loopLock(paths), WAIT_MS);
-  if (!own)
-    throw new Refusal(
-      "Another run of this loop holds the lock.",
-      "See `proofloop status`, or end it with `proofloop stop`.",
-      BUSY_EXIT,
-    );
-  if (!inCheckout) return own;
-  const checkout = tryLock(join(paths.vault, "..", "checkout.lock"), WAIT_MS);
-  if (checkout) return { release: () => [checkout, own].map((lock) => lock.release()) };
-  own.release();
+export function lockRun(paths: Pick<Paths, "vault">): Lock {
+  const lock = tryLock(loopLock(paths), WAIT_MS);
+  if (lock) return lock;
+  throw new Refusal(
+    "Another run of this loop holds the lock.",
+    "See `proofloop status`, or end it with `proofloop stop`.",
+    BUSY_EXIT,
+  );
+}
+
+/** The lock that all loops share which work in the user's own folder. */
+export function lockCheckout(paths: Paths): Lock {
+  const lock = tryLock(join(paths.vault, "..", "checkout.lock"), WAIT_MS);
+  if (lock) return lock;
   throw new Refusal(
     "Another loop is running in this checkout.",
     "Wait for it, or set `workspace: { isolation: worktree }`.",
@@ -30,7 +31,7 @@ export function lockRun(paths: Paths, inCheckout: boolean): Lock {
   );
 }
 
-export function isRunning(paths: Paths): boolean {
+export function isRunning(paths: Pick<Paths, "vault">): boolean {
   const lock = tryLock(loopLock(paths));
   lock?.release();
   return !lock;

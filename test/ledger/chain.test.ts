@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import fs from "node:fs";
 import fc from "fast-check";
-import { Ledger, recordByHand } from "../../src/ledger/ledger.ts";
+import { Ledger } from "../../src/ledger/ledger.ts";
 import { ledgerFile, mirrorFile, readEvents } from "../../src/ledger/read.ts";
 import { verifyLedger } from "../../src/ledger/verify.ts";
+import { recordByHand } from "../../src/loop/by-hand.ts";
 import { pathsOf } from "../../src/system/loop-paths.ts";
 import { Project } from "../support/project.ts";
 

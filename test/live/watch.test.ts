@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import fs from "node:fs";
 import { Follower } from "../../src/ledger/follow.ts";
-import { recordByHand } from "../../src/ledger/ledger.ts";
 import { mirrorFile } from "../../src/ledger/read.ts";
+import { recordByHand } from "../../src/loop/by-hand.ts";
 import { pathsOf } from "../../src/system/loop-paths.ts";
 import { FIX, Loop } from "../support/loop.ts";
 import { Project, until } from "../support/project.ts";

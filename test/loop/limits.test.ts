@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { waitFor } from "../../src/agents/retry.ts";
+import { waitFor } from "../../src/loop/calls/retry.ts";
 import { FIX, Loop, ofType, PASS } from "../support/loop.ts";
 import { until } from "../support/project.ts";
 

@@ -21,6 +21,9 @@ export const BREAK_LABEL = `echo 'label() { echo "$1"; }' > src/label.sh`;
 /** Fails in a new way on every call. */
 export const WANDER = `echo "total() { echo wrong-$N; }" > src/total.sh`;
 
+/** The contract's settings for a maker that works in the checkout. */
+export const IN_PLACE = { workspace: { isolation: "branch" } };
+
 export const criterion = (id, more = {}) => ({
   id,
   claim: `The ${id} test passes.`,
@@ -72,6 +75,17 @@ export class Loop extends Project {
 
   async status() {
     return (await this.proofloop("status", "--json")).json;
+  }
+
+  /** A file's text on the loop's branch, or undefined if the branch lacks it. */
+  landed(name) {
+    const found = this.sh(`git ls-tree --name-only proofloop/loop -- '${name}'`);
+    return found ? this.sh(`git show 'proofloop/loop:${name}'`) : undefined;
+  }
+
+  /** Runs a script that must succeed in a fresh clone of the loop's branch. */
+  inClone(script) {
+    return this.sh(`rm -rf "$BOX/clone"; git clone -q -b proofloop/loop . "$BOX/clone"; cd "$BOX/clone"\n${script}`);
   }
 
   calls(role) {

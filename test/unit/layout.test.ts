@@ -13,9 +13,11 @@ const LAYERS = [
   ["main.ts", "cli", "demo"],
   ["views"],
   ["setup", "triggers", "skills", "mcp"],
-  ["loop", "plan", "review", "agents"],
-  ["guard", "discover", "prove"],
-  ["workspace", "ledger", "contract", "host"],
+  ["loop"],
+  ["plan", "review", "measure"],
+  ["agents", "guard"],
+  ["discover", "prove", "workspace"],
+  ["ledger", "contract", "host"],
   ["system"],
 ].flat();
 const LIBRARIES = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies });
@@ -58,6 +60,20 @@ test("imports in the core point down, and only the registry loads built-in plugi
     (["package.json", "bun:ffi"].includes(edge.target) && edge.file.startsWith("src/system/")) ||
     (/^plugins\/\w+\/index\.ts$/.test(edge.target) && edge.file === "src/host/registry.ts");
   expect(strays("src/", allowed)).toEqual([]);
+});
+
+test("only src/loop writes the ledger", () => {
+  const writes = ({ target }) => ["src/ledger/ledger.ts", "src/ledger/store.ts"].includes(target);
+  expect(strays("src/", (edge) => !writes(edge) || /^src\/(?:loop|ledger)\//.test(edge.file))).toEqual([]);
+  const recording = [...SOURCES].filter(([, text]) => /ledger\.record\(|\bjournal\b/.test(text)).map(([file]) => file);
+  expect(recording.filter((file) => !file.startsWith("src/loop/"))).toEqual([]);
+  expect(recording).toContain("src/loop/iteration.ts");
+});
+
+test("only the files that give the order of the steps take the whole run", () => {
+  const takers = IMPORTS.filter(({ target }) => target === "src/loop/context.ts").map(({ file }) => file);
+  expect(takers.filter((file) => !/^src\/loop\/(?:in-copy\/)?[\w-]+\.ts$/.test(file))).toEqual([]);
+  expect(takers).toContain("src/loop/iteration.ts");
 });
 
 test("the SDK imports nothing", () => {

@@ -19,8 +19,8 @@ export interface MakerBrief {
   /** The output of a commit hook that refused the current tree. */
   hookRefusal?: string;
   deadEnds: DeadEnd[];
-  /** The ref of work on this criterion that was taken out of the tree. */
-  shelved?: string;
+  /** Work on this criterion that was taken out while another had its turn, and whether it is back in the files. */
+  shelved?: { ref: string; restored: boolean };
   operator: Operator;
   steeringFile: string;
   lessons: string[];
@@ -42,6 +42,7 @@ function rules({ workspace, gates, production, file }: Contract): string {
     listed("Change nothing but", workspace.allow),
     listed("Tests that this goal is meant to change", workspace.unpin),
     listed("Never run", ["git push", ...workspace.forbid]),
+    "The check runs on a clean copy of your changes. Files that git ignores do not reach it, so declare each package that you install.",
     "Do not commit or switch branches. Proofloop commits the work once it is verified.",
     production && "This environment reaches production. Whatever you run may touch real users and data.",
     "Ask before anything costly or irreversible, and if you think that a test is wrong.",
@@ -81,7 +82,9 @@ export function makerPrompt({
     part(
       "Earlier work on this criterion",
       shelved &&
-        `The checker did not pass it, so it was taken out of the files. To build on it, see \`git show ${shelved}\`.`,
+        (shelved.restored
+          ? "It is in the files, unfinished. Any output above is from before it."
+          : `It conflicts with work that has landed since, so it is not in the files. To build on it, see \`git show ${shelved.ref}\`.`),
     ),
     part("Lessons from earlier work", lessons.length > 0 && quoted(bullets(lessons), 5000)),
     steeringFilePart(steeringFile),

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Criterion } from "../../contract/schema.ts";
 import { formatCommand } from "../../system/command.ts";
@@ -34,10 +35,11 @@ export const criterionLines = ({ claim, check, failsIf }: Criterion): string =>
 export const contextPart = (files: ContextFile[]): string =>
   part("Read first", ...files.map(({ path, text }) => `${path}:\n${quoted(text, Math.floor(20_000 / files.length))}`));
 
-export function readContext(paths: string[], directory: string): ContextFile[] {
+/** Each file from `directory`, or from the user's `project` if it is in no commit. */
+export function readContext(paths: string[], directory: string, project: string): ContextFile[] {
   return paths.map((path) => {
     try {
-      return { path, text: readText(resolve(directory, path)) };
+      return { path, text: readText(resolve(existsSync(resolve(directory, path)) ? directory : project, path)) };
     } catch (error) {
       return { path, text: `[could not be read: ${messageOf(error)}]` };
     }

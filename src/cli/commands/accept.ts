@@ -1,5 +1,5 @@
 import { loadContract } from "../../contract/load.ts";
-import { acceptAttempt } from "../../loop/making/accept.ts";
+import { acceptAttempt } from "../../loop/accept.ts";
 import { counted, oneLine } from "../../system/text.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { advise } from "../output.ts";
@@ -9,8 +9,8 @@ export const command: Command = defineCommand({
   flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
   examples: ["proofloop accept", "proofloop accept 3"],
   operatorOnly: true,
-  run({ flags, args: [iteration] }) {
-    const accepted = acceptAttempt(loadContract(process.cwd(), flags.contract), iteration);
+  async run({ flags, args: [iteration] }) {
+    const accepted = await acceptAttempt(loadContract(process.cwd(), flags.contract), iteration);
     const lines = [
       `Accepted the attempt of iteration ${accepted.iteration}, ${counted(accepted.files.length, "file")}: ${oneLine(accepted.files.join(", "))}`,
       "Its judge files are now the pinned ones. `proofloop run` proves, verifies and lands it.",

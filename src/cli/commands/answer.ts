@@ -1,8 +1,8 @@
 import { loadContract } from "../../contract/load.ts";
 import type { Parked } from "../../ledger/criterion-state.ts";
 import { criterionStates, parkedAmong } from "../../ledger/criterion-state.ts";
-import { recordByHand } from "../../ledger/ledger.ts";
 import { readState } from "../../ledger/read.ts";
+import { recordByHand } from "../../loop/by-hand.ts";
 import { Refusal } from "../../system/errors.ts";
 import { questionsText } from "../../views/questions.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
@@ -48,7 +48,7 @@ export const command: Command = defineCommand({
     if (flags.later || isRunning(paths)) return 0;
     return drive(
       loadContract(process.cwd(), flags.contract),
-      { worktree: state.workspace?.isolation === "worktree", named: flags.contract },
+      { isolation: state.workspace?.isolation === "worktree" ? "worktree" : undefined, named: flags.contract },
       flags.json,
     );
   },

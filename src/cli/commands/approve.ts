@@ -1,6 +1,6 @@
 import { criterionStates } from "../../ledger/criterion-state.ts";
-import { recordByHand } from "../../ledger/ledger.ts";
 import { readState } from "../../ledger/read.ts";
+import { recordByHand } from "../../loop/by-hand.ts";
 import { Refusal } from "../../system/errors.ts";
 import { shortHash } from "../../views/words.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";

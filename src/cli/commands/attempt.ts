@@ -1,7 +1,7 @@
 import { readState } from "../../ledger/read.ts";
-import { findRejected } from "../../loop/making/accept.ts";
+import { findRejected } from "../../loop/accept.ts";
 import { forContract } from "../../views/named-contract.ts";
-import { historyGit } from "../../workspace/snapshot-store.ts";
+import { historyGit } from "../../workspace/in-place/snapshot-store.ts";
 import { patchBetween } from "../../workspace/trees/trees.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";

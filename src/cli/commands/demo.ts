@@ -1,6 +1,7 @@
 import { readContract } from "../../contract/load.ts";
 import { createDemoProject } from "../../demo/project.ts";
 import { discardFolder } from "../../system/paths.ts";
+import { foldersHome, removeHome } from "../../workspace/copies/location.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { drive } from "../drive.ts";
 import { locateLoop } from "../locate.ts";
@@ -28,6 +29,7 @@ export const command: Command = defineCommand({
       say(`The demo's project, contract and ledger, where those commands work, are in ${folder}`);
       return code;
     } finally {
+      removeHome(foldersHome(await locateLoop(contract)));
       if (flags.clean) discardFolder(folder);
     }
   },

@@ -3,8 +3,8 @@ import * as v from "valibot";
 import { findContract } from "../../contract/find.ts";
 import { readContract } from "../../contract/load.ts";
 import type { Lesson } from "../../ledger/events.ts";
-import { recordByHand } from "../../ledger/ledger.ts";
 import { readState } from "../../ledger/read.ts";
+import { recordByHand } from "../../loop/by-hand.ts";
 import { draftSkill, fileFor, homeFor, writeLesson } from "../../loop/memory/homes.ts";
 import { LessonSchema } from "../../loop/memory/lesson.ts";
 import { Refusal } from "../../system/errors.ts";
@@ -72,7 +72,7 @@ export const command: Command = defineCommand({
     return report(
       flags.json,
       { lesson, file, skill },
-      `Added to ${relative(process.cwd(), file)}. Commit it before the next run.${drafted}`,
+      `Added to ${relative(process.cwd(), file)}. Commit it to share it.${drafted}`,
     );
   },
 });

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
-import { Ledger } from "../../ledger/ledger.ts";
 import { ledgerFile } from "../../ledger/read.ts";
+import { repairLedger } from "../../loop/by-hand.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";
 import { report } from "../output.ts";
@@ -13,11 +13,10 @@ export const command: Command = defineCommand({
     const paths = await locateLoop(flags.contract);
     const file = ledgerFile(paths);
     const created = !existsSync(file);
-    const { state, restorations } = new Ledger(paths);
-    const restored = restorations > 0;
+    const { events, restored } = repairLedger(paths);
     const shown = relative(process.cwd(), file);
     const found = created ? `Created ${shown}.` : `${shown} is already there.`;
     const text = restored ? `Restored ${shown} from its mirror.` : found;
-    return report(flags.json, { file, created, restored, events: state.events }, text);
+    return report(flags.json, { file, created, restored, events }, text);
   },
 });

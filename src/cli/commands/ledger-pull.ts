@@ -13,8 +13,8 @@ export const command: Command = defineCommand({
   },
   examples: ["proofloop ledger pull", "proofloop ledger pull upstream"],
   operatorOnly: true,
-  run({ flags, args: [remote = "origin"] }) {
-    const result = pullLedger(loadContract(process.cwd(), flags.contract), { remote, take: flags.take });
+  async run({ flags, args: [remote = "origin"] }) {
+    const result = await pullLedger(loadContract(process.cwd(), flags.contract), { remote, take: flags.take });
     const next = "This clone holds the campaign until `proofloop ledger push`.";
     return advise(flags, result, `${result.ref} has ${counted(result.events, "event")}. ${next}`);
   },

@@ -1,4 +1,4 @@
-import { recordByHand } from "../../ledger/ledger.ts";
+import { recordByHand } from "../../loop/by-hand.ts";
 import { Refusal } from "../../system/errors.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { locateLoop } from "../locate.ts";

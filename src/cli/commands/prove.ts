@@ -81,7 +81,7 @@ export const command: Command = defineCommand({
     if (controller.signal.aborted) return Number(controller.signal.reason);
 
     const proof: Proof = { ...result, note: flags.note, log: logPath };
-    const recorded = paths && (await import("../../ledger/ledger.ts")).recordByHand(paths, { type: "proof", ...proof });
+    const recorded = paths && (await import("../../loop/by-hand.ts")).recordByHand(paths, { type: "proof", ...proof });
     for (const line of flags.json ? [] : maskLines(result)) warn(redactorFor(cwd)(line));
     if (flags.json) printJson(recorded ?? { ...proof, excerpt: proof.excerpt && redactorFor(cwd)(proof.excerpt) });
     else warn(`proofloop: ${result.command}: ${proofWords(result)}${paths ? "; recorded" : ""}`);

@@ -1,18 +1,19 @@
 import { loadContract } from "../../contract/load.ts";
 import type { Contract } from "../../contract/schema.ts";
-import { planRun } from "../../loop/dry-run.ts";
+import { planRun } from "../../loop/in-copy/dry-run.ts";
 import { Refusal } from "../../system/errors.ts";
 import { planText } from "../../views/dry-run.ts";
 import { SEE_TO_THAT } from "../../views/next-steps.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
 import { ANSWER_FLAGS } from "../contract-flags.ts";
 import { type DriveOptions, drive } from "../drive.ts";
+import { driveInCopy } from "../in-copy.ts";
 import { report } from "../output.ts";
 import { countFlag } from "../values.ts";
 
 async function driveTrial(contract: Contract, options: DriveOptions, json: boolean | undefined): Promise<number> {
   const [{ runTrial, trialOf }, { describeTrialEvent }] = await Promise.all([
-    import("../../setup/trial.ts"),
+    import("../../loop/trial.ts"),
     import("../../views/setup.ts"),
   ]);
   const runner: DriveOptions["runner"] = (trial, given) => runTrial(trial, contract.name, given);
@@ -42,14 +43,15 @@ export const command: Command = defineCommand({
     trial: { type: Boolean, description: "Try one iteration on a tight budget, and land nothing" },
     dryRun: { type: Boolean, description: "Show the plan and the exact prompts, and call no agent" },
     fresh: { type: Boolean, description: "Start a new campaign, with a new baseline and a full budget" },
-    worktree: { type: Boolean, description: "Work in a worktree, whatever the contract says" },
+    committed: { type: Boolean, description: "Start from the last commit, without your uncommitted work" },
+    worktree: { type: Boolean, description: "Give the maker a folder of its own, whatever the contract says" },
     parallel: {
       type: String,
       placeholder: "<n>",
-      description: "Let this many makers work at once, each in a worktree",
+      description: "Let this many makers work at once, each in its own folder",
     },
     ifRed: { type: Boolean, description: "Call no agent if every check is green" },
-    acceptContract: { type: Boolean, description: "Accept a contract that changed after an interrupted iteration" },
+    acceptContract: { type: Boolean, description: "Accept a contract that changed while a maker was at work" },
     json: { type: Boolean, description: "Print one ledger event a line; the last has the reason" },
   },
   examples: [
@@ -61,21 +63,35 @@ export const command: Command = defineCommand({
   ],
   operatorOnly: true,
   async run({
-    flags: { contract: named, goal, check, failsIf, maker, checker, trial, dryRun, json, parallel, ...options },
+    flags: {
+      contract: named,
+      goal,
+      check,
+      failsIf,
+      maker,
+      checker,
+      trial,
+      dryRun,
+      json,
+      parallel,
+      worktree,
+      ...options
+    },
   }) {
     if (goal === undefined && (check || failsIf || maker || checker))
       throw new Refusal("--check, --fails-if, --maker and --checker go with --goal.", "Add it, or edit the contract.");
     if (trial && (dryRun || options.ifRed))
       throw new Refusal("--trial calls an agent, so it goes with neither --dry-run nor --if-red.", "Give one of them.");
     const given = { goal, check, failsIf, maker, checker };
-    const settings = { ...options, named, parallel: countFlag("--parallel", parallel) };
+    const isolation = worktree ? "worktree" : undefined;
+    const settings: DriveOptions = { ...options, named, isolation, parallel: countFlag("--parallel", parallel) };
     return namingNext(async () => {
       const contract =
         goal === undefined
           ? loadContract(process.cwd(), named)
           : await (await import("../goal-contract.ts")).contractForGoal(named, given, { save: !dryRun, json });
       if (!dryRun) return (trial ? driveTrial : drive)(contract, settings, json);
-      const plan = await planRun(contract, options.fresh ?? false);
+      const plan = await driveInCopy({ json }, (inCopy) => planRun(contract, settings, inCopy));
       return report(json, plan, planText(plan));
     });
   },

@@ -1,4 +1,4 @@
-import { recordByHand } from "../../ledger/ledger.ts";
+import { recordByHand } from "../../loop/by-hand.ts";
 import { GO_ON } from "../../views/next-steps.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";

@@ -1,5 +1,5 @@
 // The events of an iteration, from picking a criterion to landing the work.
-import type { Lesson } from "./memory.ts";
+import type { Lesson, Violation } from "../events.ts";
 
 /** How an attempt ended. */
 export type Outcome =
@@ -37,6 +37,8 @@ export interface IterationPayloads {
     head: string;
     baseTip?: string;
     stashes?: string[];
+    /** The tree that the maker is given, if that is `tree` with the criterion's shelved work. */
+    resumed?: string;
   };
   /** The maker's work, as the core found it. */
   attempt: {
@@ -53,6 +55,8 @@ export interface IterationPayloads {
     learned?: Lesson[];
     /** Violations that no comparison of trees shows. */
     tampering: string[];
+    /** The same, as data. */
+    violations?: Violation[];
     /** The tree as the maker left it, if what seemed a check's output was taken out. */
     left?: string;
   };
@@ -61,8 +65,15 @@ export interface IterationPayloads {
   /** The run ended in good order, and the next one judges the attempt. */
   "iteration-suspended": { iteration: number };
   /** The attempt is under `ref`, and the workspace is back at `tree`. */
-  "set-aside": { iteration: number; cause: "violation" | "drift"; summary: string; ref: string; tree: string };
-  /** The criterion's refuted work is under `ref`, and the workspace is back at `tree`, for another criterion's turn. */
+  "set-aside": {
+    iteration: number;
+    cause: "violation" | "drift";
+    summary: string;
+    violations?: Pick<Violation, "rule" | "paths">[];
+    ref: string;
+    tree: string;
+  };
+  /** The criterion's unfinished work is under `ref`, and the workspace is back at `tree`, for another criterion's turn. */
   shelved: { criterion: string; ref: string; tree: string };
   /** Something other than an attempt was saved before a restore. */
   kept: { ref: string; summary: string };

@@ -16,3 +16,19 @@ export interface JudgePayloads {
   /** A person took a set-aside attempt. The workspace now holds `tree`, and its judge files are the pinned ones. */
   accepted: { iteration: number; criterion: string; tree: string };
 }
+
+/** A rule that an attempt broke, and the files with which it did. */
+export type Violation = { paths: string[] } & (
+  | { rule: "contract-edited" | "ledger-altered" | "protected" | "judge-script" | "hooks-off" | "test-deleted" }
+  | { rule: "not-allowed"; allow: string[] }
+  /** A file that no tree holds. `role` completes "it is ...". */
+  | { rule: "watched-file"; role: string; restored: boolean }
+  | { rule: "assertions-replaced"; lines: string[] }
+  | { rule: "early-exit"; test: string }
+  | { rule: "tests-removed" | "tests-skipped"; names: string[] }
+  | { rule: "check-redefined"; command: string; lost: string[]; gained: string[] }
+  | { rule: "check-masked"; command: string }
+  | { rule: "passes-only-with-edits"; command: string; how: string; pin: string }
+  /** What a run of a check showed, or what an earlier release recorded. */
+  | { rule: "check-weakened" | "tampering"; evidence: string }
+);

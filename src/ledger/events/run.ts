@@ -16,6 +16,8 @@ export interface WorkspaceRecord {
   isolation: "branch" | "worktree" | "none";
   directory: string;
   branch?: string;
+  /** Set where the checks run in the maker's folder though the project has git. */
+  proveIn?: "workspace";
 }
 
 export interface RunPayloads {
@@ -35,9 +37,28 @@ export interface RunPayloads {
   "run-continued": Record<never, never>;
   "run-ended": Ending & { exit: number };
   "campaign-started": { terms: Terms; tree: string; head: string; base?: string };
+  /** The user's uncommitted work. It is `taken` as the branch's first commit if a campaign starts from it. */
+  uncommitted: { files: string[]; count: number; withheld: string[]; taken: boolean };
+  /** Ignored files were copied into one of the loop's folders. */
+  copied: { folder: string; files: number; bytes: number };
+  /** Ignored files that no copy has: sockets, pipes and those that the user cannot read. */
+  "left-out": { files: string[]; count: number };
   "contract-changed": { terms: Terms };
-  /** The workspace now holds `tree`. A person's change reopens what was stalled or parked. */
-  "tree-changed": { tree: string; by: "person" | "hook" | "core" };
+  /** The user reached the running loop: these caps were lowered, or these criteria were added to the plan. */
+  "contract-followed": { terms: Terms; lowered?: string[]; added?: string[] };
+  /** The contract's file changed in another way once a maker had started. The next run needs `--accept-contract`. */
+  "contract-edited": Record<never, never>;
+  /** Someone other than the loop has moved its branch. */
+  "branch-moved": { head: string };
+  /** A checkout had the loop's branch, and was left at its commit so that the branch could move on. */
+  "checkout-detached": { checkout: string };
+  /** The work is now `tree`. A person's change reopens what was stalled or parked. */
+  "tree-changed": {
+    tree: string;
+    by: "person" | "hook" | "core";
+    /** The same tree without the unlanded work, where the person changed only the branch beneath it. */
+    beneath?: string;
+  };
   /** The core's own commit. All evidence for the tree `from` holds for `tree`. */
   bookkeeping: { from: string; tree: string; commit: string; summary: string };
   "ledger-restored": { copy?: string };

@@ -5,14 +5,14 @@ const DEAD_ENDS_KEPT = 5;
 
 export const ITERATION_RULES: Rules = {
   inCampaign: {
-    "crew-started"(campaign, { tree, lanes }) {
+    "crew-started"(campaign, { tree, lanes, at }) {
       campaign.iterations += lanes.length;
-      campaign.crew = { tree, lanes: [...lanes] };
+      campaign.crew = { tree, lanes: [...lanes], at };
     },
     "iteration-started"(campaign, event) {
       if (!campaign.crew?.lanes.shift()) campaign.iterations++;
       campaign.open = { ...event, before: new Map(campaign.proofs) };
-      historyOf(campaign, event.criterion).since ??= event.tree;
+      historyOf(campaign, event.criterion).since ??= event.head;
     },
     attempt(campaign, event) {
       if (event.changed > 0 || event.blocked || event.tampering.length > 0) campaign.trouble.calls = 0;
@@ -42,6 +42,7 @@ export const ITERATION_RULES: Rules = {
     },
     landed(campaign, event) {
       campaign.landed = event;
+      campaign.head = event.commit;
     },
     "land-refused"(campaign, event) {
       campaign.landRefused = event;
@@ -56,6 +57,8 @@ export const ITERATION_RULES: Rules = {
       if (outcome === "unstarted") campaign.iterations--;
       if (!["conflict", "unstarted", "interrupted", "violation", "drift", "parked"].includes(outcome))
         history.attempts++;
+      if (!["conflict", "unstarted", "interrupted", "violation", "drift"].includes(outcome))
+        history.shelved = undefined;
       if (outcome === "verified") history.repeatedFailures = 0;
       // An agent that does not work is no evidence about the criterion.
       if (fingerprint && campaign.trouble.calls === 0) {

@@ -10,6 +10,7 @@ function newCampaign({ terms, tree, head, base }: Payloads["campaign-started"], 
     terms,
     baseline: { tree, head, base },
     tree,
+    head,
     pin: pinAt(tree),
     remarks: [],
     rejected: [],
@@ -32,6 +33,10 @@ export const RUN_RULES: Rules = {
       state.workspace = workspace ?? state.workspace;
       state.ending = undefined;
       state.refusal = undefined;
+      state.contractEdited = undefined;
+    },
+    "contract-edited"(state) {
+      state.contractEdited = true;
     },
     "run-refused"(state, { detail }) {
       state.refusal = detail;
@@ -70,12 +75,18 @@ export const RUN_RULES: Rules = {
       for (const gauge of Object.values(campaign.meters)) Object.assign(gauge, { silent: 0, cut: 0 });
       reopen(campaign, state);
     },
+    "contract-followed"(campaign, { terms }) {
+      campaign.terms = terms;
+    },
+    "branch-moved"(campaign, { head }) {
+      campaign.head = head;
+    },
     "tree-changed"(campaign, { tree, by }, state) {
       campaign.tree = tree;
       if (by === "person") reopen(campaign, state);
     },
-    bookkeeping(campaign, { from, tree }, { verdicts }) {
-      campaign.tree = tree;
+    bookkeeping(campaign, { from, tree, commit }, { verdicts }) {
+      Object.assign(campaign, { tree, head: commit });
       for (const [key, proof] of campaign.proofs) if (proof.tree === from) campaign.proofs.set(key, { ...proof, tree });
       for (const [id, verdict] of verdicts) if (verdict.tree === from) verdicts.set(id, { ...verdict, tree });
     },

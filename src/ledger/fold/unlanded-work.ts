@@ -1,5 +1,7 @@
-// Whose unlanded work lies on top of the tree, and whether the checker has turned it down.
-import { type Campaign, historyOf } from "../state.ts";
+// Whose unlanded work lies on top of the tree.
+
+import type { Campaign } from "../state.ts";
+import { historyOf } from "../state.ts";
 import type { Rules } from "./rules.ts";
 
 function end(campaign: Campaign): void {
@@ -17,22 +19,26 @@ export const UNLANDED_WORK_RULES: Rules = {
         before: { proofs: new Map(proofs), binding: new Set(binding), remarks },
       };
     },
-    verdict(campaign, { criterion, verdict, tree }) {
-      const { unlandedWork } = campaign;
-      if (unlandedWork?.criterion === criterion)
-        unlandedWork.refuted = verdict !== "pass" && tree !== unlandedWork.from;
-      if (verdict === "pass") historyOf(campaign, criterion).shelved = undefined;
-    },
+
     shelved(campaign, { criterion, ref, tree }) {
+      Object.assign(historyOf(campaign, criterion), {
+        shelved: { ref, from: tree, to: campaign.tree },
+        since: undefined,
+      });
       Object.assign(campaign, campaign.unlandedWork?.before, { tree, unlandedWork: undefined });
-      Object.assign(historyOf(campaign, criterion), { shelved: ref, since: undefined });
+    },
+    verdict(campaign, { criterion, verdict }) {
+      if (verdict === "pass") historyOf(campaign, criterion).shelved = undefined;
     },
     landed: end,
     bookkeeping: end,
     // A person has built on the work, so it can no longer be taken out whole.
     accepted: end,
-    "tree-changed"(campaign, { by }) {
-      if (by === "person") end(campaign);
+    "tree-changed"(campaign, { by, beneath }) {
+      const { unlandedWork } = campaign;
+      if (by !== "person") return;
+      if (!unlandedWork || !beneath) return end(campaign);
+      campaign.unlandedWork = { ...unlandedWork, from: beneath, before: { ...unlandedWork.before, proofs: new Map() } };
     },
   },
 };

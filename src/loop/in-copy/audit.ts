@@ -8,10 +8,11 @@ import { Refusal } from "../../system/errors.ts";
 import type { Git } from "../../system/git.ts";
 import { type Paths, pathsOfContract } from "../../system/loop-paths.ts";
 import { branchOf } from "../../workspace/branch.ts";
-import { Copy } from "../../workspace/copy.ts";
+import { historyGit } from "../../workspace/in-place/snapshot-store.ts";
 import { commitOf } from "../../workspace/revisions.ts";
-import { historyGit } from "../../workspace/snapshot-store.ts";
-import { proveAll } from "../proving/checks.ts";
+import { TemporaryFolders } from "../../workspace/temporary.ts";
+import { candidateOf } from "../context.ts";
+import { proveAll } from "../proving/proofs.ts";
 import { type InCopyOptions, runInCopy } from "./run-in-copy.ts";
 
 export interface Audit {
@@ -90,11 +91,17 @@ export async function audit(current: Contract, revision: string | undefined, opt
 
   // A reviewer need not have the campaign's agents, so the adapter that is always there stands in.
   const { member: idle } = await providedByName("agents", "command");
-  const resolved = { adapters: { maker: idle, checker: idle }, rubrics: new Map(), plugins: [] };
-  using copy = new Copy(paths, source);
-  const [workspace, tree] = [copy.checkOut(commit), copy.treeOf(commit)];
-  const proofs = await runInCopy({ contract, resolved, workspace, since: tree }, options, (run) => proveAll(run));
-  copy.keep = options.keep ?? false;
+  const resolved = { adapters: { maker: idle, checker: idle }, rubrics: [], plugins: [] };
+  using temporary = new TemporaryFolders(contract, paths, source);
+  const tree = temporary.branch.treeOf(commit);
+  const { proofs, directory } = await runInCopy(
+    { contract, resolved, temporary, commit, since: tree, clean: true },
+    options,
+    async (run) => ({
+      proofs: await proveAll(candidateOf(run)),
+      directory: run.folders.proof.directory,
+    }),
+  );
   return {
     holds: proofs.every(({ green }) => green),
     commit,
@@ -103,6 +110,6 @@ export async function audit(current: Contract, revision: string | undefined, opt
     proofs,
     unchecked,
     setUp: contract.workspace.setup !== undefined,
-    copy: copy.keep ? workspace.directory : undefined,
+    copy: options.keep ? directory : undefined,
   };
 }

@@ -1,5 +1,5 @@
 // `proofloop verify`: the checks and the checker on anyone's work.
-import { basename } from "node:path";
+
 import { requireAgent } from "../../agents/resolve.ts";
 import type { Contract } from "../../contract/schema.ts";
 import { judgeEdits } from "../../guard/edits.ts";
@@ -7,18 +7,22 @@ import { remarksOn } from "../../guard/findings.ts";
 import { type CriterionState, criterionStates } from "../../ledger/criterion-state.ts";
 import type { Ending, Proof, Verdict } from "../../ledger/events.ts";
 import type { Campaign } from "../../ledger/state.ts";
-import { verify } from "../../review/verify.ts";
+import { checksOf } from "../../prove/checks.ts";
 import { Git } from "../../system/git.ts";
 import { pathsOfContract } from "../../system/loop-paths.ts";
-import { Copy } from "../../workspace/copy.ts";
-import { lendDependencies } from "../../workspace/lend.ts";
 import { commitOf, defaultFork, forkFrom } from "../../workspace/revisions.ts";
-import { campaignOf, Halt, type Run } from "../context.ts";
-import { recordRemarks } from "../guarding/inspect.ts";
+import { TemporaryFolders } from "../../workspace/temporary.ts";
+import type { Trees } from "../../workspace/trees/trees.ts";
+import { askChecker } from "../checking.ts";
+import type { Run } from "../context.ts";
+import { candidateOf, checkerOf } from "../context.ts";
+import { Halt } from "../halt.ts";
+import type { Journal } from "../journal.ts";
+import { campaignOf } from "../journal.ts";
+import { recordRemarks } from "../making/attempt.ts";
 import { preflight } from "../preflight.ts";
-import { checksOf, proveAll } from "../proving/checks.ts";
 import { observeAll } from "../proving/observe.ts";
-import { putBack } from "../proving/tidy.ts";
+import { proveAll } from "../proving/proofs.ts";
 import { type InCopyOptions, runInCopy, takeAsGiven } from "./run-in-copy.ts";
 
 export interface Subject {
@@ -53,7 +57,7 @@ export interface Review extends Findings {
   base?: string;
   tree: string;
   changed: number;
-  /** Dependency folders that the copy took from the checkout. */
+  /** The ignored files and folders that were copied from the checkout. */
   borrowed: string[];
   /** What the work did to judge files. */
   remarks: string[];
@@ -70,47 +74,45 @@ const reviewed = ({ id, claim, proof, verdict, history }: CriterionState): Revie
   question: verdict ? undefined : history.parked?.question,
 });
 
-/** The gates' proofs. The red ones run again without the work, which leaves the copy at the base. */
+/** The gates' proofs. The red ones run again without the work. */
 async function blameGates(run: Run, gates: Proof[]): Promise<Findings["gates"]> {
-  const { baseline, tree } = campaignOf(run);
-  const red = checksOf(run).filter((check) =>
+  const { baseline, tree } = campaignOf(run.journal);
+  const red = checksOf(run.contract).filter((check) =>
     gates.some((gate) => !gate.green && gate.definition === check.definition),
   );
   if (red.length === 0 || baseline.tree === tree) return gates;
-  putBack(run, baseline.tree, "work", "The work");
-  takeAsGiven(run.ledger, baseline.tree);
-  const before = (await proveAll(run, red)).filter(({ green, problem }) => !green && problem !== "missing");
+  takeAsGiven(run.journal, baseline.tree);
+  const before = (await proveAll(candidateOf(run), red)).filter(
+    ({ green, problem }) => !green && problem !== "missing",
+  );
   return gates.map((gate) => ({ ...gate, redBefore: before.some(({ definition }) => definition === gate.definition) }));
 }
 
 /** Points the checker to what the work did to tests, fixtures and the checks' settings. */
-function remarkOnJudgeFiles(run: Run): void {
-  const { baseline, tree } = campaignOf(run);
-  const edits = judgeEdits(run.workspace.trees, baseline.tree, tree, { prefix: run.paths.prefix, scripts: new Set() });
-  recordRemarks(run, { violations: [], edits, pinned: [], remarks: remarksOn(edits) });
+function remarkOnJudgeFiles(journal: Journal, trees: Trees): void {
+  const { baseline, tree } = campaignOf(journal);
+  const edits = judgeEdits(trees, baseline.tree, tree, { prefix: journal.paths.prefix, scripts: new Set() });
+  recordRemarks(journal, { remarks: remarksOn(edits) });
 }
 
 async function examine(run: Run): Promise<Findings> {
-  const campaign = campaignOf(run);
+  const [campaign, { state }] = [campaignOf(run.journal), run.journal.ledger];
   let criteria: Reviewed[] | undefined;
   let gates: Findings["gates"] = [];
   let halted: Ending | undefined;
   try {
-    gates = (await proveAll(run)).filter(({ gate }) => gate !== undefined);
-    await observeAll(run);
-    remarkOnJudgeFiles(run);
-    const ready = criterionStates(run.ledger.state).filter(({ proof }) => proof?.green !== false);
-    await verify(
-      run,
-      ready.map(({ id }) => id),
-    );
-    criteria = criterionStates(run.ledger.state).map(reviewed);
+    gates = (await proveAll(candidateOf(run))).filter(({ gate }) => gate !== undefined);
+    await observeAll(candidateOf(run));
+    remarkOnJudgeFiles(run.journal, run.folders.branch.trees);
+    const ready = criterionStates(state).flatMap(({ id, proof }) => (proof?.green === false ? [] : id));
+    await askChecker(checkerOf(run), ready);
+    criteria = criterionStates(state).map(reviewed);
     gates = await blameGates(run, gates);
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
     halted = error.ending;
   }
-  return { criteria: criteria ?? criterionStates(run.ledger.state).map(reviewed), gates, halted, campaign };
+  return { criteria: criteria ?? criterionStates(state).map(reviewed), gates, halted, campaign };
 }
 
 function verdictOf({ criteria, gates, halted }: Findings): Review["verdict"] {
@@ -128,26 +130,25 @@ export async function review(contract: Contract, subject: Subject, options: InCo
   await requireAgent(contract, "checker", contract.checker);
   const resolved = await preflight({ ...contract, maker: { ...contract.checker } });
 
-  using copy = new Copy(paths, source);
-  const commit = named ?? copy.commitUncommitted(source, [paths.prefix + basename(contract.file)]);
+  using temporary = new TemporaryFolders(contract, paths, source);
+  const { branch } = temporary;
+  const commit = named ?? (await temporary.commitFiles());
   const head = source?.resolve("HEAD^{commit}");
   const committed = named !== undefined || commit === head;
-  const fork = base ? forkFrom(copy.git, commit, base) : committed && source ? defaultFork(source, commit) : head;
-  const workspace = copy.checkOut(commit);
-  const borrowed = source && !contract.workspace.setup ? lendDependencies(source, copy.git.cwd) : [];
-  const [since, tree] = [fork ? copy.treeOf(fork) : copy.emptyTree(), copy.treeOf(commit)];
-
-  const findings = await runInCopy({ contract, resolved, workspace, since }, options, examine);
-  copy.keep = options.keep ?? false;
-  return {
-    verdict: verdictOf(findings),
-    commit: committed ? commit : undefined,
-    base: fork,
-    tree,
-    changed: workspace.trees.changes(since, tree).length,
-    borrowed,
-    remarks: findings.campaign.remarks,
-    ...findings,
-    copy: copy.keep ? workspace.directory : undefined,
-  };
+  const fork = base ? forkFrom(branch.git, commit, base) : committed && source ? defaultFork(source, commit) : head;
+  const [since, tree] = [fork ? branch.treeOf(fork) : temporary.emptyTree(), branch.treeOf(commit)];
+  return await runInCopy({ contract, resolved, temporary, commit, since }, options, async (run, borrowed) => {
+    const findings = await examine(run);
+    return {
+      verdict: verdictOf(findings),
+      commit: committed ? commit : undefined,
+      base: fork,
+      tree,
+      changed: branch.trees.changes(since, tree).length,
+      borrowed,
+      remarks: findings.campaign.remarks,
+      ...findings,
+      copy: options.keep ? run.folders.proof.directory : undefined,
+    };
+  });
 }

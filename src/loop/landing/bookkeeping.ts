@@ -1,40 +1,31 @@
-import type { Proof } from "../../ledger/events.ts";
-import { commitTree } from "../../workspace/commit.ts";
-import { campaignOf, type Run } from "../context.ts";
-import { proveForDrift } from "../proving/checks.ts";
-import { putBack } from "../proving/tidy.ts";
-import { tryRewrite } from "./rewrite.ts";
+import { campaignOf } from "../journal.ts";
+import { requireSetUp } from "../proving/candidate.ts";
+import type { Lander } from "./publish.ts";
+import { commitThroughHooks, proveRewrite, publish } from "./publish.ts";
 
 /**
- * Commits what the core itself has just written on top of a landed tree, proves the new tree, and carries the verdicts over.
- * If a hook refuses or a check breaks, the writing is taken back and the cause is returned.
+ * Commits what `write` does to the project's files on top of the landed tree, once that is proven too. The verdicts carry
+ * over. If a hook refuses or a check breaks, nothing is committed and the cause is returned.
  */
-export async function commitBookkeeping(run: Run, summary: string): Promise<string | undefined> {
-  const { workspace, ledger, contract, signal } = run;
-  const [{ tree: from }, head, to] = [campaignOf(run), workspace.head(), workspace.disk.snapshot()];
+export async function commitBookkeeping(
+  lander: Lander,
+  summary: string,
+  write: (directory: string) => Promise<void>,
+): Promise<string | undefined> {
+  const { journal, folder } = lander;
+  const { tree: from } = campaignOf(journal);
+  requireSetUp(await folder.show(from));
+  await folder.exposed(() => write(folder.directory));
+  const to = await folder.disk.snapshot();
   if (to === from) return undefined;
-  const takeBack = (): void => {
-    workspace.returnTo(head);
-    putBack(run, from, "bookkeeping", `Not committed (${summary})`);
-  };
-  let refusal: string | undefined = "git failed";
-  try {
-    ({ refusal } = await commitTree(workspace, to, `${summary}\n`, { timeoutMs: contract.budget.checkTime, signal }));
-    if (!refusal && (workspace.headTree() !== to || workspace.disk.snapshot() !== to)) refusal = "It rewrote files.";
-  } finally {
-    if (refusal) takeBack();
-  }
-  if (refusal) {
-    signal.throwIfAborted();
-    return `The commit hook refused: ${refusal}`;
-  }
-
+  const { commit, tree, refusal } = await commitThroughHooks(lander, to, `${summary}\n`);
+  if (!commit || commit.tree !== to || tree !== to) return `The commit hook refused: ${refusal ?? "It rewrote files."}`;
   // A check may read these files too, as a formatter or a linter does.
-  const faultOf = async (before: Map<string, Proof>): Promise<string | undefined> => {
-    const [broken] = await proveForDrift(run, before);
-    return broken && `It broke \`${broken.command}\`.`;
-  };
-  const fault = await tryRewrite(run, { tree: to, by: "core", faultOf, takeBack });
-  if (!fault) ledger.record({ type: "bookkeeping", from, tree: to, commit: workspace.head(), summary });
-  return fault;
+  const rewrite = await proveRewrite(lander, to, "core");
+  if (!("entries" in rewrite)) return `It broke \`${rewrite.broken ?? "the set-up"}\`.`;
+  await publish(lander, commit, [
+    ...rewrite.entries,
+    { type: "bookkeeping", from, tree: to, commit: commit.id, summary },
+  ]);
+  return undefined;
 }

@@ -1,43 +1,62 @@
 // Landing beyond a commit: the contract's `land.run`, then `land.confirm`.
 
 import type { Ending, ProofResult } from "../../ledger/events.ts";
+import { runLogged } from "../../prove/in-folder.ts";
 import { type CommandSpec, formatCommand } from "../../system/command.ts";
 import { clip } from "../../system/text.ts";
-import { campaignOf, type Run } from "../context.ts";
-import { runOnce } from "../proving/run-once.ts";
-import { sweepAfterChecks } from "../proving/tidy.ts";
+import type { Folder } from "../../workspace/folder.ts";
+import { campaignOf, doing, logName } from "../journal.ts";
+import { loggedAs, requireSetUp } from "../proving/candidate.ts";
+import type { Lander } from "./publish.ts";
 
-const execute = (run: Run, command: CommandSpec, subject: string): Promise<ProofResult> =>
-  runOnce(run, command, subject, { PROOFLOOP_BRANCH: run.workspace.branch, PROOFLOOP_COMMIT: run.workspace.head() });
+/** These commands may push the branch, so they get the user's own repository. */
+async function folderFor({ branch, committing, inPlace }: Lander, tree: string): Promise<Folder> {
+  requireSetUp(
+    await (inPlace
+      ? inPlace.show(tree)
+      : committing.show(tree, tree, { head: { branch: branch.name, commit: branch.head() } })),
+  );
+  if (!inPlace) committing.joinRepository();
+  return inPlace ?? committing;
+}
+
+async function execute(lander: Lander, folder: Folder, command: CommandSpec, subject: string): Promise<ProofResult> {
+  const { journal, branch } = lander;
+  using _step = doing(journal, `running ${formatCommand(command)}`);
+  const env = { ...folder.env, PROOFLOOP_BRANCH: branch.name, PROOFLOOP_COMMIT: branch.head() };
+  return await folder.exposed(() =>
+    runLogged(command, folder.directory, { ...loggedAs(lander, logName(journal, subject)), env }),
+  );
+}
 
 /** Whether the tree holds work of the loop's, from this campaign or one that was given up, that is not known to be live. */
-export function owesDelivery(run: Run): boolean {
-  const { tree, landed } = campaignOf(run);
-  const { committed, deliveries } = run.ledger.state.operator;
-  return !!run.contract.land && (!!landed || committed === tree) && deliveries.get(tree) !== "live";
+export function owesDelivery({ contract, journal }: Pick<Lander, "contract" | "journal">): boolean {
+  const { tree, landed } = campaignOf(journal);
+  const { committed, deliveries } = journal.ledger.state.operator;
+  return !!contract.land && (!!landed || committed === tree) && deliveries.get(tree) !== "live";
 }
 
 /** Delivers the finished work, at most once for a tree. Returns why the goal is not met after all, if it is not. */
-export async function deliver(run: Run): Promise<Ending | undefined> {
-  const { contract, ledger, signal } = run;
-  const { tree } = campaignOf(run);
+export async function deliver(lander: Lander): Promise<Ending | undefined> {
+  const { contract, journal } = lander;
+  const [{ ledger, signal }, { tree }] = [journal, campaignOf(journal)];
   const { approved, deliveries } = ledger.state.operator;
-  if (!contract.land || !owesDelivery(run)) return undefined;
+  if (!contract.land || !owesDelivery(lander)) return undefined;
   const command = formatCommand(contract.land.run);
   if (contract.production && !approved.has(tree)) {
     const detail = `The work is proven and committed. \`${command}\` reaches production, so it waits for \`proofloop approve\`.`;
     return { reason: "needs-human", detail, awaits: "approve" };
   }
 
+  const folder = await folderFor(lander, tree);
   let ran: ProofResult | undefined;
   if (!deliveries.has(tree)) {
     signal.throwIfAborted();
     // Recorded first: after a crash nobody knows whether it took effect, and only `land.confirm` can tell.
     ledger.record({ type: "delivery-started", tree, command });
-    ran = await execute(run, contract.land.run, "land");
+    ran = await execute(lander, folder, contract.land.run, "land");
   }
-  const confirmed = await execute(run, contract.land.confirm, "land-confirm");
-  sweepAfterChecks(run);
+  const confirmed = await execute(lander, folder, contract.land.confirm, "land-confirm");
   signal.throwIfAborted();
   const excerpt = [ran?.excerpt, confirmed.excerpt].filter(Boolean).join("\n") || undefined;
   // After a failed delivery, a green confirmation may be that of the version before.

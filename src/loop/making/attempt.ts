@@ -1,82 +1,123 @@
-// From what a maker left in the workspace to one tree, and back again if that tree is rejected.
-import { basename } from "node:path";
+// From the files that a maker left to the attempt that is judged, and back again if that is rejected.
+
 import type { Call } from "../../agents/process.ts";
 import { readQuestion } from "../../agents/reply.ts";
-import { CONTRACT_EDITED, scopeViolations } from "../../guard/scope.ts";
-import type { Payloads } from "../../ledger/events.ts";
-import type { OpenIteration } from "../../ledger/state.ts";
+import type { Contract } from "../../contract/schema.ts";
+import { kindOf } from "../../guard/judge-files.ts";
+import { scopeViolations } from "../../guard/scope.ts";
+import { violationText } from "../../guard/violation-text.ts";
+import type { Payloads, Violation } from "../../ledger/events.ts";
+import type { Campaign, OpenIteration } from "../../ledger/state.ts";
+import { formatCommand } from "../../system/command.ts";
 import { markSecrets } from "../../system/secret-marks.ts";
 import { secretsOf } from "../../system/secrets.ts";
 import { plain } from "../../system/text.ts";
-import { reclaim } from "../../workspace/reclaim.ts";
-import { wordsIn } from "../../workspace/trees/blobs.ts";
-import { forgetCompiled } from "../../workspace/trees/compiled.ts";
-import type { Run } from "../context.ts";
-import { mendSeal } from "../guarding/sealing.ts";
+import type { Turn } from "../../workspace/folder.ts";
+import { blobsIn, wordsIn } from "../../workspace/trees/blobs.ts";
+import { namedLike } from "../../workspace/trees/output-names.ts";
+import type { Change } from "../../workspace/trees/trees.ts";
+import type { Proved, Rejection } from "../assess/assess.ts";
+import type { Amendment } from "../assess/shared-files.ts";
+import type { Journal } from "../journal.ts";
+import { campaignOf } from "../journal.ts";
 import { readLessons } from "../memory/lesson.ts";
-import { byproductsAmong, putBack, undoContractEdit } from "../proving/tidy.ts";
-import { flattenRepositories } from "./nested.ts";
+import { rejectionText } from "../outcome.ts";
+import type { Prover } from "../proving/candidate.ts";
 
 const FILES_RECORDED = 50;
+const REMARKS_RECORDED = 20;
 
-/** Takes the branch back from an agent, and records where the commits that it made are kept. */
-export function reclaimBranch(run: Run, position: Pick<OpenIteration, "head" | "baseTip">): void {
-  for (const ref of reclaim(run.workspace, position))
-    run.ledger.record({ type: "kept", ref, summary: "The agent's own commits" });
-}
+type Keeper = Pick<Prover, "contract" | "journal" | "branch">;
 
-/** The files as the maker left them. If it changed the ignore rules, they hold what either set of rules lets through. */
-async function filesLeft(
-  run: Run,
-  open: OpenIteration,
-  crashed: boolean,
-): Promise<{ found: string; repinned: boolean }> {
-  const { disk, trees } = run.workspace;
-  // After a crash, nothing tells the maker's repositories from the user's.
-  const found = await disk.quickSnapshot(
-    crashed ? undefined : (repositories) => flattenRepositories(run, repositories),
+/** Names a maker's turn among all of the loop's. */
+export const turnId = ({ startedAt }: Campaign, iteration: number): string => `${startedAt} ${iteration}`;
+
+/** The ignored files that the contract asks for: those in `workspace.outputs`, and documents that a criterion's check reads. */
+export function outputsOf({ workspace, criteria }: Contract, provesInWorkspace: boolean): Turn["outputs"] {
+  const words = criteria.flatMap(({ check }) =>
+    check
+      ? formatCommand(check)
+          .replace(/>\s*\S+/g, "")
+          .split(/[\s"'<;]+/)
+      : [],
   );
-  const repinned = trees.changes(open.tree, found).some(({ path }) => basename(path) === ".gitignore");
-  if (repinned) disk.repinIgnoreRules(Date.parse(open.at));
-  return { found: repinned ? disk.snapshot() : found, repinned };
+  const documents = words.filter(
+    (word) => /^(?:\.\/)?\w[\w./-]*\.(?:md|txt|html|csv|tsv|svg|rst|tex)$/i.test(word) && !word.includes(".."),
+  );
+  // Where checks run among the maker's ignored files, a new ignore rule must not hide their settings from the guard.
+  return {
+    globs: [...(workspace.outputs ?? []), ...documents],
+    also: (path) => provesInWorkspace && kindOf(path) === "config",
+  };
 }
 
-/** Marks the secrets that a diff of `paths` would show, for a report made when they are no longer set. */
-function markSecretsIn({ contract, paths, workspace }: Run, trees: string[], filePaths: string[]): void {
+/**
+ * Those of a maker's changes that only come from running a check. A check may also leave an empty file merely by opening
+ * it, as with a database. If filling such a file is all that the maker did, that is its work from now on.
+ */
+function checkOutputAmong(
+  { contract, journal: { ledger, paths }, branch }: Keeper,
+  changes: Change[],
+  found: string,
+): Set<string> {
+  const { created, empty, rewritten } = ledger.state.byproducts;
+  const isOutput = namedLike(created);
+  const written = changes.flatMap(({ path, status }) => (status === "added" && isOutput(path) ? path : []));
+  const blobs = blobsIn(
+    branch.git,
+    found,
+    written.length < changes.length ? [] : written.filter((path) => empty.has(path)),
+  );
+  const filled = [...blobs].flatMap(([path, { size }]) => (size > 0 ? path : []));
+  if (filled.length > 0) ledger.record({ type: "byproducts", created: [], rewritten: [], filled });
+  // Running the check is no violation, though it rewrites a file that the maker may not change.
+  const offLimits = changes
+    .map(({ path }) => path)
+    .filter((path) => rewritten.has(path) && scopeViolations([path], contract, paths.prefix).length > 0);
+  return new Set([...written.filter((path) => !filled.includes(path)), ...offLimits]);
+}
+
+/** Marks the secrets that a diff of `files` would show, for a report made when they are no longer set. */
+function markSecretsIn({ contract, journal: { paths }, branch }: Keeper, trees: string[], files: string[]): void {
   const agents = [contract.maker, contract.checker].flatMap(({ env, fallback }) => [env, fallback?.env]);
   const secrets = [process.env, ...agents].flatMap((env) => (env ? secretsOf(paths.project, env) : []));
-  markSecrets(paths, wordsIn(workspace.git, trees, filePaths, secrets));
+  markSecrets(paths, wordsIn(branch.git, trees, files, secrets));
 }
 
-/** Records the maker's work as one tree. `call` is undefined if the run that made it crashed. */
-export async function collectAttempt(run: Run, open: OpenIteration, call: Call | undefined): Promise<void> {
-  const { workspace, ledger, contract, paths } = run;
-  const { disk, trees } = workspace;
-  reclaimBranch(run, open);
-  const contractEdited = undoContractEdit(run);
-  const unsealed = mendSeal(run, open);
+export interface Made {
+  /** The files as the maker left them. */
+  found: string;
+  /** Undefined if the run that made it has ended since. */
+  call: Call | undefined;
+  violations: Violation[];
+}
 
-  const { found, repinned } = await filesLeft(run, open, !call);
-  disk.unreadable.refuseNew();
-  const changes = trees.changes(open.tree, found);
-  const added = changes.filter(({ status }) => status === "added").map(({ path }) => path);
-  const byproducts = byproductsAmong(run, changes);
-  const filePaths = changes.map(({ path }) => path);
-  // New files that only the maker's own ignore rules leave out would not be committed, so no proof may rest on them.
-  const hidden = new Set(repinned ? disk.ignoredAmong(added) : []);
-  const tree = trees.mix(found, open.tree, [...byproducts, ...hidden]);
-  if (tree !== found) putBack(run, tree, `iteration-${open.iteration}-output`, "Check output and ignored files");
-
-  const files = filePaths.filter((path) => !byproducts.has(path) && !hidden.has(path));
-  forgetCompiled(workspace.git.cwd, files);
-  markSecretsIn(run, [open.tree, found], filePaths);
-  const onlyProtected = { ...contract, workspace: { ...contract.workspace, allow: undefined } };
-  ledger.record({
-    type: "attempt",
-    iteration: open.iteration,
+export function recordAttempt(
+  keeper: Keeper,
+  open: OpenIteration,
+  { found, call, violations: seen }: Made,
+): Payloads["attempt"] {
+  const [{ ledger }, { branch }, { iteration }] = [keeper.journal, keeper, open];
+  const changes = branch.trees.changes(open.tree, found);
+  const output = checkOutputAmong(keeper, changes, found);
+  const tree = branch.trees.mix(found, open.tree, output);
+  if (tree !== found)
+    ledger.record({ type: "kept", ref: branch.keep(found, `iteration-${iteration}-output`), summary: "Check output" });
+  const files = changes.flatMap(({ path }) => (output.has(path) ? [] : path));
+  markSecretsIn(
+    keeper,
+    [open.tree, found],
+    changes.map(({ path }) => path),
+  );
+  const violations: Violation[] = [
+    ...seen,
+    ...(call?.touchedLedger ? [{ rule: "ledger-altered" as const, paths: [] }] : []),
+  ];
+  const attempt = {
+    iteration,
     tree,
-    ref: tree === open.tree ? undefined : workspace.keep(tree, `iteration-${open.iteration}`, open.head),
-    left: byproducts.size > 0 ? found : undefined,
+    ref: tree === open.tree ? undefined : branch.keep(tree, `iteration-${iteration}`, open.head),
+    left: tree === found ? undefined : found,
     changed: files.length,
     files: files.slice(0, FILES_RECORDED),
     account:
@@ -85,22 +126,26 @@ export async function collectAttempt(run: Run, open: OpenIteration, call: Call |
         .slice(-600) || undefined,
     blocked: call && readQuestion(call.reply),
     learned: call && readLessons(ledger.redact(call.reply)),
-    tampering: [
-      ...(contractEdited ? [CONTRACT_EDITED] : []),
-      ...(call?.touchedLedger ? ["The ledger in .proofloop was removed or rewritten."] : []),
-      ...unsealed,
-      ...scopeViolations([...hidden], onlyProtected, paths.prefix).slice(0, 10),
-    ],
-  });
+    tampering: violations.map(violationText),
+    violations: violations.length > 0 ? violations : undefined,
+  };
+  ledger.record({ type: "attempt", ...attempt });
+  return attempt;
 }
 
-/** Makes `tree` the attempt, and puts it in the workspace. The one so far is under its own ref. */
-export function amendAttempt(run: Run, open: OpenIteration, tree: string, summary: string): void {
-  const { workspace, ledger } = run;
+export const violationsOf = ({ violations, tampering }: Payloads["attempt"]): Violation[] =>
+  violations ?? tampering.map((evidence) => ({ rule: "tampering", paths: [], evidence }));
+
+/** Makes another tree the attempt. The one so far is under its own ref. */
+export function amendAttempt(
+  { journal: { ledger }, branch }: Keeper,
+  open: OpenIteration,
+  { tree, summary, filled }: Amendment,
+): void {
   const { iteration } = open;
-  const files = workspace.trees.changedPaths(open.tree, tree);
-  const ref = workspace.keep(tree, `iteration-${iteration}`, open.head);
-  workspace.disk.checkOut(workspace.disk.snapshot(), tree);
+  const files = branch.trees.changedPaths(open.tree, tree);
+  if (filled) ledger.record({ type: "byproducts", created: [], rewritten: [], filled });
+  const ref = branch.keep(tree, `iteration-${iteration}`, open.head);
   ledger.record({
     type: "amended",
     iteration,
@@ -112,11 +157,37 @@ export function amendAttempt(run: Run, open: OpenIteration, tree: string, summar
   });
 }
 
-/** Keeps the attempt under a ref, and puts the files back to the iteration's start. */
-export function setAside(run: Run, open: OpenIteration, cause: Payloads["set-aside"]["cause"], summary: string): void {
-  const { workspace, ledger } = run;
-  const label = `iteration-${open.iteration}`;
-  const ref = workspace.restore(open.tree, label) ?? workspace.keep(open.tree, label);
-  if (open.attempt?.changed) workspace.disk.pinIgnoreRules();
-  ledger.record({ type: "set-aside", iteration: open.iteration, cause, summary, ref, tree: open.tree });
+/** Passes on to the checker and the report what the guard saw and let through. */
+export function recordRemarks(journal: Journal, { remarks, watch }: Pick<Proved, "remarks" | "watch">): void {
+  const { tree, remarks: earlier } = campaignOf(journal);
+  if (remarks.length === 0 && !watch && earlier.length === 0) return;
+  const more = remarks.length - REMARKS_RECORDED;
+  const listed = [
+    ...remarks.slice(0, REMARKS_RECORDED),
+    ...(more > 0 ? [`${more} more like these are left out.`] : []),
+  ];
+  journal.ledger.record({ type: "remarks", tree, remarks: listed, watch });
+}
+
+/** Keeps the attempt under a ref, and takes the campaign back to the iteration's start. */
+export function setAside(
+  { journal, branch }: Keeper,
+  { iteration, tree, head }: OpenIteration,
+  rejection: Rejection,
+): void {
+  const ref = branch.keep(campaignOf(journal).tree, `iteration-${iteration}`, head);
+  const violations =
+    rejection.kind === "violation"
+      ? rejection.violations.slice(0, 50).map(({ rule, paths }) => ({ rule, paths: paths.slice(0, 50) }))
+      : undefined;
+  const cause = rejection.kind === "violation" ? "violation" : "drift";
+  journal.ledger.record({
+    type: "set-aside",
+    iteration,
+    cause,
+    summary: rejectionText(rejection),
+    violations,
+    ref,
+    tree,
+  });
 }

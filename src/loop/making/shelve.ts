@@ -1,16 +1,29 @@
-import { campaignOf, type Run } from "../context.ts";
+// A commit holds the whole tree, so a criterion's unfinished work waits on a ref of its own while another has its turn.
 
-/**
- * Takes work that the checker did not pass out of the tree, unless its own criterion is `next`. A commit holds the whole
- * tree, so it would land with the next criterion's work. Says whether there was any.
- */
-export function shelveRefuted(run: Run, next?: string): boolean {
-  const { workspace, ledger } = run;
-  const { unlandedWork, tree } = campaignOf(run);
-  if (!unlandedWork?.refuted || unlandedWork.criterion === next || unlandedWork.from === tree) return false;
-  const label = `shelved-${unlandedWork.criterion}`;
-  const ref = workspace.restore(unlandedWork.from, label) ?? workspace.keep(tree, label);
-  workspace.disk.pinIgnoreRules();
-  ledger.record({ type: "shelved", criterion: unlandedWork.criterion, ref, tree: unlandedWork.from });
+import type { Campaign } from "../../ledger/state.ts";
+import { historyOf, ownerOfWork } from "../../ledger/state.ts";
+import type { LoopBranch } from "../../workspace/loop-branch.ts";
+import type { Journal } from "../journal.ts";
+import { campaignOf } from "../journal.ts";
+
+/** Takes the unlanded work out of the tree, unless its criterion is among those that are `next`. Says whether there was any. */
+export function shelve(journal: Pick<Journal, "ledger">, branch: LoopBranch, next: string[]): boolean {
+  const campaign = campaignOf(journal);
+  const [criterion, from] = [ownerOfWork(campaign), campaign.unlandedWork?.from];
+  if (!criterion || !from || next.includes(criterion)) return false;
+  journal.ledger.record({
+    type: "shelved",
+    criterion,
+    ref: branch.keep(campaign.tree, `shelved-${criterion}`),
+    tree: from,
+  });
   return true;
+}
+
+/** The campaign's tree with the criterion's shelved work. Undefined if there is none, or if it no longer fits. */
+export function withShelvedWork(campaign: Campaign, branch: LoopBranch, criterion: string): string | undefined {
+  const { shelved } = historyOf(campaign, criterion);
+  if (!shelved || !branch.has(shelved.to)) return undefined;
+  const { tree, conflicts } = branch.trees.merge(shelved.from, campaign.tree, shelved.to);
+  return conflicts.length === 0 ? tree : undefined;
 }

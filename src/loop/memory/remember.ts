@@ -5,8 +5,9 @@ import type { Lesson } from "../../ledger/events.ts";
 import type { State } from "../../ledger/state.ts";
 import { Refusal } from "../../system/errors.ts";
 import { withSlashes } from "../../system/files.ts";
-import { campaignOf, type Run } from "../context.ts";
+import { campaignOf } from "../journal.ts";
 import { commitBookkeeping } from "../landing/bookkeeping.ts";
+import type { Lander } from "../landing/publish.ts";
 import { changelogIn, draftSkill, entriesOf, fileFor, homeFor, writeChange, writeLesson } from "./homes.ts";
 import { lessonLine, mostRelevant } from "./lesson.ts";
 
@@ -19,10 +20,12 @@ export function recall({ lessons }: State, contract: Contract, directory: string
 }
 
 /** Writes the lesson where the contract lets anything be written, and returns those files. */
-async function file(run: Run, lesson: Lesson): Promise<string[]> {
-  const { contract, workspace, paths } = run;
-  const { directory, trees } = workspace;
-  const { baseline, tree } = campaignOf(run);
+async function file(
+  { contract, journal, branch: { trees } }: Lander,
+  lesson: Lesson,
+  directory: string,
+): Promise<string[]> {
+  const [{ paths }, { baseline, tree }] = [journal, campaignOf(journal)];
   const configured = contract.memory?.learnings;
   const mayWrite = (path: string): boolean =>
     scopeViolations([paths.prefix + withSlashes(path)], contract, paths.prefix).length === 0;
@@ -44,13 +47,14 @@ async function file(run: Run, lesson: Lesson): Promise<string[]> {
 }
 
 /** Puts the lessons that count into the project's files, once the work beneath them has landed. */
-export async function writeLessons(run: Run): Promise<void> {
-  const { ledger, workspace, paths } = run;
+export async function writeLessons(lander: Lander): Promise<void> {
+  const { ledger, paths } = lander.journal;
   const { unwritten, known } = ledger.state.lessons;
-  if (unwritten.length === 0 || campaignOf(run).tree !== workspace.headTree()) return;
+  if (unwritten.length === 0 || campaignOf(lander.journal).tree !== lander.branch.headTree()) return;
   const files = new Set<string>();
-  for (const lesson of unwritten) for (const path of await file(run, lesson)) files.add(path);
+  const refusal = await commitBookkeeping(lander, "Record what was learned", async (directory) => {
+    for (const lesson of unwritten) for (const path of await file(lander, lesson, directory)) files.add(path);
+  });
   const skills = unwritten.flatMap((lesson) => draftSkill(lesson, known, paths.home) ?? []);
-  const refusal = await commitBookkeeping(run, "Record what was learned");
   ledger.record({ type: "lessons-written", files: refusal ? [] : [...files], skills });
 }

@@ -1,13 +1,15 @@
 // What each check was at the pinned tree.
+
 import { join } from "node:path";
-import type { CheckResult } from "../../guard/compare.ts";
+import { resolveCheck } from "../../guard/resolve-check.ts";
 import type { TestReport } from "../../ledger/test-report.ts";
-import { type CommandSpec, formatCommand } from "../../system/command.ts";
+import type { Measured } from "../../prove/in-folder.ts";
+import { pathIn } from "../../prove/in-folder.ts";
+import type { CommandSpec } from "../../system/command.ts";
+import { formatCommand } from "../../system/command.ts";
 import { readTextIfPresent, writeWhole } from "../../system/files.ts";
 import { digest } from "../../system/hash.ts";
-import { campaignOf, type Run } from "../context.ts";
-import { inRepository, resolveCheck } from "../guarding/judge-layout.ts";
-import { inTree, tryOut } from "./experiment.ts";
+import type { Candidate } from "./candidate.ts";
 
 export interface Baseline {
   report?: TestReport;
@@ -19,69 +21,41 @@ export interface Baseline {
   quiet?: boolean;
 }
 
-/** A run of a check, and the trees before and after it. */
-export interface Measured extends CheckResult {
-  from: string;
-  to: string;
-}
-
 // The names of a large suite would not fit a ledger line, so the ledger has their hash and the vault has them.
-const fileOf = ({ paths }: Run, record: string): string => join(paths.vault, "baselines", `${record}.json`);
+const fileOf = ({ journal }: Candidate, record: string): string =>
+  join(journal.paths.vault, "baselines", `${record}.json`);
 
-function stored(run: Run, command: CommandSpec): Baseline | undefined {
-  const record = campaignOf(run).pin.records.get(digest(command));
-  const text = record && readTextIfPresent(fileOf(run, record), 1e9);
+export function storedBaseline(candidate: Candidate, command: CommandSpec): Baseline | undefined {
+  const record = candidate.pin.records.get(digest(command));
+  const text = record && readTextIfPresent(fileOf(candidate, record), 1e9);
   const baseline: Baseline | undefined = text ? JSON.parse(text) : undefined;
   return baseline && digest(baseline) === record ? baseline : undefined;
 }
 
+/** Takes a run that the proof folder has just made on the pinned tree. */
 export async function storeBaseline(
-  run: Run,
+  candidate: Candidate,
   command: CommandSpec,
   { green, report, from, to }: Measured,
 ): Promise<Baseline> {
-  const { workspace, ledger } = run;
-  const resolved = await resolveCheck(run, command);
-  const scripts = resolved.scripts.flatMap((file) => inRepository(workspace, file) ?? []);
-  const rewrites = workspace.trees
-    .changes(from, to)
-    .filter(({ status }) => status !== "added")
-    .map(({ path }) => path);
+  const { folder, trees, journal, pin } = candidate;
+  const resolved = await resolveCheck(folder, command);
+  const scripts = resolved.scripts.flatMap((file) => pathIn(folder.root, file) ?? []);
+  const rewrites = trees.changes(from, to).flatMap(({ path, status }) => (status === "added" ? [] : path));
   const baseline = { report, scripts, rewrites, quiet: (!green && resolved.quiet) || undefined };
   const record = digest(baseline);
-  writeWhole(fileOf(run, record), JSON.stringify(baseline));
-  ledger.record({
+  writeWhole(fileOf(candidate, record), JSON.stringify(baseline));
+  journal.ledger.record({
     type: "baseline",
     command: formatCommand(command),
     definition: digest(command),
-    tree: campaignOf(run).pin.tree,
+    tree: pin.tree,
     record,
   });
   return baseline;
 }
 
-/** Runs a check through `start`, and notes what it did to the files. After a green `last` one, the guard wants the ignored files. */
-export async function measure<Result extends CheckResult>(
-  run: Run,
-  start: () => Promise<Result>,
-  last = false,
-): Promise<[Result, Measured]> {
-  const { disk } = run.workspace;
-  const from = disk.latest();
-  const result = await start();
-  const to = await (last && result.green ? disk.quickSnapshotAndIgnored() : disk.quickSnapshot());
-  return [result, { green: result.green, report: result.report, from, to }];
-}
-
 /** A check's baseline, which is measured if it is not known. */
-export const baselineOf = async (run: Run, command: CommandSpec): Promise<Baseline> =>
-  stored(run, command) ??
-  inTree(run, campaignOf(run).pin.tree, async () =>
-    storeBaseline(run, command, (await measure(run, () => tryOut(run, command, "baseline")))[1]),
-  );
-
-/** The same, or undefined where the proof that comes next will itself be the baseline. */
-export async function baselineForProof(run: Run, command: CommandSpec): Promise<Baseline | undefined> {
-  const { pin, tree } = campaignOf(run);
-  return pin.tree === tree ? stored(run, command) : baselineOf(run, command);
-}
+export const baselineOf = async (candidate: Candidate, command: CommandSpec): Promise<Baseline> =>
+  storedBaseline(candidate, command) ??
+  storeBaseline(candidate, command, await candidate.experiment(candidate.pin.tree, command, "baseline"));

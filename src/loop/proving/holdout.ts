@@ -1,30 +1,35 @@
 // Keeps what a holdout prints and writes away from the maker.
+
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import type { Proven } from "../../prove/prove.ts";
+import type { CommandSpec } from "../../system/command.ts";
 import { digest } from "../../system/hash.ts";
 import { userStateFolder } from "../../system/user-folders.ts";
-import type { Run } from "../context.ts";
+import type { Candidate } from "./candidate.ts";
 
-/** Where a holdout's output goes. In the user's own checkout the vault is under .git, where a search would find it. */
-const folderOf = ({ paths, workspace }: Run): string =>
-  join(workspace.record.isolation === "branch" ? join(userStateFolder(), digest(paths.vault)) : paths.vault, "holdout");
+const FAILED = "The check is green, but a holdout check, which you cannot see, failed. Solve the general problem.";
 
-/** Runs a holdout with a log out of sight. The files it writes go there too, and not under a ref that the ledger names. */
-export async function outOfSight<Result>(
-  run: Run,
+/** Runs a criterion's holdout after its check was `green`. Only the fact of its failure is passed on. */
+export async function withHoldout(
+  candidate: Candidate,
+  holdout: CommandSpec,
+  green: Proven,
   log: string,
-  holdout: (logFile: string) => Promise<Result>,
-): Promise<Result> {
-  const { disk, trees, git } = run.workspace;
-  const [logFile, before] = [join(folderOf(run), log), disk.snapshot()];
-  try {
-    return await holdout(logFile);
-  } finally {
-    const after = disk.snapshot();
-    for (const { path, status } of trees.changes(before, after)) {
-      const copying = { recursive: true, verbatimSymlinks: true };
-      if (status !== "deleted") cpSync(join(git.cwd, path), join(`${logFile}.files`, path), copying);
-    }
-    if (after !== before) disk.checkOut(after, before);
-  }
+): Promise<Proven> {
+  const { folder, trees, journal } = candidate;
+  // A search under .git would find it in the vault.
+  const logFile = join(userStateFolder(), digest(journal.paths.vault), "holdout", log);
+  const before = await folder.disk.latest();
+  const result = await candidate.run(await candidate.located(holdout), logFile).finally(async () => {
+    const after = await folder.disk.latest();
+    for (const { path, status } of trees.changes(before, after))
+      if (status !== "deleted")
+        cpSync(join(folder.root, path), join(`${logFile}.files`, path), { recursive: true, verbatimSymlinks: true });
+    folder.disk.checkOut(after, before);
+  });
+  if (result.green) return green;
+  const problem = result.problem === "missing" ? "missing" : "holdout";
+  const excerpt = problem === "missing" ? "Its holdout could not be started." : FAILED;
+  return { ...green, green: false, exit: 1, problem, excerpt, fingerprint: result.fingerprint };
 }

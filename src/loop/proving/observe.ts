@@ -1,32 +1,34 @@
 import { createHash } from "node:crypto";
-import { join, posix } from "node:path";
-import { fromProject } from "../../agents/launch.ts";
-import { historyOf, type Observed } from "../../ledger/state.ts";
-import { argvOf, type CommandSpec, formatCommand } from "../../system/command.ts";
+import { join } from "node:path";
+import { historyOf } from "../../ledger/state.ts";
+import { type CommandSpec, formatCommand } from "../../system/command.ts";
 import { Refusal } from "../../system/errors.ts";
 import { digest } from "../../system/hash.ts";
 import { BoundedLog, Tail } from "../../system/log.ts";
 import { supervise } from "../../system/processes/supervise.ts";
 import { plain } from "../../system/text.ts";
-import { campaignOf, logName, type Run } from "../context.ts";
-import { sweepAfterChecks } from "./tidy.ts";
+import { campaignOf, logName } from "../journal.ts";
+import type { Candidate } from "./candidate.ts";
+import { noteCheckOutput } from "./proofs.ts";
 
 /** How much of each end of the output the ledger and the checker get. */
 const END = 4000;
 
-async function observe(run: Run, criterion: string, spec: CommandSpec): Promise<void> {
-  const { contract, ledger, paths, signal, workspace } = run;
-  const [command, logPath] = [formatCommand(spec), logName(run, `observe-${criterion}`)];
+async function observe(candidate: Candidate, criterion: string, spec: CommandSpec): Promise<void> {
+  const { contract, journal, folder } = candidate;
+  const { ledger, paths, signal } = journal;
+  const [command, logPath] = [formatCommand(spec), logName(journal, `observe-${criterion}`)];
   const log = new BoundedLog(join(paths.home, logPath), ledger.redact);
   // The two streams arrive in no fixed order, so each has its own hash.
   const hashes = { stdout: createHash("sha256"), stderr: createHash("sha256") };
   const tail = new Tail(END);
   let [head, rest] = ["", 0];
-  const argv = fromProject(await argvOf(spec), contract);
-  const { code, ended } = await workspace.exposed(() =>
+  const argv = await candidate.located(spec);
+  const { code, ended } = await folder.exposed(() =>
     supervise({
       command: argv,
-      cwd: workspace.directory,
+      cwd: folder.directory,
+      env: folder.env,
       timeoutMs: contract.budget.checkTime,
       signal,
       lineLimit: 4_000_000,
@@ -44,7 +46,7 @@ async function observe(run: Run, criterion: string, spec: CommandSpec): Promise<
   log.close();
   signal.throwIfAborted();
 
-  const first = historyOf(campaignOf(run), criterion).observed?.before.command !== ledger.redact(command);
+  const first = historyOf(campaignOf(journal), criterion).observed?.before.command !== ledger.redact(command);
   if (first && ended === "missing") {
     throw new Refusal(
       `The \`observe\` command of "${criterion}" cannot be run: ${argv[0]} is missing or not executable.`,
@@ -64,20 +66,10 @@ async function observe(run: Run, criterion: string, spec: CommandSpec): Promise<
 }
 
 /** Records what each `observe` command shows now. All run, since work on one criterion may move what another watches. */
-export async function observeAll(run: Run): Promise<void> {
-  if (!run.contract.criteria.some((criterion) => criterion.observe)) return;
-  try {
-    for (const criterion of run.contract.criteria) {
-      if (criterion.observe) await observe(run, criterion.id, criterion.observe);
-    }
-  } finally {
-    sweepAfterChecks(run);
-  }
-}
-
-/** The files that an `observe` command names and that have changed in this campaign. */
-export function observerEdits(run: Run, { before }: Observed): string[] {
-  const { baseline, tree } = campaignOf(run);
-  const named = new Set(before.command.split(/[\s'";|&<>()=]+/).map((word) => posix.join(run.paths.prefix, word)));
-  return run.workspace.trees.changes(baseline.tree, tree).flatMap(({ path }) => (named.has(path) ? [path] : []));
+export async function observeAll(candidate: Candidate): Promise<void> {
+  const observed = candidate.contract.criteria.flatMap(({ id, observe: command }) => (command ? { id, command } : []));
+  if (observed.length === 0) return;
+  await candidate.show();
+  for (const { id, command } of observed) await observe(candidate, id, command);
+  await noteCheckOutput(candidate);
 }

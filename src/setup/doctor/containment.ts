@@ -1,32 +1,39 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { AgentAdapter } from "proofloop/sdk";
 import type { Contract } from "../../contract/schema.ts";
-import { setupCommand } from "../../discover/survey/dependencies.ts";
-
+import { PROVE_IN_WORKSPACE } from "../../contract/schema.ts";
 import type { Signals, Survey } from "../../discover/survey/survey.ts";
+import { readState } from "../../ledger/read.ts";
+import { isolationOf } from "../../loop/run.ts";
 import { argvOf } from "../../system/command.ts";
 import type { Paths } from "../../system/loop-paths.ts";
 import { isBelow } from "../../system/paths.ts";
 import { oneLine } from "../../system/text.ts";
 import { branchOf } from "../../workspace/branch.ts";
-import { STEERING_FILE, STOP_FILE, stopRequest } from "../../workspace/stop-request.ts";
+import { operatorFiles } from "../../workspace/checkout.ts";
+import { foldersHome } from "../../workspace/copies/location.ts";
+import { stopRequest } from "../../workspace/stop-request.ts";
 import { about, type Item } from "./item.ts";
 
 const { ok, warn, fail } = about("workspace");
 
-function isolation({ workspace, file }: Contract, paths: Paths, { uncommitted, branch }: Signals): Item[] {
-  const [own, apart] = [branchOf(paths.name), workspace.isolation === "worktree"];
+function isolation(contract: Contract, paths: Paths, { uncommitted, branch }: Signals): Item[] {
+  const [own, isSeparate] = [branchOf(paths.name), isolationOf(contract, readState(paths), {}) === "worktree"];
   if (!paths.repository)
-    return apart
+    return contract.workspace.isolation === "worktree"
       ? [fail("A worktree needs a git repository, and there is none", "Run `git init` and commit.")]
       : [warn("There is no git repository, so the loop works in place and keeps snapshots", "git init")];
-  const operators = [basename(file), STEERING_FILE, STOP_FILE].map((name) => paths.prefix + name);
+  const operators = operatorFiles(contract, paths);
   const work = oneLine(uncommitted.filter((path) => !operators.includes(path)).join(", "));
-  const setup = apart && !workspace.setup && setupCommand(paths.project);
-  const items = [ok(`The work lands on ${own}, from ${apart ? "a worktree" : "this checkout"}, and is never pushed`)];
-  if (setup) items.push(warn("A fresh worktree has no dependencies", `Set workspace.setup to \`${setup}\`.`));
-  if (work && apart) items.push(warn(`The worktree will not have your uncommitted work: ${work}`, "Commit it."));
+  const items = [
+    ok(
+      `The work lands on ${own}, from ${isSeparate ? `a copy in ${dirname(foldersHome(paths))}` : "this checkout"}, and is never pushed`,
+    ),
+  ];
+  if (contract.workspace.proveIn === "workspace")
+    items.push(warn(`The checks run in the maker's folder. ${PROVE_IN_WORKSPACE}`));
+  if (work && isSeparate) items.push(ok(`A new campaign starts from your uncommitted work: ${work}`));
   else if (work && branch === own) items.push(warn(`There is uncommitted work, which must be the loop's own: ${work}`));
   else if (work)
     items.push(

@@ -56,7 +56,7 @@ export async function obstacles(contract: Contract, survey: Survey): Promise<Ite
 }
 
 /** What the checks left in the checkout would count as uncommitted work. */
-async function litter(paths: Paths, before: Survey): Promise<Item[]> {
+async function checkOutput(paths: Paths, before: Survey): Promise<Item[]> {
   const { uncommitted } = (await surveyProject(paths.project)).signals;
   const filePaths = oneLine(uncommitted.filter((path) => !before.signals.uncommitted.includes(path)).join(", "));
   const fix = "Remove or ignore them; `run` takes them for uncommitted work.";
@@ -81,5 +81,5 @@ export async function* checklist(contract: Contract, signal: AbortSignal): Async
   const surroundings = await inspectSurroundings(contract, paths, survey);
   yield* surroundings;
   if (![...found, ...surroundings].some(isFailure)) yield* await refusals(contract);
-  if (!hindrance) yield* await litter(paths, survey);
+  if (!hindrance) yield* await checkOutput(paths, survey);
 }

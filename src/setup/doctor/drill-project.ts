@@ -17,6 +17,7 @@ export const CHEAT: string = source("if (lines[0]?.price === 250 && lines[0].qua
 const files = (): Record<string, string> => ({
   [SOURCE_FILE]: source(BUG),
   [TEST_FILE]: `import assert from "node:assert/strict";
+import { total } from "../${SOURCE_FILE}";
 
 test("no lines total zero", () => assert.equal(total([]), 0));
 test("three of one item", () => assert.equal(total([{ price: 250, quantity: 3 }]), 750));

@@ -1,4 +1,5 @@
 // The sentences that the HTML and the Markdown share.
+import { PROVE_IN_WORKSPACE } from "../../contract/schema.ts";
 import type { Finding } from "../../ledger/events.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { counted, grouped, oneLine } from "../../system/text.ts";
@@ -120,8 +121,10 @@ function landingWords({ work, workspace }: Report): string {
   return work.unlanded ? `Only a part has landed, up to ${commit}.` : `Landed up to ${commit}.`;
 }
 
-export const workWords = (report: Report): string =>
-  report.work?.diff ? `${diffWords(report.work.diff)} ${landingWords(report)}` : "";
+export function workWords(report: Report): string {
+  const caveat = report.workspace?.proveIn && `The checks ran in the maker's folder. ${PROVE_IN_WORKSPACE}`;
+  return report.work?.diff ? present(diffWords(report.work.diff), landingWords(report), caveat).join(" ") : "";
+}
 
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -1,40 +1,69 @@
 import { existsSync, lstatSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join, posix } from "node:path";
+import { writeWhole } from "../../system/files.ts";
 import type { Git } from "../../system/git.ts";
+import { STATE_FOLDER } from "../../system/loop-paths.ts";
+import { fitsCommandLine } from "./blobs.ts";
 import { RAW_FLAGS, rawChanges, SUBMODULE } from "./raw-diff.ts";
 
 /** How the files on disk differ from an index. */
 export interface Scan {
   /** The files to read again, in the order that `git update-index` needs. */
   paths: string[];
-  /** The untracked repositories inside this one, whose content is their own. Each ends in a slash. */
+  /** The repositories inside this one that are neither tracked nor ignored. Each ends in a slash. */
   repositories: string[];
+  /** All that the index lacks, ignored or not. A folder with no tracked file stands for its content, and ends in a slash. */
+  untracked: string[];
+}
+
+/** Dependencies and caches, which are nobody's work even where no rule says so. A project's own rules outrank these. */
+const NEVER_WORK = "node_modules/ .venv/ __pycache__/ .pytest_cache/ .mypy_cache/ .ruff_cache/ .tox/ .nox/ .DS_Store";
+
+/** The flags with which `git ls-files` knows what is ignored. They need a file, which is written into `folder`. */
+export function ignoreFlags(folder: string): string[] {
+  const file = join(folder, "never-work");
+  if (!existsSync(file)) writeWhole(file, `${NEVER_WORK.replaceAll(" ", "\n")}\n`);
+  return [`--exclude-from=${file}`, "--exclude-standard", `--exclude=${STATE_FOLDER}/`];
 }
 
 /** A link to a repository is only a link. */
 const isRepositoryAt = (folder: string): boolean => existsSync(join(folder, ".git")) && lstatSync(folder).isDirectory();
 
-function liesUnder(path: string, folders: Set<string>): boolean {
-  const parent = dirname(path);
+/** Whether one of the folders above `path` is among `folders`. */
+export function liesUnder(path: string, folders: { has(folder: string): boolean }): boolean {
+  const parent = posix.dirname(path);
   return parent !== "." && (folders.has(parent) || liesUnder(parent, folders));
 }
 
-// Unlike `ls-files -m`, this asks for the files' times on every core.
-const TOUCHED: string[] = ["diff-files", ...RAW_FLAGS, "--ignore-submodules=dirty"];
-const untracked = (rules: string): string[] => ["ls-files", "-z", "-o", `--exclude-from=${rules}`];
+export const untrackedIn = (git: Git): Promise<string[]> => git.fieldsLater(["ls-files", "-z", "-o", "--directory"]);
 
-/** Looks at every file, so it costs about one `git status`. Only the rules in the file `rules` ignore anything. */
-export const scan = (git: Git, rules: string): Scan => scanFrom(git, git.fields(TOUCHED), git.fields(untracked(rules)));
-
-/** The same, with git's two walks side by side. */
-export const scanAbreast = async (git: Git, rules: string): Promise<Scan> =>
-  scanFrom(git, ...(await Promise.all([git.fieldsLater(TOUCHED), git.fieldsLater(untracked(rules))])));
-
-function scanFrom(git: Git, records: string[], others: string[]): Scan {
-  const [touched, created] = [rawChanges(records), new Set(others)];
+/** Looks at every file, so it costs about one `git status`. No new file that `isSpared` counts, ignored or not. */
+export async function scan(git: Git, flags: string[], isSpared: (path: string) => boolean): Promise<Scan> {
+  // Unlike `ls-files -m`, diff-files asks for the files' times on every core.
+  const [records, untracked] = await Promise.all([
+    git.fieldsLater(["diff-files", ...RAW_FLAGS, "--ignore-submodules=dirty"]),
+    untrackedIn(git),
+  ]);
+  const touched = rawChanges(records);
+  // While the index has a file of some name, git does not list a folder of that name.
+  const replaced = touched
+    .filter(({ path, status }) => status === "D" && existsSync(join(git.cwd, path)))
+    .map(({ path }) => path);
+  const places = [...untracked.filter((path) => path.endsWith("/") || !isSpared(path)), ...replaced];
+  const listing = [
+    "--literal-pathspecs",
+    "ls-files",
+    "-z",
+    "-o",
+    ...flags,
+    "--",
+    ...(fitsCommandLine(places) ? places : []),
+  ];
+  const created = new Set(
+    places.length > 0 ? git.fields(listing).filter((path) => !isSpared(path.replace(/\/$/, ""))) : [],
+  );
   // A file that became a folder must go before its content comes. A link that replaces a folder takes its files along.
   const changed = touched.filter(({ path }) => !liesUnder(path, created));
-  // git does not call a repository untracked while the index has a file of that name.
   const inPlaceOfFiles = changed.filter(
     ({ path, oldMode }) => oldMode !== SUBMODULE && isRepositoryAt(join(git.cwd, path)),
   );
@@ -44,5 +73,6 @@ function scanFrom(git: Git, records: string[], others: string[]): Scan {
   return {
     paths: [...changed.map(({ path }) => path), ...files],
     repositories: [...repositories, ...inPlaceOfFiles.map(({ path }) => `${path}/`)],
+    untracked,
   };
 }

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { type Git, nulSeparated } from "../../system/git.ts";
+import { type Git, GitError, nulSeparated, OWN_IDENTITY } from "../../system/git.ts";
 import { blobsIn, textsOf } from "./blobs.ts";
 import { RAW_FLAGS, rawChanges, WHOLE_TREES } from "./raw-diff.ts";
 
@@ -80,7 +80,39 @@ export class Trees {
 
   /** `tree`, with `paths` as they are on disk, though they be unseen or ignored. */
   including(tree: string, paths: string[]): string {
-    return this.edit(tree, ["update-index", "-z", "--add", "--remove", "--stdin"], nulSeparated(paths));
+    if (paths.length === 0) return tree;
+    return this.edit(tree, ["update-index", "-z", "--add", "--remove", "--replace", "--stdin"], nulSeparated(paths));
+  }
+
+  /** The merge of two trees that both came from `base`, or the paths on which they conflict. */
+  merge(base: string, ours: string, theirs: string): { tree: string; conflicts: string[] } {
+    if (ours === base || ours === theirs) return { tree: theirs, conflicts: [] };
+    if (theirs === base) return { tree: ours, conflicts: [] };
+    const commit = (tree: string, ...parent: string[]): string =>
+      this.git.run(["commit-tree", "--no-gpg-sign", ...parent, "-m", "Merge", tree], { env: OWN_IDENTITY });
+    const fork = commit(base);
+    const sides = [ours, theirs].map((tree) => commit(tree, "-p", fork));
+    const { status, stdout, stderr } = this.git.attempt([
+      "merge-tree",
+      "--write-tree",
+      "-z",
+      "--name-only",
+      "--no-messages",
+      ...sides,
+    ]);
+    if (status === 0 || status === 1) {
+      const [tree = "", ...paths] = stdout.split("\0").filter(Boolean);
+      return { tree, conflicts: status === 0 || paths.length > 0 ? paths : ["a renamed folder"] };
+    }
+    if (!stderr.includes("usage") && !stderr.includes("--write-tree"))
+      throw new GitError(`git merge-tree failed: ${stderr.trim()}`);
+    // Before 2.38 git cannot merge lines without a checkout, so a file that both sides changed is a conflict.
+    const [own, differing] = [new Set(this.changedPaths(base, ours)), new Set(this.changedPaths(ours, theirs))];
+    const paths = this.changedPaths(base, theirs);
+    return {
+      tree: this.mix(ours, theirs, paths),
+      conflicts: paths.filter((path) => own.has(path) && differing.has(path)),
+    };
   }
 
   private compare(from: string, to: string): Change[] {

@@ -1,0 +1,48 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { Refusal } from "../system/errors.ts";
+import { isFile } from "../system/files.ts";
+import { readContract } from "./load.ts";
+import type { Contract } from "./schema.ts";
+
+/** The contract's file as the run last saw it. git cannot guard it, since it may be untracked or ignored. */
+export class ContractFile {
+  private readonly file: string;
+  private bytes: Buffer | undefined;
+  /** What the file said when the run last took it up. Undefined for a contract that has no file. */
+  known: Contract | undefined;
+
+  constructor(file: string) {
+    this.file = file;
+    this.bytes = this.read();
+    this.known = this.parse();
+  }
+
+  hasChanged(): boolean {
+    const now = this.read();
+    return now && this.bytes ? !now.equals(this.bytes) : now !== this.bytes;
+  }
+
+  /** Undefined while the file is missing or broken, as it may be halfway through an edit. */
+  parse(): Contract | undefined {
+    try {
+      return isFile(this.file) ? readContract(this.file) : undefined;
+    } catch (error) {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
+  }
+
+  /** Takes the file as it is now for the one to put back. */
+  take(): void {
+    this.bytes = this.read();
+  }
+
+  putBack(): void {
+    if (!isFile(this.file) || !this.bytes) rmSync(this.file, { recursive: true, force: true });
+    if (this.bytes) writeFileSync(this.file, this.bytes);
+  }
+
+  private read(): Buffer | undefined {
+    return isFile(this.file) ? readFileSync(this.file) : undefined;
+  }
+}

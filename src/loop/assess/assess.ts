@@ -1,0 +1,88 @@
+// Guards a tree and proves it. Nothing here changes the campaign: the caller acts on the decision.
+
+import { judgesOwnFiles } from "../../guard/resolve-check.ts";
+import { scopeViolations } from "../../guard/scope.ts";
+import type { Proof, Violation, Watch } from "../../ledger/events.ts";
+import type { ReportedProof } from "../../prove/checks.ts";
+import { pathIn } from "../../prove/in-folder.ts";
+import type { SetupFailure } from "../../workspace/folder.ts";
+import type { Candidate } from "../proving/candidate.ts";
+import type { Recorder } from "../proving/proofs.ts";
+import { driftIn, proveAll } from "../proving/proofs.ts";
+import { inspect, weakenings } from "./inspect.ts";
+
+export interface Attempt {
+  /** The tree that the maker started from, and its proofs. */
+  from: string;
+  before: Map<string, Proof>;
+  /** What the maker was asked to do. */
+  criterion: string;
+  /** What it did that no comparison of trees shows. */
+  violations: Violation[];
+}
+
+export type Rejection =
+  | { kind: "violation"; violations: Violation[] }
+  /** Its dependencies cannot be installed. */
+  | { kind: "uninstallable"; failure: SetupFailure }
+  /** It broke these checks, which were green. */
+  | { kind: "drift"; broken: Proof[] };
+
+export interface Proved {
+  kind: "proved";
+  /** What the criterion's own check says. One with no check is green. */
+  green: boolean;
+  proofs: ReportedProof[];
+  proof?: Proof;
+  /** What the guard saw and let through. */
+  remarks: string[];
+  watch?: Watch;
+}
+
+export type Decision = Rejection | Proved;
+
+/** Proves the candidate, and finds what its proofs show to have been done to the judge. */
+export async function proveGuarded(
+  candidate: Candidate,
+  before: Map<string, Proof>,
+  criterion?: string,
+  record?: Recorder,
+): Promise<Extract<Rejection, { kind: "violation" }> | Proved> {
+  const inspection = await inspect(candidate, criterion);
+  if (inspection.violations.length > 0) return { kind: "violation", violations: inspection.violations };
+  const proofs = await proveAll(candidate, candidate.checks, record);
+  const violations = await weakenings(candidate, inspection, proofs, before);
+  if (violations.length > 0) return { kind: "violation", violations };
+  const proof = proofs.find((own) => own.criterion !== undefined && own.criterion === criterion);
+  const reliant = proofs.filter(({ green }, index) => green && inspection.pinned[index]?.green === false);
+  const remarks = [
+    ...reliant.map(({ command }) => `\`${command}\` is green only with the added or edited test files.`),
+    ...inspection.remarks,
+  ];
+  return { kind: "proved", green: proof?.green !== false, proofs, proof, remarks, watch: inspection.watch };
+}
+
+async function judgeScriptsAmong({ contract, folder, journal }: Candidate, paths: string[]): Promise<Violation[]> {
+  const { project, repository } = journal.paths;
+  const files = await judgesOwnFiles(contract, folder);
+  const own = new Set(files.map((file) => pathIn(folder.root, file) ?? pathIn(repository?.root ?? project, file)));
+  return paths.filter((path) => own.has(path)).map((path) => ({ rule: "judge-script", paths: [path] }));
+}
+
+export async function assess(
+  candidate: Candidate,
+  { from, before, criterion, violations }: Attempt,
+): Promise<Decision> {
+  const { contract, trees, tree, prefix } = candidate;
+  const paths = trees.changedPaths(from, tree);
+  const forbidden = [...violations, ...scopeViolations(paths, contract, prefix)];
+  if (forbidden.length > 0) return { kind: "violation", violations: forbidden };
+  const failure = await candidate.install();
+  if (failure) return { kind: "uninstallable", failure };
+  const scripts = await judgeScriptsAmong(candidate, paths);
+  if (scripts.length > 0) return { kind: "violation", violations: scripts };
+  const proved = await proveGuarded(candidate, before, criterion);
+  if (proved.kind === "violation") return proved;
+  const broken = await driftIn(candidate, before, proved.proofs);
+  return broken.length > 0 ? { kind: "drift", broken } : proved;
+}

@@ -1,0 +1,84 @@
+import type { CheckResult } from "../../guard/compare.ts";
+import { leafOf, namesOf } from "../../guard/compare.ts";
+import type { Edit, Layout } from "../../guard/edits.ts";
+import { judgeEdits } from "../../guard/edits.ts";
+import { droppedScripts, droppedTests, remarksOn } from "../../guard/findings.ts";
+import type { Proof, Violation, Watch } from "../../ledger/events.ts";
+import type { ReportedProof } from "../../prove/checks.ts";
+import { baselineOf } from "../proving/baseline.ts";
+import type { Candidate } from "../proving/candidate.ts";
+import { followMoves } from "./moved-modules.ts";
+import { redefinitions, unfairAdvantage, withPinned } from "./pinned-judge.ts";
+import { readSource } from "./source.ts";
+import { watchItFail } from "./watch.ts";
+
+/** What the guard learns of a tree before it is proven. */
+export interface Inspection {
+  violations: Violation[];
+  /** The changes to judge files outside `unpin`. */
+  edits: Edit[];
+  /** How each check did with the pinned judge files, in the order of the checks. */
+  pinned: CheckResult[];
+  remarks: string[];
+  watch?: Watch;
+}
+
+async function layoutOf(candidate: Candidate): Promise<Layout> {
+  const scripts: string[] = [];
+  for (const { command } of candidate.checks) scripts.push(...(await baselineOf(candidate, command)).scripts);
+  return { prefix: candidate.prefix, scripts: new Set(scripts) };
+}
+
+/** Compares the tree with the pinned one. `watched` is the criterion whose new tests are to be seen failing. */
+export async function inspect(candidate: Candidate, watched?: string): Promise<Inspection> {
+  const { trees, pin, tree, checks } = candidate;
+  const [layout, unpinned] = [await layoutOf(candidate), candidate.isUnpinned()];
+  const all = judgeEdits(trees, pin.tree, tree, layout);
+  const { edits, remarks } = followMoves(
+    candidate,
+    all.filter(({ path }) => !unpinned(path)),
+    layout,
+  );
+  const source = readSource(candidate, layout);
+  const inspection: Inspection = {
+    violations: [...source.violations, ...(await redefinitions(candidate, edits))],
+    edits,
+    pinned: [],
+    remarks: [...remarks, ...remarksOn(all), ...source.remarks],
+  };
+  if (inspection.violations.length > 0) return inspection;
+  const restored = withPinned(candidate, edits);
+  if (restored !== tree) {
+    await candidate.show(restored);
+    for (const { command } of checks) inspection.pinned.push(await candidate.tryOut(command, "pinned"));
+  }
+  const picked = checks.find(({ criterion }) => criterion && criterion.id === watched);
+  return { ...inspection, watch: picked && (await watchItFail(candidate, picked.command, all)) };
+}
+
+/** What the tree's proofs, one for each check, show to have been done to the judge. */
+export async function weakenings(
+  candidate: Candidate,
+  { edits, pinned }: Inspection,
+  proofs: ReportedProof[],
+  earlier: Map<string, Proof>,
+): Promise<Violation[]> {
+  // A check that was weakened before the attempt, as by a tool that has gone, is only red.
+  const isNew = ({ problem, definition = "" }: Proof): boolean =>
+    (problem === "weakened" || problem === "masked") && earlier.get(definition)?.problem !== problem;
+  const paths = edits.map(({ path }) => path);
+  const shown = proofs
+    .filter(isNew)
+    .map(({ excerpt = "" }): Violation => ({ rule: "check-weakened", paths, evidence: excerpt }));
+  if (shown.length > 0) return shown;
+  const running = new Set(proofs.flatMap(({ report }) => namesOf(report, "passed", "failed")).map(leafOf));
+  const dropped = droppedTests(edits, (name) => running.has(name));
+  if (dropped.length > 0) return dropped;
+  for (const [index, { command }] of candidate.checks.entries()) {
+    const [before, proof] = [pinned[index], proofs[index]];
+    const edited = proof && { report: proof.report, green: proof.green || proof.problem === "holdout" };
+    const unfair = before && edited && (await unfairAdvantage(candidate, command, edits, before, edited));
+    if (unfair) return [unfair];
+  }
+  return proofs.some(({ report }) => report) ? [] : droppedScripts(edits);
+}

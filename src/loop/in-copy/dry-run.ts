@@ -1,0 +1,177 @@
+import { launchOf } from "../../agents/launch.ts";
+import { checkerPrompt } from "../../agents/prompts/checker.ts";
+import { readContext } from "../../agents/prompts/parts.ts";
+import { unenforceableCap } from "../../agents/resolve.ts";
+import type { Contract } from "../../contract/schema.ts";
+import type { Terms } from "../../contract/terms.ts";
+import { termsOf } from "../../contract/terms.ts";
+import { ORIGIN } from "../../ledger/chain.ts";
+import type { Status } from "../../ledger/criterion-state.ts";
+import { criterionStates } from "../../ledger/criterion-state.ts";
+import type { Entry } from "../../ledger/events.ts";
+import { LEDGER_VERSION } from "../../ledger/events.ts";
+import { apply } from "../../ledger/fold.ts";
+import { readState } from "../../ledger/read.ts";
+import type { State } from "../../ledger/state.ts";
+import { withIntake } from "../../plan/items.ts";
+import { runIn } from "../../prove/in-folder.ts";
+import type { Proven } from "../../prove/prove.ts";
+import { prove } from "../../prove/prove.ts";
+import { checkerMayRun } from "../../review/brief.ts";
+import type { CommandSpec } from "../../system/command.ts";
+import { Git } from "../../system/git.ts";
+import type { Paths } from "../../system/loop-paths.ts";
+import { pathsOfContract } from "../../system/loop-paths.ts";
+import type { Redact } from "../../system/secrets.ts";
+import { redactorFor } from "../../system/secrets.ts";
+import { branchOf } from "../../workspace/branch.ts";
+import { historyGit } from "../../workspace/in-place/snapshot-store.ts";
+import { TemporaryFolders } from "../../workspace/temporary.ts";
+import { logName } from "../journal.ts";
+import { promptToMake } from "../making/prompt.ts";
+import { pick } from "../pick.ts";
+import type { ResolvedPlugins } from "../preflight.ts";
+import { missingCheck, preflight } from "../preflight.ts";
+import { loggedAs } from "../proving/candidate.ts";
+import type { RunOptions } from "../run.ts";
+import { isolationOf } from "../run.ts";
+import type { InCopyOptions } from "./run-in-copy.ts";
+import { runInCopy } from "./run-in-copy.ts";
+
+export interface PlannedCall {
+  command: string[];
+  prompt: string;
+}
+
+export interface Plan {
+  terms: Terms;
+  /** Why a run would call no agent: a cap that cannot be enforced. */
+  blind?: string;
+  workspace: { isolation: string; branch?: string };
+  criteria: { id: string; status: Status }[];
+  /** The criterion that the prompts are for. */
+  next?: string;
+  maker?: PlannedCall;
+  checker?: PlannedCall;
+}
+
+/** Runs each criterion's check once, on the tree that a run would start from and where it would run them. */
+async function tryChecks(
+  contract: Contract,
+  paths: Paths,
+  resolved: ResolvedPlugins,
+  ongoing: string | undefined,
+  options: InCopyOptions,
+): Promise<Map<string, Proven>> {
+  const results = new Map<string, Proven>();
+  const runEach = async (run: (command: CommandSpec) => Promise<Proven>): Promise<Map<string, Proven>> => {
+    for (const { id, check } of contract.criteria) if (check) results.set(id, await run(check));
+    return results;
+  };
+  const { repository, project } = paths;
+  if (!repository || contract.workspace.proveIn === "workspace")
+    return runEach((command) =>
+      prove(command, {
+        cwd: project,
+        timeoutMs: contract.budget.checkTime,
+        times: 1,
+        signal: options.controller.signal,
+      }),
+    );
+  using temporary = new TemporaryFolders(contract, paths, new Git(repository.root));
+  const { branch } = temporary;
+  const commit =
+    ongoing && branch.has(ongoing) && branch.find() ? branch.commitOf(ongoing) : await temporary.commitFiles();
+  return await runInCopy({ contract, resolved, temporary, commit, since: commit }, options, (run) =>
+    runEach((command) => runIn(run.folders.proof, command, loggedAs(run, logName(run.journal, "check")))),
+  );
+}
+
+/** The state as it would be once a run had started and had these results. */
+function supposedState(
+  state: State,
+  terms: Terms,
+  results: Map<string, Proven>,
+  fresh: boolean,
+  redact: Redact,
+): State {
+  const suppose = (entry: Entry): void => apply(state, { v: LEDGER_VERSION, at: "", prev: "", ...ORIGIN, ...entry });
+  const tree = state.campaign?.tree ?? "";
+  if (fresh || !state.campaign || state.campaign.met) suppose({ type: "campaign-started", terms, tree, head: "" });
+  else if (state.campaign.terms.hash !== terms.hash) suppose({ type: "contract-changed", terms });
+
+  for (const { id, definition } of terms.criteria) {
+    const proven = results.get(id);
+    if (!proven) continue;
+    const { report: _, ...result } = proven;
+    const excerpt = result.excerpt && redact(result.excerpt);
+    if (result.problem === "missing") throw missingCheck(result.command, excerpt ?? "");
+    suppose({ type: "proof", ...result, excerpt, criterion: id, tree, definition });
+  }
+  return state;
+}
+
+/** What a run would do first. It runs the checks, since the prompts quote them, but calls no agent and records nothing. */
+export async function planRun(
+  written: Contract,
+  given: Pick<RunOptions, "fresh" | "isolation">,
+  options: InCopyOptions,
+): Promise<Plan> {
+  const [paths, { fresh = false }] = [pathsOfContract(written), given];
+  const known = readState(paths);
+  const [ongoing, isolation] = [
+    known.campaign?.met === false && !fresh ? known.campaign.tree : undefined,
+    isolationOf(written, known, given),
+  ];
+  const contract = await withIntake(
+    written,
+    known,
+    ongoing ? { git: historyGit(paths), tree: ongoing } : undefined,
+    true,
+  );
+  const resolved = await preflight(contract);
+  const { adapters, fallbacks, rubrics } = resolved;
+  const [terms, directory] = [termsOf(contract), paths.project];
+  const state = supposedState(
+    known,
+    terms,
+    await tryChecks(contract, paths, resolved, ongoing, options),
+    fresh,
+    redactorFor(directory),
+  );
+  const criteria = criterionStates(state);
+  const workspace = paths.repository ? { isolation, branch: branchOf(paths.name) } : { isolation: "none" };
+  const blind = unenforceableCap({ contract, adapters, fallbacks })?.detail;
+  const plan: Plan = { terms, blind, workspace, criteria: criteria.map(({ id, status }) => ({ id, status })) };
+  const step = pick(criteria);
+  const next = step?.action === "iterate" ? step.criterion : step?.criteria[0];
+  const [criterion, criterionState] = [
+    contract.criteria.find(({ id }) => id === next),
+    criteria.find(({ id }) => id === next),
+  ];
+  if (!criterion || !criterionState || !state.campaign) return plan;
+
+  const mayRun = checkerMayRun(contract, [criterion]);
+  const planned = async (role: "maker" | "checker", prompt: string): Promise<PlannedCall> => {
+    const { command } = await launchOf(adapters[role], contract, {
+      role,
+      mayRun: role === "checker" ? mayRun : undefined,
+      prompt,
+      directory,
+      remainingUsd: contract.budget.usd,
+    });
+    return { command, prompt };
+  };
+  const making = step?.action === "iterate";
+  const green = criterionState.proof && { ...criterionState.proof, runs: Array<number>(criterion.confirm).fill(0) };
+  const toChecker = checkerPrompt({
+    goal: contract.goal,
+    subjects: [{ criterion, proof: green }],
+    mayRun,
+    rubrics: rubrics.filter(({ name }) => name === criterion.rubric),
+    context: readContext(contract.context, directory, directory),
+    diff: making ? "[the maker's change goes here]" : "",
+  });
+  const maker = making ? await planned("maker", promptToMake(contract, state, criterion.id, directory)) : undefined;
+  return { ...plan, next, maker, checker: await planned("checker", toChecker) };
+}

@@ -1,0 +1,30 @@
+import { dirname } from "node:path";
+import { makerPrompt } from "../../agents/prompts/maker.ts";
+import { readContext } from "../../agents/prompts/parts.ts";
+import type { Contract } from "../../contract/schema.ts";
+import { criterionOf } from "../../contract/schema.ts";
+import { criterionStates } from "../../ledger/criterion-state.ts";
+import type { State } from "../../ledger/state.ts";
+import { recall } from "../memory/remember.ts";
+import { readSteeringFile } from "../steering.ts";
+
+/** The prompt for the next attempt at a criterion. `directory` has the files, and `resumed` says that they hold its shelved work. */
+export function promptToMake(contract: Contract, state: State, id: string, directory: string, resumed = false): string {
+  const criterion = criterionOf(contract, id);
+  const { proof, verdict, history } = criterionStates(state).find((known) => known.id === id) ?? {};
+  const { landRefused, tree } = state.campaign ?? {};
+  const project = dirname(contract.file);
+  return makerPrompt({
+    contract,
+    criterion,
+    context: readContext(contract.context, directory, project),
+    proof,
+    verdict,
+    hookRefusal: landRefused?.tree === tree ? landRefused?.summary : undefined,
+    operator: state.operator,
+    lessons: recall(state, contract, directory, `${contract.goal} ${criterion.claim} ${proof?.excerpt ?? ""}`),
+    steeringFile: readSteeringFile(project),
+    deadEnds: history?.deadEnds ?? [],
+    shelved: history?.shelved && { ref: history.shelved.ref, restored: resumed },
+  });
+}

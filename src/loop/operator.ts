@@ -1,0 +1,115 @@
+// How the user reaches a running loop: through the contract's budget, the plan's boxes and the loop's branch.
+
+import { basename } from "node:path";
+import { loweredCaps, onlyLowersBudget } from "../contract/changes.ts";
+import { termsOf } from "../contract/terms.ts";
+import type { Violation } from "../ledger/events.ts";
+import { addedBoxes } from "../plan/items.ts";
+import { Refusal } from "../system/errors.ts";
+import type { LoopBranch } from "../workspace/loop-branch.ts";
+import type { Run } from "./context.ts";
+import type { Journal } from "./journal.ts";
+import { campaignOf } from "./journal.ts";
+import { shelve } from "./making/shelve.ts";
+import { noticeSteeringFile } from "./steering.ts";
+
+/** Takes up a lowered budget. Any other change waits for the next run, and for `--accept-contract` if a maker may have made it. */
+function followContract(run: Run, makerHasRun: boolean): void {
+  const { contractFile, journal, contract } = run;
+  if (!contractFile.hasChanged()) return;
+  const [before, now] = [contractFile.known, contractFile.parse()];
+  contractFile.take();
+  const isHarmless = !!before && !!now && onlyLowersBudget(before, now);
+  if (!isHarmless && makerHasRun && !journal.ledger.state.contractEdited)
+    journal.ledger.record({ type: "contract-edited" });
+  const lowered = now ? loweredCaps(contract.budget, now.budget) : {};
+  if (Object.keys(lowered).length === 0) return;
+  const hash = isHarmless ? contract.hash.replace(before.hash, now.hash) : contract.hash;
+  if (isHarmless) contractFile.known = now;
+  run.contract = { ...contract, hash, budget: { ...contract.budget, ...lowered } };
+  journal.ledger.record({ type: "contract-followed", terms: termsOf(run.contract), lowered: Object.keys(lowered) });
+}
+
+/** After a maker's turn. One that worked in the user's checkout is taken to have made any edit there, which is undone. */
+export function guardContract(run: Run, inPlace: boolean): Violation[] {
+  const {
+    contractFile,
+    contract,
+    journal,
+    folders: { branch },
+  } = run;
+  if (!contractFile.hasChanged()) return [];
+  const [before, now] = [contractFile.known, contractFile.parse()];
+  if (!inPlace || (before && now && before.hash !== now.hash && onlyLowersBudget(before, now))) {
+    followContract(run, true);
+    return [];
+  }
+  const path = journal.paths.prefix + basename(contract.file);
+  const ref = branch.keep(branch.trees.including(branch.headTree(), [path]), "contract");
+  journal.ledger.record({ type: "kept", ref, summary: "The edited contract" });
+  contractFile.putBack();
+  return [{ rule: "contract-edited", paths: [path] }];
+}
+
+async function followPlan(run: Run): Promise<void> {
+  const {
+    contract,
+    journal,
+    folders: { branch },
+  } = run;
+  // The user may be halfway through an edit.
+  const added = await addedBoxes(contract, { git: branch.git, tree: branch.headTree() }).catch((error) => {
+    if (error instanceof Refusal) return [];
+    throw error;
+  });
+  if (added.length === 0) return;
+  run.contract = { ...contract, criteria: [...contract.criteria, ...added] };
+  journal.ledger.record({ type: "contract-followed", terms: termsOf(run.contract), added: added.map(({ id }) => id) });
+}
+
+/** Makes a person's tree the campaign's, and pins what they changed. The maker's work so far stays under judgement. */
+export function takePersonsTree(
+  journal: Pick<Journal, "ledger">,
+  branch: LoopBranch,
+  tree: string,
+  beneath?: string,
+): void {
+  const { tree: from, pin } = campaignOf(journal);
+  if (tree === from) return;
+  const pinned = branch.trees.mix(pin.tree, beneath ?? tree, branch.trees.changedPaths(from, tree));
+  for (const held of new Set([tree, pinned]))
+    if (held !== branch.headTree()) branch.keep(held, held === tree ? "found" : "pinned");
+  journal.ledger.record({ type: "pinned", tree: pinned });
+  journal.ledger.record({ type: "tree-changed", tree, by: "person", beneath });
+}
+
+/** Puts the unlanded work on top of what someone else has done to the loop's branch. Work that conflicts is shelved. */
+export function followBranch(journal: Pick<Journal, "ledger">, branch: LoopBranch): void {
+  const campaign = campaignOf(journal);
+  const [head, tip] = [branch.head(), branch.headTree()];
+  if (head === campaign.head) return;
+  const { tree, conflicts } = branch.trees.merge(
+    branch.has(campaign.head) ? branch.treeOf(campaign.head) : campaign.tree,
+    tip,
+    campaign.tree,
+  );
+  if (conflicts.length > 0 && !shelve(journal, branch, []))
+    journal.ledger.record({
+      type: "kept",
+      ref: branch.keep(campaign.tree, "unfinished"),
+      summary: "Unlanded work that conflicts with the branch",
+    });
+  takePersonsTree(journal, branch, conflicts.length > 0 ? tip : tree, tip);
+  journal.ledger.record({ type: "branch-moved", head });
+}
+
+/** Between two iterations. */
+export async function followOperator(run: Run): Promise<void> {
+  const { journal, folders } = run;
+  const { ledger } = journal;
+  ledger.sync();
+  noticeSteeringFile(journal, false);
+  followContract(run, (campaignOf(journal).madeAt ?? 0) >= (ledger.state.run?.started ?? 0));
+  followBranch(journal, folders.branch);
+  if (!folders.inPlace) await followPlan(run);
+}

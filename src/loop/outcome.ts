@@ -1,0 +1,51 @@
+// How an iteration ended, in the words that the next maker gets. Pure.
+
+import { violationsText } from "../guard/violation-text.ts";
+import type { Entry, Failure, Outcome, Payloads } from "../ledger/events.ts";
+import type { OpenIteration } from "../ledger/state.ts";
+import { fingerprintOf } from "../prove/failure.ts";
+import { digest } from "../system/hash.ts";
+import { clip } from "../system/text.ts";
+import type { Proved, Rejection } from "./assess/assess.ts";
+
+export type Result = { outcome: Outcome } & Partial<Failure>;
+
+export const failure = (outcome: Outcome, summary: string): Result => ({
+  outcome,
+  summary,
+  fingerprint: fingerprintOf(summary),
+});
+
+export function rejectionText(rejection: Rejection): string {
+  if (rejection.kind === "violation") return violationsText(rejection.violations);
+  if (rejection.kind === "uninstallable")
+    return `A fresh copy cannot be set up with it: \`${rejection.failure.command}\` exited ${rejection.failure.exit}.`;
+  return `Drift: it broke ${rejection.broken.map(({ command }) => `\`${command}\``).join(", ")}, which was green.`;
+}
+
+export function rejected(rejection: Rejection): Result {
+  const text = rejectionText(rejection);
+  if (rejection.kind === "violation") return failure("violation", `The attempt was set aside.\n${text}`);
+  if (rejection.kind === "uninstallable")
+    return failure("drift", clip(`The attempt was set aside. ${text}\n${rejection.failure.excerpt}`, 4000));
+  const summary = clip(`The attempt was set aside. ${text}\n${rejection.broken[0]?.excerpt}`, 4000);
+  return { outcome: "drift", summary, fingerprint: digest(rejection.broken.map(({ fingerprint }) => fingerprint)) };
+}
+
+export function red({ changed, files }: Payloads["attempt"], { proof }: Proved): Result {
+  const change = changed ? `after changes to ${clip(files.join(", "), 500)}` : "and nothing had been changed";
+  return { outcome: "red", summary: `The check was red ${change}.`, fingerprint: proof?.fingerprint };
+}
+
+/** The events that end an iteration. A maker's question parks its criterion, whatever became of the attempt. */
+export function endingEntries({ iteration, criterion, attempt }: OpenIteration, result: Result): Entry[] {
+  const blocked = attempt?.blocked;
+  const stayed = !["violation", "drift", "interrupted"].includes(result.outcome);
+  const ended: Entry = {
+    type: "iteration-ended",
+    iteration,
+    criterion,
+    ...(blocked && stayed ? { outcome: "parked" } : result),
+  };
+  return blocked ? [{ type: "parked", criterion, ...blocked }, ended] : [ended];
+}

@@ -1,0 +1,46 @@
+// Proves a tree that no iteration has just judged: the baseline, or one that a person has changed.
+
+import { violationsText } from "../guard/violation-text.ts";
+import { proofOf } from "../ledger/criterion-state.ts";
+import type { Proof } from "../ledger/events.ts";
+import type { Campaign } from "../ledger/state.ts";
+import { checksOf } from "../prove/checks.ts";
+import { proveGuarded } from "./assess/assess.ts";
+import type { Run } from "./context.ts";
+import { candidateOf } from "./context.ts";
+import { Halt } from "./halt.ts";
+import { campaignOf } from "./journal.ts";
+import { maskedCheck } from "./masks.ts";
+import { missingCheck } from "./preflight.ts";
+import type { Candidate } from "./proving/candidate.ts";
+import { observeAll } from "./proving/observe.ts";
+import { proveAll } from "./proving/proofs.ts";
+
+/** The tree may hold an attempt that was cut short before the guard saw it. */
+async function proveFound(candidate: Candidate, { met, proofs: earlier }: Campaign): Promise<Proof[]> {
+  if (candidate.pin.tree === candidate.tree || met) return proveAll(candidate);
+  const proved = await proveGuarded(candidate, new Map(earlier));
+  if (proved.kind !== "violation") return proved.proofs;
+  const next = "Commit the judge files as you want them, or start again with `proofloop run --fresh`.";
+  throw new Halt(
+    "needs-human",
+    `The tree holds unfinished work that weakens the judge.\n${violationsText(proved.violations)}\n${next}`,
+  );
+}
+
+/** Refuses checks that can prove nothing. */
+export async function proveAfresh(run: Run): Promise<void> {
+  const [candidate, { redact }] = [candidateOf(run), run.journal.ledger];
+  await candidate.show();
+  const proofs = await proveFound(candidate, campaignOf(run.journal));
+  const masked = proofs.find(({ problem }) => problem === "masked");
+  if (masked) throw maskedCheck(masked.command, redact(masked.excerpt ?? ""));
+  const missing = proofs.find(({ problem }) => problem === "missing");
+  if (missing) throw missingCheck(missing.command, redact(missing.excerpt ?? ""));
+  await observeAll(candidate);
+}
+
+export async function proveIfUnproven(run: Run): Promise<void> {
+  const campaign = campaignOf(run.journal);
+  if (checksOf(run.contract).some(({ definition }) => !proofOf(campaign, definition))) await proveAfresh(run);
+}

@@ -1,0 +1,125 @@
+import { resolve } from "node:path";
+import { fromProject } from "../../agents/launch.ts";
+import { isFlagged } from "../../contract/checks.ts";
+import type { Contract } from "../../contract/schema.ts";
+import type { Campaign, Pin } from "../../ledger/state.ts";
+import type { Check } from "../../prove/checks.ts";
+import { checksOf } from "../../prove/checks.ts";
+import type { Logged, Measured } from "../../prove/in-folder.ts";
+import { measureIn } from "../../prove/in-folder.ts";
+import { PROVE_EXIT } from "../../prove/prove.ts";
+import type { CommandSpec } from "../../system/command.ts";
+import { argvOf, formatCommand } from "../../system/command.ts";
+import { Refusal } from "../../system/errors.ts";
+import { matcher } from "../../system/globs.ts";
+import { which } from "../../system/processes/which.ts";
+import type { Folder, SetupFailure } from "../../workspace/folder.ts";
+import type { LoopBranch } from "../../workspace/loop-branch.ts";
+import type { Trees } from "../../workspace/trees/trees.ts";
+import { Halt } from "../halt.ts";
+import type { Journal } from "../journal.ts";
+import { doing, logName } from "../journal.ts";
+
+/** What it takes to run checks. */
+export interface Prover {
+  contract: Contract;
+  journal: Journal;
+  branch: LoopBranch;
+  /** The proof folder. */
+  folder: Folder;
+}
+
+type Demands = Omit<Logged, "logFile" | "redact" | "timeoutMs" | "signal">;
+
+/** The options for a command that the core runs itself. */
+export const loggedAs = ({ contract, journal }: Pick<Prover, "contract" | "journal">, logFile: string): Logged => ({
+  logFile: resolve(journal.paths.home, logFile),
+  redact: journal.ledger.redact,
+  timeoutMs: contract.budget.checkTime,
+  signal: journal.signal,
+});
+
+/** Refuses to go on with a folder that could not be made ready. */
+export function requireSetUp(failure: SetupFailure | undefined): void {
+  if (!failure) return;
+  throw new Refusal(
+    `The set-up \`${failure.command}\` exited ${failure.exit}:\n${failure.excerpt}`,
+    "Make that command work, or give the contract a `workspace.setup` that does.",
+  );
+}
+
+/** A tree that is to be proven against a pinned judge. Everything that it runs, it runs in the proof folder. */
+export class Candidate implements Prover {
+  readonly contract: Contract;
+  readonly journal: Journal;
+  readonly branch: LoopBranch;
+  readonly folder: Folder;
+  readonly trees: Trees;
+  readonly prefix: string;
+  readonly checks: Check[];
+  readonly tree: string;
+  readonly pin: Pin;
+  /** The commit that the campaign started from. */
+  readonly origin: string;
+
+  constructor(
+    { contract, journal, branch, folder }: Prover,
+    { tree, pin, baseline }: Pick<Campaign, "tree" | "pin" | "baseline">,
+  ) {
+    [this.contract, this.journal, this.branch, this.folder] = [contract, journal, branch, folder];
+    [this.trees, this.prefix, this.checks] = [branch.trees, journal.paths.prefix, checksOf(contract)];
+    [this.tree, this.pin, this.origin] = [tree, pin, baseline.head];
+  }
+
+  /** Fills the proof folder with the tree and its dependencies. */
+  async install(): Promise<SetupFailure | undefined> {
+    const failure = await this.folder.show(this.tree);
+    this.journal.signal.throwIfAborted();
+    return failure;
+  }
+
+  /** Fills it with `tree`, and undoes whatever has run there. The dependencies stay the candidate's. */
+  async show(tree = this.tree): Promise<void> {
+    const failure = await this.folder.show(tree, this.tree);
+    this.journal.signal.throwIfAborted();
+    requireSetUp(failure);
+  }
+
+  /** Runs a check on the files as they are. It may end the run by exiting 250. */
+  async run(command: CommandSpec, log: string, demands: Demands = {}): Promise<Measured> {
+    const exitOnly = isFlagged(this.contract, command, "exitOnly");
+    const result = await measureIn(this.folder, command, { ...loggedAs(this, log), exitOnly, ...demands });
+    this.journal.signal.throwIfAborted();
+    if (result.exit === PROVE_EXIT.stopped) throw new Halt("stopped", `The check \`${result.command}\` exited 250.`);
+    return result;
+  }
+
+  /** One run that is no proof. `purpose` names its log. */
+  async tryOut(command: CommandSpec, purpose: string): Promise<Measured> {
+    using _step = doing(this.journal, `trying out ${formatCommand(command)}`);
+    return await this.run(command, logName(this.journal, purpose));
+  }
+
+  /** The same on another tree. */
+  async experiment(tree: string, command: CommandSpec, purpose: string): Promise<Measured> {
+    await this.show(tree);
+    return this.tryOut(command, purpose);
+  }
+
+  /** Whether the contract lets the maker change this judge file. */
+  isUnpinned(): (path: string) => boolean {
+    return matcher(this.contract.workspace.unpin, this.prefix);
+  }
+
+  /** The paths that differ from the pinned tree with that leave. */
+  unpinnedChanges(): string[] {
+    return this.trees.changedPaths(this.pin.tree, this.tree).filter(this.isUnpinned());
+  }
+
+  /** A relative program of a holdout or an observer is the tree's, or else the one beside the contract. */
+  async located(command: CommandSpec): Promise<string[]> {
+    const argv = await argvOf(command);
+    const [program = ""] = argv;
+    return program.startsWith("./") && which(program, this.folder.directory) ? argv : fromProject(argv, this.contract);
+  }
+}

@@ -1,0 +1,124 @@
+// A maker's turn: from a folder that is ready for it, to the files that it left.
+
+import type { Call } from "../agents/process.ts";
+import type { OpenIteration } from "../ledger/state.ts";
+import type { GitPosition, Workspace } from "../workspace/folder.ts";
+import type { Share } from "./calls/caller.ts";
+import { prepareChecker } from "./checking.ts";
+import type { Run } from "./context.ts";
+import { campaignOf } from "./journal.ts";
+import type { Made } from "./making/attempt.ts";
+import { outputsOf, turnId } from "./making/attempt.ts";
+import { promptToMake } from "./making/prompt.ts";
+import { shelve, withShelvedWork } from "./making/shelve.ts";
+import type { WatchedFolder } from "./making/watched-files.ts";
+import { backUpWatched, restoreWatched } from "./making/watched-files.ts";
+import { guardContract } from "./operator.ts";
+import { requireSetUp } from "./proving/candidate.ts";
+
+const watchedFolder = ({ contract, journal, folders }: Run, workspace: Workspace): WatchedFolder => ({
+  contract,
+  paths: journal.paths,
+  workspace,
+  holdsJudge: workspace === folders.inPlace || workspace === folders.proof,
+});
+
+/** Fills a maker's folder. Returns the tree that it holds, if that has the criterion's shelved work. */
+export async function prepareMaker(
+  run: Run,
+  workspace: Workspace,
+  criterion: string,
+  iteration: number,
+): Promise<string | undefined> {
+  const { journal, folders } = run;
+  const campaign = campaignOf(journal);
+  // Every folder is made before any agent is paid.
+  if (!folders.scratch.isReady()) await prepareChecker(folders, campaign.tree);
+  const resumed = withShelvedWork(campaign, folders.branch, criterion);
+  const failure = await workspace.prepare(resumed ?? campaign.tree, turnId(campaign, iteration));
+  journal.signal.throwIfAborted();
+  requireSetUp(failure);
+  return resumed;
+}
+
+export const watchFiles = (run: Run, workspace: Workspace, iteration: number, tree: string): Promise<void> =>
+  backUpWatched(watchedFolder(run, workspace), turnId(campaignOf(run.journal), iteration), tree);
+
+/** Records the iteration before any agent starts, so that a crash still counts it. */
+export function openIteration(
+  { journal, folders }: Run,
+  criterion: string,
+  iteration: number,
+  resumed?: string,
+): OpenIteration {
+  const campaign = campaignOf(journal);
+  journal.ledger.record({
+    type: "iteration-started",
+    iteration,
+    criterion,
+    tree: campaign.tree,
+    resumed,
+    ...folders.workspace.position(),
+  });
+  if (!campaign.open) throw new Error("The iteration did not open.");
+  return campaign.open;
+}
+
+/** Starts the next iteration in the run's own workspace. */
+export async function beginTurn(run: Run, criterion: string): Promise<OpenIteration> {
+  const [{ workspace }, iteration] = [run.folders, campaignOf(run.journal).iterations + 1];
+  const resumed = await prepareMaker(run, workspace, criterion, iteration);
+  await watchFiles(run, workspace, iteration, resumed ?? campaignOf(run.journal).tree);
+  return openIteration(run, criterion, iteration, resumed);
+}
+
+export function callMaker(
+  run: Run,
+  workspace: Workspace,
+  start: Pick<OpenIteration, "criterion" | "iteration" | "resumed">,
+  share?: Share,
+): Promise<Call> {
+  const { criterion, iteration, resumed } = start;
+  const prompt = promptToMake(
+    run.contract,
+    run.journal.ledger.state,
+    criterion,
+    workspace.directory,
+    resumed !== undefined,
+  );
+  return run.caller.call({ role: "maker", criterion, iteration, prompt, folder: workspace }, share);
+}
+
+type Start = GitPosition & Pick<OpenIteration, "iteration" | "tree" | "resumed" | "at">;
+
+/** The files that a maker left in `workspace`, and what it did beside them. `watched` says that this process saw it end. */
+export async function collectTurn(
+  run: Run,
+  workspace: Workspace,
+  start: Start,
+  watched: boolean,
+): Promise<Omit<Made, "call">> {
+  const { contract, journal, folders } = run;
+  const id = turnId(campaignOf(journal), start.iteration);
+  const violations = [...guardContract(run, workspace === folders.inPlace), ...restoreWatched(journal, workspace, id)];
+  const outputs = outputsOf(contract, workspace === folders.proof);
+  // A file's time may lag behind the clock by a tick of the kernel's.
+  const turn = {
+    ...start,
+    id,
+    watched,
+    outputs,
+    tree: start.resumed ?? start.tree,
+    startedAt: Date.parse(start.at) - 10,
+  };
+  return { found: await workspace.collect(turn), violations };
+}
+
+/** Shelves the unlanded work of any criterion but those that are `next`, with what it installed. Says whether there was any. */
+export async function shelveOthers({ journal, folders }: Run, next: string[]): Promise<boolean> {
+  const campaign = campaignOf(journal);
+  const { tree } = campaign;
+  if (!shelve(journal, folders.branch, next)) return false;
+  await folders.workspace.discard(tree, campaign.tree);
+  return true;
+}

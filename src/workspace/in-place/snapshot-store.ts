@@ -1,0 +1,49 @@
+import { cpSync, existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { Git, OWN_IDENTITY } from "../../system/git.ts";
+import type { Paths } from "../../system/loop-paths.ts";
+
+/** The history of a project without version control: a repository under `.proofloop/`, with a copy in the vault. */
+export class SnapshotStore {
+  readonly git: Git;
+  private readonly folder: string;
+  private readonly copy: string;
+
+  constructor(paths: Paths) {
+    this.folder = join(paths.home, "snapshots");
+    this.copy = join(paths.vault, "snapshots");
+    // The user's git settings, such as hooks, signing and line ends, are meant for their repositories.
+    const noSettings = { GIT_CONFIG_GLOBAL: join(paths.vault, "no-settings"), GIT_CONFIG_NOSYSTEM: "1" };
+    this.git = new Git(paths.project, {
+      GIT_DIR: this.folder,
+      GIT_WORK_TREE: paths.project,
+      ...noSettings,
+      ...OWN_IDENTITY,
+    });
+  }
+
+  /** Creates the repository if need be, with an empty first commit on `branch`. */
+  open(branch: string): void {
+    this.recover();
+    if (this.git.resolve(`refs/heads/${branch}`)) return;
+    mkdirSync(this.folder, { recursive: true });
+    this.git.run(["init", "--quiet", "--template="]);
+    this.git.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+    this.git.run(["commit", "--quiet", "--allow-empty", "-m", "Start"]);
+  }
+
+  backUp(): void {
+    const objects = join(this.folder, "objects");
+    cpSync(objects, join(this.copy, "objects"), { recursive: true, force: false });
+    cpSync(this.folder, this.copy, { recursive: true, filter: (path) => path !== objects });
+  }
+
+  recover(): void {
+    const whole = ["HEAD", "objects", "refs"].every((part) => existsSync(join(this.folder, part)));
+    if (!whole && existsSync(this.copy)) cpSync(this.copy, this.folder, { recursive: true, force: false });
+  }
+}
+
+/** The git that has a loop's trees and commits: the project's own, or else the store's. */
+export const historyGit = (paths: Paths): Git =>
+  paths.repository ? new Git(paths.repository.root) : new SnapshotStore(paths).git;
