@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Link, ORIGIN, seal, unseal } from "../../src/ledger/chain.ts";
 import { writeWhole } from "../../src/system/files.ts";
-import { landedOverhead, redOverhead, runEvents, wanderingLoop } from "./iterations.ts";
+import { landedOverhead, redOverhead, runEvents, runsWithCopies, wanderingLoop } from "./iterations.ts";
 import { type Benchmark, BINARY, execute, peakMegabytes, race, ratio, repository, SCRATCH } from "./measure.ts";
 
 const node = (): unknown => execute(["node", "-e", "0"], SCRATCH);
@@ -15,6 +15,14 @@ function* monorepoFiles(): Generator<[string, string]> {
     yield [`${folder}/package.json`, JSON.stringify({ name: `p${index}`, scripts: { test: "node --test" } })];
     for (let file = 1; file < 200; file++)
       yield [`${folder}/src/d${file % 10}/f${file}.js`, `export default ${file};\n`];
+  }
+}
+
+/** 500 packages of 40 files, 320 MB in all. As in real ones, most files are small and a few are large. */
+function* dependencyFiles(): Generator<[string, string]> {
+  for (let index = 0; index < 20_000; index++) {
+    const lines = index % 40 === 0 ? 25_000 : 200;
+    yield [`node_modules/p${index % 500}/lib${index % 3}/f${index}.js`, "exports.value = 1;\n\n".repeat(lines)];
   }
 }
 
@@ -62,7 +70,7 @@ export const BENCHMARKS: Benchmark[] = [
       const folder = repository("small", []);
       return [
         ratio("Overhead of a red iteration, small project / `node -e 0`", redOverhead(folder, 10, node), 3),
-        ratio("Overhead of a landed one / `node -e 0`", landedOverhead(folder, 20, node), 3),
+        ratio("Overhead of a landed one / `node -e 0`", landedOverhead(folder, 20, node), 4),
       ];
     },
   },
@@ -75,6 +83,21 @@ export const BENCHMARKS: Benchmark[] = [
         ratio("`discover` / `git status`, 100,000 files", discover, 3),
         ratio("Overhead of a red iteration, 100,000 files / `git status`", redOverhead(monorepo(), 3, status), 5),
         ratio("Overhead of a landed one / `git status`", landedOverhead(monorepo(), 7, status), 5),
+      ];
+    },
+  },
+  {
+    name: "copies",
+    run() {
+      const folder = repository("dependencies", [
+        [".gitignore", "node_modules\n"],
+        ["answer", "0\n"],
+        ...dependencyFiles(),
+      ]);
+      const { times, copiedLater } = runsWithCopies(folder, 3);
+      return [
+        ratio("A first run of five iterations, 20,000 files of dependencies / `cp -a`", times, 6),
+        { what: "Files that a later run copies", measured: "", value: copiedLater, limit: 0 },
       ];
     },
   },

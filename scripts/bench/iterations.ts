@@ -9,12 +9,12 @@ const PASS: string = JSON.stringify({
   findings: [],
 });
 
-function writeContract(folder: string, check: string[], maker: string, iterations: number): void {
+function writeContract(folder: string, check: string[], maker: string, iterations: number, caps = {}): void {
   const settings = JSON.stringify({
     criteria: [{ id: "answer", claim: "It is right.", check }],
     maker: { agent: "command", command: ["sh", "-c", maker] },
     checker: { agent: "command", command: ["echo", PASS] },
-    budget: { iterations },
+    budget: { iterations, ...caps },
   });
   writeWhole(join(folder, "loop-contract.md"), `---\n${settings}\n---\nThe answer is right.\n`);
 }
@@ -51,16 +51,11 @@ function overheads(events: LedgerEvent[]): number[] {
 }
 
 /** The median of the overheads that `campaign` gives, and of `yardstick`. They take turns, so that a busy spell hits both. */
-function against(
-  yardstick: () => unknown,
-  folder: string,
-  rounds: number,
-  campaign: (round: number) => LedgerEvent[],
-): number[] {
+function against(yardstick: () => unknown, rounds: number, campaign: (round: number) => LedgerEvent[]): number[] {
   const [ours, theirs]: [number[], number[]] = [[], []];
   for (let round = 0; round < rounds; round++) {
     ours.push(...overheads(campaign(round)));
-    execute(["git", "checkout", "-q", "--", "answer"], folder);
+
     theirs.push(...race(3, yardstick));
   }
   return [median(ours), median(theirs)];
@@ -69,12 +64,35 @@ function against(
 /** For an attempt that changes a file and stays red. */
 export function redOverhead(folder: string, rounds: number, yardstick: () => unknown): number[] {
   wanderingLoop(folder, 4);
-  return against(yardstick, folder, rounds, () => runEvents(folder, 10, "--fresh"));
+  return against(yardstick, rounds, () => runEvents(folder, 10, "--fresh"));
 }
 
 /** For an attempt that is proven, verified and committed. */
 export const landedOverhead = (folder: string, rounds: number, yardstick: () => unknown): number[] =>
-  against(yardstick, folder, rounds, (round) => {
+  against(yardstick, rounds, (round) => {
     writeContract(folder, ["grep", "-qx", `right ${round}`, "answer"], `echo right ${round} > answer`, 1);
     return runEvents(folder, 0, "--fresh");
   });
+
+/** Whole runs of five iterations that make every folder anew, beside `cp -a`. Also how many files a later run copies. */
+export function runsWithCopies(folder: string, rounds: number): { times: number[]; copiedLater: number } {
+  writeContract(folder, ["grep", "-x", "5", "answer"], "echo $PROOFLOOP_ITERATION > answer", 5, { stall: 5 });
+  const [copy, ours, theirs] = [`${folder}-copy`, [] as number[], [] as number[]];
+  const timed = (action: () => unknown): number => {
+    execute(["sync"], folder);
+    const start = performance.now();
+    action();
+    return performance.now() - start;
+  };
+  for (let round = 0; round < rounds; round++) {
+    execute([BINARY, "folders", "--remove"], folder);
+    ours.push(timed(() => runEvents(folder, 0, "--fresh")));
+    execute(["rm", "-rf", copy], folder);
+    theirs.push(timed(() => execute(["cp", "-a", folder, copy], folder)));
+  }
+  const copiedLater = runEvents(folder, 0, "--fresh").reduce(
+    (sum, event) => sum + (event.type === "copied" ? event.files : 0),
+    0,
+  );
+  return { times: [median(ours), median(theirs)], copiedLater };
+}
