@@ -36,7 +36,7 @@ const rowsOf = (page, title) =>
     .map((row) => row.split("|")[1].trim());
 
 test("every link reaches a file, and every anchor a heading", () => {
-  const links = ["README.md", ...PAGES].flatMap((page) =>
+  const links = ["README.md", "CHANGELOG.md", ...PAGES].flatMap((page) =>
     [...nodesOf(page, "link"), ...nodesOf(page, "image")].map(({ url }) => ({ page, url })),
   );
   const broken = links.filter(({ page, url }) => {
