@@ -86,6 +86,7 @@ function requestOf(contract: Contract, state: State, options: RunOptions): Omit<
     midIteration: ongoing && (!!campaign.open || !!campaign.crew?.lanes.length),
     makersUntil: interrupted ? Number.POSITIVE_INFINITY : ongoing ? campaign.madeAt : undefined,
     committed: !!(options.committed || options.ifRed),
+    scheduled: !!options.ifRed,
     makers: options.parallel ?? 1,
     ongoing,
     interrupted,
@@ -114,8 +115,9 @@ function recordUncommitted({ ledger }: Journal, { start, folders: { branch } }: 
   const { hasUncommitted: taken, withheld } = start;
   const differing = new Set(taken ? start.files : branch.trees.changedPaths(branch.headTree(), start.tree));
   const files = start.files.filter((path) => differing.has(path));
-  if (files.length + withheld.length > 0)
-    ledger.record({ type: "uncommitted", ...someOf(files), withheld: someOf(withheld).files, taken });
+  const submodules = start.editedSubmodules;
+  if (files.length + withheld.length + submodules.length > 0)
+    ledger.record({ type: "uncommitted", ...someOf(files), withheld: someOf(withheld).files, submodules, taken });
 }
 
 /** Does a run's work, and turns whatever ends it into a named reason. Only a refusal is thrown. */

@@ -58,5 +58,5 @@ export function prepare(paths: Paths): void {
   mkdirSync(paths.home, { recursive: true });
   mkdirSync(paths.vault, { recursive: true });
   const ignore = join(paths.project, STATE_FOLDER, ".gitignore");
-  if (!existsSync(ignore)) writeFileSync(ignore, "*\n");
+  if (paths.home === homeOf(paths.project, paths.name) && !existsSync(ignore)) writeFileSync(ignore, "*\n");
 }

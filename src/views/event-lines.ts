@@ -58,13 +58,15 @@ const DESCRIBERS: Describers = {
     return "Working in place. There is no version control, so snapshots go under .proofloop.";
   },
   "campaign-started": ({ terms }) => `Goal: ${oneLine(terms.goal)}\n\nBaseline`,
-  uncommitted({ files, count, withheld, taken }) {
+  uncommitted({ files, count, withheld, submodules, taken }) {
     const listed = `${firstFew(files.slice(0, 10), 10, oneLine)}${count > 10 ? ` and ${count - 10} more` : ""}`;
     const lines = [
       count > 0 && taken && `Your uncommitted work is the branch's first commit: ${listed}.`,
       count > 0 &&
         !taken &&
         `Your uncommitted work is no part of this campaign: ${listed}. \`proofloop run --fresh\` starts from it.`,
+      submodules.length > 0 &&
+        `No copy has your uncommitted edits inside the submodule ${firstFew(submodules, 10, oneLine)}. Commit them there first.`,
       withheld.length > 0 && `No commit gets these, since they hold secrets: ${firstFew(withheld, 10, oneLine)}.`,
     ];
     return lines.filter(Boolean).join("\n");

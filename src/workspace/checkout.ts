@@ -81,6 +81,8 @@ export interface CheckoutView {
   files: string[];
   /** Uncommitted files with secrets, which `tree` lacks. */
   withheld: string[];
+  /** Submodules with uncommitted edits, which no tree can hold. */
+  editedSubmodules: string[];
   /** What a copy needs beside the tree and the ignored files: env files and whole repositories that no rule ignores. */
   extras: string[];
 }
@@ -104,6 +106,9 @@ export function viewCheckout(git: Git, branch: LoopBranch, paths: Paths, unseen:
     tree,
     files: branch.trees.changedPaths(committed, tree),
     withheld: [...secret].filter(isEdited),
+    editedSubmodules: submodulesIn(git.cwd).filter((path) =>
+      new Git(join(git.cwd, path)).ask(["--no-optional-locks", "status", "--porcelain"]),
+    ),
     extras: [...needed, ...uncommitted.repositories],
   };
 }

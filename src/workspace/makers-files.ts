@@ -1,11 +1,12 @@
 // From what a maker left in a folder to one tree.
 
-import { cpSync, lstatSync, statSync } from "node:fs";
-import { basename, join, posix } from "node:path";
+import { cpSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
+import { lstatOf } from "../system/files.ts";
 import { digest } from "../system/hash.ts";
 import type { Paths } from "../system/loop-paths.ts";
 import { removeAll } from "../system/paths.ts";
-import { isSecretFile } from "../system/secrets.ts";
+import { secretFilesAmong } from "./checkout.ts";
 import { declaredSubmodules } from "./copies/gitmodules.ts";
 import type { FolderObserver, Turn } from "./folder.ts";
 import type { Disk } from "./trees/disk.ts";
@@ -25,15 +26,17 @@ function flatten(root: string, repositories: string[], vault: string, observer: 
 }
 
 /** The ignored files that count as work and were written during the turn. */
-async function outputsIn(disk: Disk, prefix: string, { outputs, startedAt }: Turn): Promise<string[]> {
+async function outputsIn(disk: Disk, { prefix, project }: Paths, { outputs, startedAt }: Turn): Promise<string[]> {
   const globs = outputs.globs
     .map((glob) => posix.join(prefix, glob).replace(/\/$/, ""))
     .flatMap((glob) => [`:(glob)${glob}`, `:(glob)${glob}/**`]);
   const listed = globs.length > 0 ? disk.git.fields(["ls-files", "-z", "-o", "--", ...globs]) : [];
-  return [...new Set([...listed, ...(await disk.untracked()).filter(outputs.also)])].filter((path) => {
-    const stats = lstatSync(join(disk.git.cwd, path), { throwIfNoEntry: false });
-    return stats?.isFile() && stats.ctimeMs >= startedAt && !isSecretFile(basename(path));
+  const written = [...new Set([...listed, ...(await disk.untracked()).filter(outputs.also)])].filter((path) => {
+    const stats = lstatOf(join(disk.git.cwd, path));
+    return stats?.isFile() && stats.ctimeMs >= startedAt;
   });
+  const secret = new Set(secretFilesAmong(disk.git.cwd, project, written));
+  return written.filter((path) => !secret.has(path));
 }
 
 /** `known` are the nested repositories that were there before the maker. Undefined where nobody can tell. */
@@ -56,5 +59,5 @@ export async function makersFiles(
   flatten(root, loose, paths.vault, observer);
   if (loose.length > 0) await disk.snapshot();
   disk.unreadable.refuseNew();
-  return disk.include([...submodules, ...(await outputsIn(disk, paths.prefix, turn))]);
+  return disk.include([...submodules, ...(await outputsIn(disk, paths, turn))]);
 }

@@ -43,7 +43,7 @@ export interface Opened {
   /** What an interrupted maker left is still there to be judged. */
   resumes: boolean;
   /** Undefined where the maker works in place. */
-  start?: Started & Pick<CheckoutView, "tree" | "files" | "withheld">;
+  start?: Started & Pick<CheckoutView, "tree" | "files" | "withheld" | "editedSubmodules">;
   /** Checks that the copies fit the disk. It comes before any folder is filled. */
   reserve(): Promise<void>;
 }

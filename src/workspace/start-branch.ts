@@ -41,10 +41,10 @@ function commitUncommitted({ git }: LoopBranch, { head, tree, files }: CheckoutV
 /** Creates the branch, or moves it on once it has been merged. Work that is not merged is never left without a branch. */
 export function startBranch(branch: LoopBranch, view: CheckoutView, request: StartRequest): Started {
   const { git } = branch;
-  const { ongoing, fresh, committed } = request;
+  const { ongoing, fresh, committed, scheduled } = request;
   const [current, tip] = [currentBranch(git), branch.find()];
   const remembered =
-    (current === branch.name || (!fresh && (ongoing || committed))) &&
+    (current === branch.name || (!fresh && (ongoing || scheduled))) &&
     request.base &&
     git.resolve(`refs/heads/${request.base}`);
   branch.base = remembered ? request.base : current === branch.name ? undefined : current;

@@ -132,3 +132,26 @@ test.concurrent("in place, ignored files that a maker cleans away come back", as
   loop.sh("echo PORT=1 > .env; chmod 600 .env");
   expect([(await loop.run()).json.reason, loop.sh("cat .env; stat -c %a .env")]).toEqual(["goal-met", "PORT=1\n600"]);
 });
+
+test.concurrent("--committed starts from the branch that is checked out, and --if-red keeps to its base", async () => {
+  using loop = new Loop();
+  await loop.run();
+  loop.sh("git merge -q proofloop/loop; git switch -qc feature; git checkout main~ -- src; git commit -qm again");
+  expect([(await loop.run("--if-red")).json.reason, loop.calls("maker")]).toEqual(["nothing-to-do", 1]);
+  expect([(await loop.run("--committed")).json.reason, loop.calls("maker")]).toEqual(["goal-met", 2]);
+});
+
+test.concurrent("an ignored output is committed, unless it holds a secret", async () => {
+  const maker = `${FIX}; mkdir out; echo rows > out/dump; cp .env out/settings`;
+  using loop = new Loop({
+    maker,
+    files: { ".gitignore": "out\n.env\n" },
+    contract: { workspace: { outputs: ["out"] } },
+  });
+  loop.write({ ".env": "API_TOKEN=made-up-27182818\n" });
+  expect([(await loop.run()).json.reason, loop.landed("out/dump"), loop.landed("out/settings")]).toEqual([
+    "goal-met",
+    "rows",
+    undefined,
+  ]);
+});

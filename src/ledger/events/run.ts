@@ -38,7 +38,7 @@ export interface RunPayloads {
   "run-ended": Ending & { exit: number };
   "campaign-started": { terms: Terms; tree: string; head: string; base?: string };
   /** The user's uncommitted work. It is `taken` as the branch's first commit if a campaign starts from it. */
-  uncommitted: { files: string[]; count: number; withheld: string[]; taken: boolean };
+  uncommitted: { files: string[]; count: number; withheld: string[]; submodules: string[]; taken: boolean };
   /** Ignored files were copied into one of the loop's folders. */
   copied: { folder: string; files: number; bytes: number };
   /** Ignored files that no copy has: sockets, pipes and those that the user cannot read. */
