@@ -87,7 +87,7 @@ async function openSeparate(contract: Contract, paths: Paths, git: Git, request:
   const source = { ...sourceOf(contract, paths, branch, observer), origin, originTree: view.tree };
   claim(source.home, paths);
   const leftBehind = await retireOldWorktrees(paths, branch, request.tree, observer);
-  const start = { ...startBranch(branch, view, request), tree: view.tree, files: view.files, withheld: view.withheld };
+  const start = { ...startBranch(branch, view, request), ...view };
   const folders = new Folders({
     paths,
     source,

@@ -18,6 +18,8 @@ export interface StartRequest {
   fresh: boolean;
   /** Start from the commit, without the uncommitted work. */
   committed: boolean;
+  /** Nobody is there, so the run keeps to the last campaign's base branch whatever is checked out. */
+  scheduled: boolean;
 }
 
 export interface Started {

@@ -1,6 +1,6 @@
 // Copies files side by side, as clones where the file system has them.
-import { accessSync, constants, lstatSync, mkdirSync, readlinkSync, utimesSync } from "node:fs";
-import { copyFile, readFile, writeFile } from "node:fs/promises";
+import { accessSync, constants, lstatSync, mkdirSync, readFileSync, readlinkSync, utimesSync } from "node:fs";
+import { copyFile, writeFile } from "node:fs/promises";
 import { dirname, isAbsolute, join, posix, resolve } from "node:path";
 import { codeOf, isAbsence } from "../../system/errors.ts";
 import { withSlashes } from "../../system/files.ts";
@@ -34,7 +34,7 @@ function linkTarget(source: string, path: string, { checkout, relocate }: Destin
 
 async function copyOneFile(source: string, file: string, entry: OriginEntry, to: Destination): Promise<void> {
   const mayName = to.relocate && entry.size <= TEXT_LIMIT && entry.namesCheckout !== false;
-  const bytes = mayName ? await readFile(source) : undefined;
+  const bytes = mayName ? readFileSync(source) : undefined;
   const rewritten = bytes?.includes(to.checkout) && to.relocate ? relocatedBytes(bytes, to.relocate) : undefined;
   if (bytes) entry.namesCheckout = rewritten !== undefined;
   if (rewritten) await writeFile(file, rewritten, { mode: entry.mode, flag: "wx" });
