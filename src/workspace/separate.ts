@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import type { WorkspaceRecord } from "../ledger/events.ts";
 import { isFile, readText, readTextIfPresent, writeWhole } from "../system/files.ts";
 import { Git } from "../system/git.ts";
@@ -91,8 +91,7 @@ export class SeparateWorkspace implements Workspace {
 
   /** False after a maker's `git clean -x`. */
   private hasIgnoredFiles(): boolean {
-    const { entries } = this.source.origin();
-    return entries.keys().every((path) => entries.has(posix.dirname(path)) || existsSync(join(this.root, path)));
+    return this.source.origin().tops.every((path) => existsSync(join(this.root, path)));
   }
 
   /** A person may have edited the files between two runs. */

@@ -76,7 +76,7 @@ export async function copyEntries(
   const waiting = entries.values();
   let failed = false;
   async function copyOne(path: string, entry: OriginEntry): Promise<void> {
-    const [source, file] = [join(from, path), join(to.root, path)];
+    const [source, file] = [`${from}/${path}`, `${to.root}/${path}`];
     const isFolder = entry.kind === "folder" || entry.kind === "cache";
     if (!makeParent(to.root, isFolder ? path : posix.dirname(path), made)) return;
     try {

@@ -1,7 +1,9 @@
 // A copy's ignored files. It notes how it left each one, so that it can undo what programs do without copying all again.
+
 import { chmodSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { lstatOf, readTextIfPresent, writeWhole } from "../../system/files.ts";
+import { once } from "../../system/once.ts";
 import { removeAll } from "../../system/paths.ts";
 import type { Destination } from "./copy-entries.ts";
 import { copyEntries } from "./copy-entries.ts";
@@ -51,9 +53,11 @@ export class IgnoredFiles {
 
   /** The entries of `origin` that have not been copied as they are now. */
   outdated(origin: Origin): [string, OriginEntry][] {
-    return [...origin.entries].filter(([path, { stamp, cache }]) =>
-      cache ? !this.notes.has(cache) : this.notes.get(path)?.from !== stamp,
-    );
+    const outdated: [string, OriginEntry][] = [];
+    for (const [path, entry] of origin.entries)
+      if (entry.cache ? !this.notes.has(entry.cache) : this.notes.get(path)?.from !== entry.stamp)
+        outdated.push([path, entry]);
+    return outdated;
   }
 
   hasInstalls(): boolean {
@@ -146,39 +150,36 @@ export class IgnoredFiles {
 
   /** Visits each entry, and goes into a folder if `visit` says so. A cache is left to its tool. */
   private walk(tops: string[], visit: (path: string, stamp: string) => boolean): void {
+    const parents = once(() => foldersAbove(this.notes.keys()));
     const step = (path: string): void => {
-      const file = join(this.options.root, path);
+      const file = `${this.options.root}/${path}`;
       const stats = lstatOf(file);
       if (!stats) return;
       const note = this.notes.get(path);
       if (!stats.isDirectory()) return void visit(path, stampOf(stats));
       if ((stats.mode & 0o700) !== 0o700) chmodSync(file, stats.mode | 0o700);
       const names = readdirSync(file);
-      const wasPlain = note !== undefined && names.some((name) => this.notes.has(`${path}/${name}`));
-      if (isCache(names) && !wasPlain) return void (note && visit(path, "folder"));
+      // A program must not save its changes from the reset by marking a folder of the user's as a cache.
+      if (isCache(names) && !parents().has(path)) return void (note && visit(path, "folder"));
       // A folder that only leads to the user's files, such as the one around an ignored .env, has no note of its own.
-      const leadsOn = !note && this.parents().has(path);
+      const leadsOn = !note && parents().has(path);
       if (leadsOn || visit(path, "folder")) for (const name of names) step(`${path}/${name}`);
     };
-    this.leading = undefined;
+
     for (const top of tops) step(top.replace(/\/$/, ""));
-  }
-
-  private leading: Set<string> | undefined;
-
-  private parents(): Set<string> {
-    if (this.leading) return this.leading;
-    const folders = new Set<string>();
-    for (const path of this.notes.keys())
-      for (let folder = posix.dirname(path); folder !== "." && !folders.has(folder); folder = posix.dirname(folder))
-        folders.add(folder);
-    this.leading = folders;
-    return folders;
   }
 
   private save(): void {
     writeWhole(this.file, JSON.stringify([...this.notes]));
   }
+}
+
+function foldersAbove(paths: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths)
+    for (let folder = posix.dirname(path); folder !== "." && !folders.has(folder); folder = posix.dirname(folder))
+      folders.add(folder);
+  return folders;
 }
 
 /** Copies just `paths`, and none of the content of the folders among them. */

@@ -26,6 +26,8 @@ export interface Origin {
   root: string;
   /** Each folder comes before its content. */
   entries: Map<string, OriginEntry>;
+  /** Those that lie in no other. */
+  tops: string[];
   /** Sockets, pipes and folders that the user cannot read. */
   leftOut: string[];
 }
@@ -43,11 +45,11 @@ export interface OriginRules {
 
 /** Walks the files and folders `tops` below `root`. */
 export function listOrigin(root: string, tops: string[], { isShared, isOmitted }: OriginRules): Origin {
-  const origin: Origin = { root, entries: new Map(), leftOut: [] };
+  const origin: Origin = { root, entries: new Map(), tops: [], leftOut: [] };
   function visit(path: string, cache: string | undefined): void {
     if (isOmitted(path) || basename(path) === STATE_FOLDER) return;
     try {
-      const stats = lstatSync(join(root, path));
+      const stats = lstatSync(`${root}/${path}`);
       const { size, mode, mtimeMs, ctimeMs } = stats;
       const add = (kind: OriginEntry["kind"]): void =>
         void origin.entries.set(path, {
@@ -72,5 +74,5 @@ export function listOrigin(root: string, tops: string[], { isShared, isOmitted }
   }
   // Python would trust its compiled copy of a tracked file that has the same size and the same time in whole seconds.
   for (const top of tops) if (basename(top) !== "__pycache__") visit(top, undefined);
-  return origin;
+  return { ...origin, tops: tops.filter((top) => origin.entries.has(top)) };
 }

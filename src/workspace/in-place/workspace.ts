@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readFileSync, statSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import type { WorkspaceRecord } from "../../ledger/events.ts";
 import type { CommandSpec } from "../../system/command.ts";
 import { isFile, lstatOf, writeWhole } from "../../system/files.ts";
@@ -175,10 +175,11 @@ export class InPlaceWorkspace implements Workspace {
 
   /** Brings back the ignored files and folders that are gone, as after a maker's `git clean -x`. */
   private restoreIgnored(): void {
-    const { root = "", entries = new Map() } = this.untouched ?? {};
-    for (const [path, { kind }] of entries) {
+    if (!this.untouched) return;
+    const { root, entries, tops } = this.untouched;
+    for (const path of tops) {
       const file = join(this.root, path);
-      if (kind === "shared" || entries.has(posix.dirname(path)) || lstatOf(file)) continue;
+      if (entries.get(path)?.kind === "shared" || lstatOf(file)) continue;
       cpSync(join(root, path), file, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
     }
   }
