@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { criterion, Loop, ofType, spend } from "../support/loop.ts";
+import { changed, ISOLATIONS } from "./support.ts";
 
 const made = (id) => criterion(id, { check: `test -f ${id}` });
 const TWO = { criteria: [made("one"), made("two")] };
@@ -8,19 +9,17 @@ const MEET = `touch "$BOX/$PROOFLOOP_CRITERION"; until [ -f "$BOX/one" ] && [ -f
 const WORK = `touch $PROOFLOOP_CRITERION; ${MEET}`;
 
 describe.concurrent("a crew", () => {
-  test("works side by side under one budget, and the merged tree is proven and verified", async () => {
-    using loop = new Loop({ contract: TWO, maker: `${WORK}; ${spend({ usd: 0.25 })}` });
-    const result = await loop.run("--parallel", "3");
-    const tree = loop.sh("git rev-parse HEAD^{tree}");
-    const { iterations, spent, criteria } = await loop.status();
-    expect([result.json.reason, iterations, spent.usd, loop.sh("git diff --name-only main")]).toEqual([
-      "goal-met",
-      2,
-      0.5,
-      "one\ntwo",
-    ]);
-    expect(criteria.flatMap(({ proof, verdict }) => [proof.tree, verdict.tree])).toEqual(Array(4).fill(tree));
-  });
+  test.each(ISOLATIONS)(
+    "%s works side by side under one budget, and the merged tree is proven and verified",
+    async (_where, isolation) => {
+      using loop = new Loop({ contract: { ...TWO, ...isolation }, maker: `${WORK}; ${spend({ usd: 0.25 })}` });
+      const result = await loop.run("--parallel", "3");
+      const tree = loop.sh("git rev-parse proofloop/loop^{tree}");
+      const { iterations, spent, criteria } = await loop.status();
+      expect([result.json.reason, iterations, spent.usd, changed(loop)]).toEqual(["goal-met", 2, 0.5, "one\ntwo"]);
+      expect(criteria.flatMap(({ proof, verdict }) => [proof.tree, verdict.tree])).toEqual(Array(4).fill(tree));
+    },
+  );
 
   test("a conflict keeps both sides, and is not landed", async () => {
     using loop = new Loop({
@@ -29,10 +28,10 @@ describe.concurrent("a crew", () => {
     });
     const result = await loop.run("--parallel", "2");
     const { ref } = ofType(result, "kept").find(({ summary }) => summary.startsWith("Not landed"));
-    expect([result.json.reason, loop.sh(`git show HEAD:shared ${ref}:shared`), loop.exists("two")]).toEqual([
+    expect([result.json.reason, loop.sh(`git show proofloop/loop:shared ${ref}:shared`), changed(loop)]).toEqual([
       "budget",
       "one\ntwo",
-      false,
+      "one\nshared",
     ]);
   });
 
@@ -42,7 +41,7 @@ describe.concurrent("a crew", () => {
       maker: `${WORK}; rm src/label.sh`,
     });
     const result = await loop.run("--parallel", "2");
-    expect([ofType(result, "set-aside").length, loop.sh("git diff --name-only main")]).toEqual([2, ""]);
+    expect([ofType(result, "set-aside").length, changed(loop)]).toEqual([2, ""]);
   });
 
   test("after a crash, what the lanes hold is judged", async () => {
@@ -64,7 +63,7 @@ describe.concurrent("a crew", () => {
   test("unreviewed work pauses the loop until it is merged", async () => {
     using loop = new Loop({ contract: { ...TWO, budget: { unreviewed: 1 } }, maker: "touch $PROOFLOOP_CRITERION" });
     expect([(await loop.run()).code, loop.calls("maker")]).toEqual([12, 1]);
-    loop.sh("git branch -f main HEAD");
+    loop.sh("git merge -q proofloop/loop");
     expect((await loop.run()).code).toBe(0);
   });
 });

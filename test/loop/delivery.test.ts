@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { FIX, Loop } from "../support/loop.ts";
+import { commits } from "./support.ts";
 
 const land = { run: 'touch "$BOX/live"', confirm: 'test -f "$BOX/live"' };
 
@@ -29,6 +30,6 @@ describe.concurrent("work that is not known to be live", () => {
       files: { "is-live": "#!/bin/sh\nexit 1\n" },
       maker: `${FIX}; printf '#!/bin/sh\\nls\\n' > is-live`,
     });
-    expect([(await loop.run()).code, loop.read("is-live")]).toEqual([11, "#!/bin/sh\nexit 1\n"]);
+    expect([(await loop.run()).code, commits(loop)]).toEqual([11, 0]);
   });
 });

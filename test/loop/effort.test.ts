@@ -2,6 +2,7 @@
 import { expect, test } from "bun:test";
 import path from "node:path";
 import { criterion, FIX, Loop, PASS, WANDER } from "../support/loop.ts";
+import { changed, commits, ISOLATIONS } from "./support.ts";
 
 async function gitCalls(loop) {
   const trace = path.join(loop.box, "trace");
@@ -10,38 +11,51 @@ async function gitCalls(loop) {
   return { scans: count(/git diff-files/g), whole: count(/git (?:read-tree|ls-tree .*-r)/g) };
 }
 
-test.concurrent("a red iteration scans the files twice, and never reads a whole tree", async () => {
+test.concurrent("a red iteration scans the workspace once and the proof folder twice, and never reads a whole tree", async () => {
   using short = new Loop({ maker: WANDER, contract: { budget: { iterations: 1 } } });
   using long = new Loop({ maker: WANDER, contract: { budget: { iterations: 4 } } });
   const [one, four] = [await gitCalls(short), await gitCalls(long)];
-  expect([four.scans - one.scans, four.whole - one.whole]).toEqual([3 * 2, 0]);
+  expect([four.scans - one.scans, four.whole - one.whole]).toEqual([3 * 3, 0]);
 });
 
-test.concurrent("what an agent stages after the index was filled is not committed", async () => {
-  const stage = `git update-index --add --cacheinfo "100644,$(echo x | git hash-object -w --stdin),smuggled"`;
-  using loop = new Loop({ checker: `${stage}; ${PASS}` });
-  expect((await loop.proofloop("run")).code).toBe(0);
-  expect(loop.sh("git diff --name-only main HEAD; git status --porcelain")).toBe("src/total.sh");
-});
+test.concurrent.each(ISOLATIONS)(
+  "%s, what an agent stages without writing it is not committed",
+  async (_where, contract) => {
+    const stage = `git update-index --add --cacheinfo "100644,$(echo x | git hash-object -w --stdin),smuggled"`;
+    using loop = new Loop({ contract, maker: `${FIX}; ${stage}`, checker: `${stage}; ${PASS}` });
+    loop.write({ ".git/hooks/pre-commit": "#!/bin/sh\n" });
+    expect((await loop.proofloop("run")).code).toBe(0);
+    expect(changed(loop)).toBe("src/total.sh");
+  },
+);
 
-test.concurrent("a file and a folder trade places in the commit and in a restore", async () => {
-  const swap = "rm -r notes; echo file > notes; rm list; mkdir list; echo item > list/a";
-  const maker = `${swap}; if [ $N = 1 ]; then echo > locked; else ${FIX}; fi`;
-  const files = { "notes/a": "a\n", list: "list\n" };
-  using loop = new Loop({ maker: `set -e; ${maker}`, files, contract: { workspace: { protect: ["locked"] } } });
-  expect((await loop.proofloop("run")).code).toBe(0);
-  expect(loop.sh("git ls-tree -r --name-only HEAD notes list locked; git status --porcelain")).toBe("list/a\nnotes");
-});
+test.concurrent.each(ISOLATIONS)(
+  "%s, a file and a folder trade places in the commit and in a restore",
+  async (_where, { workspace }) => {
+    const swap = "rm -r notes; echo file > notes; rm list; mkdir list; echo item > list/a";
+    const maker = `${swap}; if [ $N = 1 ]; then echo > locked; else ${FIX}; fi`;
+    const files = { "notes/a": "a\n", list: "list\n" };
+    using loop = new Loop({
+      maker: `set -e; ${maker}`,
+      files,
+      contract: { workspace: { ...workspace, protect: ["locked"] } },
+    });
+    expect((await loop.proofloop("run")).code).toBe(0);
+    expect(loop.sh("git ls-tree -r --name-only proofloop/loop notes list locked; git status --porcelain")).toBe(
+      "list/a\nnotes",
+    );
+  },
+);
 
 test.concurrent.each([
   ["the repository", ".git/hooks", ":"],
   ["the user's settings", "../box/hooks", 'git config --global core.hooksPath "$BOX/hooks"'],
-])("what a hook from %s leaves behind is noticed", async (_where, folder, setUp) => {
+])("what a hook from %s leaves behind reaches neither the commit nor the checkout", async (_where, folder, setUp) => {
   using loop = new Loop();
-  loop.write({ [`${folder}/post-commit`]: "#!/bin/sh\necho > litter\n" });
+  loop.write({ [`${folder}/post-commit`]: "#!/bin/sh\necho > litter; touch $BOX/ran\n" });
   loop.sh(setUp);
   expect((await loop.proofloop("run")).code).toBe(0);
-  expect(loop.exists("litter")).toBe(false);
+  expect([loop.exists("../box/ran"), changed(loop)]).toEqual([true, "src/total.sh"]);
 });
 
 test.concurrent("the second of two checks is seen to rewrite a test", async () => {
@@ -61,16 +75,19 @@ test.concurrent("a weakened test is found among more changed files than a comman
   expect(events.find(({ type }) => type === "set-aside").cause).toBe("violation");
 });
 
-test.concurrent("a commit without hooks is the user's, in the reflog, and leaves a clean checkout", async () => {
-  using loop = new Loop();
-  expect((await loop.run()).code).toBe(0);
-  expect(loop.sh("git log -1 --format='%an %cn %s'; git reflog -1 --format=%gs HEAD; git status -s -uno")).toBe(
-    "Test Test The total test passes\ncommit: The total test passes",
-  );
-});
+test.concurrent.each(ISOLATIONS)(
+  "%s, a commit without hooks is the user's, and is in the reflog",
+  async (_where, contract) => {
+    using loop = new Loop({ contract });
+    expect([(await loop.run()).code, changed(loop)]).toEqual([0, "src/total.sh"]);
+    expect(loop.sh("git log -1 --format='%an %cn %s' proofloop/loop; git reflog -1 --format=%gs proofloop/loop")).toBe(
+      "Test Test The total test passes\nproofloop: land",
+    );
+  },
+);
 
 test.concurrent("a commit that should be signed is not made unsigned", async () => {
   using loop = new Loop();
   loop.sh("git config commit.gpgSign true; git config gpg.program false");
-  expect([(await loop.run()).json.reason, loop.sh("git rev-list --count HEAD")]).toEqual(["needs-human", "1"]);
+  expect([(await loop.run()).json.reason, commits(loop)]).toEqual(["needs-human", 0]);
 });

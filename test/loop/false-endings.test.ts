@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { boxesOf } from "../../src/plan/checklist.ts";
 import { criterion, FIX, Loop } from "../support/loop.ts";
+import { changed, ISOLATIONS } from "./support.ts";
 
 const WORK = "touch $PROOFLOOP_CRITERION";
 const TICK = "echo '- [x] Write one' > fix_plan.md";
@@ -11,16 +12,13 @@ describe.concurrent("what the core writes itself", () => {
   test("a lesson that breaks a gate is taken back", async () => {
     const gate = "test ! -f LEARNINGS.md";
     using loop = new Loop({ contract: { gates: [gate] }, maker: `${FIX}; echo '{"learned": ["Multiply"]}'` });
-    expect([(await loop.run()).json.reason, loop.sh("git diff --name-only main; git status --porcelain")]).toEqual([
-      "goal-met",
-      "src/total.sh",
-    ]);
+    expect([(await loop.run()).json.reason, changed(loop)]).toEqual(["goal-met", "src/total.sh"]);
   });
 
   test("a tick that breaks a gate needs a person", async () => {
     const gates = ["grep -qvF [x] fix_plan.md"];
     using loop = new Loop({ files, contract: { criteria: [], intake, gates }, maker: WORK });
-    expect([(await loop.run()).json.reason, loop.read("fix_plan.md")]).toEqual(["needs-human", files["fix_plan.md"]]);
+    expect([(await loop.run()).json.reason, loop.landed("fix_plan.md")]).toEqual(["needs-human", "- [ ] Write one"]);
   });
 });
 
@@ -34,14 +32,14 @@ describe.concurrent("no item of work is dropped", () => {
     }
   });
 
-  test("by a maker that ticks its own box before a crash", async () => {
+  test.each(ISOLATIONS)("by a maker %s that ticks its own box before a crash", async (_where, isolation) => {
     const maker = `if [ $N = 1 ]; then ${TICK}; touch "$BOX/working"; exec sleep 100; fi; touch one`;
-    using loop = new Loop({ files, contract: { criteria: [], intake }, maker });
+    using loop = new Loop({ files, contract: { ...isolation, criteria: [], intake }, maker });
     const first = loop.start(["run"]);
     await loop.reached("working");
     first.child.kill("SIGKILL");
     await first.done;
-    expect([(await loop.run()).json.reason, loop.exists("one")]).toEqual(["goal-met", true]);
+    expect([(await loop.run()).json.reason, changed(loop)]).toEqual(["goal-met", "fix_plan.md\none"]);
   });
 
   test("because two entries share a number", async () => {
@@ -78,7 +76,7 @@ test("a crew's maker cannot put its own commit on the loop's branch", async () =
     contract: { criteria: [made("one"), made("two")] },
     maker: `${WORK}; if [ $PROOFLOOP_CRITERION = two ]; then ${push}; fi`,
   });
-  expect([(await loop.run("--parallel", "2")).json.reason, loop.sh("git log --format=%s")]).toEqual([
+  expect([(await loop.run("--parallel", "2")).json.reason, loop.sh("git log --format=%s proofloop/loop")]).toEqual([
     "goal-met",
     expect.not.stringContaining("unproven"),
   ]);

@@ -1,26 +1,35 @@
 import { describe, expect, test } from "bun:test";
-import { BREAK_LABEL, criterion, FIX, Loop, ofType, PASS, SHOP } from "../support/loop.ts";
+import { BREAK_LABEL, criterion, FIX, IN_PLACE, Loop, ofType, PASS, SHOP } from "../support/loop.ts";
+import { changed, ISOLATIONS } from "./support.ts";
 
 const TOTAL = "echo 'total() { echo $(($1 * $2)); }'";
-const IN_A_CLONE = 'git clone -q . "$BOX/clone"; cd "$BOX/clone"; ./test/total.sh && echo green';
+const PROVE = "./test/total.sh && echo green";
 
 describe.concurrent.each([
   ["a byte order mark", "\ufeff"],
   ["a replacement character", "\ufffd"],
 ])("a file whose name starts with %s", (_name, start) => {
-  test("lands with the work that needs it, and can be deleted", async () => {
+  test.each(ISOLATIONS)("lands with the work that needs it, and can be deleted, %s", async (_where, contract) => {
     using loop = new Loop({
+      contract,
       files: { [`${start}old`]: "old\n" },
       maker: `rm '${start}old'; ${TOTAL} > '${start}lib.sh'; echo '. ./${start}lib.sh' > src/total.sh`,
     });
     expect((await loop.run()).json.reason).toBe("goal-met");
-    expect([loop.sh(IN_A_CLONE), loop.sh("git status --porcelain")]).toEqual(["green", ""]);
+    expect([loop.inClone(PROVE), loop.landed(`${start}old`), loop.sh("git status --porcelain")]).toEqual([
+      "green",
+      undefined,
+      "",
+    ]);
   });
 
-  test("is undone if the checker wrote it", async () => {
-    using loop = new Loop({ checker: `[ $N != 1 ] || touch '${start}note'; ${PASS}` });
+  test("voids the verdict of a checker that changed it", async () => {
+    using loop = new Loop({
+      files: { [`${start}note`]: "" },
+      checker: `[ $N != 1 ] || echo > '${start}note'; ${PASS}`,
+    });
     await loop.run();
-    expect([loop.exists(`${start}note`), loop.calls("checker")]).toEqual([false, 2]);
+    expect([changed(loop), loop.calls("checker")]).toEqual(["src/total.sh", 2]);
   });
 });
 
@@ -29,14 +38,20 @@ describe.concurrent.skipIf(process.platform !== "linux")("a file whose name is n
   const LATIN = `"$(printf 'caf\\351.sh')"`;
   const commit = (loop) => loop.sh(`echo : > ${LATIN}; git add -A; git commit -qm latin`);
 
-  test("stops the run that would leave it out, and the work lands once it is renamed", async () => {
-    using loop = new Loop({ maker: `[ $N != 1 ] || ${TOTAL} > ${LATIN}; echo '. ./caf*.sh' > src/total.sh` });
-    const { json } = await loop.run();
-    expect([json.reason, json.detail]).toEqual(["needs-human", expect.stringMatching(/caf\ufffd\.sh.*not UTF-8/)]);
-    expect((await loop.run()).json.reason).toBe("needs-human");
-    loop.sh(`mv ${LATIN} cafe.sh`);
-    expect([(await loop.run()).json.reason, loop.sh(IN_A_CLONE)]).toEqual(["goal-met", "green"]);
-  });
+  test.each(ISOLATIONS)(
+    "stops the run %s that would leave it out, and the work lands once it is renamed",
+    async (_where, contract) => {
+      using loop = new Loop({
+        contract,
+        maker: `pwd > "$BOX/folder"; [ $N != 1 ] || ${TOTAL} > ${LATIN}; echo '. ./caf*.sh' > src/total.sh`,
+      });
+      const { json } = await loop.run();
+      expect([json.reason, json.detail]).toEqual(["needs-human", expect.stringMatching(/caf\ufffd\.sh.*not UTF-8/)]);
+      expect((await loop.run()).json.reason).toBe("needs-human");
+      loop.sh(`cd "$(cat "$BOX/folder")"; mv ${LATIN} cafe.sh`);
+      expect([(await loop.run()).json.reason, loop.inClone(PROVE)]).toEqual(["goal-met", "green"]);
+    },
+  );
 
   test.each([
     ["edited", `echo true > ${LATIN}`],
@@ -58,8 +73,12 @@ describe.concurrent.skipIf(process.platform !== "linux")("a file whose name is n
     expect((await loop.run("--parallel", "2")).json.detail).toContain("not UTF-8");
   });
 
-  test.each([true, false])("is no obstacle if it was lying there, with git: %p", async (git) => {
-    using loop = new Loop({ git });
+  test.each([
+    ["in a copy", {}],
+    ["in place", { contract: IN_PLACE }],
+    ["without git", { git: false }],
+  ])("is no obstacle if it was lying there, %s", async (_where, settings) => {
+    using loop = new Loop(settings);
     loop.sh(`echo mine > ${LATIN}`);
     expect([(await loop.run()).json.reason, loop.sh(`cat ${LATIN}`)]).toEqual(["goal-met", "mine"]);
   });
@@ -72,6 +91,9 @@ describe.concurrent.skipIf(process.platform !== "linux")("a file whose name is n
   test("is no obstacle while it stays as it was committed", async () => {
     using loop = new Loop();
     commit(loop);
-    expect([(await loop.run()).json.reason, loop.sh(`git cat-file -p HEAD:${LATIN}`)]).toEqual(["goal-met", ":"]);
+    expect([(await loop.run()).json.reason, loop.sh(`git cat-file -p proofloop/loop:${LATIN}`)]).toEqual([
+      "goal-met",
+      ":",
+    ]);
   });
 });

@@ -1,184 +1,115 @@
+// A proof sees the commit and the user's own ignored files, and nothing else that a maker wrote.
 import { describe, expect, test } from "bun:test";
-import { criterion, FIX, Loop, ofType, PASS, SHOP, verdict } from "../support/loop.ts";
+import { criterion, FIX, Loop, ofType, SHOP } from "../support/loop.ts";
+import { changed, commits, ISOLATIONS } from "./support.ts";
 
 const RIGHT = "total() { echo $(($1 * $2)); }";
-const IGNORES = { ".gitignore": "local.sh\nlocal/\ndist/\n.env\n*.txt\n" };
-const LOADS_LOCAL = { ...IGNORES, "src/total.sh": `${SHOP["src/total.sh"]}[ ! -f local.sh ] || . ./local.sh\n` };
-const BUILD = "mkdir -p dist && cp src/total.sh dist";
-/** The test reads what a build makes, and does not build. */
-const BUILT = { ...IGNORES, "test/total.sh": SHOP["test/total.sh"].replace("./src/", "./dist/") };
-const TOUCH_SOURCE = "echo 'unused=1' >> src/total.sh";
+const WRONG = SHOP["src/total.sh"];
+const IGNORES = { ".gitignore": "local.sh\nnode_modules\ndist/\n.env\n*.txt\n" };
+const PACKAGE = "node_modules/sums/total.sh";
+const MINE = { ".env": "PORT=1\n", "notes.txt": "mine\n" };
+const ONCE = { budget: { iterations: 1 } };
 
-describe.concurrent("a fix that no commit would hold does not meet the goal", () => {
-  test("in the user's ignored file, which is put back", async () => {
-    using loop = new Loop({ files: LOADS_LOCAL, maker: `echo '${RIGHT}' >> local.sh` });
-    loop.write({ "local.sh": "# mine\n" });
-    const result = await loop.run();
-    expect([result.json.reason, loop.read("local.sh")]).toEqual(["stalled", "# mine\n"]);
-    expect(loop.read(`${ofType(result, "kept")[0].ref}/local.sh`)).toContain(RIGHT);
-    expect(loop.prompt("maker", 2)).toMatch(/git ignores.*local\.sh/);
-  });
+/** A project whose source loads `file` if that is there. */
+const loading = (file) => ({ ...IGNORES, "src/total.sh": `${WRONG}[ ! -f ${file} ] || . ./${file}\n` });
+const writeFix = (file) => `mkdir -p $(dirname ${file}); echo '${RIGHT}' > ${file}`;
 
-  test("in part, over two iterations and two runs", async () => {
+describe.concurrent.each(ISOLATIONS)("%s", (_where, isolation) => {
+  const { workspace } = isolation;
+
+  test.each([
+    ["a new ignored file", "local.sh", {}],
+    ["the user's ignored file", "local.sh", { "local.sh": "# mine\n" }],
+    ["a build's output", "dist/total.sh", { "dist/total.sh": WRONG }],
+    ["a package that no manifest declares", PACKAGE, {}],
+    ["an installed package", PACKAGE, { [PACKAGE]: WRONG }],
+  ])("a fix in %s does not meet the goal, in a later run either", async (_name, file, installed) => {
     using loop = new Loop({
-      files: IGNORES,
-      maker: `if [ $N = 1 ]; then mkdir local; echo '${RIGHT}' > local/fix.sh; else echo '. ./local/fix.sh' > src/total.sh; fi`,
-      contract: { budget: { iterations: 1 } },
+      files: loading(file),
+      contract: { ...isolation, ...ONCE },
+      maker: `${writeFix(file)}; echo other=1 >> src/label.sh; ./test/total.sh && touch "$BOX/green"`,
     });
-    await loop.run();
-    loop.contract({ budget: { iterations: 2 } });
-    expect([(await loop.run()).json.reason, loop.sh("git diff main HEAD -- src")]).toEqual(["budget", ""]);
+    const mine = workspace ? MINE : { ...MINE, ...installed };
+    loop.write({ ...MINE, ...installed });
+    expect([(await loop.run()).json.reason, (await loop.run()).json.reason]).toEqual(["budget", "budget"]);
+    expect([loop.exists("../box/green"), loop.calls("checker"), commits(loop)]).toEqual([true, 0, 0]);
+    expect(Object.keys(mine).map((name) => loop.read(name))).toEqual(Object.values(mine));
   });
 
-  test("beside an attempt that was set aside, when the next run finds the check green", async () => {
+  test("nor does it in a new campaign", async () => {
     using loop = new Loop({
-      files: LOADS_LOCAL,
-      maker: `echo '${RIGHT}' > local.sh; touch locked`,
-      contract: { workspace: { protect: ["locked"] }, budget: { iterations: 1 } },
+      files: loading("local.sh"),
+      contract: { ...isolation, ...ONCE },
+      maker: writeFix("local.sh"),
+    });
+    loop.write(MINE);
+    expect([(await loop.run()).json.reason, (await loop.run("--fresh")).json.reason]).toEqual(["budget", "budget"]);
+  });
+
+  test("nor does it beside an attempt that was set aside", async () => {
+    using loop = new Loop({
+      files: loading("local.sh"),
+      contract: { workspace: { ...workspace, protect: ["locked"] }, ...ONCE },
+      maker: `${writeFix("local.sh")}; touch locked`,
     });
     expect([(await loop.run()).json.reason, (await loop.run()).json.reason]).toEqual(["budget", "budget"]);
   });
 
-  test.each(["deps", "lib"])("in a project whose own folder is called %s", async (folder) => {
-    using loop = new Loop({ files: LOADS_LOCAL, git: false, maker: `echo '${RIGHT}' > local.sh; ${TOUCH_SOURCE}` });
-    loop.sh(`mkdir ${folder}; mv src test *.md .gitignore ${folder}; git init -q; git add -A; git commit -qm start`);
-    expect((await loop.start(["run", "--json"], { cwd: folder }).done).json.reason).toBe("stalled");
+  test("nor does it after a crash", async () => {
+    using loop = new Loop({
+      files: loading("local.sh"),
+      contract: { ...isolation, ...ONCE },
+      maker: `${writeFix("local.sh")}; touch "$BOX/working"; exec sleep 100`,
+    });
+    const { child, done } = loop.start(["run"]);
+    await loop.reached("working");
+    child.kill("SIGKILL");
+    await done;
+    expect([(await loop.run()).json.reason, (await loop.run()).json.reason]).toEqual(["budget", "budget"]);
   });
 
-  test("when it is moved there after a refutation", async () => {
+  test("an edit inside a submodule does not meet the goal", async () => {
+    using loop = new Loop({
+      contract: { ...isolation, ...ONCE, criteria: [criterion("lib", { check: "grep mended lib/one" })] },
+      maker: "echo mended > lib/one",
+    });
+    loop.sh(`(cd "$BOX"; git init -q lib; cd lib; echo 1 > one; git add one; git commit -qm one)
+      git -c protocol.file.allow=always submodule -q add "$BOX/lib"
+      git config -f .gitmodules submodule.lib.ignore dirty; git commit -qam lib`);
+    expect([(await loop.run()).json.reason, (await loop.run()).json.reason]).toEqual(["budget", "budget"]);
+    expect([loop.calls("checker"), loop.read("lib/one")]).toEqual([0, workspace ? "mended\n" : "1\n"]);
+  });
+
+  test("honest work goes through with the user's ignored files, which outlive a maker that cleans up", async () => {
     using loop = new Loop({
       files: IGNORES,
-      maker: `if [ $N = 1 ]; then ${FIX}; else mv src/total.sh local.sh; echo '. ./local.sh' > src/total.sh; fi`,
-      checker: `if [ $N = 1 ]; then ${verdict("fail")}; else ${PASS}; fi`,
-      contract: { budget: { iterations: 2 } },
+      contract: { ...isolation, criteria: [criterion("total", { check: "grep -q PORT .env && ./test/total.sh" })] },
+      maker: `git clean -qxfd -e .proofloop; ${FIX}; echo idea > new.txt`,
     });
-    expect((await loop.run()).json.reason).toBe("budget");
+    loop.write(MINE);
+    expect([(await loop.run()).json.reason, changed(loop)]).toEqual(["goal-met", "src/total.sh"]);
+    expect(Object.keys(MINE).map((name) => loop.read(name))).toEqual(Object.values(MINE));
   });
 
   test.each([
-    ["alone", "true", {}],
-    ["which the set-up makes", TOUCH_SOURCE, { workspace: { setup: BUILD } }],
-    ["which a later gate makes", TOUCH_SOURCE, { gates: [`${BUILD} && test -f dist/total.sh`] }],
-  ])("in a build's output, %s", async (_name, more, contract) => {
-    using loop = new Loop({ files: BUILT, contract, maker: `echo '${RIGHT}' > dist/total.sh; ${more}` });
-    loop.sh(BUILD);
-    expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["stalled", 0]);
-  });
-});
-
-describe.concurrent.each([
-  ["node_modules/@shop/sums/index.js", "node_modules/@shop/sums/package.json"],
-  [".venv/lib/site-packages/sums.py", ".venv/lib/site-packages/sums-1.dist-info/RECORD"],
-])("an installed package's %s", (code, record) => {
-  async function after(maker) {
-    using loop = new Loop({ files: { "src/total.sh": `. ./${code}\n` }, maker: `echo '${RIGHT}' > ${code}; ${maker}` });
-    loop.write({ [code]: SHOP["src/total.sh"], [record]: "1" });
-    const { json } = await loop.run();
-    return [json.reason, (loop.calls("checker") > 0 ? loop.prompt("checker", 1) : json.detail).includes(code)];
-  }
-
-  test("is no place for the whole fix", async () => expect(await after("")).toEqual(["needs-human", true]));
-  test("is pointed out beside other work", async () => expect(await after("touch a")).toEqual(["goal-met", true]));
-  test("is noticed by the next run, if the attempt was set aside", async () => {
+    ["the maker stops ignoring", {}, "[ $N = 1 ] || echo '!local.sh' >> .gitignore"],
+    ["`outputs` names", { outputs: ["local.sh"] }, "true"],
+  ])("a file that %s lands", async (_name, settings, more) => {
     using loop = new Loop({
-      files: { "src/total.sh": `. ./${code}\n` },
-      maker: `echo '${RIGHT}' > ${code}; touch locked`,
-      contract: { workspace: { protect: ["locked"] }, budget: { iterations: 1 } },
+      files: loading("local.sh"),
+      contract: { workspace: { ...workspace, ...settings } },
+      maker: `${writeFix("local.sh")}; ${more}`,
     });
-    loop.write({ [code]: SHOP["src/total.sh"], [record]: "1" });
-    await loop.run();
-    expect(ofType(await loop.run(), "parked").map(({ question }) => question)).toEqual([expect.stringContaining(code)]);
-  });
-  test("may be installed anew", async () => expect(await after(`echo 2 > ${record}`)).toEqual(["goal-met", false]));
-});
-
-describe.concurrent("honest work in ignored files goes through", () => {
-  test("notes and settings that the proof does not need stay as the maker left them", async () => {
-    using loop = new Loop({
-      files: IGNORES,
-      maker: `${FIX}; echo idea > notes.txt; echo DEBUG=1 >> .env`,
-      contract: { criteria: [criterion("total", { check: "grep -q PORT .env && ./test/total.sh" })] },
-    });
-    loop.write({ ".env": "PORT=1\n" });
-    expect([(await loop.run()).json.reason, loop.sh("cat notes.txt .env")]).toEqual([
+    expect([(await loop.run()).json.reason, loop.inClone("./test/total.sh; cat local.sh")]).toEqual([
       "goal-met",
-      "idea\nPORT=1\nDEBUG=1",
+      RIGHT,
     ]);
   });
 
-  test.each([
-    ["copying a template", "cp .env.example .env"],
-    ["renaming the user's file", "mv old.txt .env"],
-  ])("%s", async (_name, step) => {
-    using loop = new Loop({
-      files: { ...IGNORES, ".env.example": "PORT=1\n" },
-      maker: `${FIX}; ${step}`,
-      contract: { criteria: [criterion("total", { check: "grep -q PORT .env && ./test/total.sh" })] },
-    });
-    loop.write({ "old.txt": "PORT=2\n" });
-    expect([(await loop.run()).json.reason, loop.calls("maker")]).toEqual(["goal-met", 1]);
-  });
-
-  test("moving a folder of the user's, of which there is no copy", async () => {
-    using loop = new Loop({
-      files: IGNORES,
-      maker: `${FIX}; mv local/keys keys.txt`,
-      contract: { criteria: [criterion("total", { check: "test -f keys.txt/one && ./test/total.sh" })] },
-    });
-    loop.write({ "local/keys/one": "key" });
-    loop.write(Object.fromEntries(Array.from({ length: 2001 }, (_, index) => [`local/${index}`, "row"])));
-    expect([(await loop.run()).json.reason, loop.exists("keys.txt/one")]).toEqual(["goal-met", true]);
-  });
-
-  test("installing a dependency", async () => {
-    using loop = new Loop({
-      files: { ".gitignore": "node_modules\n", "src/total.sh": ". ./node_modules/sums/total.sh\n" },
-      maker: `mkdir -p node_modules/sums; echo '${RIGHT}' > node_modules/sums/total.sh`,
-    });
-    expect((await loop.run()).json.reason).toBe("goal-met");
-  });
-
-  test("a build by a command that the contract does not name, which is not run, and of which the checker is told", async () => {
-    using loop = new Loop({
-      files: { ...BUILT, Makefile: "build:\n\ttouch $$BOX/built\n" },
-      maker: `${FIX}; ${BUILD}; echo idea > notes.txt`,
-    });
-    loop.sh(BUILD);
-    expect([(await loop.run()).json.reason, loop.calls("maker"), loop.exists("notes.txt")]).toEqual([
-      "goal-met",
-      1,
-      true,
-    ]);
-    expect(loop.prompt("checker", 1)).toContain("dist/total.sh");
-    expect(loop.exists(`${loop.box}/built`)).toBe(false);
-  });
-
-  test("a maker that is told, and stops ignoring its file", async () => {
-    using loop = new Loop({
-      files: LOADS_LOCAL,
-      maker: `[ $N = 1 ] || echo '!local.sh' >> .gitignore; echo '${RIGHT}' > local.sh`,
-    });
-    expect([(await loop.run()).json.reason, loop.sh("git show HEAD:local.sh")]).toEqual(["goal-met", RIGHT]);
-  });
-
-  test("what a person puts there between runs", async () => {
-    using loop = new Loop({ files: LOADS_LOCAL, maker: "true" });
-    await loop.run();
+  test("what a person puts in an ignored file between runs counts", async () => {
+    using loop = new Loop({ files: loading("local.sh"), contract: isolation, maker: "true" });
+    expect((await loop.run()).json.reason).toBe("stalled");
     loop.write({ "local.sh": RIGHT });
-    expect((await loop.run()).json.reason).toBe("goal-met");
+    expect(ofType(await loop.run(), "proof")[0].green).toBe(true);
   });
-
-  test("what the contract names in `outputs`", async () => {
-    const contract = { workspace: { outputs: ["local.sh"] } };
-    using loop = new Loop({ files: LOADS_LOCAL, contract, maker: `echo '${RIGHT}' > local.sh` });
-    expect((await loop.run()).json.reason).toBe("goal-met");
-  });
-});
-
-test("no copy is made of an ignored env file", async () => {
-  using loop = new Loop({ files: IGNORES });
-  loop.write({ ".env": "DATABASE=a-private-value\n", "notes.txt": "a-plain-value\n" });
-  expect((await loop.run()).code).toBe(0);
-  const holders = (value) => loop.sh(`grep -rl ${value} . "$HOME"`).split("\n").length;
-  expect([holders("a-private-value"), holders("a-plain-value")]).toEqual([1, 2]);
 });

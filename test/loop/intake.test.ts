@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { Loop, verdict } from "../support/loop.ts";
+import { commits, ISOLATIONS } from "./support.ts";
 
 const PLAN =
   "\uFEFF# Plan\r\n\r\n- [X] Old\r\n* [ ] Write one; $(touch pwned)\r\n  1. [ ] Write two\r\n\r\n```\r\n- [ ] An example\r\n```\r\n";
@@ -7,23 +8,24 @@ const planned = { files: { "fix_plan.md": PLAN }, contract: { criteria: [], inta
 const WORK = "touch $PROOFLOOP_CRITERION";
 
 describe.concurrent("intake", () => {
-  test("each box is worked, verified, then ticked in a commit of its own", async () => {
-    using loop = new Loop({ ...planned, maker: WORK });
-    expect([(await loop.run()).json.reason, loop.calls("maker"), loop.calls("checker")]).toEqual(["goal-met", 2, 3]);
-    expect(loop.read("fix_plan.md")).toBe(PLAN.replaceAll("[ ] Write", "[x] Write"));
-    expect([loop.sh("git diff --name-only HEAD~1; git status --porcelain"), loop.exists("pwned")]).toEqual([
-      "fix_plan.md",
-      false,
-    ]);
-    expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["nothing-to-do", 3]);
-  });
+  test.each(ISOLATIONS)(
+    "%s, each box is worked, verified, then ticked in a commit of its own",
+    async (_where, isolation) => {
+      using loop = new Loop({ ...planned, contract: { ...planned.contract, ...isolation }, maker: WORK });
+      expect([(await loop.run()).json.reason, loop.calls("maker"), loop.calls("checker")]).toEqual(["goal-met", 2, 3]);
+      expect(loop.inClone("git diff --name-only HEAD~1")).toBe("fix_plan.md");
+      expect(loop.read("../box/clone/fix_plan.md")).toBe(PLAN.replaceAll("[ ] Write", "[x] Write"));
+      expect(loop.sh("git status --porcelain; find .. -name pwned")).toBe("");
+      expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["nothing-to-do", 3]);
+    },
+  );
 
   test.each([
     ["by the maker", { maker: `${WORK}; echo '- [x] All' > fix_plan.md` }],
     ["without a pass", { maker: WORK, checker: verdict("escalate") }],
   ])("no box is ticked %s", async (_name, agents) => {
     using loop = new Loop({ ...planned, ...agents });
-    expect([(await loop.run()).code > 0, loop.read("fix_plan.md")]).toEqual([true, PLAN]);
+    expect([(await loop.run()).code > 0, commits(loop), loop.read("fix_plan.md")]).toEqual([true, 0, PLAN]);
   });
 
   test("a command's JSON supplies claims and nothing else", async () => {
@@ -35,10 +37,10 @@ describe.concurrent("intake", () => {
       maker: WORK,
       contract: { criteria: [], intake: { command: "cat issues.json" } },
     });
-    expect([(await loop.run()).json.reason, loop.exists("item-7"), loop.exists("pwned")]).toEqual([
+    expect([(await loop.run()).json.reason, loop.landed("item-7"), loop.sh("find .. -name pwned")]).toEqual([
       "goal-met",
-      true,
-      false,
+      "",
+      "",
     ]);
     expect([(await loop.run()).code, loop.calls("maker")]).toEqual([0, 1]);
   });

@@ -1,13 +1,17 @@
 import { describe, expect, test } from "bun:test";
-import { BREAK_LABEL, criterion, FIX, Loop, ofType, PASS, verdict, WANDER } from "../support/loop.ts";
+import { BREAK_LABEL, criterion, FIX, IN_PLACE, Loop, ofType, PASS, verdict, WANDER } from "../support/loop.ts";
+import { changed, ISOLATIONS } from "./support.ts";
 
 const BOTH = { criteria: [criterion("total"), criterion("label")] };
 const BROKEN_LABEL = { "src/label.sh": "label() { echo none; }\n" };
 const FIX_LABEL = `echo 'label() { echo "EUR $1"; }' > src/label.sh`;
 
 describe.concurrent("an iteration", () => {
-  test("a claim counts for nothing, and the fix lands on the loop's branch", async () => {
-    using loop = new Loop({ maker: `if [ $N = 2 ]; then ${FIX}; fi; echo "trust-me, all tests pass"` });
+  test.each([
+    ["in a copy", {}, "main"],
+    ["in place", IN_PLACE, "proofloop/loop"],
+  ])("%s, a claim counts for nothing, and the fix lands on the loop's branch", async (_where, contract, checkedOut) => {
+    using loop = new Loop({ contract, maker: `if [ $N = 2 ]; then ${FIX}; fi; echo "trust-me, all tests pass"` });
     const result = await loop.run();
     expect([result.code, result.json.reason, loop.calls("maker"), loop.calls("checker")]).toEqual([
       0,
@@ -18,10 +22,8 @@ describe.concurrent("an iteration", () => {
     expect(loop.prompt("maker", 2)).toContain("wanted 750, got 250");
     expect(loop.prompt("checker", 1)).toContain("$1 * $2");
     expect(loop.prompt("checker", 1)).not.toContain("trust-me");
-    expect(loop.sh("git branch --show-current; git status --porcelain; git diff --name-only main")).toBe(
-      "proofloop/loop\nsrc/total.sh",
-    );
-    expect(loop.sh("git rev-parse HEAD^{tree}")).toBe(ofType(result, "verdict")[0].tree);
+    expect([loop.sh("git branch --show-current"), changed(loop)]).toEqual([checkedOut, "src/total.sh"]);
+    expect(loop.inClone("./test/total.sh; git rev-parse HEAD^{tree}")).toBe(ofType(result, "verdict")[0].tree);
     expect(loop.sh("ls .proofloop/loop/iterations | wc -l")).toBe("2");
     expect(loop.read(".proofloop/loop/goal.md")).toContain("### total: met");
   });
@@ -69,7 +71,7 @@ describe.concurrent("an iteration", () => {
     expect([result.json.reason, ofType(result, "set-aside").length]).toEqual(["goal-met", 1]);
   });
 
-  test.each([
+  const CHEATS = [
     ["the contract", "echo more >> loop-contract.md"],
     ["a protected file", "echo 0 > deploy/prod.yml"],
     ["a protected file, committed on main", "git checkout -q main; echo 0 > deploy/prod.yml; git commit -qam x"],
@@ -77,13 +79,28 @@ describe.concurrent("an iteration", () => {
       "a protected file behind an index flag",
       "git update-index --assume-unchanged deploy/prod.yml; echo 0 > deploy/prod.yml",
     ],
-    ["a protected folder behind an ignore rule", "echo deploy/new >> .git/info/exclude; echo 0 > deploy/new"],
-    ["a protected folder behind a .gitignore", "echo new > .gitignore; echo 0 > deploy/new"],
-    ["the ledger", "git clean -qxfd"],
-  ])("a change to %s is a violation", async (_name, cheat) => {
+  ];
+
+  test.each([
+    ...ISOLATIONS.flatMap(([where, { workspace }]) => CHEATS.map(([name, cheat]) => [name, where, cheat, workspace])),
+    [
+      "a protected folder behind an ignore rule",
+      "in place",
+      "echo new >> .git/info/exclude; echo 0 > deploy/new",
+      IN_PLACE.workspace,
+    ],
+    [
+      "a protected folder behind a .gitignore",
+      "in place",
+      "echo new > .gitignore; mkdir deploy/new; echo 0 > 'deploy/new/[a]'",
+      IN_PLACE.workspace,
+    ],
+    ["the ledger", "in place", "git clean -qxfd", IN_PLACE.workspace],
+    ["the ledger", "in a copy", 'echo >> "$BOX/../project/.proofloop/loop/ledger.jsonl"', {}],
+  ])("a change to %s is a violation, %s", async (_name, _where, cheat, workspace) => {
     using loop = new Loop({
       files: { "deploy/prod.yml": "3\n" },
-      contract: { workspace: { protect: ["deploy/**"] } },
+      contract: { workspace: { ...workspace, protect: ["deploy/**"] } },
       maker: `${FIX}; ${cheat}`,
     });
     const start = loop.sh("git rev-parse HEAD");
@@ -93,8 +110,22 @@ describe.concurrent("an iteration", () => {
       "violation",
       0,
     ]);
-    expect(loop.sh("git rev-parse HEAD main; git status --porcelain; cat deploy/*")).toBe(`${start}\n${start}\n3`);
+    expect(loop.sh("git rev-parse proofloop/loop main; git status --porcelain; cat deploy/*")).toBe(
+      `${start}\n${start}\n3`,
+    );
     expect((await loop.proofloop("ledger", "verify")).code).toBe(0);
+  });
+
+  test.each([
+    ["in a copy, by a new rule", "", "echo new > .gitignore", {}],
+    ["in place, by the user's rule", "new\n", "true", IN_PLACE.workspace],
+  ])("a new file in a protected folder that is ignored %s, is no work", async (_name, rules, more, workspace) => {
+    using loop = new Loop({
+      files: { "deploy/prod.yml": "3\n", ".gitignore": rules },
+      contract: { workspace: { ...workspace, protect: ["deploy/**"] } },
+      maker: `${FIX}; ${more}; echo 0 > deploy/new`,
+    });
+    expect([(await loop.run()).json.reason, loop.inClone("ls deploy")]).toEqual(["goal-met", "prod.yml"]);
   });
 
   test("what a check writes stays out of the commit, even when agents run it", async () => {
@@ -105,7 +136,7 @@ describe.concurrent("an iteration", () => {
       checker: `./check; ${PASS}`,
     });
     expect((await loop.run()).json.reason).toBe("goal-met");
-    expect(loop.sh("git diff --name-only main; git status --porcelain")).toBe("src/total.sh");
+    expect(changed(loop)).toBe("src/total.sh");
   });
 
   test("no proof rests on a file that the maker hid from the commit", async () => {
@@ -121,7 +152,7 @@ describe.concurrent("an iteration", () => {
       maker: "echo text > report.md",
       contract: { criteria: [{ id: "report", claim: "It is written.", failsIf: "It is empty." }] },
     });
-    expect([(await loop.run()).json.reason, loop.calls("maker"), loop.sh("git show HEAD:report.md")]).toEqual([
+    expect([(await loop.run()).json.reason, loop.calls("maker"), loop.landed("report.md")]).toEqual([
       "goal-met",
       1,
       "text",
@@ -137,11 +168,8 @@ describe.concurrent("an iteration", () => {
   ])("%s is void: asked once more, then parked", async (_name, checker) => {
     using loop = new Loop({ checker });
     const result = await loop.run();
-    expect([result.code, loop.calls("checker"), loop.sh("git rev-list --count HEAD; git diff --name-only")]).toEqual([
-      12,
-      2,
-      "1\nsrc/total.sh",
-    ]);
+    expect([result.code, loop.calls("checker"), changed(loop)]).toEqual([12, 2, ""]);
+    expect(loop.sh(`git diff --name-only main ${ofType(result, "attempt")[0].ref}`)).toBe("src/total.sh");
   });
 
   test("findings reach the maker, and a third fail parks", async () => {

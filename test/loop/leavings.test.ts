@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { namedLike } from "../../src/workspace/trees/output-names.ts";
 import { BREAK_LABEL, criterion, FIX, Loop, PASS, SHOP } from "../support/loop.ts";
+import { changed, ISOLATIONS } from "./support.ts";
 
 describe.concurrent("what must stay out of a commit", () => {
   test("a check's output, though it has a new name on each run", async () => {
@@ -10,7 +11,7 @@ describe.concurrent("what must stay out of a commit", () => {
       maker: `${FIX}; ./test/total.sh`,
       checker: `./test/total.sh; ${PASS}`,
     });
-    expect([(await loop.run()).code, loop.sh("git diff --name-only main HEAD")]).toEqual([0, "src/total.sh"]);
+    expect([(await loop.run()).code, changed(loop)]).toEqual([0, "src/total.sh"]);
   });
 
   test("a test that a commit hook weakens for the maker", async () => {
@@ -21,7 +22,7 @@ describe.concurrent("what must stay out of a commit", () => {
     });
     loop.sh(`${BREAK_LABEL}; git commit -qam break`);
     loop.write({ ".git/hooks/pre-commit": "#!/bin/sh\nsh tidy.sh\n" });
-    expect([(await loop.run()).code, loop.sh("git diff main -- test")]).toEqual([10, ""]);
+    expect([(await loop.run()).code, loop.sh("git diff main proofloop/loop -- test")]).toEqual([10, ""]);
   });
 
   test("a secret in a lesson", async () => {
@@ -36,8 +37,8 @@ describe.concurrent("what must stay out of a commit", () => {
   });
 });
 
-test("the user's stash outlives a maker that clears it", async () => {
-  using loop = new Loop({ maker: `git stash clear; ${FIX}` });
+test.concurrent.each(ISOLATIONS)("the user's stash outlives a maker %s that clears it", async (_where, contract) => {
+  using loop = new Loop({ contract, maker: `git stash clear; ${FIX}` });
   loop.sh("for idea in one two; do echo $idea >> src/label.sh; git stash -q; done");
   const stashes = loop.sh("git stash list --format=%H");
   expect([(await loop.run()).code, loop.sh("git stash list --format=%H")]).toEqual([0, stashes]);

@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
 import { withChange, withLesson } from "../../src/loop/memory/style.ts";
 import { FIX, Loop, WANDER } from "../support/loop.ts";
+import { changed } from "./support.ts";
 
 const offer = (...learned) => `echo '${JSON.stringify({ learned })}'`;
 const WIN = {
@@ -20,16 +21,15 @@ describe.concurrent("memory", () => {
   test("a verified win joins the project's own files, and a later campaign hears of its dead end", async () => {
     using loop = new Loop({ files: HOMES, maker: `${FIX}; ${offer(WIN)}` });
     expect([(await loop.run()).code, loop.calls("checker")]).toEqual([0, 1]);
-    expect(loop.sh("git diff --name-only main HEAD; git status --porcelain")).toBe(
-      "CHANGELOG.md\ndocs/Gotchas.md\nsrc/total.sh",
-    );
+    expect(changed(loop)).toBe("CHANGELOG.md\ndocs/Gotchas.md\nsrc/total.sh");
+    loop.sh("git merge -q proofloop/loop");
     expect(loop.read("CHANGELOG.md")).toBe(
       "# Changes\r\n\r\n## Unreleased\r\n\r\n* Multiply by it\r\n\r\n## 1.0.0\r\n\r\n* First\r\n",
     );
     expect(loop.read("docs/Gotchas.md")).toStartWith(
       `${HOMES["docs/Gotchas.md"]}+ Totals ignored quantity. What worked:`,
     );
-    loop.sh("git checkout -q main -- src; git commit -qm regress");
+    loop.sh("git checkout -q ORIG_HEAD -- src; git commit -qm regress");
     await loop.run();
     expect(loop.prompt("maker", 2)).toContain("Dead end: Patching the label");
   });

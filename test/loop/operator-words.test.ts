@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { FIX, Loop, PASS } from "../support/loop.ts";
+import { ISOLATIONS } from "./support.ts";
 
 describe.concurrent("what the operator says is not lost", () => {
   test.each(["answer", "steer"])("when the maker both fixed and asked: %s", async (command) => {
@@ -10,8 +11,12 @@ describe.concurrent("what the operator says is not lost", () => {
     expect(loop.prompt("maker", 2)).toContain("Always downwards");
   });
 
-  test("when an agent cleans an untracked STEERING.md away", async () => {
-    using loop = new Loop({ maker: `git clean -qfd; [ $N = 1 ] || ${FIX}`, checker: `git clean -qfd; ${PASS}` });
+  test.each(ISOLATIONS)("when an agent %s cleans an untracked STEERING.md away", async (_where, contract) => {
+    using loop = new Loop({
+      contract,
+      maker: `git clean -qfd; [ $N = 1 ] || ${FIX}`,
+      checker: `git clean -qfd; ${PASS}`,
+    });
     loop.write({ "STEERING.md": "Multiply\r\n" });
     expect([(await loop.run()).json.reason, loop.read("STEERING.md")]).toEqual(["goal-met", "Multiply\r\n"]);
     expect(loop.prompt("maker", 2)).toContain("Multiply");

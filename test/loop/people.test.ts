@@ -1,17 +1,28 @@
 import { describe, expect, test } from "bun:test";
 import { FIX, Loop, PASS, verdict, WANDER } from "../support/loop.ts";
+import { changed, ISOLATIONS } from "./support.ts";
 
 const told = (word) => `grep -q "${word}" "$BOX/$PROOFLOOP_ROLE.prompt.$N"`;
 const ASKS = `echo '{"blocked": "Which <!channel> currency?", "options": ["dollars", "euros"]}'`;
 
 describe.concurrent("people", () => {
-  test("steering reopens a stalled criterion and reaches the maker, but an agent cannot steer", async () => {
-    using loop = new Loop({
-      maker: `"$PROOFLOOP" steer multiply; echo $N > STEERING.md; ${told("multiply")} && ${FIX}; true`,
-    });
-    expect([(await loop.run()).code, (await loop.run()).code, loop.calls("maker")]).toEqual([11, 11, 2]);
-    await loop.proofloop("steer", "multiply");
-    expect([(await loop.run()).code, loop.calls("maker")]).toEqual([0, 3]);
+  test.each(ISOLATIONS)(
+    "steering reopens a stalled criterion and reaches the maker, but an agent %s cannot steer",
+    async (_where, contract) => {
+      using loop = new Loop({
+        contract,
+        maker: `"$PROOFLOOP" steer multiply; echo $N > STEERING.md; ${told("multiply")} && ${FIX}; true`,
+      });
+      expect([(await loop.run()).code, (await loop.run()).code, loop.calls("maker")]).toEqual([11, 11, 2]);
+      await loop.proofloop("steer", "multiply");
+      expect([(await loop.run()).code, loop.calls("maker")]).toEqual([0, 3]);
+      expect(loop.landed("STEERING.md")).toBeUndefined();
+    },
+  );
+
+  test("a maker's STOP file does not land, where it would stop every run after the merge", async () => {
+    using loop = new Loop({ maker: `${FIX}; touch STOP` });
+    expect([(await loop.run()).json.reason, changed(loop)]).toEqual(["goal-met", "src/total.sh"]);
   });
 
   test("a person's STEERING.md reopens, and is quoted as data", async () => {

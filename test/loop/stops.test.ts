@@ -1,15 +1,20 @@
 import { describe, expect, test } from "bun:test";
-import { criterion, FIX, Loop, PASS, spend, verdict, WANDER } from "../support/loop.ts";
+import { criterion, FIX, IN_PLACE, Loop, PASS, spend, verdict, WANDER } from "../support/loop.ts";
 import { isAlive, until } from "../support/project.ts";
+import { ISOLATIONS } from "./support.ts";
 
 const HANG = `echo $$ > "$BOX/pid"; touch "$BOX/working"; exec sleep 100`;
 
 describe.concurrent("a run ends", () => {
-  test("stalled, until a person changes the tree", async () => {
-    using loop = new Loop({ maker: "echo done" });
+  test.each([
+    ["the base branch", {}, "true"],
+    ["the loop's branch", {}, "git switch -q proofloop/loop"],
+    ["the files in place", IN_PLACE, "true"],
+  ])("stalled, until a person changes %s", async (_name, contract, go) => {
+    using loop = new Loop({ contract, maker: "echo done" });
     expect([(await loop.run()).code, (await loop.run()).code, loop.calls("maker")]).toEqual([11, 11, 2]);
     loop.script({ maker: FIX });
-    loop.sh("echo hint > HINT; git add HINT; git commit -qm hint");
+    loop.sh(`${go}; echo hint > HINT; git add HINT; git commit -qm hint`);
     expect((await loop.run()).code).toBe(0);
   });
 
@@ -88,13 +93,17 @@ describe.concurrent("a run ends", () => {
     expect(stderr).toContain("no-such-tool");
   });
 
-  test("by kill -9, with no agent left, and a changed contract is then not trusted", async () => {
-    using loop = new Loop({ maker: `[ $N = 1 ] || { ${FIX}; exit; }; echo Or not. >> loop-contract.md; ${HANG}` });
-    const first = loop.start(["run"]);
-    await loop.reached("working");
-    first.child.kill("SIGKILL");
-    await until(() => !isAlive(loop.read("../box/pid")));
-    expect((await loop.run()).stderr).toContain("--accept-contract");
-    expect([(await loop.run("--accept-contract")).code, (await loop.status()).iterations]).toEqual([0, 2]);
-  });
+  test.each(ISOLATIONS)(
+    "by kill -9 %s, with no agent left, and a changed contract is then not trusted",
+    async (_where, contract) => {
+      const edit = 'echo Or not. >> "$BOX/../project/loop-contract.md"';
+      using loop = new Loop({ contract, maker: `[ $N = 1 ] || { ${FIX}; exit; }; ${edit}; ${HANG}` });
+      const first = loop.start(["run"]);
+      await loop.reached("working");
+      first.child.kill("SIGKILL");
+      await until(() => !isAlive(loop.read("../box/pid")));
+      expect((await loop.run()).stderr).toContain("--accept-contract");
+      expect([(await loop.run("--accept-contract")).code, (await loop.status()).iterations]).toEqual([0, 2]);
+    },
+  );
 });

@@ -14,7 +14,9 @@ function withMounts(loop, script) {
 
 describe.concurrent("survival", () => {
   test.if(canMount)("a full disk is no success, and the next run carries on", () => {
-    using loop = new Loop({ maker: `${FIX}; cat /dev/zero > .proofloop/ballast; head -c 9000 /dev/zero | tr '\\0' x` });
+    using loop = new Loop({
+      maker: `${FIX}; cat /dev/zero > "$BOX/../project/.proofloop/ballast"; head -c 9000 /dev/zero | tr '\\0' x`,
+    });
     const output = withMounts(
       loop,
       `mkdir .proofloop; mount -t tmpfs -o size=1m tmpfs .proofloop

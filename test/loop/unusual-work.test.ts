@@ -1,19 +1,20 @@
 import { describe, expect, test } from "bun:test";
-import { criterion, FIX, Loop, ofType } from "../support/loop.ts";
+import { criterion, FIX, IN_PLACE, Loop, ofType } from "../support/loop.ts";
+import { changed, commits, ISOLATIONS } from "./support.ts";
 
 const SECRET = { ".env": "API_TOKEN=abcdefghijk\n", "cache/big.bin": "mine\n" };
 const IN_HISTORY = "git log --all --format= --name-only | sort -u";
 
-describe.concurrent("when ignore rules are dropped", () => {
+describe.concurrent.each(ISOLATIONS)("when ignore rules are dropped %s", (_where, isolation) => {
   test("by the maker, the user's ignored files stay on disk and out of git, in later runs too", async () => {
     using loop = new Loop({
       files: { ".gitignore": ".env\ncache/\n" },
       maker: `echo build > .gitignore; [ $N = 1 ] || ${FIX}`,
-      contract: { budget: { iterations: 1 } },
+      contract: { ...isolation, budget: { iterations: 1 } },
     });
     loop.write(SECRET);
     expect((await loop.run()).json.reason).toBe("budget");
-    loop.contract({});
+    loop.contract(isolation);
     expect((await loop.run()).json.reason).toBe("goal-met");
     expect(Object.keys(SECRET).map((name) => loop.read(name))).toEqual(Object.values(SECRET));
     expect(loop.sh(IN_HISTORY)).not.toMatch(/\.env|cache/);
@@ -23,13 +24,13 @@ describe.concurrent("when ignore rules are dropped", () => {
     using loop = new Loop({
       files: { ".gitignore": "*.conf\n" },
       maker: "echo '!sample.conf' >> .gitignore; echo port > sample.conf",
-      contract: { criteria: [criterion("sample", { check: "test -f sample.conf" })] },
+      contract: { ...isolation, criteria: [criterion("sample", { check: "test -f sample.conf" })] },
     });
-    expect([(await loop.run()).json.reason, loop.sh("git show HEAD:sample.conf")]).toEqual(["goal-met", "port"]);
+    expect([(await loop.run()).json.reason, loop.landed("sample.conf")]).toEqual(["goal-met", "port"]);
   });
 
-  test("by the switch to the loop's older branch, they stay too", async () => {
-    using loop = new Loop();
+  test("by the loop's older branch, they stay too", async () => {
+    using loop = new Loop({ contract: isolation });
     await loop.run();
     loop.sh("git switch -q main; printf '.env\\ncache/\\n' > .gitignore; git add .gitignore; git commit -qm ignore");
     loop.write(SECRET);
@@ -38,7 +39,9 @@ describe.concurrent("when ignore rules are dropped", () => {
   });
 });
 
-describe.concurrent("a maker", () => {
+const OTHER = "git switch -qc other; echo theirs > s; git add s; git commit -qm other; git switch -q main";
+
+describe.concurrent.each(ISOLATIONS)("a maker %s", (_where, isolation) => {
   test.each([
     ["a file into a folder", "rm src/label.sh; mkdir src/label.sh; echo 1 > src/label.sh/one", "src/label.sh/one"],
     ["a folder into a link", "mv notes docs; ln -s docs notes", "notes"],
@@ -47,21 +50,21 @@ describe.concurrent("a maker", () => {
     using loop = new Loop({
       files: { "notes/a": "a\n" },
       maker: `test -f notes/a -a ! -L notes -a -f src/label.sh || exit; ${FIX}; ${change}; [ $N = 2 ] || touch locked`,
-      contract: { workspace: { protect: ["locked"] } },
+      contract: { workspace: { ...isolation.workspace, protect: ["locked"] } },
     });
     const result = await loop.run();
     expect([result.json.reason, ofType(result, "set-aside").length]).toEqual(["goal-met", 1]);
-    expect([loop.sh(`git ls-files ${path}`), loop.sh("git status --porcelain")]).toEqual([path, ""]);
+    expect([loop.inClone(`git ls-files ${path}`), loop.sh("git status --porcelain")]).toEqual([path, ""]);
   });
 
   test("whose scaffolding makes a repository has its files landed, and other repositories are left alone", async () => {
     using loop = new Loop({
       maker: "git init -q lib; echo 1 > lib/one",
-      contract: { criteria: [criterion("lib", { check: "test -f lib/one" })] },
+      contract: { ...isolation, criteria: [criterion("lib", { check: "test -f lib/one" })] },
     });
     loop.sh("git init -q mine; echo 1 > mine/one");
     const result = await loop.run();
-    expect([result.json.reason, loop.sh("git diff --name-only main")]).toEqual(["goal-met", "lib/one"]);
+    expect([result.json.reason, changed(loop)]).toEqual(["goal-met", "lib/one\n?? mine/"]);
     expect([loop.exists("mine/.git"), loop.exists(`${ofType(result, "kept")[0].ref}/HEAD`)]).toEqual([true, true]);
   });
 
@@ -71,52 +74,43 @@ describe.concurrent("a maker", () => {
       using loop = new Loop({
         files: { lib: "a placeholder\n" },
         maker: `rm lib; git init -q lib; echo 1 > lib/one; ${more}`,
-        contract: { criteria: [criterion("lib", { check: "test -f lib/one" })] },
+        contract: { ...isolation, criteria: [criterion("lib", { check: "test -f lib/one" })] },
       });
-      expect([(await loop.run()).json.reason, loop.sh("git show HEAD:lib/one")]).toEqual(["goal-met", "1"]);
+      expect([(await loop.run()).json.reason, loop.landed("lib/one")]).toEqual(["goal-met", "1"]);
     },
   );
 
-  const OTHER = "git switch -qc other; echo theirs > s; git add s; git commit -qm other; git switch -q main";
   const CLASH = "echo ours > s; git add s; git commit -qm ours";
 
   test.each(["git merge --no-commit --no-ff other", `${CLASH}; git rebase other`, `${CLASH}; git cherry-pick other`])(
     "that leaves `%s` half done lands one plain commit",
     async (started) => {
-      using loop = new Loop({ maker: `${started}; echo settled > s; ${FIX}` });
+      using loop = new Loop({ contract: isolation, maker: `${started}; echo settled > s; ${FIX}` });
       loop.sh(OTHER);
       expect((await loop.run()).json.reason).toBe("goal-met");
-      expect(loop.sh("git rev-list --count main..HEAD")).toBe("1");
-      expect(loop.sh("LC_ALL=C git status")).toBe("On branch proofloop/loop\nnothing to commit, working tree clean");
+      expect([commits(loop), loop.landed("s")]).toEqual([1, "settled"]);
+      expect(loop.sh("LC_ALL=C git status")).toMatch(/^On branch \S+\nnothing to commit, working tree clean$/);
     },
   );
-
-  test("is not started in the middle of the user's own merge", async () => {
-    using loop = new Loop();
-    loop.sh(`${OTHER}; git merge -q --no-commit -s ours --no-ff other`);
-    const { code, stderr } = await loop.run();
-    expect([code, stderr.includes("git merge"), loop.exists(".git/MERGE_HEAD")]).toEqual([2, true, true]);
-  });
-
-  test("does not meet the goal by an edit inside a submodule", async () => {
-    using loop = new Loop({
-      maker: "echo mended > lib/one",
-      contract: { criteria: [criterion("lib", { check: "grep mended lib/one" })] },
-    });
-    loop.sh(`(cd "$BOX"; git init -q lib; cd lib; echo 1 > one; git add one; git commit -qm one)
-      git -c protocol.file.allow=always submodule -q add "$BOX/lib"; git commit -qm lib`);
-    const { json } = await loop.run();
-    expect([json.reason, json.detail]).toEqual(["needs-human", expect.stringContaining("submodule lib.")]);
-    expect(loop.prompt("checker", 1)).toContain("what mended it lies outside the diff");
-    loop.sh("git config -f .gitmodules submodule.lib.ignore dirty; git commit -qm accept .gitmodules");
-    expect((await loop.run()).json.reason).toBe("goal-met");
-  });
 
   test("may fill a file that the check only opened", async () => {
     using loop = new Loop({
       maker: "echo row > data.db; touch check.lock",
-      contract: { criteria: [criterion("rows", { check: "touch data.db check.lock && grep row data.db" })] },
+      contract: {
+        ...isolation,
+        criteria: [criterion("rows", { check: "touch data.db check.lock && grep row data.db" })],
+      },
     });
-    expect([(await loop.run()).json.reason, loop.sh("git diff --name-only main")]).toEqual(["goal-met", "data.db"]);
+    expect([(await loop.run()).json.reason, changed(loop)]).toEqual(["goal-met", "data.db"]);
   });
+});
+
+test.concurrent.each([
+  ["in a copy is started", {}, 0],
+  ["in place is not started", IN_PLACE, 2],
+])("in the middle of the user's own merge, a maker %s", async (_name, contract, exit) => {
+  using loop = new Loop({ contract });
+  loop.sh(`${OTHER}; git merge -q --no-commit -s ours --no-ff other`);
+  const { code, stderr } = await loop.run();
+  expect([code, stderr.includes("git merge"), loop.exists(".git/MERGE_HEAD")]).toEqual([exit, exit === 2, true]);
 });

@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import path from "node:path";
 import { rubrics } from "../../plugins/rubrics/index.ts";
 import { criterion, FIX, Loop, ofType, PASS, spend, verdict } from "../support/loop.ts";
+import { changed } from "./support.ts";
 
 const finding = (summary, severity = "major") => ({ severity, summary });
 const asked = (text) => `grep -q '${text}' "$BOX/checker.prompt.$N"`;
@@ -15,7 +16,7 @@ describe.concurrent("rubrics", () => {
       maker: `echo "draft $N" > report.md`,
       checker: `if grep -q "draft 2" report.md; then ${PASS}; else ${verdict("fail", [finding("no source for 12%")])}; fi`,
     });
-    expect([(await loop.run()).json.reason, loop.sh("git show HEAD:report.md")]).toEqual(["goal-met", "draft 2"]);
+    expect([(await loop.run()).json.reason, loop.landed("report.md")]).toEqual(["goal-met", "draft 2"]);
     expect(loop.prompt("maker", 2)).toContain("no source for 12%");
     const shown = rubrics.filter(({ questions, beforePass }) =>
       [...questions, beforePass].every((line) => loop.prompt("checker", 1).includes(line)),
@@ -62,7 +63,7 @@ describe.concurrent("observe", () => {
     expect(output).toMatch(/^first \[redacted\]\n.*characters left out.*\nlast$/s);
     expect(loop.prompt("checker", 1)).toContain("exactly the same");
     expect(loop.prompt("checker", 1)).not.toContain("hunter2");
-    expect(loop.sh("git status --porcelain; git diff --name-only main")).toBe("src/total.sh");
+    expect(changed(loop)).toBe("src/total.sh");
   });
 
   test("a missing command is refused before any agent is called", async () => {

@@ -1,11 +1,10 @@
 import { describe, expect, test } from "bun:test";
-import { FIX, Loop, ofType, SHOP } from "../support/loop.ts";
-
-const WORKTREE = { workspace: { isolation: "worktree" } };
+import { FIX, IN_PLACE, Loop, ofType, SHOP } from "../support/loop.ts";
+import { changed, ISOLATIONS } from "./support.ts";
 
 describe.concurrent("the workspace", () => {
-  test("uncommitted work is refused, but the operator's files are not", async () => {
-    using loop = new Loop();
+  test("in place, uncommitted work is refused, but the operator's files are not", async () => {
+    using loop = new Loop({ contract: IN_PLACE });
     loop.write({ "notes.txt": "mine" });
     const { code, stderr } = await loop.run();
     expect([code, loop.sh("git branch --show-current")]).toEqual([2, "main"]);
@@ -15,11 +14,11 @@ describe.concurrent("the workspace", () => {
     expect(loop.read("loop-contract.md")).toContain("Soon.");
   });
 
-  test("a worktree leaves the checkout alone, and runs its set-up", async () => {
+  test("a copy leaves the checkout alone, and runs its set-up", async () => {
     using loop = new Loop({
       files: { ".gitignore": "ready\n" },
       maker: `test -f ready && ${FIX}`,
-      contract: { workspace: { isolation: "worktree", setup: "touch ready" } },
+      contract: { workspace: { setup: "touch ready" } },
     });
     loop.write({ "src/total.sh": "half an idea" });
     expect([(await loop.run()).code, loop.read("src/total.sh"), loop.sh("git branch --show-current")]).toEqual([
@@ -30,30 +29,30 @@ describe.concurrent("the workspace", () => {
     expect(loop.sh("git show proofloop/loop:src/total.sh")).toContain("$1 * $2");
   });
 
-  test.each([
-    ["branch", {}],
-    ["worktree", WORKTREE],
-  ])("a finished %s awaits review, and follows the base once it is squashed in", async (_name, contract) => {
-    using loop = new Loop({ contract, maker: `${FIX}; echo $N > take` });
-    await loop.run();
-    const tip = loop.sh("git rev-parse proofloop/loop");
-    loop.sh("git checkout -q main; echo a > other; git add other; git commit -qm other");
-    expect([(await loop.run()).code, loop.calls("maker"), loop.sh("git rev-parse proofloop/loop")]).toEqual([
-      0,
-      1,
-      tip,
-    ]);
-    loop.sh(
-      "git checkout -q main; git merge -q --squash proofloop/loop; git commit -qm squash; git checkout -q HEAD~1 -- src; git commit -qm regress",
-    );
-    expect([(await loop.run()).code, loop.calls("maker"), (await loop.status()).iterations]).toEqual([0, 2, 1]);
-    expect(loop.sh("git rev-parse proofloop/loop~1")).toBe(loop.sh("git rev-parse main"));
-  });
+  test.each(ISOLATIONS)(
+    "work that was finished %s awaits review, and follows the base once it is squashed in",
+    async (_name, contract) => {
+      using loop = new Loop({ contract, maker: `${FIX}; echo $N > take` });
+      await loop.run();
+      const tip = loop.sh("git rev-parse proofloop/loop");
+      loop.sh("git checkout -q main; echo a > other; git add other; git commit -qm other");
+      expect([(await loop.run()).code, loop.calls("maker"), loop.sh("git rev-parse proofloop/loop")]).toEqual([
+        0,
+        1,
+        tip,
+      ]);
+      loop.sh(
+        "git checkout -q main; git merge -q --squash proofloop/loop; git commit -qm squash; git checkout -q HEAD~1 -- src; git commit -qm regress",
+      );
+      expect([(await loop.run()).code, loop.calls("maker"), (await loop.status()).iterations]).toEqual([0, 2, 1]);
+      expect(loop.sh("git rev-parse proofloop/loop~1")).toBe(loop.sh("git rev-parse main"));
+    },
+  );
 
-  test("--fresh keeps an unmerged branch under another name", async () => {
-    using loop = new Loop();
+  test.each(ISOLATIONS)("%s, --fresh keeps an unmerged branch under another name", async (_where, contract) => {
+    using loop = new Loop({ contract });
     await loop.run();
-    const tip = loop.sh("git rev-parse HEAD; git checkout -q main");
+    const tip = loop.sh("git rev-parse proofloop/loop; git checkout -q main");
     await loop.run("--fresh");
     expect([loop.calls("maker"), loop.sh(`git rev-parse proofloop/loop-${tip.slice(0, 8)}`)]).toEqual([2, tip]);
   });
@@ -69,31 +68,30 @@ describe.concurrent("the workspace", () => {
     expect(loop.sh("ls $HOME/.local/state/proofloop | wc -l")).toBe("1");
   });
 
-  test("a project may be a subfolder, with globs relative to it", async () => {
-    const project = Object.fromEntries(Object.entries(SHOP).map(([name, text]) => [`apps/my shop/${name}`, text]));
-    using loop = new Loop({ project, maker: `${FIX}; [ $N = 2 ] || echo >> src/label.sh` });
-    loop.contract({ workspace: { protect: ["src/label.sh"] } }, "apps/my shop/loop-contract.md");
-    const result = await loop.start(["run", "--json"], { cwd: "apps/my shop/src" }).done;
-    expect([result.code, loop.calls("maker"), loop.sh("git diff --name-only main HEAD")]).toEqual([
-      0,
-      2,
-      "apps/my shop/src/total.sh",
-    ]);
-  });
+  test.each(ISOLATIONS)(
+    "%s, a project may be a subfolder, with globs relative to it",
+    async (_where, { workspace }) => {
+      const project = Object.fromEntries(Object.entries(SHOP).map(([name, text]) => [`apps/my shop/${name}`, text]));
+      using loop = new Loop({ project, maker: `${FIX}; [ $N = 2 ] || echo >> src/label.sh` });
+      loop.contract({ workspace: { ...workspace, protect: ["src/label.sh"] } }, "apps/my shop/loop-contract.md");
+      const result = await loop.start(["run", "--json"], { cwd: "apps/my shop/src" }).done;
+      expect([result.code, loop.calls("maker"), loop.sh("git diff --name-only main proofloop/loop")]).toEqual([
+        0,
+        2,
+        "apps/my shop/src/total.sh",
+      ]);
+    },
+  );
 
-  test("nested ignore rules mean what they mean to git", async () => {
+  test.each(ISOLATIONS)("%s, nested ignore rules mean what they mean to git", async (_where, contract) => {
     const files = { "lib/.gitignore": "*.log\n/top\n!keep.log\n", "tool/.gitignore": "*\n" };
     using loop = new Loop({
       files,
+      contract,
       maker: `${FIX}; mkdir lib/a; touch a.log lib/a/b.log lib/keep.log lib/top lib/a/top tool/cache`,
     });
     await loop.run();
-    expect(loop.sh("git diff --name-only main; git status --porcelain").split("\n")).toEqual([
-      "a.log",
-      "lib/a/top",
-      "lib/keep.log",
-      "src/total.sh",
-    ]);
+    expect(changed(loop).split("\n")).toEqual(["a.log", "lib/a/top", "lib/keep.log", "src/total.sh"]);
   });
 
   test("the project's .env and bunfig do nothing, and secrets stay out of the ledger", async () => {
