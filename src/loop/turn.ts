@@ -3,6 +3,7 @@
 import type { Call } from "../agents/process.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import type { GitPosition, Workspace } from "../workspace/folder.ts";
+import { STEERING_FILE, STOP_FILE } from "../workspace/stop-request.ts";
 import type { Share } from "./calls/caller.ts";
 import { prepareChecker } from "./checking.ts";
 import type { Run } from "./context.ts";
@@ -111,7 +112,9 @@ export async function collectTurn(
     tree: start.resumed ?? start.tree,
     startedAt: Date.parse(start.at) - 10,
   };
-  return { found: await workspace.collect(turn), violations };
+  // Once merged, a maker's version of these would pass for the user's word.
+  const operators = [STEERING_FILE, STOP_FILE].map((name) => journal.paths.prefix + name);
+  return { found: folders.branch.trees.mix(await workspace.collect(turn), turn.tree, operators), violations };
 }
 
 /** Shelves the unlanded work of any criterion but those that are `next`, with what it installed. Says whether there was any. */
