@@ -174,6 +174,11 @@ export interface State {
   lessons: Lessons;
   waiting?: Payloads["waiting"];
   workspace?: WorkspaceRecord;
+  /**
+   * Makers have worked in the user's folder since a goal was last met, so its ignored files may be theirs. `until` is when
+   * the latest had finished, and `originTree` is what the user's own dependencies were installed for.
+   */
+  makersInPlace?: { until: number; originTree: string };
   /** A run that has started and not ended: it is alive, or it crashed. `clock` is the time of its last event. */
   run?: {
     mark: string;

@@ -74,17 +74,17 @@ export function isolationOf(
 
 /** What the folders need to know of the ledger and the command line. Pure. */
 function requestOf(contract: Contract, state: State, options: RunOptions): Omit<OpenRequest, "observer"> {
-  const [{ campaign, byproducts }, { fresh = false, adopt = false }] = [state, options];
+  const [{ campaign, byproducts, makersInPlace }, { fresh = false, adopt = false }] = [state, options];
   const ongoing = campaign?.met === false && !fresh;
   const interrupted = !!campaign?.open && !campaign.open.attempt;
   return {
     isolation: isolationOf(contract, state, options),
     tree: campaign?.tree,
     base: campaign?.baseline.base,
-    originTree: ongoing ? campaign.baseline.tree : undefined,
+    originTree: makersInPlace?.originTree ?? (ongoing ? campaign.baseline.tree : undefined),
+    makersUntil: interrupted ? Number.POSITIVE_INFINITY : makersInPlace?.until,
     byproducts: byproducts.created,
     midIteration: ongoing && (!!campaign.open || !!campaign.crew?.lanes.length),
-    makersUntil: interrupted ? Number.POSITIVE_INFINITY : ongoing ? campaign.madeAt : undefined,
     committed: !!(options.committed || options.ifRed),
     scheduled: !!options.ifRed,
     makers: options.parallel ?? 1,

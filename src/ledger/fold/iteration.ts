@@ -14,11 +14,13 @@ export const ITERATION_RULES: Rules = {
       campaign.open = { ...event, before: new Map(campaign.proofs) };
       historyOf(campaign, event.criterion).since ??= event.head;
     },
-    attempt(campaign, event) {
+    attempt(campaign, event, state) {
       if (event.changed > 0 || event.blocked || event.tampering.length > 0) campaign.trouble.calls = 0;
       campaign.tree = event.tree;
       if (campaign.open) campaign.open.attempt = event;
       campaign.madeAt = Date.parse(event.at);
+      const { originTree = campaign.baseline.tree } = state.makersInPlace ?? {};
+      if (state.workspace?.isolation === "branch") state.makersInPlace = { until: campaign.madeAt, originTree };
     },
     amended(campaign, { tree, ref, changed, files }) {
       const { open } = campaign;

@@ -66,8 +66,10 @@ export const RUN_RULES: Rules = {
       // A baseline taken with a broken set-up is worth nothing.
       if (campaign.calls === 0 && !campaign.met) state.campaign = undefined;
     },
-    "run-ended"(campaign, { reason }) {
-      if (reason === "goal-met") campaign.met = true;
+    "run-ended"(campaign, { reason }, state) {
+      if (reason !== "goal-met") return;
+      campaign.met = true;
+      state.makersInPlace = undefined;
     },
     "contract-changed"(campaign, { terms }, state) {
       for (const { id, observe } of terms.criteria) if (!observe) historyOf(campaign, id).observed = undefined;
