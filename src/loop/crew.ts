@@ -44,7 +44,7 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
   if (!crew) return;
   for (const { lane, criterion, iteration } of [...crew.lanes]) {
     journal.signal.throwIfAborted();
-    const { found, violations } = await collectTurn(
+    const { found, ...made } = await collectTurn(
       run,
       folders.lane(lane),
       { iteration, head, tree: crew.tree, at: crew.at },
@@ -56,7 +56,7 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
     const open = openIteration(run, criterion, iteration);
     const { tree, conflicts } = branch.trees.merge(crew.tree, open.tree, found);
     if (conflicts.length === 0 && contract.criteria.some(({ id }) => id === criterion)) {
-      await conclude(run, open, { found: tree, violations, call: calls[lane] });
+      await conclude(run, open, { ...made, found: tree, call: calls[lane] });
       continue;
     }
     const summary = `Not landed: it conflicts with other work in ${conflicts.slice(0, 10).join(", ") || "the contract"}`;

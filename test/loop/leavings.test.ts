@@ -37,6 +37,13 @@ describe.concurrent("what must stay out of a commit", () => {
   });
 });
 
+test.concurrent("the report hides a secret that the maker put in an env file of its own", async () => {
+  using loop = new Loop({ maker: `${FIX}; echo DB_PASSWORD=rotated-value | tee prod.env > leak` });
+  await loop.run();
+  const { stdout } = await loop.proofloop("report", "--out", "-");
+  expect([stdout.includes("+DB_PASSWORD=[redacted]"), stdout.includes("rotated-value")]).toEqual([true, false]);
+});
+
 test.concurrent.each(ISOLATIONS)("the user's stash outlives a maker %s that clears it", async (_where, contract) => {
   using loop = new Loop({ contract, maker: `git stash clear; ${FIX}` });
   loop.sh("for idea in one two; do echo $idea >> src/label.sh; git stash -q; done");

@@ -1,5 +1,6 @@
 // From the files that a maker left to the attempt that is judged, and back again if that is rejected.
 
+import { existsSync } from "node:fs";
 import type { Call } from "../../agents/process.ts";
 import { readQuestion } from "../../agents/reply.ts";
 import type { Contract } from "../../contract/schema.ts";
@@ -78,15 +79,23 @@ function checkOutputAmong(
 }
 
 /** Marks the secrets that a diff of `files` would show, for a report made when they are no longer set. */
-function markSecretsIn({ contract, journal: { paths }, branch }: Keeper, trees: string[], files: string[]): void {
+function markSecretsIn(
+  { contract, journal: { paths }, branch }: Keeper,
+  directory: string,
+  trees: string[],
+  files: string[],
+): void {
   const agents = [contract.maker, contract.checker].flatMap(({ env, fallback }) => [env, fallback?.env]);
   const secrets = [process.env, ...agents].flatMap((env) => (env ? secretsOf(paths.project, env) : []));
+  if (existsSync(directory)) secrets.push(...secretsOf(directory, {}));
   markSecrets(paths, wordsIn(branch.git, trees, files, secrets));
 }
 
 export interface Made {
   /** The files as the maker left them. */
   found: string;
+  /** The project's folder where it worked. */
+  directory: string;
   /** Undefined if the run that made it has ended since. */
   call: Call | undefined;
   violations: Violation[];
@@ -95,7 +104,7 @@ export interface Made {
 export function recordAttempt(
   keeper: Keeper,
   open: OpenIteration,
-  { found, call, violations: seen }: Made,
+  { found, directory, call, violations: seen }: Made,
 ): Payloads["attempt"] {
   const [{ ledger }, { branch }, { iteration }] = [keeper.journal, keeper, open];
   const changes = branch.trees.changes(open.tree, found);
@@ -106,6 +115,7 @@ export function recordAttempt(
   const files = changes.flatMap(({ path }) => (output.has(path) ? [] : path));
   markSecretsIn(
     keeper,
+    directory,
     [open.tree, found],
     changes.map(({ path }) => path),
   );
