@@ -95,6 +95,15 @@ echo "hidden-case on stdout"; echo "hidden-case on stderr" >&2
     expect(kept).toMatch(/^\S*\/holdout\/\S*check-total\.log$/);
   });
 
+  test("one that only the checkout has is run on the work", async () => {
+    using loop = new Loop({ contract: { criteria: [criterion("total", { holdout: "./hold.sh" })] } });
+    loop.write({ "hold.sh": HOLDOUT });
+    expect([(await loop.run("--committed")).json.reason, loop.read("../box/holdout.runs")]).toEqual([
+      "goal-met",
+      "run\n",
+    ]);
+  });
+
   test("one that is missing is refused before any agent is called", async () => {
     using loop = new Loop({ contract: { criteria: [criterion("total", { holdout: ["../box/absent"] })] } });
     expect([(await loop.run()).code, loop.calls("maker")]).toEqual([2, 0]);

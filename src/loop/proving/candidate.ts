@@ -6,7 +6,8 @@ import type { Campaign, Pin } from "../../ledger/state.ts";
 import type { Check } from "../../prove/checks.ts";
 import { checksOf } from "../../prove/checks.ts";
 import type { Logged, Measured } from "../../prove/in-folder.ts";
-import { measureIn } from "../../prove/in-folder.ts";
+import { measureIn, runLogged } from "../../prove/in-folder.ts";
+import type { Proven } from "../../prove/prove.ts";
 import { PROVE_EXIT } from "../../prove/prove.ts";
 import type { CommandSpec } from "../../system/command.ts";
 import { argvOf, formatCommand } from "../../system/command.ts";
@@ -88,7 +89,17 @@ export class Candidate implements Prover {
   /** Runs a check on the files as they are. It may end the run by exiting 250. */
   async run(command: CommandSpec, log: string, demands: Demands = {}): Promise<Measured> {
     const exitOnly = isFlagged(this.contract, command, "exitOnly");
-    const result = await measureIn(this.folder, command, { ...loggedAs(this, log), exitOnly, ...demands });
+    return this.unlessStopped(await measureIn(this.folder, command, { ...loggedAs(this, log), exitOnly, ...demands }));
+  }
+
+  /** The same for a command that is `located`, whose program may be the checkout's. */
+  async runLocated(command: CommandSpec, log: string): Promise<Proven> {
+    const [{ folder }, argv] = [this, await this.located(command)];
+    const options = { ...loggedAs(this, log), exitOnly: isFlagged(this.contract, argv, "exitOnly"), env: folder.env };
+    return this.unlessStopped(await folder.exposed(() => runLogged(argv, folder.directory, options)));
+  }
+
+  private unlessStopped<Result extends Proven>(result: Result): Result {
     this.journal.signal.throwIfAborted();
     if (result.exit === PROVE_EXIT.stopped) throw new Halt("stopped", `The check \`${result.command}\` exited 250.`);
     return result;
@@ -116,10 +127,12 @@ export class Candidate implements Prover {
     return this.trees.changedPaths(this.pin.tree, this.tree).filter(this.isUnpinned());
   }
 
-  /** A relative program of a holdout or an observer is the tree's, or else the one beside the contract. */
+  /** The program of a holdout or an observer that lies in the project is the tree's, or else the checkout's. */
   async located(command: CommandSpec): Promise<string[]> {
-    const argv = await argvOf(command);
-    const [program = ""] = argv;
-    return program.startsWith("./") && which(program, this.folder.directory) ? argv : fromProject(argv, this.contract);
+    const { folder, contract } = this;
+    const [named = "", ...rest] = await argvOf(command);
+    const [own = "", ...args] = [named, ...rest].map((word) => folder.relocate(word));
+    const isHere = (own !== named || named.startsWith("./")) && which(own, folder.directory);
+    return isHere ? [own, ...args] : fromProject([named, ...args], contract);
   }
 }

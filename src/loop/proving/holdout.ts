@@ -21,7 +21,7 @@ export async function withHoldout(
   // A search under .git would find it in the vault.
   const logFile = join(userStateFolder(), digest(journal.paths.vault), "holdout", log);
   const before = await folder.disk.latest();
-  const result = await candidate.run(await candidate.located(holdout), logFile).finally(async () => {
+  const result = await candidate.runLocated(holdout, logFile).finally(async () => {
     const after = await folder.disk.latest();
     for (const { path, status } of trees.changes(before, after))
       if (status !== "deleted")
