@@ -13,7 +13,7 @@ import { outputsOf, turnId } from "./making/attempt.ts";
 import { promptToMake } from "./making/prompt.ts";
 import { shelve, withShelvedWork } from "./making/shelve.ts";
 import type { WatchedFolder } from "./making/watched-files.ts";
-import { backUpWatched, restoreWatched } from "./making/watched-files.ts";
+import { backUpWatched, hiddenProtectedFiles, restoreWatched } from "./making/watched-files.ts";
 import { guardContract } from "./operator.ts";
 import { requireSetUp } from "./proving/candidate.ts";
 
@@ -102,16 +102,14 @@ export async function collectTurn(
   const { contract, journal, folders } = run;
   const id = turnId(campaignOf(journal), start.iteration);
   const violations = [...guardContract(run, workspace === folders.inPlace), ...restoreWatched(journal, workspace, id)];
-  const outputs = outputsOf(contract, workspace === folders.proof);
   // A file's time may lag behind the clock by a tick of the kernel's.
-  const turn = {
-    ...start,
-    id,
-    watched,
-    outputs,
-    tree: start.resumed ?? start.tree,
-    startedAt: Date.parse(start.at) - 10,
-  };
+  const startedAt = Date.parse(start.at) - 10;
+  const folder = watchedFolder(run, workspace);
+  // A watched file that has just been put back would look new.
+  const hidden = folder.holdsJudge && violations.length === 0 ? hiddenProtectedFiles(folder, startedAt) : [];
+  const outputs = outputsOf(contract, workspace === folders.proof);
+  outputs.globs.push(...hidden.map((path) => path.slice(journal.paths.prefix.length).replace(/[*?[\\]/g, "\\$&")));
+  const turn = { ...start, id, watched, outputs, tree: start.resumed ?? start.tree, startedAt };
   // Once merged, a maker's version of these would pass for the user's word.
   const operators = [STEERING_FILE, STOP_FILE].map((name) => journal.paths.prefix + name);
   const found = folders.branch.trees.mix(await workspace.collect(turn), turn.tree, operators);

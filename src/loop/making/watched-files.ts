@@ -1,7 +1,7 @@
 // Files that a maker must leave alone and that no tree holds. They are backed up before its turn, and restored after it.
 
 import { existsSync } from "node:fs";
-import { basename, join, relative, sep } from "node:path";
+import { basename, join, relative, resolve, sep } from "node:path";
 import { globSync } from "tinyglobby";
 import type { Contract } from "../../contract/schema.ts";
 import { kindOf } from "../../guard/judge-files.ts";
@@ -9,7 +9,7 @@ import { judgesOwnFiles, resolveCheck } from "../../guard/resolve-check.ts";
 import type { Violation } from "../../ledger/events.ts";
 import { checksOf } from "../../prove/checks.ts";
 import { pathIn } from "../../prove/in-folder.ts";
-import { entriesIn, isFile } from "../../system/files.ts";
+import { entriesIn, isFile, lstatOf } from "../../system/files.ts";
 import { nulSeparated } from "../../system/git.ts";
 import { matcher } from "../../system/globs.ts";
 import type { Paths } from "../../system/loop-paths.ts";
@@ -25,6 +25,7 @@ import { backUpHooksSetting, hookFiles, restoreHooksSetting } from "./hooks.ts";
 /** The most files that are copied for one package, or for `protect`. */
 const FILES_WATCHED = 2000;
 const CONFIG_NAMES = [".npmrc", "conftest.py", "pytest.ini", "sitecustomize.py", ".cargo/config.toml"];
+const UNTRACKED = ["ls-files", "-z", "-o", "-x", ".proofloop/", "-x", "__pycache__/"];
 const PROGRAM = "a program that a check runs";
 
 export interface WatchedFolder {
@@ -75,9 +76,7 @@ async function protectedFiles({ contract, workspace: { root, disk }, paths }: Wa
   const { protect } = contract.workspace;
   if (protect.length === 0) return [];
   const folders = (await disk.untracked()).some((path) => path.endsWith("/"));
-  const untracked = folders
-    ? disk.git.fields(["ls-files", "-z", "-o", "-x", ".proofloop/", "-x", "__pycache__/"])
-    : await disk.untracked();
+  const untracked = folders ? disk.git.fields(UNTRACKED) : await disk.untracked();
   // A file that is named outright is watched even while it does not exist.
   const named = protect.filter((glob) => !/[*?[{!]/.test(glob)).map((name) => paths.prefix + name);
   const files = [...named, ...untracked].filter(matcher(protect, paths.prefix)).slice(0, FILES_WATCHED);
@@ -85,6 +84,28 @@ async function protectedFiles({ contract, workspace: { root, disk }, paths }: Wa
     "protected by the contract",
     files.map((path) => join(root, path)),
   );
+}
+
+/** The protected files that a maker has created since `startedAt`, behind ignore rules that it has edited too. */
+export function hiddenProtectedFiles(
+  { contract, paths, workspace: { root, disk } }: WatchedFolder,
+  startedAt: number,
+): string[] {
+  const { protect } = contract.workspace;
+  if (protect.length === 0) return [];
+  const isRecent = (path: string, time: "birthtimeMs" | "ctimeMs"): boolean =>
+    (lstatOf(resolve(root, path))?.[time] ?? 0) >= startedAt;
+  const created = disk.git
+    .fields(UNTRACKED)
+    .filter(matcher(protect, paths.prefix))
+    .filter((path) => isRecent(path, "birthtimeMs"));
+  if (created.length === 0) return [];
+  const listed =
+    disk.git.ask(["check-ignore", "-z", "--verbose", "--no-index", "--stdin"], { input: nulSeparated(created) }) ?? "";
+  // Each entry has the rule's file, line and pattern, and then the path.
+  return listed
+    .split("\0")
+    .flatMap((path, at, fields) => (at % 4 === 3 && isRecent(fields[at - 3] ?? "", "ctimeMs") ? path : []));
 }
 
 /** Those of `watched` whose change no tree would show, each once. */
