@@ -106,6 +106,20 @@ describe.concurrent.each(ISOLATIONS)("%s", (_where, isolation) => {
     ]);
   });
 
+  test("an ignored document that the check names lands, and the user's version outlives a rejected one", async () => {
+    using loop = new Loop({
+      files: IGNORES,
+      contract: {
+        workspace: { ...workspace, protect: ["locked"] },
+        criteria: [criterion("report", { check: "grep -q v2 dist/report.md" })],
+      },
+      maker: 'cat dist/report.md >> "$BOX/found"; echo v2 > dist/report.md; [ $N = 2 ] || touch locked',
+    });
+    loop.write({ "dist/report.md": "mine\n", "dist/other": "" });
+    expect([(await loop.run()).json.reason, loop.landed("dist/report.md")]).toEqual(["goal-met", "v2"]);
+    expect(loop.read("../box/found")).toBe("mine\nmine\n");
+  });
+
   test("what a person puts in an ignored file between runs counts", async () => {
     using loop = new Loop({ files: loading("local.sh"), contract: isolation, maker: "true" });
     expect((await loop.run()).json.reason).toBe("stalled");

@@ -28,6 +28,15 @@ describe.concurrent("intake", () => {
     expect([(await loop.run()).code > 0, commits(loop), loop.read("fix_plan.md")]).toEqual([true, 0, PLAN]);
   });
 
+  test.each(ISOLATIONS)("%s, a plan that git ignores is worked once", async (_where, isolation) => {
+    using loop = new Loop({
+      files: { ".gitignore": "fix_plan.md\n", "fix_plan.md": "- [ ] Write one\n" },
+      contract: { ...planned.contract, ...isolation },
+      maker: WORK,
+    });
+    expect([(await loop.run()).json.reason, (await loop.run()).code, loop.calls("maker")]).toEqual(["goal-met", 0, 1]);
+  });
+
   test("a command's JSON supplies claims and nothing else", async () => {
     const files = {
       "issues.json": JSON.stringify([{ number: 7, title: "Add a file", body: "Any.", check: "touch pwned" }]),
