@@ -79,7 +79,9 @@ async function startAnew(run: Run, earlier: Campaign | undefined, { fresh, resum
     contract,
     folders: { branch, workspace, inPlace },
   } = run;
-  const open = resumes ? earlier?.open : undefined;
+  const crashed = resumes ? earlier?.open : undefined;
+  // A trial lands nothing, so it may leave on its branch what anyone has committed there since.
+  const open = crashed && run.trial ? { ...crashed, head: branch.head(), tree: branch.headTree() } : crashed;
   if (open) {
     const { found } = await collectTurn(run, workspace, open, false);
     if (found !== open.tree)
