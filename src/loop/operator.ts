@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { loweredCaps, onlyLowersBudget } from "../contract/changes.ts";
 import { termsOf } from "../contract/terms.ts";
 import type { Violation } from "../ledger/events.ts";
+import type { Campaign } from "../ledger/state.ts";
 import { addedBoxes } from "../plan/items.ts";
 import { Refusal } from "../system/errors.ts";
 import type { LoopBranch } from "../workspace/loop-branch.ts";
@@ -67,6 +68,10 @@ async function followPlan(run: Run): Promise<void> {
   journal.ledger.record({ type: "contract-followed", terms: termsOf(run.contract), added: added.map(({ id }) => id) });
 }
 
+/** The tree beneath the campaign's unlanded work. */
+export const builtOn = ({ head, tree }: Campaign, branch: LoopBranch): string =>
+  branch.has(head) ? branch.treeOf(head) : tree;
+
 /** Makes a person's tree the campaign's, and pins what they changed. The maker's work so far stays under judgement. */
 export function takePersonsTree(
   journal: Pick<Journal, "ledger">,
@@ -74,9 +79,15 @@ export function takePersonsTree(
   tree: string,
   beneath?: string,
 ): void {
-  const { tree: from, pin } = campaignOf(journal);
+  const campaign = campaignOf(journal);
+  const { tree: from, pin } = campaign;
   if (tree === from) return;
-  const pinned = branch.trees.mix(pin.tree, beneath ?? tree, branch.trees.changedPaths(from, tree));
+  // Line by line where that can be done, since the pin may hold an accepted edit of the same file.
+  const merged = beneath && branch.trees.merge(builtOn(campaign, branch), beneath, pin.tree);
+  const pinned =
+    merged && merged.conflicts.length === 0
+      ? merged.tree
+      : branch.trees.mix(pin.tree, beneath ?? tree, branch.trees.changedPaths(from, tree));
   for (const held of new Set([tree, pinned]))
     if (held !== branch.headTree()) branch.keep(held, held === tree ? "found" : "pinned");
   journal.ledger.record({ type: "pinned", tree: pinned });
@@ -88,11 +99,7 @@ export function followBranch(journal: Pick<Journal, "ledger">, branch: LoopBranc
   const campaign = campaignOf(journal);
   const [head, tip] = [branch.head(), branch.headTree()];
   if (head === campaign.head) return;
-  const { tree, conflicts } = branch.trees.merge(
-    branch.has(campaign.head) ? branch.treeOf(campaign.head) : campaign.tree,
-    tip,
-    campaign.tree,
-  );
+  const { tree, conflicts } = branch.trees.merge(builtOn(campaign, branch), tip, campaign.tree);
   if (conflicts.length > 0 && !shelve(journal, branch, []))
     journal.ledger.record({
       type: "kept",
