@@ -20,7 +20,6 @@ import { prove } from "../../prove/prove.ts";
 import { checkerMayRun } from "../../review/brief.ts";
 import type { CommandSpec } from "../../system/command.ts";
 import { Git } from "../../system/git.ts";
-import type { Paths } from "../../system/loop-paths.ts";
 import { pathsOfContract } from "../../system/loop-paths.ts";
 import type { Redact } from "../../system/secrets.ts";
 import { redactorFor } from "../../system/secrets.ts";
@@ -37,6 +36,8 @@ import type { RunOptions } from "../run.ts";
 import { isolationOf } from "../run.ts";
 import type { InCopyOptions } from "./run-in-copy.ts";
 import { runInCopy } from "./run-in-copy.ts";
+import type { StartOptions } from "./starting-commit.ts";
+import { startingCommit } from "./starting-commit.ts";
 
 export interface PlannedCall {
   command: string[];
@@ -55,12 +56,14 @@ export interface Plan {
   checker?: PlannedCall;
 }
 
+type Given = StartOptions & Pick<RunOptions, "isolation">;
+
 /** Runs each criterion's check once, on the tree that a run would start from and where it would run them. */
 async function tryChecks(
   contract: Contract,
-  paths: Paths,
   resolved: ResolvedPlugins,
-  ongoing: string | undefined,
+  state: State,
+  given: Given,
   options: InCopyOptions,
 ): Promise<Map<string, Proven>> {
   const results = new Map<string, Proven>();
@@ -68,8 +71,9 @@ async function tryChecks(
     for (const { id, check } of contract.criteria) if (check) results.set(id, await run(check));
     return results;
   };
+  const paths = pathsOfContract(contract);
   const { repository, project } = paths;
-  if (!repository || contract.workspace.proveIn === "workspace")
+  if (!repository || (contract.workspace.proveIn === "workspace" && isolationOf(contract, state, given) === "branch"))
     return runEach((command) =>
       prove(command, {
         cwd: project,
@@ -79,9 +83,7 @@ async function tryChecks(
       }),
     );
   using temporary = new TemporaryFolders(contract, paths, new Git(repository.root));
-  const { branch } = temporary;
-  const commit =
-    ongoing && branch.has(ongoing) && branch.find() ? branch.commitOf(ongoing) : await temporary.commitFiles();
+  const commit = await startingCommit(temporary, state, given);
   return await runInCopy({ contract, resolved, temporary, commit, since: commit }, options, (run) =>
     runEach((command) => runIn(run.folders.proof, command, loggedAs(run, logName(run.journal, "check")))),
   );
@@ -112,11 +114,7 @@ function supposedState(
 }
 
 /** What a run would do first. It runs the checks, since the prompts quote them, but calls no agent and records nothing. */
-export async function planRun(
-  written: Contract,
-  given: Pick<RunOptions, "fresh" | "isolation">,
-  options: InCopyOptions,
-): Promise<Plan> {
+export async function planRun(written: Contract, given: Given, options: InCopyOptions): Promise<Plan> {
   const [paths, { fresh = false }] = [pathsOfContract(written), given];
   const known = readState(paths);
   const [ongoing, isolation] = [
@@ -135,7 +133,7 @@ export async function planRun(
   const state = supposedState(
     known,
     terms,
-    await tryChecks(contract, paths, resolved, ongoing, options),
+    await tryChecks(contract, resolved, known, given, options),
     fresh,
     redactorFor(directory),
   );
