@@ -126,8 +126,8 @@ interface UnlandedWork {
 export interface Campaign {
   startedAt: string;
   terms: Terms;
-  /** The tree and commit of the baseline, and the branch that was checked out then. */
-  baseline: { tree: string; head: string; base?: string };
+  /** The tree and commit of the baseline, the branch that was checked out then, and whether it holds the user's uncommitted work. */
+  baseline: { tree: string; head: string; base?: string; uncommitted?: boolean };
   pin: Pin;
   /** What the guard last let through, for the checker and the report. */
   remarks: string[];
@@ -192,6 +192,8 @@ export interface State {
   ending?: Ending & { at: string };
   /** Why the last run was refused after it had started. */
   refusal?: string;
+  /** The last run made the user's uncommitted work a commit on the loop's branch. */
+  tookUncommitted?: boolean;
   /** The contract's file changed during the last run, once a maker had started. */
   contractEdited?: boolean;
 }

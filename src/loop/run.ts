@@ -221,6 +221,7 @@ export const runLoop = (contract: Contract, options: RunOptions = {}): Promise<E
       return advance(run, options.ifRed || run.contract.intakeItems === 0, options.parallel);
     };
     const ending = (await takeIntake(run)) ? await leavingWorkInPlace(run, work) : NO_WORK;
-    if (merged && EXIT_CODES[ending.reason] === 0 && folders.branch.head() === head) removeHome(folders.home);
-    return ending;
+    if (!merged || EXIT_CODES[ending.reason] !== 0 || folders.branch.head() !== head) return ending;
+    removeHome(folders.home);
+    return { ...ending, merged: true };
   });

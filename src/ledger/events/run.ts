@@ -10,6 +10,8 @@ export interface Ending {
   detail: string;
   /** The command that a person must give before a run can go on. */
   awaits?: "resume" | "approve";
+  /** The run found the loop's work merged, and added none. */
+  merged?: boolean;
 }
 
 export interface WorkspaceRecord {

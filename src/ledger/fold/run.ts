@@ -34,6 +34,10 @@ export const RUN_RULES: Rules = {
       state.ending = undefined;
       state.refusal = undefined;
       state.contractEdited = undefined;
+      state.tookUncommitted = undefined;
+    },
+    uncommitted(state, { taken }) {
+      state.tookUncommitted = taken;
     },
     "contract-edited"(state) {
       state.contractEdited = true;
@@ -45,12 +49,13 @@ export const RUN_RULES: Rules = {
     "run-paused"(state) {
       state.run = undefined;
     },
-    "run-ended"(state, { reason, detail, awaits, at }) {
+    "run-ended"(state, { reason, detail, awaits, merged, at }) {
       state.run = undefined;
-      state.ending = { reason, detail, awaits, at };
+      state.ending = { reason, detail, awaits, merged, at };
     },
     "campaign-started"(state, event) {
       state.campaign = newCampaign(event, event.at);
+      if (state.tookUncommitted) state.campaign.baseline.uncommitted = true;
       for (const [id, { verdict }] of state.verdicts) if (verdict === "escalate") state.verdicts.delete(id);
     },
   },
