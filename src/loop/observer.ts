@@ -68,6 +68,7 @@ export function openCheckout(
     ...memory,
     unseen: operatorFiles(contract, paths),
     interrupted: false,
+    ongoing: campaign?.met === false,
     fresh: false,
     adopt: false,
   });

@@ -65,7 +65,7 @@ test("imports in the core point down, and only the registry loads built-in plugi
 test("only src/loop writes the ledger", () => {
   const writes = ({ target }) => ["src/ledger/ledger.ts", "src/ledger/store.ts"].includes(target);
   expect(strays("src/", (edge) => !writes(edge) || /^src\/(?:loop|ledger)\//.test(edge.file))).toEqual([]);
-  const recording = [...SOURCES].filter(([, text]) => /ledger\.record\(|\bjournal\b/.test(text)).map(([file]) => file);
+  const recording = [...SOURCES].filter(([, text]) => /ledger\.record\(|\bJournal\b/.test(text)).map(([file]) => file);
   expect(recording.filter((file) => !file.startsWith("src/loop/"))).toEqual([]);
   expect(recording).toContain("src/loop/iteration.ts");
 });

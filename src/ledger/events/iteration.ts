@@ -1,6 +1,5 @@
 // The events of an iteration, from picking a criterion to landing the work.
-import type { Violation } from "./judge.ts";
-import type { Lesson } from "./memory.ts";
+import type { Lesson, Violation } from "../events.ts";
 
 /** How an attempt ended. */
 export type Outcome =

@@ -22,7 +22,7 @@ import { relocatedEnv, relocator } from "./relocate.ts";
 import type { Head } from "./repository.ts";
 import { refsOf, writeRepository } from "./repository.ts";
 import type { Source } from "./source.ts";
-import { showSubmodules, untrackedInSubmodules } from "./submodules.ts";
+import { showSubmodules, unpublishedSubmodule, untrackedInSubmodules } from "./submodules.ts";
 
 /** What a copy remembers from one run to the next. */
 interface Memory {
@@ -186,14 +186,17 @@ export class Copy implements Folder {
     tree: string,
     { keepIgnored, head, holding }: ShowOptions,
   ): Promise<SetupFailure | "install" | undefined> {
-    const { branch, checkout, template } = this.source;
+    const { branch, checkout, template, originTree } = this.source;
     const { root, relocate, disk } = this;
     disk.checkOut(holding ?? (await disk.latest()), tree);
     mkdirSync(this.directory, { recursive: true });
     const refs = head?.branch ? refsOf(branch.git) : template.refs;
     writeRepository(join(root, ".git"), { ...template, refs }, head ?? { commit: branch.commitOf(tree) }, relocate);
     copyFileSync(disk.indexFile, join(root, ".git", "index"));
-    const failure = showSubmodules(branch.git, tree, { root, checkout, relocate });
+    const isInPlace = !!originTree && branch.find()?.checkout === checkout;
+    const failure =
+      (isInPlace ? unpublishedSubmodule(branch.git, originTree, tree, checkout) : undefined) ??
+      showSubmodules(branch.git, tree, { root, checkout, relocate });
     if (failure || keepIgnored) return failure;
     return (await this.resetIgnored()) ? undefined : "install";
   }

@@ -47,6 +47,29 @@ export interface SubmodulePlace {
   relocate: Relocate;
 }
 
+/** Refuses a submodule's commit that `tree` has gained since `origin`, and that only the user's checkout has. */
+export function unpublishedSubmodule(
+  git: Git,
+  origin: string,
+  tree: string,
+  checkout: string,
+): SetupFailure | undefined {
+  const paths = submodulesIn(checkout);
+  const before = gitlinksIn(git, origin, paths);
+  for (const [path, commit] of gitlinksIn(git, tree, paths)) {
+    if (before.get(path) === commit) continue;
+    const holders = new Git(join(checkout, path)).ask([
+      "for-each-ref",
+      "--count=1",
+      "--contains",
+      commit,
+      "refs/remotes",
+    ]);
+    if (holders === "") return failureOf(path, commit, "No branch of its remotes has it.");
+  }
+  return undefined;
+}
+
 /** Checks out the submodules of `tree`, which the copy holds and `git` can read. */
 export function showSubmodules(
   git: Git,

@@ -31,6 +31,8 @@ export interface InPlaceRequest extends Pick<InPlaceParts, "paths" | "setup" | "
   byproducts: Set<string>;
   /** A maker was at work when the last run ended, so the files are its own. */
   interrupted: boolean;
+  /** The last campaign goes on. */
+  ongoing: boolean;
   fresh: boolean;
   /** Uncommitted work is an interactive agent's, and stays where it is. */
   adopt: boolean;
@@ -105,15 +107,15 @@ function enterBranch(
 function sparedIn(
   paths: Paths,
   list: () => string[],
-  keep: boolean,
+  { resumes, ongoing }: { resumes: boolean; ongoing: boolean },
 ): { isSpared(path: string): boolean; note(): void } {
   const file = join(paths.vault, "spared.json");
   let spared = new Set<string>(JSON.parse(readTextIfPresent(file, 1e9) ?? "[]"));
   return {
     isSpared: (path) => spared.has(path) || liesUnder(path, spared),
     note() {
-      if (keep) return;
-      spared = new Set(list());
+      if (resumes) return;
+      spared = new Set([...(ongoing ? spared : []), ...list()]);
       writeWhole(file, JSON.stringify([...spared]));
     },
   };
@@ -136,7 +138,7 @@ export async function openInPlace(request: InPlaceRequest): Promise<OpenedInPlac
   const shown = known ?? { tree: headTree };
   const ignored = (): string[] =>
     ignoredIn(disk.git, ignoreFlags(paths.vault)).filter((path) => !unseen.includes(path));
-  const spared = sparedIn(paths, ignored, resumes);
+  const spared = sparedIn(paths, ignored, { resumes, ongoing: request.ongoing });
   const disk = new Disk(git, branch.trees, {
     state: paths.vault,
     unseen,

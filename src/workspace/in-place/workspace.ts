@@ -121,7 +121,7 @@ export class InPlaceWorkspace implements Workspace {
   async discard(rejected: string, tree: string): Promise<void> {
     const { branch, setup, paths, observer } = this.parts;
     await this.follow(tree);
-    this.restoreIgnored();
+    this.restoreIgnored(branch.trees.changedPaths(tree, rejected));
     if (manifestChanges(branch.trees, rejected, tree).length === 0) return;
     await this.install(
       setup ? [{ command: setup, folder: paths.prefix }] : installsBetween(branch, this.root, rejected, tree),
@@ -173,11 +173,11 @@ export class InPlaceWorkspace implements Workspace {
     return failure;
   }
 
-  /** Brings back the ignored files and folders that are gone, as after a maker's `git clean -x`. */
-  private restoreIgnored(): void {
+  /** Brings back the ignored files and folders that are gone, as after a maker's `git clean -x`, and those among `undone`. */
+  private restoreIgnored(undone: string[] = []): void {
     if (!this.untouched) return;
     const { root, entries, tops } = this.untouched;
-    for (const path of tops) {
+    for (const path of [...tops, ...undone.filter((path) => entries.has(path))]) {
       const file = join(this.root, path);
       if (entries.get(path)?.kind === "shared" || lstatOf(file)) continue;
       cpSync(join(root, path), file, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });

@@ -50,15 +50,9 @@ export async function scan(git: Git, flags: string[], isSpared: (path: string) =
     .filter(({ path, status }) => status === "D" && existsSync(join(git.cwd, path)))
     .map(({ path }) => path);
   const places = [...untracked.filter((path) => path.endsWith("/") || !isSpared(path)), ...replaced];
-  const listing = [
-    "--literal-pathspecs",
-    "ls-files",
-    "-z",
-    "-o",
-    ...flags,
-    "--",
-    ...(fitsCommandLine(places) ? places : []),
-  ];
+  // A name that is not UTF-8 has been misread, and would match nothing.
+  const canName = fitsCommandLine(places) && !places.some((path) => path.includes("\ufffd"));
+  const listing = ["--literal-pathspecs", "ls-files", "-z", "-o", ...flags, "--", ...(canName ? places : [])];
   const created = new Set(
     places.length > 0 ? git.fields(listing).filter((path) => !isSpared(path.replace(/\/$/, ""))) : [],
   );
