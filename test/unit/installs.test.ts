@@ -1,4 +1,6 @@
 import { describe, expect, test } from "bun:test";
+import path from "node:path";
+import { needsOf, toolsWrite } from "../../src/workspace/installers/copy-needs.ts";
 import { installsFor, isDependencyFile } from "../../src/workspace/installers/installs.ts";
 
 const json = JSON.stringify;
@@ -210,3 +212,66 @@ test.each(["", "BUNDLE_PATH: /opt/gems", "BUNDLE_PATH: ~/gems", "BUNDLE_PATH: ..
     expect(installs({ Gemfile: ["", "gem 'a'"] }, { "Gemfile.lock": "", ".bundle/config": config })).toEqual([]);
   },
 );
+
+describe("what a copy needs", () => {
+  /** `texts` are the machine's files by their absolute paths. The checkout is /src/shop. */
+  function machine(texts) {
+    const has = (file) => Object.keys(texts).some((name) => `${name}/`.startsWith(`${file}/`));
+    const findUp = (name, start) =>
+      has(path.join(start, name)) ? start : start === "/" ? undefined : findUp(name, path.dirname(start));
+    const files = { text: (name) => texts[`/src/shop/${name}`], exists: (name) => has(`/src/shop/${name}`) };
+    return { files, findUp, textAt: (file) => texts[file] };
+  }
+  const needs = (texts, env = {}) =>
+    needsOf(
+      Object.keys(texts).flatMap((name) => (name.startsWith("/src/shop/") ? path.relative("/src/shop", name) : [])),
+      {
+        ...{ checkout: "/src/shop", root: "/copy", project: "", own: "/own", home: "/home", env, ...machine(texts) },
+        relocate: (text) => text.replace("/src/shop", "/copy"),
+        isInCheckout: (file) => file.startsWith("/src/shop/"),
+      },
+    );
+  const targetDir = (folder) => `[build]\ntarget-dir = "${folder}"\n`;
+
+  test.each([
+    [{}, {}, false],
+    [{}, { CARGO_TARGET_DIR: "/src/shop/out" }, false],
+    [{}, { CARGO_TARGET_DIR: "../../out" }, true],
+    [{}, { CARGO_BUILD_TARGET_DIR: "/out" }, true],
+    [{ "/src/shop/.cargo/config.toml": targetDir("out"), "/home/.cargo/config.toml": targetDir("/out") }, {}, false],
+    [{ "/src/shop/.cargo/config.toml": targetDir("../out") }, {}, true],
+    [{ "/src/shop/.cargo/config.toml": targetDir("/src/shop/out") }, {}, true],
+    [{ "/src/.cargo/config": targetDir("out") }, {}, true],
+    [{ "/cargo/config.toml": targetDir("/out") }, { CARGO_HOME: "/cargo" }, true],
+  ])("Cargo with %j and %j", (texts, env, isMoved) => {
+    const { CARGO_TARGET_DIR } = needs({ "/src/shop/core/Cargo.toml": "", ...texts }, env).env;
+    expect(CARGO_TARGET_DIR).toBe(isMoved ? "/own/cargo-target-dir" : undefined);
+  });
+
+  test("a go.work outside the repository is rewritten, and any other is left alone", () => {
+    const work = 'go 1.21\nuse shop // use this\nuse (\n\t"./a (b)"\n)\nreplace (\n\tx => ../x\n\ty => z v1.0.0\n)\n';
+    const texts = { "/src/shop/go.mod": "", "/src/go.work": work, "/src/go.work.sum": "sums" };
+    expect(needs(texts).files).toEqual({
+      "/own/go.work": 'go 1.21\nuse "/copy" \nuse (\n\t"/src/a (b)"\n)\nreplace (\n\tx => "/x"\n\ty => z v1.0.0\n)\n',
+      "/own/go.work.sum": "sums",
+    });
+    const chosen = [needs(texts), needs(texts, { GOWORK: "off" }), needs({ ...texts, "/src/shop/go.work": "" })];
+    expect(chosen.map(({ env }) => env.GOWORK)).toEqual(["/own/go.work", undefined, undefined]);
+  });
+
+  test("a project that shows no sign of a tool gets no commands, and no settings that another tool would warn of", () => {
+    expect(needs({ "/src/shop/package-lock.json": "", "/src/go.work": "" }, { CARGO_TARGET_DIR: "/out" })).toEqual({
+      env: { UV_LINK_MODE: "copy" },
+      files: {},
+      installs: [],
+    });
+  });
+
+  test("the paths that installs and builds write", () => {
+    const names = ["Cargo.toml", "api/go.mod", "py/pyvenv.cfg"];
+    const { files } = machine(Object.fromEntries(names.map((name) => [`/src/shop/${name}`, ""])));
+    const written = ["a/node_modules", "node_modules/b", "py/lib", "target/debug", "api/vendor", "Cargo.lock"];
+    const paths = [...written, "data", "vendor", "api/target"];
+    expect(paths.filter((name) => toolsWrite(name, files))).toEqual(written);
+  });
+});

@@ -22,9 +22,10 @@ export function relocator(from: string, to: string): Relocate {
     });
 }
 
-/** Variables that tell tools where to look, such as the PATH of an activated virtual environment. */
-const LOCATES =
-  /PATH$|^(?:VIRTUAL_ENV|CONDA_PREFIX|UV_PROJECT_ENVIRONMENT|CARGO_TARGET_DIR|GOWORK|BUNDLE_GEMFILE|INIT_CWD)$/i;
+/** Variables that tell tools where to look, such as an activated virtual environment's, and those that `npm run` sets. */
+const LOCATING = String.raw`.*PATH p?npm_.* INIT_CWD PROJECT_CWD NODE_OPTIONS VIRTUAL_ENV CONDA_PREFIX UV_PROJECT\w*
+  UV_WORKING_DIR\w* CARGO_\w+_DIR GOWORK GOBIN BUNDLE_GEMFILE`;
+const LOCATES = new RegExp(`^(?:${LOCATING.split(/\s+/).join("|")})$`, "i");
 
 /** Those of them that lead into the checkout, rewritten. */
 export function relocatedEnv(relocate: Relocate, env: Env = process.env): Env {

@@ -1,7 +1,7 @@
 import { parse } from "yaml";
 import { valueAt } from "../../system/tables.ts";
 import type { Ecosystem, Installer } from "./installer.ts";
-import { inFolder, nearestWith, parsed } from "./lookup.ts";
+import { inFolder, liesBeside, nearestWith, parsed } from "./lookup.ts";
 
 /** Gems go to the system's or the user's Ruby, unless the project's settings name a folder inside it. */
 const installer: Installer = {
@@ -19,4 +19,5 @@ export const bundler: Ecosystem = {
   manifests: [{ pattern: /(^|\/)Gemfile$/ }],
   installers: [installer],
   rootOf: (path, files) => nearestWith(files, path, "Gemfile"),
+  installsInto: (path, files) => ["vendor", ".bundle"].some((name) => liesBeside(files, path, name, ["Gemfile"])),
 };

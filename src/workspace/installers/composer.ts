@@ -1,5 +1,5 @@
 import type { Ecosystem, Installer } from "./installer.ts";
-import { nearestWith, parsed, valuesAt } from "./lookup.ts";
+import { liesBeside, nearestWith, parsed, valuesAt } from "./lookup.ts";
 
 /** The autoloader is written by the install, so its settings count too. */
 const DEPENDENCY_KEYS = "require require-dev conflict replace provide repositories autoload autoload-dev";
@@ -17,4 +17,5 @@ export const composer: Ecosystem = {
   ],
   installers: [installer],
   rootOf: (path, files) => nearestWith(files, path, "vendor/autoload.php") ?? nearestWith(files, path, "composer.lock"),
+  installsInto: (path, files) => liesBeside(files, path, "vendor", ["composer.json"]),
 };

@@ -30,6 +30,43 @@ export interface Project {
   changes: ManifestChange[];
 }
 
+/** The user's checkout and one copy of it. These paths are absolute. */
+export interface CopyPlace {
+  checkout: string;
+  root: string;
+  /** The loop's project, from the root. */
+  project: string;
+  /** A folder outside the copy that no other copy shares. */
+  own: string;
+  /** The user's variables and home folder. */
+  env: Record<string, string | undefined>;
+  home: string;
+  /** The checkout's. */
+  files: FolderFiles;
+  /** Turns the checkout's path in `text` into the copy's. */
+  relocate(text: string): string;
+  textAt(file: string): string | undefined;
+  /** The nearest folder, `start` or one above it, that holds `name`. */
+  findUp(name: string, start: string): string | undefined;
+  /** Whether `path` lies in the checkout, both as it is written and with its links followed. */
+  isInCheckout(path: string): boolean;
+}
+
+/** What a tool needs to work in a copy as it does for the user, and to share nothing that it writes. */
+export interface CopyNeeds {
+  /** For every program that runs in the copy. */
+  env?: Record<string, string>;
+  /** Texts to write, by their absolute paths in the copy's `own` folder. */
+  files?: Record<string, string>;
+  /** To run whenever the copy has been given the user's ignored files. */
+  installs?: CopyInstall[];
+}
+
+export interface CopyInstall extends Install {
+  /** A command that changes nothing. It must succeed in that folder of the checkout, or there is no install. */
+  onlyIf?: string;
+}
+
 /** A package manager. One that can link files to its cache is told to copy, so that no edit of a package spreads. */
 export interface Installer {
   name: string;
@@ -40,6 +77,12 @@ export interface Installer {
   /** The commands to run in order. `frozen` says that the commit holds a lock file, which they must obey. */
   commands(project: Project, frozen: boolean): string[];
   env?: Record<string, string>;
+  inCopy?: {
+    /** The names of the files that show a project of this tool. */
+    marks: string[];
+    /** `folders` are those of the checkout that hold such a file. There may be none. */
+    needs(folders: string[], copy: CopyPlace): CopyNeeds;
+  };
 }
 
 export interface DependencyFile {
@@ -57,4 +100,8 @@ export interface Ecosystem {
   installers: Installer[];
   /** The folder in which the install runs after `path` changed, if there is one. */
   rootOf(path: string, files: FolderFiles): string | undefined;
+  /** Whether they put packages at `path`. */
+  installsInto?(path: string, files: FolderFiles): boolean;
+  /** Whether every build writes the folder `path`. */
+  buildsInto?(path: string, files: FolderFiles): boolean;
 }

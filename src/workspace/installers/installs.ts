@@ -12,7 +12,7 @@ import { python } from "./python.ts";
 
 export type { FolderFiles, Install, ManifestChange };
 
-const ECOSYSTEMS: Ecosystem[] = [javascript, python, go, cargo, composer, bundler];
+export const ECOSYSTEMS: Ecosystem[] = [javascript, python, go, cargo, composer, bundler];
 
 const reads = ({ manifests, installers }: Ecosystem, path: string): boolean =>
   manifests.some(({ pattern }) => pattern.test(path)) ||

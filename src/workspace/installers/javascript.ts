@@ -1,9 +1,21 @@
+import { join } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseYaml } from "yaml";
 import { formatCommand } from "../../system/command.ts";
 import { isTable, valueAt } from "../../system/tables.ts";
-import type { Ecosystem, FolderFiles, Installer, Project } from "./installer.ts";
-import { folderOf, holdsAny, inFolder, isMemberOf, parsed, stringsIn, upFrom, valuesAt, wayTo } from "./lookup.ts";
+import type { CopyNeeds, CopyPlace, Ecosystem, FolderFiles, Installer, Project } from "./installer.ts";
+import {
+  folderOf,
+  holdsAny,
+  inFolder,
+  isCommitted,
+  isMemberOf,
+  parsed,
+  stringsIn,
+  upFrom,
+  valuesAt,
+  wayTo,
+} from "./lookup.ts";
 
 const PACKAGE_JSON = /(^|\/)package\.json$/;
 const DEPENDENCY_KEYS = `dependencies devDependencies optionalDependencies peerDependencies peerDependenciesMeta
@@ -67,9 +79,25 @@ const npm: Installer = {
 };
 
 /** With any other store than the one that it used before, pnpm deletes node_modules and fetches every package again. */
-function sameStore({ folder, files }: Project): string[] {
+function storeOf(files: FolderFiles, folder: string): string | undefined {
   const store = valueAt(parsed(parseYaml, files.text(inFolder(folder, "node_modules/.modules.yaml"))), ["storeDir"]);
-  return typeof store === "string" ? ["--store-dir", store.replace(/[\\/]v\d+$/, "")] : [];
+  return typeof store === "string" ? store.replace(/[\\/]v\d+$/, "") : undefined;
+}
+
+function sameStore({ folder, files }: Project): string[] {
+  const store = storeOf(files, folder);
+  return store ? ["--store-dir", store] : [];
+}
+
+/** An agent's own installs must copy too. pnpm 10 reads npm's variables, and later releases read their own. */
+function pnpmSettings(folders: string[], { files, relocate }: CopyPlace): CopyNeeds {
+  if (folders.length === 0) return {};
+  const store = folders.map((folder) => storeOf(files, folder)).find(Boolean);
+  const settings = Object.entries({ package_import_method: "copy", ...(store && { store_dir: relocate(store) }) });
+  const variables = ["npm", "pnpm"].flatMap((tool) =>
+    settings.map(([name, value]) => [`${tool}_config_${name}`, value]),
+  );
+  return { env: Object.fromEntries(variables) };
 }
 
 const pnpm: Installer = {
@@ -82,11 +110,27 @@ const pnpm: Installer = {
       ...["--package-import-method=copy", "--config.confirm-modules-purge=false", ...sameStore(project)],
     ]),
   ],
+  inCopy: { marks: ["pnpm-lock.yaml", "pnpm-workspace.yaml"], needs: pnpmSettings },
 };
 
 const isBerry = (project: Project): boolean =>
   /^__metadata:/m.test(project.files.text(inFolder(project.folder, "yarn.lock")) ?? "") ||
   shownBy(/^yarn@(?!1\.)/, [".yarnrc.yml"])(project);
+
+const berryInstall = (frozen: boolean): string => `yarn install ${frozen ? "--immutable" : "--no-immutable"}`;
+
+/** Plug'n'Play's map names Yarn's cache by a relative path, which leads nowhere from a folder at another depth. */
+function newPackageMaps(folders: string[], { files }: CopyPlace): CopyNeeds {
+  const mapped = folders.filter((folder) =>
+    [".pnp.cjs", ".pnp.js"].some((map) => files.isIgnored?.(inFolder(folder, map))),
+  );
+  return {
+    installs: mapped.map((folder) => ({
+      folder,
+      command: berryInstall(isCommitted(files, inFolder(folder, "yarn.lock"))),
+    })),
+  };
+}
 
 const yarn: Installer = {
   name: "Yarn",
@@ -94,9 +138,10 @@ const yarn: Installer = {
   isUsed: shownBy(/^yarn@/, ["node_modules/.yarn-integrity", ".yarnrc.yml"]),
   commands: (project, frozen) => [
     isBerry(project)
-      ? `yarn install ${frozen ? "--immutable" : "--no-immutable"}`
+      ? berryInstall(frozen)
       : `yarn install ${frozen ? "--frozen-lockfile" : "--pure-lockfile"} --prefer-offline --non-interactive`,
   ],
+  inCopy: { marks: ["yarn.lock"], needs: newPackageMaps },
 };
 
 /** The packages that left bun.lock, among them those that only a removed package needed. */
@@ -124,6 +169,11 @@ const bun: Installer = {
     ...deleteUndeclared(project),
     `bun install ${frozen ? "--frozen-lockfile" : "--no-save"} --backend=copyfile`,
   ],
+  // No variable tells Bun to copy, so the files that an agent installs are linked to a cache that is the copy's alone.
+  inCopy: {
+    marks: ["bun.lock", "bun.lockb", "bunfig.toml"],
+    needs: (folders, { own }) => (folders.length > 0 ? { env: { BUN_INSTALL_CACHE_DIR: join(own, "bun-cache") } } : {}),
+  },
 };
 
 const installers = [npm, pnpm, yarn, bun];
@@ -160,4 +210,5 @@ export const javascript: Ecosystem = {
   ],
   installers,
   rootOf,
+  installsInto: (path) => /(^|\/)(node_modules|\.yarn|\.pnpm-store|\.pnp\.[\w.]+)$/.test(path),
 };

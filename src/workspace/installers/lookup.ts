@@ -22,6 +22,14 @@ export const holdsAny = (files: FolderFiles, folder: string, names: string[]): b
 export const nearestWith = (files: FolderFiles, path: string, name: string): string | undefined =>
   upFrom(folderOf(path)).find((folder) => files.exists(inFolder(folder, name)));
 
+/** Whether `path` is called `name` and lies beside one of `manifests`. */
+export const liesBeside = (files: FolderFiles, path: string, name: string, manifests: string[]): boolean =>
+  posix.basename(path) === name && holdsAny(files, folderOf(path), manifests);
+
+/** Whether the commit holds the file, and a fresh clone would have it. */
+export const isCommitted = (files: FolderFiles, path: string): boolean =>
+  files.exists(path) && !files.isIgnored?.(path);
+
 /** A text that cannot be parsed is returned as it is: it declares nothing, and the tool will say what is wrong. */
 export function parsed(parse: (text: string) => unknown, text = ""): unknown {
   try {

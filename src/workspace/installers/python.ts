@@ -1,10 +1,22 @@
+import { delimiter, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "smol-toml";
 import { formatCommand } from "../../system/command.ts";
 import { valueAt } from "../../system/tables.ts";
 import { shellWord } from "../../system/text.ts";
-import type { Ecosystem, FolderFiles, Installer, ManifestChange, Project } from "./installer.ts";
-import { folderOf, holdsAny, inFolder, isMemberOf, parsed, stringsIn, upFrom, valuesAt, wayTo } from "./lookup.ts";
+import type { CopyNeeds, CopyPlace, Ecosystem, FolderFiles, Installer, ManifestChange, Project } from "./installer.ts";
+import {
+  folderOf,
+  holdsAny,
+  inFolder,
+  isCommitted,
+  isMemberOf,
+  parsed,
+  stringsIn,
+  upFrom,
+  valuesAt,
+  wayTo,
+} from "./lookup.ts";
 import {
   EXTRAS,
   GROUPS,
@@ -108,6 +120,24 @@ const pip: Installer = {
   },
 };
 
+const UV_ENV = { UV_PROJECT_ENVIRONMENT: ".venv", UV_LINK_MODE: "copy" };
+const UV_FROM_CACHE = "uv sync --frozen --offline --inexact";
+
+/**
+ * To `uv run` a copied project is a changed one, and it would ask the index for the tool to build it with. So the copy
+ * is built from uv's cache first. Where the cache does not suffice, `uv run` is left to do that.
+ */
+function uvNeeds(folders: string[], copy: CopyPlace): CopyNeeds {
+  const chosen = copy.env.UV_PROJECT_ENVIRONMENT;
+  const isShared = !!chosen && !copy.isInCheckout(resolve(copy.checkout, chosen));
+  const synced = folders.filter((folder) => holdsAny(copy.files, folder, [".venv/pyvenv.cfg"]));
+  const command = `${UV_FROM_CACHE} --all-packages || ${UV_FROM_CACHE} || true`;
+  return {
+    env: isShared ? UV_ENV : { UV_LINK_MODE: "copy" },
+    installs: synced.map((folder) => ({ folder, command, env: UV_ENV })),
+  };
+}
+
 const uv: Installer = {
   name: "uv",
   locks: ["uv.lock"],
@@ -120,8 +150,43 @@ const uv: Installer = {
     // uv has no --prefer-offline, and asks the index for the project's build tool even when its cache has one.
     return [`{ ${sync} --offline 2>/dev/null || ${sync}; }`, ...uninstall(project, ["uv.lock"])];
   },
-  env: { UV_PROJECT_ENVIRONMENT: ".venv", UV_LINK_MODE: "copy" },
+  env: UV_ENV,
+  inCopy: { marks: ["uv.lock"], needs: uvNeeds },
 };
+
+const POETRY_ENV = {
+  // In conda's base environment, Poetry would disregard VIRTUAL_ENV.
+  CONDA_DEFAULT_ENV: "",
+  POETRY_VIRTUALENVS_CREATE: "true",
+  POETRY_VIRTUALENVS_IN_PROJECT: "true",
+  POETRY_NO_INTERACTION: "1",
+};
+const DEACTIVATE = "unset VIRTUAL_ENV CONDA_PREFIX;";
+
+/**
+ * An environment outside the project is not copied, and it imports the checkout's source. Where the user has one, the
+ * copy gets a .venv in its place. An active environment counts only for the project in which the loop runs.
+ */
+function ownEnvironments(folders: string[], copy: CopyPlace): CopyNeeds {
+  const { files, env } = copy;
+  const lacking = folders.filter((folder) => !environmentOf({ folder, files }));
+  if (lacking.length === 0) return {};
+  const current = upFrom(copy.project).find((folder) => lacking.includes(folder));
+  const active = env.VIRTUAL_ENV ?? (env.CONDA_DEFAULT_ENV === "base" ? undefined : env.CONDA_PREFIX);
+  const own = current !== undefined && active ? join(copy.root, current, ".venv") : undefined;
+  const path = own && [join(own, "bin"), join(own, "Scripts"), copy.relocate(env.PATH ?? "")].join(delimiter);
+  const lock = (folder: string): string =>
+    isCommitted(files, inFolder(folder, "poetry.lock")) ? "" : "poetry lock &&";
+  return {
+    env: { POETRY_VIRTUALENVS_IN_PROJECT: "true", ...(own && { VIRTUAL_ENV: own, PATH: path }) },
+    installs: lacking.map((folder) => ({
+      folder,
+      command: `${DEACTIVATE} ${lock(folder)} poetry install`,
+      env: POETRY_ENV,
+      onlyIf: `${folder === current ? "" : DEACTIVATE} poetry env info --path`,
+    })),
+  };
+}
 
 /** Poetry installs into whichever environment is active, and otherwise into one in its cache. */
 const poetry: Installer = {
@@ -138,13 +203,8 @@ const poetry: Installer = {
       inside(["install", ...flagsForChanged(project, "--extras", EXTRAS)]),
     ];
   },
-  env: {
-    // In conda's base environment, Poetry would disregard VIRTUAL_ENV.
-    CONDA_DEFAULT_ENV: "",
-    POETRY_VIRTUALENVS_CREATE: "true",
-    POETRY_VIRTUALENVS_IN_PROJECT: "true",
-    POETRY_NO_INTERACTION: "1",
-  },
+  env: POETRY_ENV,
+  inCopy: { marks: ["poetry.lock"], needs: ownEnvironments },
 };
 
 function rootOf(path: string, files: FolderFiles): string {
@@ -173,4 +233,5 @@ export const python: Ecosystem = {
   ],
   installers: [pip, uv, poetry],
   rootOf,
+  installsInto: (path, files) => holdsAny(files, path, ["pyvenv.cfg"]),
 };

@@ -26,7 +26,7 @@ export interface VirtualEnvironment {
 }
 
 /** The nearest environment in or above the project's folder. It never lies outside the repository. */
-export function environmentOf({ folder, files }: Project): VirtualEnvironment | undefined {
+export function environmentOf({ folder, files }: Pick<Project, "folder" | "files">): VirtualEnvironment | undefined {
   const found = upFrom(folder)
     .flatMap((above) => NAMES.map((name) => inFolder(above, name)))
     .find((candidate) => holdsAny(files, candidate, ["pyvenv.cfg"]));
