@@ -4,7 +4,6 @@ import { codeOf, messageOf, Refusal } from "../../system/errors.ts";
 import { readTextIfPresent, writeWhole } from "../../system/files.ts";
 import { Git, GitError } from "../../system/git.ts";
 import { settingsEnv } from "../../system/git-settings.ts";
-import { digest } from "../../system/hash.ts";
 import { removeAll } from "../../system/paths.ts";
 import { jobsEnded } from "../../system/processes/supervise.ts";
 import type { Env } from "../../system/runtime.ts";
@@ -13,7 +12,7 @@ import { byteSize, counted } from "../../system/text.ts";
 import type { Folder, SetupFailure } from "../folder.ts";
 import { Disk } from "../trees/disk.ts";
 import type { InstallCommand } from "./dependencies.ts";
-import { installsBetween, manifestChanges, runInstalls } from "./dependencies.ts";
+import { installsBetween, linkedPackages, manifestChanges, runInstalls } from "./dependencies.ts";
 import { IgnoredFiles } from "./ignored-files.ts";
 import { FOLDER_ADVICE } from "./location.ts";
 import { linkNeighbours, rootWithin } from "./neighbours.ts";
@@ -23,6 +22,7 @@ import type { Head } from "./repository.ts";
 import { refsOf, writeRepository } from "./repository.ts";
 import type { Source } from "./source.ts";
 import { showSubmodules, unpublishedSubmodule, untrackedInSubmodules } from "./submodules.ts";
+import { CopyTools } from "./tools.ts";
 
 /** What a copy remembers from one run to the next. */
 interface Memory {
@@ -52,6 +52,7 @@ export class Copy implements Folder {
   readonly state: string;
   private readonly name: string;
   private readonly source: Source;
+  private readonly tools: CopyTools;
   private files: IgnoredFiles | undefined;
   private memory: Memory | undefined;
   private opened = false;
@@ -65,7 +66,8 @@ export class Copy implements Folder {
     this.directory = join(this.root, prefix.slice(0, -1));
     this.state = join(home, "state", name);
     this.relocate = relocator(checkout, this.root);
-    this.env = relocatedEnv(this.relocate);
+    this.tools = new CopyTools(name, source, this.root, this.relocate);
+    this.env = { ...relocatedEnv(this.relocate), ...this.tools.env };
     const place = { GIT_DIR: branch.git.folder(), GIT_WORK_TREE: this.root };
     const git = new Git(this.root, {
       ...branch.git.env,
@@ -119,6 +121,7 @@ export class Copy implements Folder {
       if (this.shown === wanted() && (await this.disk.latest()) === tree) return undefined;
       this.shown = undefined;
       linkNeighbours(join(this.source.home, this.name), this.root, this.source.checkout);
+      await this.tools.prepare();
       let failure = this.isInstalledFor(installFor) ? await this.lay(tree, options) : "install";
       if (failure === "install")
         failure =
@@ -170,9 +173,9 @@ export class Copy implements Folder {
   }
 
   private isInstalledFor(tree: string): boolean {
-    const { branch, setup, originTree } = this.source;
+    const { branch, originTree } = this.source;
     const { installed } = this.memory ?? {};
-    if (!installed || installed.setup !== (setup && digest(setup))) return false;
+    if (!installed || installed.setup !== this.tools.setupDigest()) return false;
     const agree = (a: string | undefined, b: string | undefined): boolean =>
       a === b || (!!a && !!b && branch.has(a) && manifestChanges(branch.trees, a, b).length === 0);
     if (!originTree) return true;
@@ -227,15 +230,16 @@ export class Copy implements Folder {
     const laid = await this.lay(tree, { head, holding });
     if (laid && laid !== "install") return laid;
     const implied = (): InstallCommand[] => (originTree ? installsBetween(branch, this.root, originTree, tree) : []);
-    const commands = setup ? [{ command: setup, folder: prefix }] : implied();
-    const failure = await runInstalls(commands, this, observer);
+    const commands = setup ? [{ command: setup, folder: prefix }] : [...implied(), ...this.tools.installs()];
+    const refusal = commands.length > 0 ? linkedPackages(this.root, this.source.origin()) : undefined;
+    const failure = refusal ?? (await runInstalls(commands, this, observer));
     if (failure) return failure;
     if (commands.length > 0) {
       // What an install does to files that git sees is no part of any tree.
       this.disk.checkOut(await this.disk.snapshot(), tree);
       await this.ignored().noteInstall(await this.untracked());
     }
-    this.remember({ installed: { tree, originTree, setup: setup && digest(setup) } });
+    this.remember({ installed: { tree, originTree, setup: this.tools.setupDigest() } });
     return undefined;
   }
 
