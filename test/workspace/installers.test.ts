@@ -5,18 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { installsFor, isDependencyFile } from "../../src/workspace/installers/installs.ts";
 import { installed, Project, writeFiles } from "../support/project.ts";
-
-const OFFLINE = {
-  npm_config_offline: "true",
-  YARN_ENABLE_NETWORK: "0",
-  YARN_ENABLE_TELEMETRY: "0",
-  PIP_NO_INDEX: "1",
-  UV_OFFLINE: "1",
-  CARGO_NET_OFFLINE: "true",
-  GOPROXY: "off",
-  COMPOSER_DISABLE_NETWORK: "1",
-  COMPOSER_ALLOW_SUPERUSER: "1",
-};
+import { BACKEND, OFFLINE, pyproject } from "./local-packages.ts";
 
 const copy = (from, to) => `cp -a "${from}" "${to}"
   grep -rIlF "${from}" "${to}" --exclude-dir=.git | xargs -r sed -i "s|${from}|${to}|g"
@@ -204,42 +193,8 @@ const PYTHON_FILES = {
   "loads.py": `from importlib import import_module, util
 print(*(import_module(name).NAME for name in ["kept", "old", "fresh", "runner", "shop"] if util.find_spec(name)))
 `,
-  // Writes the packages, and is the build tool of the project itself.
-  "backend.py": `import os, zipfile
-
-def wheel(folder, name, files, requires=()):
-    info, file = f"{name}-1.0.dist-info", f"{name}-1.0-py3-none-any.whl"
-    files[f"{info}/METADATA"] = f"Metadata-Version: 2.1\\nName: {name}\\nVersion: 1.0\\n" + "".join(f"Requires-Dist: {r}\\n" for r in requires)
-    files[f"{info}/WHEEL"] = "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n"
-    files[f"{info}/RECORD"] = "".join(f"{path},,\\n" for path in [*files, f"{info}/RECORD"])
-    with zipfile.ZipFile(f"{folder}/{file}", "w") as archive:
-        for path, text in files.items():
-            archive.writestr(path, text)
-    return file
-
-def build_editable(folder, config_settings=None, metadata_directory=None):
-    requires = open("needs").read().split() if os.path.exists("needs") else []
-    return wheel(folder, "shop", {"shop.pth": os.path.abspath("src")}, requires)
-
-if __name__ == "__main__":
-    os.mkdir("wheels")
-    for name in ["kept", "old", "fresh", "runner"]:
-        wheel("wheels", name, {f"{name}.py": f"NAME = {name!r}"})
-    wheel("wheels", "middle", {}, ["old"])
-    wheel("wheels", "top", {}, ["middle"])
-`,
+  "backend.py": BACKEND,
 };
-const pyproject = (body) => `[build-system]
-requires = []
-build-backend = "backend"
-backend-path = ["."]
-
-[project]
-name = "shop"
-version = "1.0"
-requires-python = ">=3.9"
-${body}
-`;
 const LOADS = ".venv/bin/python loads.py";
 const TO_USD = "sed -i s/EUR/USD/ src/shop/__init__.py";
 
