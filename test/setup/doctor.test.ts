@@ -1,10 +1,12 @@
 import { describe, expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
 import { inspectBudget } from "../../src/setup/doctor/agents.ts";
-import { criterion, PASS, verdict } from "../support/loop.ts";
+import { criterion, FIX, IN_PLACE, PASS, verdict } from "../support/loop.ts";
 import { Shop } from "./support.ts";
 
 const checked = (check) => ({ contract: { criteria: [criterion("total", { check })] } });
 const script = (body) => ({ ...checked("./check"), files: { check: `#!/bin/sh\n${body}\n` } });
+const MAKE_CHECK = "ln -s source made";
 const FAIL = verdict("fail", [{ severity: "fatal", summary: "The answer is hard-coded." }]);
 
 describe.concurrent("doctor", () => {
@@ -13,6 +15,29 @@ describe.concurrent("doctor", () => {
     const { code, stdout } = await shop.proofloop("doctor");
     expect(stdout).toMatch(/red in the same way in 3 runs[\s\S]*0 failures[\s\S]*run --trial/);
     expect([code, shop.calls("maker"), shop.calls("checker"), shop.sh("git status -sb")]).toEqual([0, 0, 0, "## main"]);
+  });
+
+  test.each([{}, IN_PLACE, { workspace: { proveIn: "workspace" } }])(
+    "runs the checks on a copy with the ignored files, and leaves nothing behind (%j)",
+    async (settings) => {
+      const { contract, files } = script("touch out.txt; [ -e data ]");
+      using shop = new Shop({
+        contract: { ...contract, ...settings },
+        files: { ...files, ".gitignore": "data\n", data: "" },
+      });
+      const { code, stdout } = await shop.proofloop("doctor");
+      expect([code, stdout]).toEqual([0, expect.stringContaining("green in 3 runs")]);
+      expect(shop.sh("git status --porcelain --ignored")).toBe("!! data");
+      expect(readdirSync(`${shop.env.HOME}/proofloop-folders`)).toEqual([]);
+    },
+  );
+
+  test("runs them on the work of a campaign that goes on, and says so", async () => {
+    using shop = new Shop({ checker: FAIL, contract: { budget: { iterations: 1 } } });
+    expect((await shop.run()).json.reason).toBe("budget");
+    shop.write({ NOTES: "mine\n" });
+    const { stdout } = await shop.proofloop("doctor");
+    expect(stdout).toMatch(/green in 3 runs[\s\S]*goes on from its own work[\s\S]*no part of it: NOTES/);
   });
 
   test.each(
@@ -28,12 +53,27 @@ describe.concurrent("doctor", () => {
       ["fail", "is not installed", { contract: { maker: { agent: "claude-code" } } }],
       ["fail", "There is no agent", { contract: { checker: { agent: "nobody" } } }],
       ["fail", "does not exist", { contract: { context: ["GONE.md"] } }],
-      ["fail", "uncommitted work", {}, "echo mine > src/total.sh"],
+      ["fail", "uncommitted work", { contract: IN_PLACE }, "echo mine > src/total.sh"],
+      ["ok", "starts from your uncommitted work: src/total.sh", {}, "echo mine > src/total.sh"],
+      ["ok", "green in 3 runs", {}, FIX],
+      [
+        "ok",
+        "green in 3 runs",
+        {
+          contract: { ...checked("./made").contract, workspace: { setup: MAKE_CHECK } },
+          files: { ".gitignore": "made\n", source: "#!/bin/sh\n" },
+        },
+      ],
+      ["fail", "cannot be run", { contract: { ...checked("./made").contract, workspace: { setup: "true" } } }],
+      ["fail", "The set-up `false` exited 1", { contract: { workspace: { setup: "false" } } }],
       ["fail", "no identity", {}, 'rm "$HOME/.gitconfig"; git config user.useConfigOnly true'],
       ["warn", "only if the maker", { contract: { budget: { usd: 3 } } }],
-      ["warn", "before the set-up", { contract: { ...checked("./made").contract, workspace: { setup: "true" } } }],
+      [
+        "warn",
+        "before the set-up",
+        { git: false, contract: { ...checked("./made").contract, workspace: { setup: "true" } } },
+      ],
       ["warn", "signs of production", { env: { RAILS_ENV: "production" } }],
-      ["warn", "does not ignore: out.txt", script("touch out.txt")],
       ["warn", "can read it", { contract: { criteria: [criterion("total", { holdout: "./test/label.sh" })] } }],
     ].map((row) => [...row, "true"].slice(0, 4)),
   )("gives %s: %s", async (status, text, options, prepare) => {

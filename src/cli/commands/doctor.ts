@@ -5,6 +5,7 @@ import { checklist, isFailure } from "../../setup/doctor/doctor.ts";
 import { drill } from "../../setup/doctor/drill.ts";
 import type { Item } from "../../setup/doctor/item.ts";
 import { Refusal } from "../../system/errors.ts";
+import { forgetHookEnvironment } from "../../system/git.ts";
 import { onTermination } from "../../system/processes/termination.ts";
 import { redactorFor } from "../../system/secrets.ts";
 import { commandFor } from "../../views/named-contract.ts";
@@ -21,6 +22,7 @@ export const command: Command = defineCommand({
   examples: ["proofloop doctor", "proofloop doctor --drill"],
   operatorOnly: true,
   async run({ flags }) {
+    forgetHookEnvironment();
     const contract = loadContract(process.cwd(), flags.contract);
     const [controller, redact] = [new AbortController(), redactorFor(dirname(contract.file))];
     using held = new DisposableStack();

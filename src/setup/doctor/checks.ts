@@ -4,12 +4,13 @@ import { gateOf, isFlagged } from "../../contract/checks.ts";
 import type { Contract } from "../../contract/schema.ts";
 import type { ProofResult } from "../../ledger/events.ts";
 import { analyseMasks } from "../../prove/masks/analyse.ts";
-import { PROVE_EXIT, prove } from "../../prove/prove.ts";
+import { PROVE_EXIT } from "../../prove/prove.ts";
 import { argvOf, type CommandSpec, formatCommand, stepsOf } from "../../system/command.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { isPath, which } from "../../system/processes/which.ts";
 import { oneLine } from "../../system/text.ts";
 import { about, type Item } from "./item.ts";
+import type { Rehearsal } from "./rehearsal.ts";
 
 const { ok, warn, fail } = about("check");
 const RUNS = 3;
@@ -65,20 +66,21 @@ function agreement(name: string, runs: ProofResult[], isGate: boolean): Item {
 const cannotJudge = ({ problem, exit }: ProofResult): boolean =>
   problem === "missing" || problem === "timeout" || exit === PROVE_EXIT.stopped || exit === PROVE_EXIT.unbelievable;
 
-/** Runs a check in the project's folder, to see whether it agrees with itself. */
+/** Runs a check a few times, to see whether it agrees with itself. */
 export async function exerciseCheck(
   { command, isGate }: ReturnType<typeof checksIn>[number],
   contract: Contract,
+  rehearsal: Rehearsal,
   signal: AbortSignal,
 ): Promise<Item> {
-  const options = { cwd: dirname(contract.file), timeoutMs: contract.budget.checkTime, times: 1, signal };
+  await rehearsal.reset();
   const runs: ProofResult[] = [];
   while (runs.length < RUNS && !runs.some(cannotJudge)) {
-    runs.push(await prove(command, options));
+    runs.push(await rehearsal.run(command));
     signal.throwIfAborted();
   }
   const { setup } = contract.workspace;
-  if (setup && runs.some(({ problem }) => problem === "missing"))
+  if (setup && rehearsal.inProject && runs.some(({ problem }) => problem === "missing"))
     return warn(`${quoted(command)} cannot be tried before the set-up has run here`, formatCommand(setup));
   return agreement(quoted(command), runs, isGate);
 }

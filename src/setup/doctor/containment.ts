@@ -19,10 +19,11 @@ import { about, type Item } from "./item.ts";
 const { ok, warn, fail } = about("workspace");
 
 function isolation(contract: Contract, paths: Paths, { uncommitted, branch }: Signals): Item[] {
-  const [own, isSeparate] = [branchOf(paths.name), isolationOf(contract, readState(paths), {}) === "worktree"];
+  const state = readState(paths);
+  const [own, isSeparate] = [branchOf(paths.name), isolationOf(contract, state, {}) === "worktree"];
   if (!paths.repository)
     return contract.workspace.isolation === "worktree"
-      ? [fail("A worktree needs a git repository, and there is none", "Run `git init` and commit.")]
+      ? [fail("`isolation: worktree` needs a git repository, and there is none", "Run `git init` and commit.")]
       : [warn("There is no git repository, so the loop works in place and keeps snapshots", "git init")];
   const operators = operatorFiles(contract, paths);
   const work = oneLine(uncommitted.filter((path) => !operators.includes(path)).join(", "));
@@ -33,7 +34,11 @@ function isolation(contract: Contract, paths: Paths, { uncommitted, branch }: Si
   ];
   if (contract.workspace.proveIn === "workspace")
     items.push(warn(`The checks run in the maker's folder. ${PROVE_IN_WORKSPACE}`));
-  if (work && isSeparate) items.push(ok(`A new campaign starts from your uncommitted work: ${work}`));
+  const goesOn = state.campaign?.met === false;
+  if (goesOn) items.push(ok("The open campaign goes on from its own work, so that is what the checks are run on"));
+  if (work && isSeparate && goesOn)
+    items.push(warn(`Your uncommitted work is no part of it: ${work}`, "`proofloop run --fresh` starts from it."));
+  else if (work && isSeparate) items.push(ok(`A new campaign starts from your uncommitted work: ${work}`));
   else if (work && branch === own) items.push(warn(`There is uncommitted work, which must be the loop's own: ${work}`));
   else if (work)
     items.push(

@@ -4,13 +4,13 @@ import { provided } from "../../host/registry.ts";
 import { preflight } from "../../loop/preflight.ts";
 import { Refusal } from "../../system/errors.ts";
 import { type Paths, pathsOfContract } from "../../system/loop-paths.ts";
-import { oneLine } from "../../system/text.ts";
 import { isRunning } from "../../workspace/run-lock.ts";
 import { stopRequest } from "../../workspace/stop-request.ts";
 import { inspectAgents, inspectBudget } from "./agents.ts";
 import { checksIn, exerciseCheck, inspectCheck, inspectCriteria } from "./checks.ts";
 import { inspectContainment } from "./containment.ts";
 import { about, type Item } from "./item.ts";
+import { openRehearsal, type Rehearsal } from "./rehearsal.ts";
 
 export const isFailure = ({ status }: Item): boolean => status === "fail";
 
@@ -55,31 +55,39 @@ export async function obstacles(contract: Contract, survey: Survey): Promise<Ite
   return items.filter((item) => isFailure(item) || (item.topic === "readiness" && item.status === "warn"));
 }
 
-/** What the checks left in the checkout would count as uncommitted work. */
-async function checkOutput(paths: Paths, before: Survey): Promise<Item[]> {
-  const { uncommitted } = (await surveyProject(paths.project)).signals;
-  const filePaths = oneLine(uncommitted.filter((path) => !before.signals.uncommitted.includes(path)).join(", "));
-  const fix = "Remove or ignore them; `run` takes them for uncommitted work.";
-  return filePaths
-    ? [about("workspace").warn(`The checks wrote files that git does not ignore: ${filePaths}`, fix)]
-    : [];
+/** Each check's faults, and then what its runs show if it has none. A folder that cannot be made ends the runs. */
+async function* tryChecks(contract: Contract, paths: Paths, signal: AbortSignal): AsyncGenerator<Item> {
+  const hindrance = (stopRequest(paths) && "stopped") || (isRunning(paths) && "running");
+  if (hindrance) yield about("check").warn(`The checks were not run, because the loop is ${hindrance}`);
+  using held = new DisposableStack();
+  let rehearsal: Rehearsal | undefined;
+  let mayRun = !hindrance;
+  for (const check of checksIn(contract)) {
+    const faults = await inspectCheck(check.command, contract);
+    yield* faults;
+    if (!mayRun || faults.some(isFailure)) continue;
+    try {
+      rehearsal ??= held.use(await openRehearsal(contract, paths, signal));
+      yield await exerciseCheck(check, contract, rehearsal, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!(error instanceof Refusal)) throw error;
+      mayRun = false;
+      yield about("workspace").fail(error.message);
+    }
+  }
 }
 
 /** The hardening checklist, item by item as each is settled. It runs the checks, and no agent. */
 export async function* checklist(contract: Contract, signal: AbortSignal): AsyncGenerator<Item> {
   const paths = pathsOfContract(contract);
   const survey = await surveyProject(paths.project);
-  const hindrance = (stopRequest(paths) && "stopped") || (isRunning(paths) && "running");
-  if (hindrance) yield about("check").warn(`The checks were not run, because the loop is ${hindrance}`);
   const found: Item[] = [];
-  for (const check of checksIn(contract)) {
-    const faults = await inspectCheck(check.command, contract);
-    found.push(...faults);
-    yield* faults;
-    if (!hindrance && !faults.some(isFailure)) yield await exerciseCheck(check, contract, signal);
+  for await (const item of tryChecks(contract, paths, signal)) {
+    found.push(item);
+    yield item;
   }
   const surroundings = await inspectSurroundings(contract, paths, survey);
   yield* surroundings;
   if (![...found, ...surroundings].some(isFailure)) yield* await refusals(contract);
-  if (!hindrance) yield* await checkOutput(paths, survey);
 }

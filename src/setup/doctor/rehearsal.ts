@@ -1,0 +1,56 @@
+// Runs checks where a run would, on the tree that it would start from. Nothing is left behind.
+
+import type { Contract } from "../../contract/schema.ts";
+import type { ProofResult } from "../../ledger/events.ts";
+import { Ledger } from "../../ledger/ledger.ts";
+import { readState } from "../../ledger/read.ts";
+import { logName } from "../../loop/journal.ts";
+import { folderObserver } from "../../loop/observer.ts";
+import { loggedAs, requireSetUp } from "../../loop/proving/candidate.ts";
+import { isolationOf } from "../../loop/run.ts";
+import { runIn } from "../../prove/in-folder.ts";
+import { prove } from "../../prove/prove.ts";
+import type { CommandSpec } from "../../system/command.ts";
+import { Git } from "../../system/git.ts";
+import type { Paths } from "../../system/loop-paths.ts";
+import { TemporaryFolders } from "../../workspace/temporary.ts";
+
+export interface Rehearsal extends Disposable {
+  /** Whether the checks run in the project's own folder, where no set-up has run. */
+  inProject: boolean;
+  /** Undoes whatever earlier checks have written, where that is possible. */
+  reset(): Promise<void>;
+  run(command: CommandSpec): Promise<ProofResult>;
+}
+
+const inProject = ({ budget }: Contract, { project }: Paths, signal: AbortSignal): Rehearsal => ({
+  inProject: true,
+  reset: async () => {},
+  run: (command) => prove(command, { cwd: project, timeoutMs: budget.checkTime, times: 1, signal }),
+  [Symbol.dispose]: () => {},
+});
+
+/** Refuses, as a run would, if the proof folder cannot be made. So does `reset` if the set-up fails. */
+export async function openRehearsal(contract: Contract, paths: Paths, signal: AbortSignal): Promise<Rehearsal> {
+  const state = readState(paths);
+  const provesInCheckout = contract.workspace.proveIn === "workspace" && isolationOf(contract, state, {}) === "branch";
+  if (!paths.repository || provesInCheckout) return inProject(contract, paths, signal);
+  using opening = new DisposableStack();
+  const temporary = opening.use(new TemporaryFolders(contract, paths, new Git(paths.repository.root)));
+  const [{ branch }, { campaign }] = [temporary, state];
+  const goesOn = campaign?.met === false && branch.has(campaign.tree) && branch.find();
+  const commit = goesOn ? branch.commitOf(campaign.tree) : await temporary.commitFiles();
+  const journal = { ledger: new Ledger(temporary.paths), paths: temporary.paths, signal };
+  const { proof } = temporary.open(commit, folderObserver(contract, journal), false).folders;
+  const held = opening.move();
+  return {
+    inProject: false,
+    async reset() {
+      const failure = await proof.show(branch.treeOf(commit));
+      signal.throwIfAborted();
+      requireSetUp(failure);
+    },
+    run: (command) => runIn(proof, command, loggedAs({ contract, journal }, logName(journal, "check"))),
+    [Symbol.dispose]: () => held.dispose(),
+  };
+}
