@@ -3,6 +3,8 @@ import { stringify } from "smol-toml";
 import { isTable, type Table, valueAt } from "../system/tables.ts";
 import { parseSettings } from "./settings.ts";
 
+const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
+
 /** jsonc-parser's `modify` reformats the neighbouring lines. This only inserts, as the object's first member. */
 function insertMember(text: string, object: Node, name: string, value: unknown, depth: number, eol: string): string {
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
@@ -19,7 +21,7 @@ function insertMember(text: string, object: Node, name: string, value: unknown, 
 }
 
 function inserted(file: string, text: string, key: string, name: string, entry: Table): string {
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const eol = lineEndOf(text);
   const ended = text === "" || text.endsWith("\n") ? text : text + eol;
   if (file.endsWith(".toml")) {
     return ended + (text && eol) + `${stringify({ [key]: { [name]: entry } }).trim()}\n`.replaceAll("\n", eol);
@@ -30,6 +32,14 @@ function inserted(file: string, text: string, key: string, name: string, entry: 
   return servers
     ? insertMember(text, servers, name, entry, 2, eol)
     : insertMember(text, root, key, { [name]: entry }, 1, eol);
+}
+
+/** JSON settings with a `$schema`, unless they name one. Every character that was there stays. */
+export function withSchema(content: string, url: string): string {
+  const text = content.replace(/^\uFEFF/, "");
+  const root = parseTree(text, [], { allowTrailingComma: true });
+  if (!root || findNodeAtLocation(root, ["$schema"])) return content;
+  return (content === text ? "" : "\uFEFF") + insertMember(text, root, "$schema", url, 1, lineEndOf(text));
 }
 
 /** The settings with one more server under `key`. Every character that was there stays. */

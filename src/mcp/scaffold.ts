@@ -4,7 +4,7 @@ import { messageOf, Refusal } from "../system/errors.ts";
 import { lastingCommand, onLastingPath } from "../system/lasting-command.ts";
 import type { Table } from "../system/tables.ts";
 import { readVerbatim, writeInPlace } from "../system/verbatim.ts";
-import { withServer } from "./register.ts";
+import { withSchema, withServer } from "./register.ts";
 import { type Agent, type Source, sourcesOf } from "./sources.ts";
 
 const TEMPLATE = `// Each member is a tool. \`input\` is a JSON Schema, checked before \`run\` is called.
@@ -21,6 +21,9 @@ export default {
   },
 };
 `;
+
+/** opencode adds this to settings that lack it. As a checker it would then have changed a file, and void its verdict. */
+const OPENCODE_SCHEMA = "https://opencode.ai/config.json";
 
 export const handlersPath = (name: string): string => `mcp/${name}.ts`;
 
@@ -59,7 +62,8 @@ function homesOf(project: string): Source[] {
 
 function registration({ agent, file, servers }: Source, name: string, project: string): [string, string] {
   try {
-    return [file, withServer(file, readVerbatim(file), servers.flat()[0] ?? "", name, entryFor(agent, name, project))];
+    const text = withServer(file, readVerbatim(file), servers.flat()[0] ?? "", name, entryFor(agent, name, project));
+    return [file, agent === "opencode" ? withSchema(text, OPENCODE_SCHEMA) : text];
   } catch (error) {
     throw new Refusal(
       `Cannot add to ${file}: ${messageOf(error)}.`,

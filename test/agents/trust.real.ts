@@ -37,6 +37,7 @@ test.each([
     if (trusted) trust(loop);
 
     expect([(await loop.run()).json.reason, turns]).toEqual(["goal-met", []]);
+    expect(landed(loop)).toEqual(["src/total.sh"]);
     const answers = JSON.stringify(server.requests).matchAll(/words\\+":(\d)/g);
     expect([...new Set([...answers].map(([, words]) => words))]).toEqual(counts);
   },
