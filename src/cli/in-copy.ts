@@ -10,7 +10,7 @@ import { warn } from "./output.ts";
 
 export const KEEP_FLAG = {
   type: Boolean,
-  description: "Leave the temporary checkout in place, with its logs",
+  description: "Keep the temporary folders, with their logs",
 } as const;
 
 const PROGRESS = new Set<LedgerEvent["type"]>(["call-started", "observation", "opinion", "verdict-void"]);

@@ -12,7 +12,7 @@ export function planText({ terms, blind, workspace, criteria, next, maker, check
     "A dry run: the checks were run once, no agent was called, and nothing was recorded.",
     "",
     `Goal: ${oneLine(terms.goal)}`,
-    `Workspace: ${workspace.branch ? `${workspace.isolation}, on ${workspace.branch}` : "in place, without version control"}`,
+    `Workspace: ${workspace.branch ? `${workspace.isolation === "branch" ? "this checkout" : "a folder of the maker's own"}, on ${workspace.branch}` : "in place, without version control"}`,
     `Budget: ${budgetWords(terms.budget, formatDuration(terms.budget.time))}`,
     ...terms.criteria.map(
       ({ id, check }, index) =>

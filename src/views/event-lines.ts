@@ -6,13 +6,16 @@ import { byteSize, counted, dollars, firstFew, oneLine, plain } from "../system/
 import { closingLines, nextStep } from "./next-steps.ts";
 import { type Row, row, rowText } from "./rows.ts";
 import {
+  capWords,
   changeWords,
   endingLines,
   landedWords,
   numbered,
   proofWords,
+  sampleWords,
   setAsideWords,
   shortHash,
+  unlandedLines,
   waitingWords,
 } from "./words.ts";
 
@@ -59,7 +62,7 @@ const DESCRIBERS: Describers = {
   },
   "campaign-started": ({ terms }) => `Goal: ${oneLine(terms.goal)}\n\nBaseline`,
   uncommitted({ files, count, withheld, submodules, taken }) {
-    const listed = `${firstFew(files.slice(0, 10), 10, oneLine)}${count > 10 ? ` and ${count - 10} more` : ""}`;
+    const listed = sampleWords({ files, count }, 10);
     const lines = [
       count > 0 && taken && `Your uncommitted work is the branch's first commit: ${listed}.`,
       count > 0 &&
@@ -73,14 +76,14 @@ const DESCRIBERS: Describers = {
   },
   copied: ({ folder, files, bytes }) =>
     row("copied", `${counted(files, "ignored file")} (${byteSize(bytes)}) into the ${folder} folder`),
-  "left-out": ({ files, count }) =>
-    row("left out", `${counted(count, "ignored file")} that cannot be copied: ${firstFew(files, 5, oneLine)}`),
-  "contract-followed": ({ lowered, added = [] }) =>
+  "left-out": (event) =>
+    row("left out", `${counted(event.count, "ignored file")} that cannot be copied: ${sampleWords(event, 5)}`),
+  "contract-followed": ({ terms, lowered, added = [] }) =>
     row(
       "contract",
       lowered
-        ? `lowered: ${lowered.map((cap) => `budget.${cap}`).join(", ")}`
-        : `${counted(added.length, "new box", "new boxes")} in the plan`,
+        ? `lowered ${lowered.map((cap) => capWords(terms.budget, cap)).join(", ")}`
+        : `${counted(added.length, "new box", "new boxes")} in the plan: ${firstFew(added, 5, oneLine)}`,
     ),
   "contract-edited": () =>
     row("contract", "was edited. This run goes on as it began, and the next needs --accept-contract"),
@@ -88,6 +91,11 @@ const DESCRIBERS: Describers = {
     row(
       "branch",
       `${checkout} had ${workspace?.branch} checked out, and stays at that commit while the branch moves on`,
+    ),
+  "branch-moved": ({ head }, { workspace }) =>
+    row(
+      "branch",
+      `${workspace?.branch ?? "the history"} has moved to ${shortHash(head)}, and the loop goes on from there`,
     ),
   "contract-changed": () => row("contract", "changed since the last run; accepted"),
   "tree-changed": ({ by }) =>
@@ -102,8 +110,8 @@ const DESCRIBERS: Describers = {
     const text = `${proof.criterion ?? oneLine(proof.command)}: ${proofWords(proof)}${blameless ? " (it was red at the baseline)" : ""}`;
     return row(proof.gate === undefined ? "check" : "gate", text);
   },
-  "iteration-started": ({ iteration, criterion }, { campaign }) =>
-    `\nIteration ${iteration} of ${campaign?.terms.budget.iterations}: ${criterion}`,
+  "iteration-started": ({ iteration, criterion, resumed }, { campaign }) =>
+    `\nIteration ${iteration} of ${campaign?.terms.budget.iterations}: ${criterion}${resumed ? ", from its shelved work" : ""}`,
   "call-started": ({ role, agent, criterion }, state) => row(role, `${lane(criterion, state)}started (${agent})`),
   tool: ({ name, detail = "", criterion }, state) =>
     row("", oneLine(`${lane(criterion, state)}${name} ${detail}`, 100)),
@@ -171,9 +179,13 @@ const DESCRIBERS: Describers = {
   "delivery-started": ({ command }) => row("landing", command),
   "delivery-ended": ({ live }) => row("landing", live ? "confirmed live" : "not confirmed"),
   "ledger-restored": () => row("ledger", "was removed or rewritten, and is restored from its mirror"),
-  "run-ended"(ending, { campaign, workspace }) {
-    const next = nextStep(ending, campaign, workspace?.branch);
-    return [...endingLines(ending, campaign), ...closingLines(next, !!campaign?.iterations)].join("\n");
+  "run-ended"(ending, state) {
+    const [{ campaign }, next] = [state, nextStep(ending, state)];
+    return [
+      ...endingLines(ending, campaign),
+      ...unlandedLines(state),
+      ...closingLines(next, !!campaign?.iterations),
+    ].join("\n");
   },
 };
 

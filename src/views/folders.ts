@@ -18,7 +18,7 @@ export function foldersText(loops: FoldersInUse[], all = false): string {
     [
       ...loops.flatMap(loopLines),
       ...total,
-      `Remove them with \`proofloop folders${all ? " --all" : ""} --remove\`. No work is lost by that.`,
+      `Remove them with ${all ? "`proofloop folders --all --remove`" : "`proofloop folders --remove`"}. No work is lost by that.`,
     ].join("\n"),
   );
 }

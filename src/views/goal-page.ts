@@ -4,7 +4,7 @@ import { fenced, oneLine, plain } from "../system/text.ts";
 import { inline } from "./markdown-text.ts";
 import { outlook } from "./next-steps.ts";
 import type { Liveness } from "./status.ts";
-import { proofWords, shortHash, spendingWords } from "./words.ts";
+import { proofWords, shortHash, spendingWords, unlandedLines } from "./words.ts";
 
 function criterionSection({ id, status, claim, check, proof, verdict, history }: CriterionState): string {
   const lines = [
@@ -14,6 +14,7 @@ function criterionSection({ id, status, claim, check, proof, verdict, history }:
     verdict && `- Verdict: ${verdict.verdict}, on tree ${shortHash(verdict.tree)}`,
     ...(verdict?.evidence ?? []).map(({ action, observed }) => `  - ${inline(action)}: ${inline(observed)}`),
     ...(verdict?.findings ?? []).map(({ severity, summary }) => `  - Finding, ${severity}: ${inline(summary)}`),
+    history.shelved && `- Shelved work: ${inline(history.shelved.ref)}`,
     history.parked && `- Parked: ${inline(history.parked.question)}`,
     ...(history.parked?.options ?? []).map((option) => `  - ${inline(option)}`),
     ...history.deadEnds.map(({ iteration, summary }) => `- Iteration ${iteration}: ${inline(oneLine(summary, 300))}`),
@@ -35,6 +36,7 @@ export function goalPage(state: State, liveness: Liveness): string {
     workspace &&
       `- Workspace: ${inline(workspace.directory)}${workspace.branch ? `, on the branch ${inline(workspace.branch)}` : ""}`,
     landed && `- Last landed: commit ${shortHash(landed.commit)}`,
+    ...unlandedLines(state).map((line) => `- ${line}`),
     ...terms.gates.map(({ command }) => `- Gate: ${inline(command)}`),
     `- Spent: ${spendingWords(campaign)}`,
   ];

@@ -10,6 +10,8 @@ export const SEE_REPORT = "See the evidence with `proofloop report`.";
 export const GO_ON = "Go on with `proofloop run`.";
 const RESUME = "Go on with `proofloop resume`, then `proofloop run`.";
 const APPROVE = "Review the work, then `proofloop approve` and `proofloop run`.";
+const ACCEPT_CONTRACT =
+  "The contract was edited during the run. Read it, and if the change is yours, `proofloop run --accept-contract`.";
 export const SEE_TO_THAT = "See to that, then `proofloop run`.";
 
 function replyStep({ terms, histories }: Campaign): string | undefined {
@@ -20,12 +22,8 @@ function replyStep({ terms, histories }: Campaign): string | undefined {
 }
 
 /** What a person does next. */
-export function nextStep(
-  { reason, awaits }: Ending,
-  campaign: Campaign | undefined,
-  branch: string | undefined,
-): string {
-  const { landed, baseline } = campaign ?? {};
+export function nextStep({ reason, awaits }: Ending, { campaign, workspace, contractEdited }: State): string {
+  const [{ landed, baseline }, branch] = [campaign ?? {}, workspace?.branch];
   const review =
     landed &&
     baseline &&
@@ -46,16 +44,15 @@ export function nextStep(
     steps[reason],
     reply && reason !== "needs-human" && `A question is open too. ${reply}`,
     acceptable && "The last attempt was set aside: `proofloop attempt` shows it, and `proofloop accept` takes it.",
+    contractEdited && !campaign?.met && ACCEPT_CONTRACT,
   ]
     .filter(Boolean)
     .join("\n");
 }
 
 /** How things stand, in a sentence, and what comes next. */
-export function outlook(
-  { ending, campaign, run, workspace, waiting, refusal }: State,
-  { running, stopRequest }: Liveness,
-): [now: string, next: string] {
+export function outlook(state: State, { running, stopRequest }: Liveness): [now: string, next: string] {
+  const { ending, campaign, run, waiting, refusal } = state;
   if (running && run?.suspended)
     return ["Suspended, with its agents.", "Go on with `fg` in the terminal where it was started."];
   if (running)
@@ -67,7 +64,7 @@ export function outlook(
   if (ending)
     return [
       `${ending.reason}: ${HEADLINES[ending.reason]}\n${ending.detail}`,
-      ending.reason === "stopped" ? GO_ON : nextStep(ending, campaign, workspace?.branch),
+      ending.reason === "stopped" ? GO_ON : nextStep(ending, state),
     ];
   if (refusal) return [`The last run was refused. ${refusal}`, SEE_TO_THAT];
   if (!run && campaign?.open)

@@ -7,7 +7,7 @@ import { counted, oneLine, plain } from "../system/text.ts";
 import { clock, spentSoFar, tasksOf, taskWords } from "./live/now.ts";
 import { closingLines, outlook } from "./next-steps.ts";
 import type { Liveness } from "./status.ts";
-import { landedWords, numbered, proofWords, spendingWords } from "./words.ts";
+import { landedWords, numbered, proofWords, spendingWords, unlandedLines } from "./words.ts";
 
 /** With the checker's first reason for it. */
 function verdictWords({ verdict, evidence: [seen], findings }: Verdict, fresh: boolean): string {
@@ -17,12 +17,13 @@ function verdictWords({ verdict, evidence: [seen], findings }: Verdict, fresh: b
 }
 
 function criterionLines({ id, status, claim, proof, verdict, history }: CriterionState, { tree }: Campaign): string[] {
-  const { parked, deadEnds } = history;
+  const { parked, deadEnds, shelved } = history;
   const failure = status === "open" || status === "stalled" ? deadEnds.at(-1) : undefined;
   const evidence = [
     proof && `check ${proofWords(proof)}`,
     verdict && verdictWords(verdict, verdict.tree === tree),
     failure && `iteration ${failure.iteration}: ${oneLine(failure.summary, 120)}`,
+    shelved && `its unfinished work is shelved as ${shelved.ref}`,
     parked && `the ${parked.by} asks: ${oneLine(parked.question, 400)}`,
     ...numbered(parked?.options.map((option) => oneLine(option)) ?? []).map((option) => `  ${option}`),
   ];
@@ -64,6 +65,7 @@ export function stateText(state: State, liveness: Liveness, now: number = Date.n
         ...campaign.remarks.map((remark) => `  ${"remark".padEnd(11)}${oneLine(remark)}`),
         "",
         `Done: ${doneWords(campaign, criteria, state, now)}.`,
+        ...(liveness.running ? [] : unlandedLines(state)),
         `Spent: ${spendingWords(spentSoFar(campaign, moment))}.`,
       ]
     : [];

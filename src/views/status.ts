@@ -45,6 +45,8 @@ export interface StatusReport {
     proof?: Proof;
     verdict?: Verdict;
     parked?: Question;
+    /** The ref that holds its unfinished work while another criterion has its turn. */
+    shelved?: string;
   }[];
 }
 
@@ -74,7 +76,16 @@ export function statusReport(name: string, state: State, { running, stopRequest,
     budget: campaign?.terms.budget ?? null,
     workspace: state.workspace ?? null,
     criteria: criterionStates(state).map(({ id, claim, status, history, proof, verdict }) => {
-      return { id, claim, status, attempts: history.attempts, proof, verdict, parked: history.parked };
+      return {
+        id,
+        claim,
+        status,
+        attempts: history.attempts,
+        proof,
+        verdict,
+        parked: history.parked,
+        shelved: history.shelved?.ref,
+      };
     }),
   };
 }

@@ -3,7 +3,7 @@
 import type { Budget } from "../contract/schema.ts";
 import type { Status } from "../ledger/criterion-state.ts";
 import type { Ending, Payloads, ProofResult, Reason } from "../ledger/events.ts";
-import { type Campaign, isUnknown } from "../ledger/state.ts";
+import { type Campaign, isUnknown, ownerOfWork, type State } from "../ledger/state.ts";
 import type { TestCounts } from "../ledger/test-report.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted, dollars, grouped, oneLine } from "../system/text.ts";
@@ -66,6 +66,27 @@ export const budgetWords = (
   [counted(iterations, "iteration"), time, tokens && counted(tokens, "token"), usd ? dollars(usd) : "no dollar cap"]
     .filter(Boolean)
     .join(", ");
+
+/** Such as "budget.usd to $5.00". */
+export function capWords(budget: Budget, cap: string): string {
+  const value = budget[cap as keyof Budget] ?? 0;
+  const isCount = ["iterations", "tokens", "stall", "unreviewed"].includes(cap);
+  return `budget.${cap} to ${(cap === "usd" ? dollars : isCount ? grouped : formatDuration)(value)}`;
+}
+
+/** The first of `count` files, of which an event lists only some. */
+export function sampleWords({ files, count }: { files: string[]; count: number }, limit: number): string {
+  const shown = files.slice(0, limit).map((file) => oneLine(file));
+  return `${shown.join(", ")}${count > shown.length ? ` and ${grouped(count - shown.length)} more` : ""}`;
+}
+
+/** How to see work that has not landed, where the user's checkout does not hold it. */
+export function unlandedLines({ campaign, workspace }: State): string[] {
+  if (!campaign || campaign.met || workspace?.isolation !== "worktree" || !ownerOfWork(campaign)) return [];
+  return [
+    `Not landed: \`git diff ${shortHash(campaign.head)} ${shortHash(campaign.tree)}\` shows the unfinished work.`,
+  ];
+}
 
 export const changeWords = ({ changed, files }: Payloads["attempt"], limit: number): string =>
   changed === 0 ? "nothing" : `${counted(changed, "file")}: ${oneLine(files.join(", "), limit)}`;

@@ -24,7 +24,7 @@ export const command: Command = defineCommand({
     const running = isRunning(paths);
     requestStop(paths);
     const outcome = running && isSuspended(paths) ? "is suspended. It stops at `fg` in its terminal" : "is stopping";
-    const now = running ? `The run ${outcome}, and its work stays in place.` : "No run is under way.";
+    const now = running ? `The run ${outcome}, and its work is kept.` : "No run is under way.";
     return advise(flags, { stopped: true, running }, `${now} None starts until \`proofloop resume\`.`);
   },
 });

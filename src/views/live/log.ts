@@ -27,6 +27,9 @@ function toneOf(event: LedgerEvent): Tone | undefined {
     case "parked":
     case "land-refused":
     case "verdict-void":
+    case "left-out":
+    case "contract-edited":
+    case "checkout-detached":
     case "waiting":
       return "yellow";
     case "run-ended":

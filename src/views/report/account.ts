@@ -16,6 +16,8 @@ export interface Account {
   timeline: Timeline;
   /** By hand, outside any campaign. */
   recorded: { steps: (Step & { at: string })[]; leftOut: number };
+  /** The user's uncommitted work, if the last campaign started from it. */
+  uncommitted?: Pick<LedgerEvent<"uncommitted">, "files" | "count" | "withheld">;
   last?: LedgerEvent;
 }
 
@@ -25,11 +27,19 @@ export function accountOf(events: Iterable<LedgerEvent>): Account {
   let [tally, timeline] = [new Tally(), new Timeline()];
   const recorded: Account["recorded"] = { steps: [], leftOut: 0 };
   let last: LedgerEvent | undefined;
+  // A run records the uncommitted work before it starts the campaign.
+  let offered: Account["uncommitted"];
+  let uncommitted: Account["uncommitted"];
   for (last of events) {
     const before = state.campaign;
     apply(state, last);
     list(last, state);
-    if (state.campaign !== before) [tally, timeline] = [new Tally(), new Timeline()];
+    if (last.type === "run-started") offered = undefined;
+    if (last.type === "uncommitted" && last.taken) {
+      offered = { files: last.files, count: last.count, withheld: last.withheld };
+      continue;
+    }
+    if (state.campaign !== before) [tally, timeline, uncommitted] = [new Tally(), new Timeline(), offered];
     const step = !state.campaign && isByHand(last) && stepOf(last, state);
     if (step && recorded.steps.push({ ...step, at: last.at }) > RECORDED_KEPT)
       recorded.leftOut += recorded.steps.splice(0, 1).length;
@@ -37,5 +47,5 @@ export function accountOf(events: Iterable<LedgerEvent>): Account {
     tally.add(last, state.campaign);
     timeline.add(last, state, state.campaign, tally.open);
   }
-  return { state, campaigns, metrics: tally.finish(state.campaign), timeline, recorded, last };
+  return { state, campaigns, metrics: tally.finish(state.campaign), timeline, recorded, uncommitted, last };
 }

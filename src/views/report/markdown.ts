@@ -77,10 +77,10 @@ function patch(diff: Diff): Markdown {
   return files.length > 0 ? folded(md`Its diff`, block(clip(text, 2500), "diff")) : md`${phrase.diffWords(diff)}\n\n`;
 }
 
-const rejection = ({ title, figures, gist, keptAs = "", accepted, diff }: Chapter): Markdown =>
+const rejection = ({ title, figures, gist, keptAs = "", accepted, shelved, diff }: Chapter): Markdown =>
   md`**${title}**, on ${figures?.criterion} · ${gist}
 
-${accepted ? "A person accepted it after all. Kept" : "Kept"} as ${code(keptAs)}\n\n${diff && patch(diff)}`;
+${phrase.keptWords({ accepted, shelved })} ${code(keptAs)}\n\n${diff && patch(diff)}`;
 
 function changes(diff: Diff): Markdown {
   const files = diff.files.map((file) => {

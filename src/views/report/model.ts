@@ -39,7 +39,15 @@ export interface Report extends Omit<StatusReport, "criteria"> {
   rejected: Rejected[];
   metrics: Metrics;
   /** From the baseline to the tree as the ledger last saw it. */
-  work: { span: Span; diff?: Diff; baselineCommit: string; landedCommit?: string; unlanded: boolean } | null;
+  work: {
+    span: Span;
+    diff?: Diff;
+    baselineCommit: string;
+    landedCommit?: string;
+    unlanded: boolean;
+    /** The user's own work, which the baseline's commit holds. */
+    uncommitted?: Account["uncommitted"];
+  } | null;
   timeline: Chapter[];
   /** The earlier chapters, which only the metrics count. */
   timelineLeftOut: number;
@@ -115,6 +123,7 @@ export function reportOf(account: Account, { name, liveness, contract, campaigns
       ? {
           span: { from: campaign.baseline.tree, to: campaign.tree },
           baselineCommit: campaign.baseline.head,
+          uncommitted: account.uncommitted,
           landedCommit: campaign.landed?.commit,
           unlanded:
             !campaign.met && campaign.tree !== (campaign.landed ? state.operator.committed : campaign.baseline.tree),

@@ -4,7 +4,7 @@ import type { Finding } from "../../ledger/events.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { counted, grouped, oneLine } from "../../system/text.ts";
 import type { Diff, FileDiff } from "../../workspace/trees/patches.ts";
-import { shortHash, statusCounts } from "../words.ts";
+import { sampleWords, shortHash, statusCounts } from "../words.ts";
 import { callsWithout, costWords, figureWords, unitFor } from "./cost.ts";
 import type { Label } from "./labels.ts";
 import type { Health } from "./metrics.ts";
@@ -111,6 +111,12 @@ export function omissionWords({ withheld, linesLeftOut, lines }: FileDiff): stri
   return lines.length === 0 ? "The content is the same." : "";
 }
 
+/** What became of an attempt that is not in the tree. Its ref completes the sentence. */
+export function keptWords({ accepted, shelved }: Pick<Chapter, "accepted" | "shelved">): string {
+  if (accepted) return "A person accepted it after all. Kept as";
+  return shelved ? "Shelved until its criterion's next turn, as" : "Taken out of the work. Kept as";
+}
+
 export const fileName = ({ path, renamedFrom }: FileDiff): string => (renamedFrom ? `${renamedFrom} → ${path}` : path);
 
 /** Where the work is. */
@@ -121,9 +127,17 @@ function landingWords({ work, workspace }: Report): string {
   return work.unlanded ? `Only a part has landed, up to ${commit}.` : `Landed up to ${commit}.`;
 }
 
+function originWords({ work }: Report): string | undefined {
+  if (!work?.uncommitted) return undefined;
+  const files = sampleWords(work.uncommitted, 5);
+  return `It builds on your uncommitted work, which is the commit \`${shortHash(work.baselineCommit)}\`: ${files}.`;
+}
+
 export function workWords(report: Report): string {
   const caveat = report.workspace?.proveIn && `The checks ran in the maker's folder. ${PROVE_IN_WORKSPACE}`;
-  return report.work?.diff ? present(diffWords(report.work.diff), landingWords(report), caveat).join(" ") : "";
+  return report.work?.diff
+    ? present(diffWords(report.work.diff), landingWords(report), originWords(report), caveat).join(" ")
+    : "";
 }
 
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -91,6 +91,13 @@ const RULES: Rules = {
       { output: proof.green ? undefined : outputOf(proof.excerpt), routine: true },
     ),
   "set-aside": ({ summary }) => step("set aside", "bad", summary),
+  copied(event, state) {
+    const told = asInTerminal(event, state);
+    return told && { ...told, routine: true };
+  },
+  "left-out": (event, state) => asInTerminal(event, state, "warn"),
+  "contract-edited": (event, state) => asInTerminal(event, state, "warn"),
+  "checkout-detached": (event, state) => asInTerminal(event, state, "warn"),
   shelved: (event, state) => asInTerminal(event, state, "warn"),
   remarks(event, state) {
     const { remarks, watch } = newsIn(event, state);

@@ -24,6 +24,8 @@ export interface Chapter {
   proofs: { green: number; red: number };
   /** The ref that keeps an attempt which is not in the tree. */
   keptAs?: string;
+  /** That ref holds unfinished work, which waits for its criterion's next turn. */
+  shelved?: boolean;
   /** A person took the attempt after it was set aside. */
   accepted?: boolean;
   span?: Span;
@@ -100,10 +102,15 @@ export class Timeline {
       const taken = this.chapters.findLast(({ figures }) => figures?.iteration === event.iteration);
       if (taken) taken.accepted = true;
     } else if (event.type === "shelved") {
-      const refuted = this.chapters.findLast(
+      const latest = this.chapters.findLast(
         ({ figures, span, keptAs }) => figures?.criterion === event.criterion && span && !keptAs,
       );
-      if (refuted) refuted.keptAs = event.ref;
+      if (latest) Object.assign(latest, { keptAs: event.ref, shelved: true });
+    } else if (event.type === "iteration-started" && event.resumed) {
+      const waited = this.chapters.findLast(
+        ({ figures, shelved }) => figures?.criterion === event.criterion && shelved,
+      );
+      if (waited) Object.assign(waited, { keptAs: undefined, shelved: undefined });
     }
   }
 

@@ -5,7 +5,7 @@ import { priceWords } from "../cost.ts";
 import { type Label, outcomeLabel } from "../labels.ts";
 import { totalOf } from "../metrics.ts";
 import type { Report } from "../model.ts";
-import { BY_HAND, diffWords, gistOf } from "../phrases.ts";
+import { BY_HAND, diffWords, gistOf, keptWords } from "../phrases.ts";
 import type { Step } from "../steps.ts";
 import type { Chapter } from "../timeline.ts";
 import { diffFiles } from "./diff.ts";
@@ -31,18 +31,15 @@ ${one.said && html`<blockquote class="text"><span class="soft">The maker says:</
 ${one.reasoning && reasoning(one.reasoning)}${output("Output", one.output)}${when}</div></li>`;
 
 function chapter(one: Chapter): Html {
-  const { title, figures, at, ms, steps, stepsLeftOut, keptAs, accepted, diff } = one;
+  const { title, figures, at, ms, steps, stepsLeftOut, keptAs, diff } = one;
   const setAside = figures?.outcome === "violation" || figures?.outcome === "drift";
   const label = figures && (setAside ? SET_ASIDE : outcomeLabel(figures.outcome));
   const spent = figures && ` · ${formatDuration(ms)} · ${priceWords(totalOf(figures))}`;
-  const outcome = accepted
-    ? "A person accepted this attempt after all. It is"
-    : "This attempt was taken out of the work. It is";
   return html`<li><details class="chapter"><summary>
 <span class="title"><b>${title}</b> ${figures && html`<span class="subject">${figures.criterion}</span>`} ${label && badge(label)}</span>
 <span class="when">${time(at)}${spent}</span><span class="gist">${prose(gistOf(one))}</span></summary>
 <div class="body"><ul class="steps">${steps.map((one) => step(one))}</ul>${leftOut(stepsLeftOut, "step from the middle", "steps from the middle")}
-${keptAs && html`<p class="kept">${outcome} kept as ${command(keptAs)}</p>`}
+${keptAs && html`<p class="kept">${keptWords(one)} ${command(keptAs)}</p>`}
 ${diff && (diff.gone ? html`<p class="omitted">${diffWords(diff)}</p>` : diffFiles(diff, true))}</div></details></li>`;
 }
 
