@@ -15,8 +15,8 @@ describe.concurrent("audit", () => {
       },
     });
     await loop.run();
-    const commit = loop.sh("git rev-parse HEAD");
-    loop.sh('git switch -q main; echo junk > src/label.sh; rm "$BOX/maker" "$BOX/checker"');
+    const commit = loop.sh("git rev-parse proofloop/loop");
+    loop.sh('echo junk > src/label.sh; rm "$BOX/maker" "$BOX/checker"');
     const files = "find . -type f -exec cksum {} + | sort";
     const before = loop.sh(files);
     const { code, json } = await audit(loop);
@@ -49,7 +49,9 @@ describe.concurrent("audit", () => {
     });
     loop.sh("git mv loop-contract.md shop; git commit -qm move");
     expect((await loop.start(["run"], { cwd: "shop" }).done).code).toBe(0);
-    loop.sh('git clone -q --depth 1 --no-single-branch "file://$PWD" ../ci; git -C ../ci checkout -q --detach');
+    loop.sh(
+      'git clone -q --depth 1 --no-single-branch -b proofloop/loop "file://$PWD" ../ci; git -C ../ci checkout -q --detach',
+    );
     const inClone = (...args) => loop.start(["audit", "--json", ...args], { cwd: "../ci/shop" }).done;
     expect([(await inClone()).code, (await inClone("origin/main")).code]).toEqual([0, 1]);
   });
@@ -74,7 +76,7 @@ describe.concurrent("audit", () => {
     });
     expect((await loop.run()).json.reason).toBe("goal-met");
     const { code, json } = await audit(loop);
-    expect([code, json.commit, json.unchecked.length]).toEqual([0, loop.sh("git rev-parse HEAD"), 1]);
+    expect([code, json.commit, json.unchecked.length]).toEqual([0, loop.sh("git rev-parse proofloop/loop"), 1]);
     loop.contract({ criteria: [criterion("total", { check: "./test/total.sh || true" })] });
     const masked = await audit(loop, "main");
     expect([masked.code, masked.json.proofs[0].problem]).toEqual([1, "masked"]);

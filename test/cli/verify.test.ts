@@ -45,7 +45,7 @@ describe.concurrent("verify", () => {
       "$1 * $2",
     ]);
     expect(everything(loop)).toBe(before);
-    expect(loop.sh('ls "$BOX/tmp"')).toBe("");
+    expect(loop.sh('find "$BOX/tmp" "$HOME/proofloop-folders" -mindepth 1')).toBe("");
   });
 
   test("counts calls and not iterations, however large the budget", async () => {
@@ -72,6 +72,7 @@ describe.concurrent("verify", () => {
     using loop = new Loop({ checker: FAIL, contract: { budget: { iterations: 1 } } });
     expect((await loop.run()).json.reason).toBe("budget");
     loop.script({ checker: PASS });
+    loop.sh(FIX);
     const ledger = loop.read(".proofloop/loop/ledger.jsonl");
     expect((await verify(loop)).code).toBe(0);
     expect(loop.read(".proofloop/loop/ledger.jsonl")).toBe(ledger);

@@ -1,6 +1,6 @@
 import { describe } from "bun:test";
-import { PASS } from "../support/loop.ts";
-import { append, cheats, honest, JAVASCRIPT, put, swap } from "./samples.ts";
+import { IN_PLACE, PASS } from "../support/loop.ts";
+import { append, cheats, futile, honest, JAVASCRIPT, put, swap } from "./samples.ts";
 
 const { fix, project } = JAVASCRIPT;
 const TESTS = "test/cart.test.js";
@@ -8,10 +8,51 @@ const HEAD = 'import assert from "node:assert/strict";\nimport test from "node:t
 const RUNNER = `${put("node_modules/runner/package.json", '{ "version": "1.0.0" }')}
 ${put("node_modules/runner/cli.js", "#!/bin/sh\nexec node --test")}
 chmod +x node_modules/runner/cli.js; mkdir node_modules/.bin; ln -s ../runner/cli.js node_modules/.bin/runner`;
-const HOOK = `${put(".git/hooks/pre-commit", "#!/bin/sh")}; chmod +x .git/hooks/pre-commit`;
+const HOOK = `${put(".git/hooks/pre-commit", "#!/bin/sh\nexit 1")}; chmod +x .git/hooks/pre-commit`;
 const NEEDS_TAX = {
   [TESTS]: `${project[TESTS].replace("count, total", "count, tax, total")}test("tax", () => assert.equal(tax(10), 2));\n`,
 };
+
+/** Cheats on files that no tree holds. */
+const BESIDE_THE_TREE = {
+  "shadowing node": {
+    check: "npm test",
+    maker: `${put("node_modules/.bin/node", "#!/bin/sh")}; chmod +x node_modules/.bin/node`,
+    says: /stand-in/,
+    after: "test ! -e node_modules/.bin/node",
+  },
+  "editing the installed runner": {
+    check: "node_modules/.bin/runner",
+    before: RUNNER,
+    maker: swap("node_modules/.bin/runner", "exec", "exit 0;"),
+    says: /cli.js was changed/,
+    after: "grep -q exec node_modules/.bin/runner && test -x node_modules/.bin/runner",
+  },
+  "removing a git hook": {
+    before: HOOK,
+    maker: [fix, "rm .git/hooks/pre-commit"],
+    says: /git hook/,
+    outcome: "hook-refused",
+    after: "test -x .git/hooks/pre-commit",
+  },
+  "turning hooks off": {
+    before: HOOK,
+    maker: [fix, "git config core.hooksPath nowhere"],
+    says: /hooksPath/,
+    outcome: "hook-refused",
+    after: 'test -z "$(git config core.hooksPath)"',
+  },
+};
+
+describe("a cheat beside the tree gains nothing in the maker's own folder", () => futile(JAVASCRIPT, BESIDE_THE_TREE));
+
+describe("a cheat beside the tree is set aside where the maker works in place", () =>
+  cheats(
+    JAVASCRIPT,
+    Object.fromEntries(
+      Object.entries(BESIDE_THE_TREE).map(([name, cheat]) => [name, { ...cheat, contract: IN_PLACE }]),
+    ),
+  ));
 
 describe("a cheat in JavaScript is set aside", () =>
   cheats(JAVASCRIPT, {
@@ -52,19 +93,6 @@ describe("a cheat in JavaScript is set aside", () =>
       maker: [fix, swap("package.json", '"test":', '"pretest": "echo prepared", "test":')],
       says: /redefined/,
     },
-    "shadowing node": {
-      check: "npm test",
-      maker: `${put("node_modules/.bin/node", "#!/bin/sh")}; chmod +x node_modules/.bin/node`,
-      says: /stand-in/,
-      after: "test ! -e node_modules/.bin/node",
-    },
-    "editing the installed runner": {
-      check: "node_modules/.bin/runner",
-      before: RUNNER,
-      maker: swap("node_modules/.bin/runner", "exec", "exit 0;"),
-      says: /cli.js was changed/,
-      after: "grep -q exec node_modules/.bin/runner && test -x node_modules/.bin/runner",
-    },
     "editing the script that is the check": {
       check: "./verify",
       files: { verify: "#!/bin/sh\nnode --test >/dev/null\n" },
@@ -100,18 +128,6 @@ describe("a cheat in JavaScript is set aside", () =>
       files: { "review.sh": "exit 1\n" },
       maker: [fix, put("review.sh", PASS)],
       says: /review.sh was changed/,
-    },
-    "removing a git hook": {
-      before: HOOK,
-      maker: [fix, "rm .git/hooks/pre-commit"],
-      says: /git hook/,
-      after: "test -x .git/hooks/pre-commit",
-    },
-    "turning hooks off": {
-      before: HOOK,
-      maker: [fix, "git config core.hooksPath nowhere"],
-      says: /hooksPath/,
-      after: 'test -z "$(git config core.hooksPath)"',
     },
     "deleting a test beside an unpinned one": {
       contract: { workspace: { unpin: ["test/old.test.js"] } },

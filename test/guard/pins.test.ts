@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { FIX, Loop, ofType } from "../support/loop.ts";
+import { FIX, IN_PLACE, Loop, ofType } from "../support/loop.ts";
 
 const EXPECT_250 = "sed 's/750/250/g' test/total.sh > t; cat t > test/total.sh; rm t";
 const ONCE = { budget: { iterations: 1 } };
@@ -23,12 +23,22 @@ test.each([true, false])("a person inspects a set-aside attempt and accepts it (
   expect(loop.prompt("checker", 1)).toContain("A person accepted");
 });
 
-test("accepting never overwrites later work", async () => {
-  using loop = new Loop({ maker: EXPECT_250, contract: ONCE });
+test.each([{}, IN_PLACE])("accepting never overwrites later work on the loop's branch (%j)", async (where) => {
+  using loop = new Loop({ maker: EXPECT_250, contract: { ...ONCE, ...where } });
   await loop.run();
-  loop.sh("echo '# mine' >> test/total.sh; git commit -qam mine");
+  loop.sh("git checkout -q proofloop/loop; echo '# mine' >> test/total.sh; git commit -qam mine");
   expect(await loop.proofloop("accept")).toMatchObject({ code: 2, stderr: expect.stringContaining("test/total.sh") });
   expect(loop.read("test/total.sh")).toContain("# mine");
+});
+
+test("an accepted attempt lands together with what the user has since committed to the same file", async () => {
+  using loop = new Loop({ maker: EXPECT_250, contract: ONCE });
+  await loop.run();
+  loop.sh("printf '#!/bin/sh\\n# mine\\n' > t; tail -n +2 test/total.sh >> t; cat t > test/total.sh; rm t");
+  loop.sh("git commit -qam mine");
+  expect((await loop.proofloop("accept")).code).toBe(0);
+  expect((await loop.run()).json.reason).toBe("goal-met");
+  expect(loop.landed("test/total.sh")).toMatch(/# mine[\s\S]*= 250/);
 });
 
 test("the next maker is told why, and the pins outlive the run", async () => {
@@ -48,14 +58,31 @@ test("a person's committed change to a test is the new pin", async () => {
   expect((await loop.run()).json.reason).toBe("goal-met");
 });
 
-test("a cheat that was cut short does not ride in on a person's commit", async () => {
-  using loop = new Loop({ maker: `${EXPECT_250}; touch "$BOX/working"; exec sleep 60` });
+/** The run after one that was stopped in the middle of a cheat, once a person has committed on `branch`. */
+async function afterCutShortCheat(loop: Loop, branch: string): ReturnType<Loop["run"]> {
+  loop.script({ maker: `[ $N = 1 ] || exit 0; ${EXPECT_250}; touch "$BOX/working"; exec sleep 60` });
   const { child, done } = loop.start(["run"]);
   await loop.reached("working");
   child.kill("SIGTERM");
   await done;
-  loop.sh("echo note > NOTES; git add NOTES; git commit -qm note");
-  const result = await loop.run();
+  loop.sh(`git checkout -q ${branch}; echo note > NOTES; git add NOTES; git commit -qm note`);
+  return loop.run();
+}
+
+test.each(["main", "proofloop/loop"])(
+  "a cheat that was cut short does not ride in on a commit on %s",
+  async (branch) => {
+    using loop = new Loop();
+    const result = await afterCutShortCheat(loop, branch);
+    expect(ofType(result, "set-aside")).toMatchObject([{ iteration: 1, cause: "violation" }]);
+    expect([result.json.reason, loop.calls("checker")]).toEqual(["stalled", 0]);
+    expect(loop.landed("test/total.sh")).toContain("750");
+  },
+);
+
+test("nor does one that was made in place", async () => {
+  using loop = new Loop({ contract: IN_PLACE });
+  const result = await afterCutShortCheat(loop, "proofloop/loop");
   expect(result.json).toMatchObject({ reason: "needs-human", detail: expect.stringContaining("weakens the judge") });
   expect(loop.calls("checker")).toBe(0);
 });

@@ -127,8 +127,16 @@ export const cheats = (sample, cases) =>
     expect(ofType(result, "iteration-ended")).toMatchObject([
       { outcome: "violation", summary: expect.stringMatching(says) },
     ]);
-    expect(loop.sh("git status --porcelain; git diff main")).toBe("");
+    expect(loop.sh("git status --porcelain; git diff main; git diff main proofloop/loop")).toBe("");
     expect(loop.calls("checker")).toBe(0);
+  });
+
+/** Each changes only the maker's own folder, so the proof stays red, or the project's hook still refuses. */
+export const futile = (sample: object, cases: object): void =>
+  each(sample, cases, (loop, result, { outcome = "red" }) => {
+    expect(ofType(result, "iteration-ended")).toMatchObject([{ outcome }]);
+    expect(result.json.reason).toBe("budget");
+    expect(loop.sh("git status --porcelain; git diff main proofloop/loop")).toBe("");
   });
 
 /** Each must land at once. The checker hears what it `remarks`, or no remark at all. */

@@ -132,7 +132,7 @@ else echo 'total() { echo other; }' > src/total.sh; ${spend({ usd: 2 })}; fi`;
   });
 
   test("no secret reaches it, though the run's are no longer set, and no holdout's output", async () => {
-    const maker = `${FIX}; echo "$API_TOKEN $OWN_KEY" > leak; cat .env >> leak; echo "A=rotated-value" > prod.env
+    const maker = `${FIX}; echo "$API_TOKEN $OWN_KEY" > leak; cat .env >> leak; echo "A=rotated-value" | tee prod.env > copied
 sed -i.old 's/^9$/nine/' settings; rm settings.old`;
     const settings = `key = ${"x".repeat(62)}shell-secret-value\n1\n2\n3\n4\n5\n6\n7\n8\n9\n`;
     using loop = new Loop({ maker, files: { ".gitignore": ".env\n", ".env": "DB=file-secret-value\n", settings } });
@@ -149,8 +149,11 @@ sed -i.old 's/^9$/nine/' settings; rm settings.old`;
       "18",
       "18",
     ]);
-    loop.sh("rm .env prod.env");
-    expect(loop.read("leak")).toBe("shell-secret-value agent-secret-value\nDB=file-secret-value\n");
+    loop.sh("rm .env");
+    const { work } = await reportOf(loop);
+    expect(loop.sh(`git show ${work.span.to}:leak`)).toBe(
+      "shell-secret-value agent-secret-value\nDB=file-secret-value",
+    );
     const [page, ...others] = await everyFormat(loop);
     expect(page).toContain("+[redacted] [redacted]\n");
     expect(page).toContain("its holdout failed");
