@@ -61,18 +61,18 @@ async function* tryChecks(contract: Contract, paths: Paths, signal: AbortSignal)
   if (hindrance) yield about("check").warn(`The checks were not run, because the loop is ${hindrance}`);
   using held = new DisposableStack();
   let rehearsal: Rehearsal | undefined;
-  let mayRun = !hindrance;
+  let runsChecks = !hindrance;
   for (const check of checksIn(contract)) {
     const faults = await inspectCheck(check.command, contract);
     yield* faults;
-    if (!mayRun || faults.some(isFailure)) continue;
+    if (!runsChecks || faults.some(isFailure)) continue;
     try {
       rehearsal ??= held.use(await openRehearsal(contract, paths, signal));
       yield await exerciseCheck(check, contract, rehearsal, signal);
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof Refusal)) throw error;
-      mayRun = false;
+      runsChecks = false;
       yield about("workspace").fail(error.message);
     }
   }

@@ -1,18 +1,18 @@
 // Runs checks where a run would, on the tree that it would start from. Nothing is left behind.
 
+import { join } from "node:path";
 import type { Contract } from "../../contract/schema.ts";
 import type { ProofResult } from "../../ledger/events.ts";
-import { Ledger } from "../../ledger/ledger.ts";
 import { readState } from "../../ledger/read.ts";
-import { logName } from "../../loop/journal.ts";
-import { folderObserver } from "../../loop/observer.ts";
-import { loggedAs, requireSetUp } from "../../loop/proving/candidate.ts";
+import { requireSetUp } from "../../loop/proving/candidate.ts";
 import { isolationOf } from "../../loop/run.ts";
-import { runIn } from "../../prove/in-folder.ts";
+import { type Logged, runIn, runLogged } from "../../prove/in-folder.ts";
 import { prove } from "../../prove/prove.ts";
 import type { CommandSpec } from "../../system/command.ts";
 import { Git } from "../../system/git.ts";
 import type { Paths } from "../../system/loop-paths.ts";
+import { redactorFor } from "../../system/secrets.ts";
+import type { FolderObserver } from "../../workspace/folder.ts";
 import { TemporaryFolders } from "../../workspace/temporary.ts";
 
 export interface Rehearsal extends Disposable {
@@ -30,6 +30,21 @@ const inProject = ({ budget }: Contract, { project }: Paths, signal: AbortSignal
   [Symbol.dispose]: () => {},
 });
 
+const nothing = (): void => {};
+
+/** Runs the installs, and records nothing. */
+const quietObserver = (options: Logged): FolderObserver => ({
+  signal: options.signal,
+  kept: nothing,
+  copied: nothing,
+  leftOut: nothing,
+  progress: () => ({ post: nothing, [Symbol.dispose]: nothing }),
+  async install(setup, directory, env) {
+    const { green, command, exit, excerpt = "" } = await runLogged(setup, directory, { ...options, env });
+    return green ? undefined : { command, exit, excerpt };
+  },
+});
+
 /** Refuses, as a run would, if the proof folder cannot be made. So does `reset` if the set-up fails. */
 export async function openRehearsal(contract: Contract, paths: Paths, signal: AbortSignal): Promise<Rehearsal> {
   const state = readState(paths);
@@ -40,8 +55,9 @@ export async function openRehearsal(contract: Contract, paths: Paths, signal: Ab
   const [{ branch }, { campaign }] = [temporary, state];
   const goesOn = campaign?.met === false && branch.has(campaign.tree) && branch.find();
   const commit = goesOn ? branch.commitOf(campaign.tree) : await temporary.commitFiles();
-  const journal = { ledger: new Ledger(temporary.paths), paths: temporary.paths, signal };
-  const { proof } = temporary.open(commit, folderObserver(contract, journal), false).folders;
+  const logFile = join(temporary.paths.home, "checks.log");
+  const options = { logFile, redact: redactorFor(paths.project), timeoutMs: contract.budget.checkTime, signal };
+  const { proof } = temporary.open(commit, quietObserver(options), false).folders;
   const held = opening.move();
   return {
     inProject: false,
@@ -50,7 +66,7 @@ export async function openRehearsal(contract: Contract, paths: Paths, signal: Ab
       signal.throwIfAborted();
       requireSetUp(failure);
     },
-    run: (command) => runIn(proof, command, loggedAs({ contract, journal }, logName(journal, "check"))),
+    run: (command) => runIn(proof, command, options),
     [Symbol.dispose]: () => held.dispose(),
   };
 }
