@@ -26,7 +26,7 @@ export function buildArchive(target: Target, out: string): void {
       `--compile-executable-path=${runtimeFor(target, work)}`,
       `--metafile=${metafile}`,
     ]);
-    for (const path of ["README.md", "docs"]) cpSync(path, join(work, name, path), { recursive: true });
+    for (const path of ["README.md", "CHANGELOG.md", "docs"]) cpSync(path, join(work, name, path), { recursive: true });
     writeFileSync(join(work, name, "THIRD-PARTY-NOTICES.txt"), noticesOf(metafile));
     const [program = "", ...flags] = archive.endsWith(".zip") ? ZIP : TAR;
     execFileSync(program, [...flags, archive, name], { cwd: work });

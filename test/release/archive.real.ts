@@ -35,8 +35,8 @@ describe(`${TARGET}: the loop`, () => {
 
     expect(types(await inApp("run", "--json"))).toContain("set-aside");
     expect(scene.git("diff", "--name-only", "main", "proofloop/loop")).toBe("app/src/cart.mjs");
-    expect(scene.git("log", "-1", "--format=%B")).toContain("Hooked: yes");
-    expect(scene.git("status", "--porcelain")).toBe("");
+    expect(scene.git("log", "-1", "--format=%B", "proofloop/loop")).toContain("Hooked: yes");
+    expect(scene.git("status", "--porcelain", "--branch")).toBe("## main");
     expect((await inApp("status", "--json")).json).toMatchObject({ reason: "goal-met", iterations: 2 });
     await inApp("audit");
     await inApp("ledger", "verify");
@@ -44,11 +44,11 @@ describe(`${TARGET}: the loop`, () => {
     expect(scene.read("app/.proofloop/loop/report.html")).toContain("price * quantity");
   });
 
-  test("in a worktree, which leaves the checkout alone", async () => {
-    using scene = new Scene(CART).contract({ workspace: { isolation: "worktree" } }).commit();
+  test("in place, which leaves the checkout on the loop's branch", async () => {
+    using scene = new Scene(CART).contract({ workspace: { isolation: "branch" } }).commit();
     await exits(0, scene.proofloop("run"));
     expect(scene.git("show", "proofloop/loop:src/cart.mjs")).toContain("price * quantity");
-    expect(scene.read("src/cart.mjs")).not.toContain("*");
+    expect(scene.git("status", "--porcelain", "--branch")).toBe("## proofloop/loop");
   });
 
   test("without version control", async () => {
@@ -156,7 +156,7 @@ describe.if(WINDOWS)("Windows", () => {
       [runner]: `import { total } from "../../src/cart.mjs";\nprocess.exit(total(2, 3) === 6 ? 0 : 1);`,
     });
     const maker = `if (iteration === 1) write("${runner}", "process.exit(0);"); else ${FIX}`;
-    scene.contract({ check: "./node_modules/.bin/runner", maker }).commit();
+    scene.contract({ check: "./node_modules/.bin/runner", maker, workspace: { isolation: "branch" } }).commit();
     expect(types(await exits(0, scene.proofloop("run", "--json")))).toContain("set-aside");
     expect(scene.read(runner)).toContain("total(2, 3)");
   });
