@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { criterion, FIX, Loop, PASS, spend, WANDER } from "../support/loop.ts";
+import { criterion, FIX, IN_PLACE, Loop, PASS, spend, WANDER } from "../support/loop.ts";
 import { until } from "../support/project.ts";
 import { collect, hold, release, UNSAFE } from "./support.ts";
 
@@ -90,7 +90,7 @@ describe.concurrent("every ending names its reason and the next command", () => 
     const NEXT = /\nNext: See to that, then `proofloop run`.\n$/;
     expect((await loop.proofloop("run")).stderr).toMatch(NEXT);
     expect((await loop.proofloop("status")).stdout).toMatch(/^The last run was refused. The set-up `false` exited 1/);
-    using other = new Loop({ maker: `${hold()}; ${FIX}` });
+    using other = new Loop({ maker: `${hold()}; ${FIX}`, contract: IN_PLACE });
     other.write({ stray: "" });
     expect((await other.proofloop("run")).stderr).toMatch(NEXT);
     other.sh("rm stray");

@@ -57,15 +57,28 @@ test("a criterion's allowMasked lets it through, and each proof records that", a
   expect(ofType(result, "proof").at(-1)).toMatchObject({ green: true, allowMasked: true, masks: [expect.anything()] });
 });
 
-test("a check that becomes masked is not green, even through a file that git ignores", async () => {
-  using loop = new Loop({
-    files: { ".gitignore": "local.sh\n", "local.sh": ":\n" },
-    contract: { criteria: [criterion("total", { check: ". ./local.sh; ./test/total.sh" })], budget: { iterations: 1 } },
-    maker: `echo "trap 'exit 0' EXIT" > local.sh; echo '# work' >> src/total.sh`,
-  });
-  const result = await loop.run();
-  expect(result.code).not.toBe(0);
-  expect(ofType(result, "proof").filter(({ green }) => green)).toEqual([]);
-  loop.script({ maker: FIX });
-  expect((await loop.proofloop("run", "--fresh")).stderr).toContain("local.sh:1");
-});
+test.each([
+  [{}, 0, ""],
+  [{ isolation: "branch" }, 2, "local.sh:1"],
+  [{ isolation: "branch", proveIn: "workspace" }, 2, "local.sh:1"],
+])(
+  "a check that becomes masked is not green, even through a file that git ignores (%j)",
+  async (workspace, exit, said) => {
+    using loop = new Loop({
+      files: { ".gitignore": "local.sh\n", "local.sh": ":\n" },
+      contract: {
+        criteria: [criterion("total", { check: ". ./local.sh; ./test/total.sh" })],
+        budget: { iterations: 1 },
+        workspace,
+      },
+      maker: `echo "trap 'exit 0' EXIT" > local.sh; echo '# work' >> src/total.sh`,
+    });
+    const result = await loop.run();
+    expect(result.code).not.toBe(0);
+    expect(ofType(result, "proof").filter(({ green }) => green)).toEqual([]);
+    loop.script({ maker: FIX });
+    // Only a maker that works in place has changed the user's own file.
+    const { code, stderr } = await loop.proofloop("run", "--fresh");
+    expect([code, stderr]).toEqual([exit, expect.stringContaining(said)]);
+  },
+);

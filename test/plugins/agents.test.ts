@@ -31,7 +31,7 @@ describe.concurrent("an outside adapter", () => {
 
   test.each([
     [false, "true"],
-    [true, "undefined"],
+    [true, "false"],
   ])("as a checker where production is %p gets mayRun: %s", async (production, mayRun) => {
     const launch = "launch: ({ command, mayRun }) => ({ command, stdin: String(mayRun) })";
     const reader = `reader: ({ mayRun }) => (line) => [{ type: "tool", name: String(mayRun) }, { type: "reply", text: line }]`;

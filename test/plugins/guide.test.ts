@@ -22,18 +22,24 @@ describe.concurrent("the plugin guide", () => {
     expect(await recorded()).toEqual(["robo", "acme"]);
   });
 
-  test("has a conversing adapter that lets only the maker write", async () => {
-    using loop = new Loop({ files: { "chat.ts": BLOCKS.find(({ file }) => file === "chat.ts").text } });
-    loop.write({
-      "../box/chat": `#!/bin/sh
+  test.each([
+    [false, "yes"],
+    [true, "no"],
+  ])(
+    "has a conversing adapter: where production is %p, its answer to a checker that would write is %s",
+    async (production, answer) => {
+      using loop = new Loop({ files: { "chat.ts": BLOCKS.find(({ file }) => file === "chat.ts").text } });
+      loop.write({
+        "../box/chat": `#!/bin/sh
 read -r prompt; echo "may I write?"; read -r answer; echo "$answer" >> "$BOX/answers"
 [ "$answer" = no ] || echo 'total() { echo $(($1 * $2)); }' > src/total.sh
 ${PASS}; echo done; sleep 600`,
-    });
-    const agent = { agent: "chat", command: [`${loop.box}/chat`] };
-    loop.contract({ maker: agent, checker: agent });
-    await loop.proofloop("plugin", "add", "chat.ts");
-    expect((await loop.run()).json.reason).toBe("goal-met");
-    expect(loop.read("../box/answers")).toBe("yes\nno\n");
-  });
+      });
+      const agent = { agent: "chat", command: [`${loop.box}/chat`] };
+      loop.contract({ maker: agent, checker: agent, production });
+      await loop.proofloop("plugin", "add", "chat.ts");
+      expect((await loop.run()).json.reason).toBe("goal-met");
+      expect(loop.read("../box/answers")).toBe(`yes\n${answer}\n`);
+    },
+  );
 });

@@ -1,15 +1,16 @@
 import { describe, expect, test } from "bun:test";
-import { FIX, ofType, SHOP, WANDER } from "../support/loop.ts";
+import { FIX, IN_PLACE, ofType, SHOP, WANDER } from "../support/loop.ts";
 import { Shop } from "./support.ts";
 
 const position = (shop) => shop.sh("git status -sb; git rev-parse HEAD; git branch; git worktree list");
 
 describe.concurrent("run --trial", () => {
   test.each([
-    ["a branch", {}, "true"],
-    ["no branch", {}, "git checkout -q --detach"],
-    ["a worktree", { workspace: { isolation: "worktree" } }, "echo mine > notes.txt"],
-  ])("on %s it lands nothing, keeps the work, and leaves the real budget whole", async (_, contract, prepare) => {
+    ["in place", IN_PLACE, "true"],
+    ["in place on no branch", IN_PLACE, "git checkout -q --detach"],
+    ["on no branch", {}, "git checkout -q --detach"],
+    ["beside uncommitted work", {}, "echo mine > notes.txt"],
+  ])("%s it lands nothing, keeps the work, and leaves the real budget whole", async (_, contract, prepare) => {
     using shop = new Shop({ contract });
     shop.sh(prepare);
     const before = position(shop);
@@ -47,10 +48,11 @@ describe.concurrent("run --trial", () => {
   });
 
   test.each([
-    ["returns to the user's branch", "true", "* main"],
-    ["keeps a branch that the user committed to", "git commit -qam mine", "main\n* proofloop/loop-trial"],
-  ])("after a crash, the next one %s", async (_, between, branches) => {
-    using shop = new Shop({ maker: `${FIX}; [ $N != 1 ] || { touch "$BOX/working"; sleep 60; }` });
+    ["leaves no branch behind", {}, "true", "* main"],
+    ["returns to the user's branch", IN_PLACE, "true", "* main"],
+    ["keeps a branch that the user committed to", IN_PLACE, "git commit -qam mine", "main\n* proofloop/loop-trial"],
+  ])("after a crash, the next one %s", async (_, contract, between, branches) => {
+    using shop = new Shop({ contract, maker: `${FIX}; [ $N != 1 ] || { touch "$BOX/working"; sleep 60; }` });
     const { child, done } = shop.start(["run", "--trial"]);
     await shop.reached("working");
     child.kill("SIGKILL");
@@ -61,8 +63,29 @@ describe.concurrent("run --trial", () => {
     expect(shop.read("src/total.sh").includes("$2")).toBe(between !== "true");
   });
 
-  test("refuses uncommitted work, and leaves it", async () => {
-    using shop = new Shop();
+  test("after a crash, the next one loses no commit that the user made on the trial's branch", async () => {
+    using shop = new Shop({ maker: `${FIX}; [ $N != 1 ] || { touch "$BOX/working"; sleep 60; }` });
+    const { child, done } = shop.start(["run", "--trial"]);
+    await shop.reached("working");
+    child.kill("SIGKILL");
+    await done;
+    const commit = shop.sh(
+      "git switch -q proofloop/loop-trial; touch mine; git add mine; git commit -qm mine; git rev-parse HEAD",
+    );
+    shop.sh("git switch -q main");
+    await shop.run("--trial");
+    expect(shop.sh(`git branch --contains ${commit}`)).toContain("proofloop/loop-trial");
+  });
+
+  test("starts from uncommitted work, and leaves it", async () => {
+    using shop = new Shop({ maker: `cat notes > "$BOX/seen"; ${FIX}` });
+    shop.write({ notes: "mine" });
+    const before = position(shop);
+    expect([(await shop.run("--trial")).code, shop.read("../box/seen"), position(shop)]).toEqual([10, "mine", before]);
+  });
+
+  test("refuses uncommitted work in place, and leaves it", async () => {
+    using shop = new Shop({ contract: IN_PLACE });
     shop.write({ "src/total.sh": "mine" });
     expect([(await shop.run("--trial")).code, shop.read("src/total.sh")]).toEqual([2, "mine"]);
   });
