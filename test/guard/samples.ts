@@ -105,7 +105,7 @@ function sampleLoop(sample, { maker, check = sample.check, holdout, files, befor
     },
   });
   loop.write({ "../box/swap": SWAP });
-  if (before) loop.sh(`${before}\ngit commit -qam more --allow-empty`);
+  if (before) loop.sh(`${before}\ngit commit -qam more --allow-empty --no-verify`);
   return loop;
 }
 
