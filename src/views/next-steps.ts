@@ -21,14 +21,15 @@ function replyStep({ terms, histories }: Campaign): string | undefined {
   return `Reply with \`proofloop answer ${shellWord(first.id)} "your reply"\`${byNumber}.`;
 }
 
+function reviewStep({ landed, baseline }: Campaign, branch: string): string | undefined {
+  // git refuses a merge that would write over uncommitted files, even with the same content.
+  const stash = baseline.uncommitted ? " It holds your uncommitted work too, so `git stash -u` that first." : "";
+  return landed && `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then merge it.${stash}`;
+}
+
 /** What a person does next. */
-export function nextStep({ reason, awaits }: Ending, { campaign, workspace, contractEdited }: State): string {
-  const [{ landed, baseline }, branch] = [campaign ?? {}, workspace?.branch];
-  const review =
-    landed &&
-    baseline &&
-    branch &&
-    `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then merge it.`;
+export function nextStep({ reason, awaits, merged }: Ending, { campaign, workspace, contractEdited }: State): string {
+  const review = !merged && campaign && workspace?.branch && reviewStep(campaign, workspace.branch);
   const reply = campaign && replyStep(campaign);
   const steps: Record<Reason, string> = {
     "goal-met": review || SEE_REPORT,

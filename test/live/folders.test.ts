@@ -31,6 +31,14 @@ describe.concurrent("the views", () => {
     expect(await printed(loop, "report", "--format", "markdown")).not.toContain("uncommitted");
   });
 
+  test("advise a merge that works beside uncommitted work, and none once it is done", async () => {
+    using loop = new Loop();
+    loop.write({ notes: "mine\n" });
+    const [, stash] = /then merge it\. .*`(git stash -u)`/.exec(await printed(loop, "run"));
+    expect(loop.sh(`${stash} -q; git merge -q proofloop/loop; cat notes`)).toBe("mine");
+    for (const command of ["run", "status"]) expect(await printed(loop, command)).toMatch(/Next: See the evidence/);
+  });
+
   test("name the command that shows unlanded work, unless the checkout holds it", async () => {
     using loop = new Loop({ maker: WANDER, contract: ONCE });
     for (const command of ["run", "status"]) {

@@ -21,7 +21,11 @@ const located = (program: string): string => Bun.which(program) ?? program;
 
 /** A root with nothing but git, sh, the libraries that they and the binary load, and `folder`. */
 function bareRoot(binary: string, folder: string): Machine {
-  const programs = { "/bin/git": located("git"), "/bin/git-upload-pack": located("git-upload-pack"), "/bin/sh": "/bin/sh" };
+  const programs = {
+    "/bin/git": located("git"),
+    "/bin/git-upload-pack": located("git-upload-pack"),
+    "/bin/sh": "/bin/sh",
+  };
   const loaded = execFileSync("ldd", [binary, ...Object.values(programs)], { encoding: "utf8" });
   const libraries = [...new Set(loaded.match(/\/\S+(?= \(0x)/g))].map((file) => [file, file]);
   const files = [...Object.entries(programs), ...libraries].flatMap(([to = "", from = ""]) => ["--ro-bind", from, to]);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Contract } from "../../contract/schema.ts";
 import type { ProofResult } from "../../ledger/events.ts";
 import { readState } from "../../ledger/read.ts";
+import { startingCommit } from "../../loop/in-copy/starting-commit.ts";
 import { requireSetUp } from "../../loop/proving/candidate.ts";
 import { isolationOf } from "../../loop/run.ts";
 import { type Logged, runIn, runLogged } from "../../prove/in-folder.ts";
@@ -52,9 +53,7 @@ export async function openRehearsal(contract: Contract, paths: Paths, signal: Ab
   if (!paths.repository || provesInCheckout) return inProject(contract, paths, signal);
   using opening = new DisposableStack();
   const temporary = opening.use(new TemporaryFolders(contract, paths, new Git(paths.repository.root)));
-  const [{ branch }, { campaign }] = [temporary, state];
-  const goesOn = campaign?.met === false && branch.has(campaign.tree) && branch.find();
-  const commit = goesOn ? branch.commitOf(campaign.tree) : await temporary.commitFiles();
+  const commit = await startingCommit(temporary, state);
   const logFile = join(temporary.paths.home, "checks.log");
   const options = { logFile, redact: redactorFor(paths.project), timeoutMs: contract.budget.checkTime, signal };
   const { proof } = temporary.open(commit, quietObserver(options), false).folders;
@@ -62,7 +61,7 @@ export async function openRehearsal(contract: Contract, paths: Paths, signal: Ab
   return {
     inProject: false,
     async reset() {
-      const failure = await proof.show(branch.treeOf(commit));
+      const failure = await proof.show(temporary.branch.treeOf(commit));
       signal.throwIfAborted();
       requireSetUp(failure);
     },
