@@ -1,6 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { parseContract } from "../../src/contract/parse.ts";
+import { emptyState } from "../../src/ledger/state.ts";
+import { isolationOf } from "../../src/loop/run.ts";
 import { stepsOf } from "../../src/system/command.ts";
 import { parseDuration } from "../../src/system/duration.ts";
 import { Refusal } from "../../src/system/errors.ts";
@@ -24,9 +26,9 @@ test("the defaults are the documented ones", () => {
     goal: "The goal.",
     criteria: [{ confirm: 2, rubric: "code" }],
     checker: { agent: "claude-code" },
-    workspace: { isolation: "branch" },
     budget: { iterations: 25, time: 28_800_000, iterationTime: 2_700_000, checkTime: 900_000, stall: 2 },
   });
+  expect(isolationOf(parse(TEXT), emptyState(), {})).toBe("worktree");
 });
 
 test("a file saved on Windows, with blank lines first, reads the same", () => {
