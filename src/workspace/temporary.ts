@@ -47,7 +47,8 @@ export class TemporaryFolders {
     this.lock = lockRun(this.paths);
     const gitDir = join(this.home, "repository");
     const git = new Git(this.checkout, { GIT_DIR: gitDir, GIT_WORK_TREE: this.checkout });
-    if (history) writeRepository(gitDir, readTemplate(history), { commit: headOf(history) }, (text) => text);
+    if (history?.resolve("HEAD^{commit}"))
+      writeRepository(gitDir, readTemplate(history), { commit: headOf(history) }, (text) => text);
     else git.run(["init", "--quiet", "--template="]);
     this.template = readTemplate(git);
     this.branch = new LoopBranch(git, this.paths);

@@ -35,7 +35,9 @@ test("each dialect's entry starts the server, and a broken file stops every writ
   expect(project.sh("git status --porcelain")).toBe("");
   const agents = ["opencode", "codex", "vscode", "claude-desktop"];
   await project.proofloop("tools", "new", "notes", "--agent", agents.join());
-  expect(project.read("opencode.jsonc")).toStartWith('{ // ours\n  "mcp": {');
+  expect(project.read("opencode.jsonc")).toStartWith(
+    '{ // ours\n  "$schema": "https://opencode.ai/config.json",\n  "mcp": {',
+  );
   for (const agent of agents) {
     const { json } = await project.proofloop("tools", "probe", "notes", "--agent", agent, "--json");
     expect(json.tools).toEqual([{ name: "count_words", description: "Count the words in a text" }]);
