@@ -8,6 +8,7 @@ import type { Paths } from "../system/loop-paths.ts";
 import { once } from "../system/once.ts";
 import type { CheckoutView } from "./checkout.ts";
 import { absentPaths, ignoredIn, operatorFiles, viewCheckout } from "./checkout.ts";
+import { isWrittenByTools } from "./copies/dependencies.ts";
 import { claimHome, foldersHome } from "./copies/location.ts";
 import type { Origin, OriginRules } from "./copies/origin.ts";
 import { listOrigin } from "./copies/origin.ts";
@@ -48,10 +49,13 @@ export interface Opened {
   reserve(): Promise<void>;
 }
 
-export const originRules = ({ workspace }: Contract, { prefix }: Paths): OriginRules => ({
-  isShared: matcher(workspace.link ?? [], prefix),
-  isOmitted: matcher(workspace.omit ?? [], prefix),
-});
+export function originRules({ workspace }: Contract, { prefix, repository, project }: Paths): OriginRules {
+  const isLinked = matcher(workspace.link ?? [], prefix);
+  return {
+    isShared: (path) => isLinked(path) && !isWrittenByTools(repository?.root ?? project, path),
+    isOmitted: matcher(workspace.omit ?? [], prefix),
+  };
+}
 
 function sourceOf(
   contract: Contract,
