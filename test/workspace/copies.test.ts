@@ -254,3 +254,19 @@ test.concurrent("proveIn: workspace sees what the maker built, and the report sa
   expect((await loop.run()).json.reason).toBe("goal-met");
   expect((await loop.proofloop("report", "--format", "markdown")).stdout).toContain("may rest on ignored files");
 });
+
+test.concurrent.skipIf(!Bun.which("python3"))(
+  "an editable install in an environment outside the project imports the copy's source",
+  async () => {
+    const files = { "pyproject.toml": "", "lib/shop.py": "PRICE = 1\n" };
+    using loop = checking("python -B -c 'import shop, sys; sys.exit(shop.PRICE != 2)'", {
+      files,
+      maker: `echo 'PRICE = 2' > lib/shop.py; ${FIX}`,
+    });
+    loop.sh(
+      'python3 -m venv --without-pip "$BOX/env"; for site in "$BOX"/env/lib/python*/site-packages; do echo "$PWD/lib" > "$site/shop.pth"; done',
+    );
+    loop.env.PATH = `${loop.box}/env/bin:${loop.env.PATH}`;
+    expect([(await loop.run()).json.reason, loop.calls("maker")]).toEqual(["goal-met", 1]);
+  },
+);

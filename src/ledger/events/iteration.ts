@@ -1,5 +1,6 @@
 // The events of an iteration, from picking a criterion to landing the work.
-import type { Lesson, Violation } from "../events.ts";
+import type { Violation } from "./judge.ts";
+import type { Lesson } from "./memory.ts";
 
 /** How an attempt ended. */
 export type Outcome =

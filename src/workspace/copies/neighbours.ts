@@ -15,11 +15,11 @@ export function rootWithin(folder: string, checkout: string): string {
   return join(folder, ...(names.length > 0 ? names : ["project"]));
 }
 
-function entriesOf(folder: string): fs.Dirent[] {
+export function entriesOf(folder: string): fs.Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
-    // A folder that may be entered and not listed.
+    // It may be missing, or be entered and not listed.
     return [];
   }
 }

@@ -39,6 +39,6 @@ export function requireRoom(origin: Origin, bytes: number, home: string): void {
   if (bytes === 0 || bytes < (bavail * bsize) / 2 || canClone(origin, home)) return;
   throw new Refusal(
     `Copies of the ignored files would take ${byteSize(bytes)} of the ${byteSize(bavail * bsize)} free in ${dirname(home)}. The largest are ${largest(origin).join(", ")}.`,
-    "In the contract, share such a folder with `workspace.link: [FOLDER]`, or leave it out with `workspace.omit: [FOLDER]`. Or set PROOFLOOP_FOLDERS to a folder on a larger disk.",
+    "In the contract, share a folder of data with `workspace.link: [FOLDER]`, or leave out any folder, such as a build's, with `workspace.omit: [FOLDER]`. Or set PROOFLOOP_FOLDERS to a folder on a larger disk.",
   );
 }

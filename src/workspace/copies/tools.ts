@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { argvOf } from "../../system/command.ts";
 import { findUp, writeWhole } from "../../system/files.ts";
 import { Git } from "../../system/git.ts";
@@ -14,6 +14,7 @@ import { needsOf, PROJECT_MARKS } from "../installers/copy-needs.ts";
 import type { CopyInstall, CopyNeeds, FolderFiles, Install } from "../installers/installer.ts";
 import type { LoopBranch } from "../loop-branch.ts";
 import { filesIn, textAt } from "./dependencies.ts";
+import { entriesOf } from "./neighbours.ts";
 import type { Relocate } from "./relocate.ts";
 import type { Source } from "./source.ts";
 
@@ -41,6 +42,20 @@ function surveyOf({ branch, checkout }: Source): Survey {
   return survey;
 }
 
+function foldersLike(pattern: string): string[] {
+  if (!pattern.includes("*")) return [pattern];
+  const [parents, name] = [foldersLike(dirname(pattern)), basename(pattern)];
+  if (!name.endsWith("*")) return parents.map((parent) => join(parent, name));
+  return parents.flatMap(readableEntries).filter((entry) => basename(entry).startsWith(name.slice(0, -1)));
+}
+
+const find = (pattern: string, name: RegExp): string[] =>
+  foldersLike(pattern)
+    .flatMap(readableEntries)
+    .filter((file) => name.test(basename(file)));
+
+const readableEntries = (folder: string): string[] => entriesOf(folder).map(({ name }) => join(folder, name));
+
 export class CopyTools {
   readonly env: Env;
   private readonly source: Source;
@@ -54,7 +69,7 @@ export class CopyTools {
     [this.source, this.root] = [source, root];
     this.needs = needsOf(marked, {
       ...{ checkout, root, project: prefix.slice(0, -1), own: join(home, "tools", name) },
-      ...{ env: process.env, home: homedir(), files, relocate, textAt, findUp },
+      ...{ env: process.env, home: homedir(), files, relocate, textAt, findUp, find },
       isInCheckout: (path) => isBelow(checkout, path) && isBelow(checkout, truePath(path)),
     });
     this.env = this.needs.env;

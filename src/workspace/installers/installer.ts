@@ -46,6 +46,8 @@ export interface CopyPlace {
   /** Turns the checkout's path in `text` into the copy's. */
   relocate(text: string): string;
   textAt(file: string): string | undefined;
+  /** The files of some `name` in the folders that match `pattern`, in which a part may end in `*`. */
+  find(pattern: string, name: RegExp): string[];
   /** The nearest folder, `start` or one above it, that holds `name`. */
   findUp(name: string, start: string): string | undefined;
   /** Whether `path` lies in the checkout, both as it is written and with its links followed. */

@@ -4,6 +4,7 @@ import { parse } from "smol-toml";
 import { formatCommand } from "../../system/command.ts";
 import { valueAt } from "../../system/tables.ts";
 import { shellWord } from "../../system/text.ts";
+import { editableNeeds } from "./editable.ts";
 import type { CopyNeeds, CopyPlace, Ecosystem, FolderFiles, Installer, ManifestChange, Project } from "./installer.ts";
 import {
   folderOf,
@@ -97,6 +98,7 @@ function packageArguments(project: Project): string[] {
 
 const pip: Installer = {
   name: "pip",
+  inCopy: { marks: ["pyproject.toml", "setup.py"], needs: editableNeeds },
   locks: [],
   commands: (project) => {
     const { folder, files, changes } = project;
