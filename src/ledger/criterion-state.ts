@@ -5,7 +5,7 @@ import { type Campaign, type History, historyOf, type State } from "./state.ts";
 export type Status =
   /** Proven and verified on the current tree. */
   | "met"
-  /** Proven on the current tree, and verified on an earlier one. */
+  /** Green, and verified on an earlier tree. */
   | "stale"
   /** Proven, and waiting for the checker. */
   | "unverified"
@@ -41,14 +41,18 @@ export const isFresh = (
   verdict.observation === history.observed?.latest &&
   !history.doubted?.findings.length;
 
-function statusOf({ id, check, proof, verdict, history }: Omit<CriterionState, "status">, campaign: Campaign): Status {
+function statusOf(
+  { id, check, definition, proof, verdict, history }: Omit<CriterionState, "status">,
+  campaign: Campaign,
+): Status {
   if (history.parked) return "parked";
   if (history.unheard) return "open";
   const underWay = campaign.open?.criterion === id && campaign.open.attempt !== undefined;
   const attempted = underWay || (!history.shelved && (history.attempts > 0 || verdict !== undefined));
   // Work that no command can judge has nothing to show the checker until a maker has been at it.
-  const green = check === undefined ? attempted : proof?.green === true;
-  const fresh = isFresh({ verdict, history }, campaign);
+  const green = check === undefined ? attempted : campaign.proofs.get(definition)?.green === true;
+  // A check that has not run on this tree is taken to be as it last was, but meets nothing until it has.
+  const fresh = isFresh({ verdict, history }, campaign) && (check === undefined || proof !== undefined);
   const refused = campaign.landRefused?.tree === campaign.tree;
   if (green && verdict?.verdict === "pass" && !(fresh && refused)) return fresh ? "met" : "stale";
   if (green && !fresh) return "unverified";
@@ -86,3 +90,10 @@ export type Parked = Question & { criterion: string };
 
 export const parkedAmong = (criteria: CriterionState[]): Parked[] =>
   criteria.flatMap(({ id, history }) => (history.parked ? [{ criterion: id, ...history.parked }] : []));
+
+/** The gates that are still red and whose tests cannot be read, so that a new failure in them would go unseen. */
+export const blindGates = (campaign: Campaign): string[] =>
+  campaign.terms.gates.flatMap(({ command, definition }) => {
+    const proof = campaign.proofs.get(definition);
+    return proof && !proof.green && !proof.tests && !campaign.binding.has(definition) ? command : [];
+  });

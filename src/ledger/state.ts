@@ -69,6 +69,12 @@ export interface History {
   /** The branch's commit before its first attempt. */
   since?: string;
   fingerprints: Set<string>;
+  /** The lowest that each figure of each failure has been. */
+  lowest: Map<string, number>;
+  /** The runs of the proofs in which its check was both red and green. */
+  mixedRuns: { all: number; red: number };
+  /** The first files that its latest attempt changed. */
+  files?: string[];
   /** Attempts in a row that brought no new evidence. */
   repeatedFailures: number;
   fails: number;
@@ -218,6 +224,8 @@ export function historyOf(campaign: Campaign, criterion: string): History {
   const history = campaign.histories.get(criterion) ?? {
     attempts: 0,
     fingerprints: new Set(),
+    lowest: new Map(),
+    mixedRuns: { all: 0, red: 0 },
     repeatedFailures: 0,
     fails: 0,
     flaky: false,

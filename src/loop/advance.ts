@@ -42,19 +42,22 @@ export async function untilAMakerIsNeeded(
   const { journal, caller } = run;
   for (let first = true; ; first = false) {
     journal.signal.throwIfAborted();
+    const [{ tree }, all] = [campaignOf(journal), run.contract.criteria.map(({ id }) => id)];
     await followOperator(run);
-    await proveIfUnproven(run);
+    await proveIfUnproven(run, campaignOf(journal).tree === tree ? [] : all);
     if (!run.trial) await land(landerOf(run));
     await tickBoxes(landerOf(run));
     await writeLessons(landerOf(run));
 
     const input = { ...stopInputOf(run), ifRed: ifRed && first && !owesDelivery(run) };
     const ending = stopReason(input) ?? caller.blindSpot();
+    if (ending && ending.reason !== "stopped" && (await proveIfUnproven(run, all))) continue;
     if (ending?.reason === "goal-met") return (await deliver(landerOf(run))) ?? ending;
     if (ending) return ending;
     const step = pick(input.criteria, input.owner);
     if (!step) continue;
-    if (await shelveOthers(run, step.action === "verify" ? step.criteria : [step.criterion])) continue;
+    const next = step.action === "verify" ? step.criteria : [step.criterion];
+    if ((await shelveOthers(run, next)) || (await proveIfUnproven(run, next))) continue;
     if (step.action === "iterate") return { criterion: step.criterion, input };
     await askChecker(checkerOf(run), step.criteria);
   }
@@ -67,6 +70,7 @@ export async function advance(run: Run, ifRed: boolean, parallel = 1): Promise<E
     if ("reason" in next) return next;
     requireReview(run.contract, run.folders.branch, parallel);
     const crew = crewFor(next.input, parallel);
+    if (crew.length > 1 && (await proveIfUnproven(run, crew))) continue;
     await (crew.length > 1 ? runCrew(run, crew) : iterate(run, next.criterion));
   }
 }

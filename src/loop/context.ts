@@ -1,6 +1,7 @@
 import type { Rubric } from "proofloop/sdk";
 import type { ContractFile } from "../contract/contract-file.ts";
 import type { Contract } from "../contract/schema.ts";
+import type { Check } from "../prove/checks.ts";
 import type { Folders } from "../workspace/folders.ts";
 import type { Caller } from "./calls/caller.ts";
 import type { Checker } from "./checking.ts";
@@ -31,7 +32,8 @@ export const proverOf = ({ contract, journal, folders }: Run): Prover => ({
 });
 
 /** The campaign's tree, to be proven against its pinned judge. */
-export const candidateOf = (run: Run): Candidate => new Candidate(proverOf(run), campaignOf(run.journal));
+export const candidateOf = (run: Run, checks?: Check[]): Candidate =>
+  new Candidate(proverOf(run), campaignOf(run.journal), checks);
 
 export const checkerOf = ({ contract, journal, folders, caller, rubrics }: Run): Checker => ({
   contract,

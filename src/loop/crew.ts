@@ -2,7 +2,7 @@
 
 import type { Call } from "../agents/process.ts";
 import type { Contract } from "../contract/schema.ts";
-import { fingerprintOf } from "../prove/failure.ts";
+import { fingerprintOf } from "../prove/noise/noise.ts";
 import type { LoopBranch } from "../workspace/loop-branch.ts";
 import type { Run } from "./context.ts";
 import { Halt } from "./halt.ts";

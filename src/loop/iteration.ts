@@ -10,7 +10,7 @@ import type { OpenIteration } from "../ledger/state.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { GitError } from "../system/git.ts";
 import type { Decision, Rejection } from "./assess/assess.ts";
-import { assess } from "./assess/assess.ts";
+import { assess, touchesEveryCheck } from "./assess/assess.ts";
 import { sortSharedFiles } from "./assess/shared-files.ts";
 import { TROUBLED_CALLS, troubledMaker } from "./calls/retry.ts";
 import { verdictFor } from "./checking.ts";
@@ -26,6 +26,7 @@ import type { Result } from "./outcome.ts";
 import { endingEntries, failure, red, rejected } from "./outcome.ts";
 import { observeAll } from "./proving/observe.ts";
 import { proveAll, upTo } from "./proving/proofs.ts";
+import { checksForAttempt } from "./proving/selection.ts";
 import { beginTurn, callMaker, collectTurn } from "./turn.ts";
 
 export async function iterate(run: Run, criterion: string): Promise<void> {
@@ -67,22 +68,36 @@ async function judge(run: Run, open: OpenIteration, attempt: Payloads["attempt"]
 
 /** Guards and proves the attempt, and once more if an experiment shows that other files are its work. */
 async function assessAttempt(run: Run, open: OpenIteration, attempt: Payloads["attempt"]): Promise<Decision> {
-  const facts = { from: open.tree, before: open.before, criterion: open.criterion, violations: violationsOf(attempt) };
-  const refuted = criterionStateOf(run.journal, open.criterion).verdict?.verdict === "fail";
-  const decision = await assess(candidateOf(run), facts);
+  const [campaign, { criterion, before, tree: from }] = [campaignOf(run.journal), open];
+  const facts = {
+    from,
+    before,
+    criterion,
+    landed: campaign.unlandedWork?.before.proofs ?? before,
+    violations: violationsOf(attempt),
+  };
+  const refuted = criterionStateOf(run.journal, criterion).verdict?.verdict === "fail";
+  const some = candidateOf(run, checksForAttempt(run.contract, campaign, criterion, attempt.files));
+  const checks = some.isPartial && (await touchesEveryCheck(candidateOf(run), from)) ? undefined : some.checks;
+  const decision = await assess(candidateOf(run, checks), facts);
   if (decision.kind !== "proved") return decision;
   const { byproducts } = run.journal.ledger.state;
-  const amendment = await sortSharedFiles(candidateOf(run), decision, { byproducts, left: attempt.left, refuted });
+  const amendment = await sortSharedFiles(candidateOf(run, checks), decision, {
+    byproducts,
+    left: attempt.left,
+    refuted,
+  });
   if (!amendment) return decision;
   amendAttempt(proverOf(run), open, amendment);
-  return assess(candidateOf(run), facts);
+  return assess(candidateOf(run, checks), facts);
 }
 
 async function reject(run: Run, open: OpenIteration, rejection: Rejection): Promise<Result> {
   const { tree } = campaignOf(run.journal);
   setAside(proverOf(run), open, rejection);
   await run.folders.workspace.discard(tree, open.tree);
-  const restored = candidateOf(run);
+  const ids = rejection.kind === "drift" ? rejection.broken.flatMap(({ criterion }) => criterion ?? []) : [];
+  const restored = candidateOf(run, checksForAttempt(run.contract, campaignOf(run.journal), open.criterion, [], ids));
   // The world may have moved, and not the attempt.
   const broken = new Set(rejection.kind === "drift" ? rejection.broken.map(({ definition }) => definition) : []);
   if (broken.size > 0)

@@ -3,7 +3,7 @@
 import { violationsText } from "../guard/violation-text.ts";
 import type { Entry, Failure, Outcome, Payloads } from "../ledger/events.ts";
 import type { OpenIteration } from "../ledger/state.ts";
-import { fingerprintOf } from "../prove/failure.ts";
+import { fingerprintOf } from "../prove/noise/noise.ts";
 import { digest } from "../system/hash.ts";
 import { clip } from "../system/text.ts";
 import type { Proved, Rejection } from "./assess/assess.ts";
@@ -20,7 +20,10 @@ export function rejectionText(rejection: Rejection): string {
   if (rejection.kind === "violation") return violationsText(rejection.violations);
   if (rejection.kind === "uninstallable")
     return `A fresh copy cannot be set up with it: \`${rejection.failure.command}\` exited ${rejection.failure.exit}.`;
-  return `Drift: it broke ${rejection.broken.map(({ command }) => `\`${command}\``).join(", ")}, which was green.`;
+  const { green = [], red = [] } = Object.groupBy(rejection.broken, ({ regression }) => (regression ? "red" : "green"));
+  const broke =
+    green.length > 0 ? [`it broke ${green.map(({ command }) => `\`${command}\``).join(", ")}, which was green.`] : [];
+  return `Drift: ${[...broke, ...red.map(({ command, regression }) => `\`${command}\` was red already, and has become worse. ${regression}`)].join(" ")}`;
 }
 
 export function rejected(rejection: Rejection): Result {
@@ -34,7 +37,12 @@ export function rejected(rejection: Rejection): Result {
 
 export function red({ changed, files }: Payloads["attempt"], { proof }: Proved): Result {
   const change = changed ? `after changes to ${clip(files.join(", "), 500)}` : "and nothing had been changed";
-  return { outcome: "red", summary: `The check was red ${change}.`, fingerprint: proof?.fingerprint };
+  return {
+    outcome: "red",
+    summary: `The check was red ${change}.`,
+    fingerprint: proof?.fingerprint,
+    figures: proof?.figures,
+  };
 }
 
 /** The events that end an iteration. A maker's question parks its criterion, whatever became of the attempt. */

@@ -2,6 +2,9 @@ import { type CriterionState, isSettled, type Status } from "../ledger/criterion
 
 export type Step = { action: "iterate"; criterion: string } | { action: "verify"; criteria: string[] };
 
+/** The most criteria that one call of the checker judges. */
+const JUDGED_TOGETHER = 20;
+
 /** What to do next, or undefined if nothing can be done. `owner` is the criterion whose work has not landed. Pure. */
 export function pick(criteria: CriterionState[], owner?: string): Step | undefined {
   // Green work would be shelved for any other step, though it only lacks its verdict.
@@ -13,9 +16,9 @@ export function pick(criteria: CriterionState[], owner?: string): Step | undefin
   // Makers go first, since each change of the tree makes the verdicts so far stale.
   const open = first("open");
   if (open) return { action: "iterate", criterion: open.id };
-  const unverified = first("unverified");
-  if (unverified) return { action: "verify", criteria: [unverified.id] };
-  const stale = criteria.filter(({ status }) => status === "stale").map(({ id }) => id);
-  const closing = stale.length > 0 && criteria.every(({ status }) => isSettled(status));
-  return closing ? { action: "verify", criteria: stale } : undefined;
+  const among = (wanted: Status): string[] => byRisk.flatMap(({ id, status }) => (status === wanted ? id : []));
+  // Stale verdicts are renewed only once nothing else can change the tree.
+  const isClosing = criteria.every(({ status }) => isSettled(status) || status === "unverified");
+  const ids = [...among("unverified"), ...(isClosing ? among("stale") : [])].slice(0, JUDGED_TOGETHER);
+  return ids.length > 0 ? { action: "verify", criteria: ids } : undefined;
 }

@@ -4,7 +4,7 @@ import { violationsText } from "../guard/violation-text.ts";
 import { proofOf } from "../ledger/criterion-state.ts";
 import type { Proof } from "../ledger/events.ts";
 import type { Campaign } from "../ledger/state.ts";
-import { checksOf } from "../prove/checks.ts";
+import type { Check } from "../prove/checks.ts";
 import { proveGuarded } from "./assess/assess.ts";
 import type { Run } from "./context.ts";
 import { candidateOf } from "./context.ts";
@@ -15,6 +15,7 @@ import { missingCheck } from "./preflight.ts";
 import type { Candidate } from "./proving/candidate.ts";
 import { observeAll } from "./proving/observe.ts";
 import { proveAll } from "./proving/proofs.ts";
+import { checksFor } from "./proving/selection.ts";
 
 /** The tree may hold an attempt that was cut short before the guard saw it. */
 async function proveFound(candidate: Candidate, { met, proofs: earlier }: Campaign): Promise<Proof[]> {
@@ -29,8 +30,8 @@ async function proveFound(candidate: Candidate, { met, proofs: earlier }: Campai
 }
 
 /** Refuses checks that can prove nothing. */
-export async function proveAfresh(run: Run): Promise<void> {
-  const [candidate, { redact }] = [candidateOf(run), run.journal.ledger];
+export async function proveAfresh(run: Run, checks?: Check[]): Promise<void> {
+  const [candidate, { redact }] = [candidateOf(run, checks), run.journal.ledger];
   await candidate.show();
   const proofs = await proveFound(candidate, campaignOf(run.journal));
   const masked = proofs.find(({ problem }) => problem === "masked");
@@ -40,7 +41,19 @@ export async function proveAfresh(run: Run): Promise<void> {
   await observeAll(candidate);
 }
 
-export async function proveIfUnproven(run: Run): Promise<void> {
+/** Proves the gates and the criteria `ids`, as far as they have not run on the campaign's tree. Says whether there were any. */
+export async function proveIfUnproven(run: Run, ids: string[] = []): Promise<boolean> {
   const campaign = campaignOf(run.journal);
-  if (checksOf(run.contract).some(({ definition }) => !proofOf(campaign, definition))) await proveAfresh(run);
+  const unproven = checksFor(run.contract, ids, true).filter(({ definition }) => !proofOf(campaign, definition));
+  if (unproven.length === 0) return false;
+  const gates = unproven.some(({ criterion }) => !criterion);
+  await proveAfresh(
+    run,
+    checksFor(
+      run.contract,
+      unproven.flatMap(({ criterion }) => criterion?.id ?? []),
+      gates,
+    ),
+  );
+  return true;
 }

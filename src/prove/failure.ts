@@ -1,7 +1,7 @@
 import type { TestReport } from "../ledger/test-report.ts";
-import { digest } from "../system/hash.ts";
 import { Tail } from "../system/log.ts";
 import { clip, plain } from "../system/text.ts";
+import type { FailureText } from "./noise/noise.ts";
 import { MessageReader } from "./results/messages.ts";
 
 const FAILING =
@@ -13,25 +13,6 @@ const COUNTS =
 const CONTEXT = 20;
 const FAILING_LIMIT = 60_000;
 const EXCERPT_LIMIT = 12_000;
-
-const NOISE: [RegExp, string][] = [
-  [/\d{4}-\d\d-\d\d[T ][\d:_.]+Z?|\b\d{1,2}:\d\d:\d\d(?:[.,]\d+)?/g, "<time>"],
-  [/\(?(?:< )?\b\d+(?:\.\d+)? ?(?:[nµum]?s|secs?|seconds?|milliseconds?|m|min)\b\)?|duration_ms\W+[\d.]+/g, ""],
-  [/(?:\/private)?\/(?:tmp|var\/folders|var\/tmp)\/[^\s'"):]+|\\Temp\\[^\s'"):]+/g, "<temporary>"],
-  [/\b(port|pid|process|seed|goroutine)\b\W{1,3}\d+|\(node:\d+\)|(?<=thread '[^']{0,200}') \(\d+\)/gi, "$1"],
-  [/(localhost|127\.0\.0\.1|0\.0\.0\.0|::1?\]?):\d+/g, "$1"],
-  [/\b0x[\da-f]{6,}\b|\b[\da-f]{8}-[\da-f-]{27}\b|\b1\d{9}(?:\d{3}){0,3}\b/gi, "<id>"],
-  // An edit elsewhere moves line numbers, and a new test renumbers the others.
-  [/(\.[a-z]{1,6}):\d+(?::\d+)?|, line \d+|:line \d+|^(\s*not ok) \d+|^\s*\d+\) /g, "$1$2"],
-];
-
-/** A line without what differs between two runs of the same failure. */
-const withoutNoise = (line: string): string =>
-  NOISE.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), line).trim();
-
-/** Names a failure by its text. The order of lines does not count, since runners work in parallel. */
-export const fingerprintOf = (text: string): string =>
-  digest([...new Set(text.split("\n").map((line) => withoutNoise(line.slice(0, 1000))))].filter(Boolean).sort());
 
 /** Picks the failing part out of a check's output as it streams by, in bounded memory. */
 export class FailureReader {
@@ -74,12 +55,9 @@ export class FailureReader {
     return `${clip(this.failing, EXCERPT_LIMIT - 2000)}\n[the end of the output]\n${this.tail.text().slice(-1500).trimEnd()}`;
   }
 
-  fingerprint(exit: number): string {
+  failure(exit: number): FailureText {
     const said = this.names ? [...this.messages.lines].join("\n") : "";
-    const text = [
-      ...(this.names ?? []),
-      said || this.failing || this.tail.text().split("\n").slice(-50).join("\n"),
-    ].join("\n");
-    return fingerprintOf(`exit ${exit}\n${text.replaceAll(this.workspace, ".")}`);
+    const text = said || this.failing || this.tail.text().split("\n").slice(-50).join("\n");
+    return { names: this.names ?? [], lines: `exit ${exit}\n${text.replaceAll(this.workspace, ".")}`.split("\n") };
   }
 }

@@ -12,7 +12,8 @@ import type { Folder } from "../workspace/folder.ts";
 import type { Proven, ProveOptions } from "./prove.ts";
 import { prove } from "./prove.ts";
 
-export interface Logged extends Partial<Pick<ProveOptions, "times" | "env" | "expectSummary" | "onMask" | "exitOnly">> {
+export interface Logged
+  extends Partial<Pick<ProveOptions, "times" | "noise" | "env" | "expectSummary" | "onMask" | "exitOnly">> {
   logFile: string;
   redact: Redact;
   timeoutMs: number;
@@ -25,7 +26,7 @@ export async function runLogged(
   { logFile, redact, ...options }: Logged,
 ): Promise<Proven> {
   const log = new BoundedLog(logFile, redact);
-  const result = await prove(command, { cwd, log, times: 1, untilRed: true, ...options });
+  const result = await prove(command, { cwd, log, times: 1, ...options });
   log.close();
   return result;
 }

@@ -1,6 +1,7 @@
 // What a proof says about the masks in its check.
+
 import type { Mask, ProofResult } from "../ledger/events.ts";
-import { fingerprintOf } from "./failure.ts";
+import { fingerprintOf } from "./noise/noise.ts";
 
 /** A mask as a compiler would report it, with its repair on the next line. */
 export const maskText = ({ file, line, message, repair }: Mask): string =>

@@ -3,15 +3,19 @@ import type { TestReport } from "../ledger/test-report.ts";
 import { type CommandSpec, formatCommand } from "../system/command.ts";
 import { refusedAsMasked } from "./masked.ts";
 import { analyseMasks } from "./masks/analyse.ts";
+import { Noise } from "./noise/noise.ts";
+import type { Repeats } from "./repeats.ts";
+import { runsAgain } from "./repeats.ts";
 import { type Disbelief, disbeliefOf } from "./results/report.ts";
 import { type CheckOptions, type CheckRun, runCheck } from "./run-check.ts";
 
 export const PROVE_EXIT = { stopped: 250, flaky: 251, unbelievable: 252 } as const;
 
 export interface ProveOptions extends CheckOptions {
-  times: number;
-  /** Ends at the first red run, which is all that a loop needs to know. */
-  untilRed?: boolean;
+  /** A number is run whatever the results. */
+  times: number | Repeats;
+  /** What is known to vary in this check's failures. It learns from these runs. */
+  noise?: Noise;
   /** A run that exits 0 without a test runner's summary is red. */
   expectSummary?: boolean;
   /** What its runners report is not read. */
@@ -42,17 +46,19 @@ function testsOf(report: TestReport | undefined): Pick<Proven, "tests" | "report
 }
 
 /** What the runs of one check add up to. */
-function resultOf(command: string, runs: JudgedRun[]): Proven {
+function resultOf(command: string, runs: JudgedRun[], noise: Noise): Proven {
   const codes = runs.map(({ code }) => code);
   const red = runs.findLast(({ code }) => code !== 0);
   const durationMs = runs.reduce((sum, run) => sum + run.durationMs, 0);
   const facts = { command, runs: codes, durationMs, ...testsOf((red ?? runs.at(-1))?.results?.report) };
   if (!red) return { ...facts, green: true, exit: 0 };
+  const [first, second] = runs.flatMap(({ code, output }) => (code === 0 ? [] : output.failure(code)));
+  if (first && second) noise.learn(first, second);
   const failure = {
     ...facts,
     green: false,
     excerpt: [red.disbelief?.words, red.output.excerpt()].filter(Boolean).join("\n\n"),
-    fingerprint: red.output.fingerprint(red.code),
+    ...noise.identify(red.output.failure(red.code)),
   };
   const cutShort = red.ended === "aborted" || red.code === PROVE_EXIT.stopped;
   if (codes.includes(0) && !cutShort) return { ...failure, exit: PROVE_EXIT.flaky, problem: "flaky" };
@@ -63,24 +69,34 @@ function resultOf(command: string, runs: JudgedRun[]): Proven {
   };
 }
 
-/** Runs a check `times` times. It is green only if every run is. */
+function goesOn(runs: JudgedRun[], times: ProveOptions["times"], noise: Noise): boolean {
+  const last = runs.at(-1);
+  if (!last) return true;
+  if (last.ended === "aborted" || last.ended === "missing" || last.code === PROVE_EXIT.stopped) return false;
+  if (typeof times === "number") return runs.length < times;
+  if (last.ended === "timeout") return false;
+  const twiceIfRed = times.twiceIfRed || (last.code !== 0 && noise.isInDoubt(last.output.failure(last.code)));
+  return runsAgain(
+    runs.map(({ code }) => code),
+    { ...times, twiceIfRed },
+  );
+}
+
+/** Runs a check as often as `times` asks. It is green only if every run is. */
 export async function prove(
   command: CommandSpec,
-  { times, untilRed, expectSummary, exitOnly, onMask, ...options }: ProveOptions,
+  { times, noise = new Noise(), expectSummary, exitOnly, onMask, ...options }: ProveOptions,
 ): Promise<Proven> {
   const { masks = [], unseen = [] } = onMask ? await analyseMasks(command, options.cwd, options.env) : {};
   if (onMask === "refuse" && masks.length > 0)
     return refusedAsMasked(formatCommand(command), masks, PROVE_EXIT.unbelievable);
   const runs: JudgedRun[] = [];
-  while (runs.length < times) {
+  while (goesOn(runs, times, noise)) {
     const ran = await runCheck(command, options);
-    const run = exitOnly ? { ...ran, results: undefined } : judged(ran, expectSummary);
-    runs.push(run);
-    if (run.ended === "aborted" || run.ended === "missing" || run.code === PROVE_EXIT.stopped) break;
-    if (untilRed && run.code !== 0) break;
+    runs.push(exitOnly ? { ...ran, results: undefined } : judged(ran, expectSummary));
   }
   return {
-    ...resultOf(formatCommand(command), runs),
+    ...resultOf(formatCommand(command), runs, noise),
     ...(masks.length > 0 && { masks }),
     ...(onMask === "allow" && { allowMasked: true }),
     ...(unseen.length > 0 && { unseen }),

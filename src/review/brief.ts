@@ -7,7 +7,7 @@ import { readContext } from "../agents/prompts/parts.ts";
 import type { Contract, Criterion } from "../contract/schema.ts";
 import { criterionOf } from "../contract/schema.ts";
 import type { CriterionState } from "../ledger/criterion-state.ts";
-import { proofOf } from "../ledger/criterion-state.ts";
+import { blindGates, proofOf } from "../ledger/criterion-state.ts";
 import type { Campaign, Observed } from "../ledger/state.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { plain } from "../system/text.ts";
@@ -54,6 +54,7 @@ export function briefOf(evidence: Evidence, criteria: CriterionState[]): Checker
       command,
       green: proofOf(campaign, definition)?.green === true,
       binding: campaign.binding.has(definition),
+      blind: blindGates(campaign).includes(command),
     })),
     mayRun: checkerMayRun(
       contract,

@@ -2,6 +2,7 @@
 
 import type { Budget } from "../contract/schema.ts";
 import type { Status } from "../ledger/criterion-state.ts";
+import { blindGates } from "../ledger/criterion-state.ts";
 import type { Ending, Payloads, ProofResult, Reason } from "../ledger/events.ts";
 import { type Campaign, isUnknown, ownerOfWork, type State } from "../ledger/state.ts";
 import type { TestCounts } from "../ledger/test-report.ts";
@@ -121,4 +122,11 @@ export const endingLines = (
   { reason, detail }: Ending,
   campaign: Campaign | undefined,
   headline = HEADLINES[reason],
-): string[] => [`\n${reason}: ${headline}`, detail, ...(campaign ? [`Spent: ${spendingWords(campaign)}.`] : [])];
+): string[] => [
+  `\n${reason}: ${headline}`,
+  detail,
+  ...(campaign ? [...blindGates(campaign).map(blindGateWords), `Spent: ${spendingWords(campaign)}.`] : []),
+];
+
+const blindGateWords = (command: string): string =>
+  `The gate \`${oneLine(command)}\` guards nothing: it has been red since the baseline, and its tests cannot be read.`;

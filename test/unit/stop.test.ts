@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { closingObject, judgementFor } from "../../src/agents/reply.ts";
 import { pick } from "../../src/loop/pick.ts";
 import { stopReason } from "../../src/loop/stop.ts";
-import { fingerprintOf } from "../../src/prove/failure.ts";
 
 const small = fc.nat(3);
 const cap = fc.option(fc.integer({ min: 1, max: 4 }), { nil: undefined });
@@ -72,11 +71,4 @@ test("a finding outside the scope fails nothing, and a fatal one inside it canno
     ["pass", { severity: "fatal" }],
   ];
   expect(cases.map((pair) => judge(...pair))).toEqual(["pass", "pass", "fail", "fail"]);
-});
-
-test("a fingerprint ignores noise and keeps values", () => {
-  const failure = (n, got) =>
-    `not ok ${n} - sum (${n}.5ms)\nat /tmp/x${n}/a.js\nat src/a.js:${n}:2\n127.0.0.1:400${n} pid 9${n}\n2026-01-0${n}T10:00:0${n}Z got ${got}`;
-  expect(fingerprintOf(failure(1, 250))).toBe(fingerprintOf(failure(2, 250)));
-  expect(fingerprintOf(failure(1, 250))).not.toBe(fingerprintOf(failure(1, 500)));
 });

@@ -20,8 +20,8 @@ export interface CheckerBrief {
   rubrics: Rubric[];
   context: ContextFile[];
   diff: string;
-  /** `binding`: it has been green in this campaign. */
-  gates?: { command: string; green: boolean; binding: boolean }[];
+  /** `binding`: it has been green in this campaign. `blind`: it is red, and its tests cannot be read. */
+  gates?: { command: string; green: boolean; binding: boolean; blind: boolean }[];
   /** The checker may run commands and write new files. */
   mayRun?: boolean;
   /** What the guard saw in the change and let through. */
@@ -74,8 +74,8 @@ const proofText = (proof: ProofResult | undefined): string =>
     ? `Proofloop ran the check on this tree: green, ${counted(proof.runs.length, "run")} in a row.`
     : "No command can judge this criterion, so your verdict is the only one.";
 
-const gateLine = ({ command, green, binding }: NonNullable<CheckerBrief["gates"]>[number]): string =>
-  `\`${oneLine(command)}\`: ${green ? "green" : binding ? "red" : "red, as it was before the work"}`;
+const gateLine = ({ command, green, binding, blind }: NonNullable<CheckerBrief["gates"]>[number]): string =>
+  `\`${oneLine(command)}\`: ${green ? "green" : binding ? "red" : "red, as it was before the work"}${blind ? ". Its tests cannot be read, so it guards nothing: look for what the work may have broken there" : ""}`;
 
 /** Pure. */
 export function checkerPrompt({

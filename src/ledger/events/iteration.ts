@@ -1,6 +1,7 @@
 // The events of an iteration, from picking a criterion to landing the work.
 import type { Violation } from "./judge.ts";
 import type { Lesson } from "./memory.ts";
+import type { Figures } from "./proof.ts";
 
 /** How an attempt ended. */
 export type Outcome =
@@ -20,6 +21,7 @@ export type Outcome =
 export interface Failure {
   summary: string;
   fingerprint?: string;
+  figures?: Figures;
 }
 
 export interface Question {

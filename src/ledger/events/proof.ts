@@ -10,6 +10,9 @@ export interface Mask {
   repair: string;
 }
 
+/** The times, sizes and counts in a failure, by a name for their place in it. A fall by more than `margin` is progress. */
+export type Figures = Record<string, { value: number; margin: number }>;
+
 /** What came of running one check. */
 export interface ProofResult {
   command: string;
@@ -41,6 +44,7 @@ export interface ProofResult {
   excerpt?: string;
   /** Names the failure, without noise. */
   fingerprint?: string;
+  figures?: Figures;
   /** The output, relative to the loop's home. */
   log?: string;
 }
@@ -52,6 +56,8 @@ export interface Proof extends ProofResult {
   tree?: string;
   definition?: string;
   note?: string;
+  /** For a red one: names the list of its tests, which is in the vault. */
+  record?: string;
 }
 
 export interface ProofPayloads {

@@ -1,4 +1,5 @@
 import { historyOf } from "../state.ts";
+import { noteFailure } from "./failures.ts";
 import type { Rules } from "./rules.ts";
 
 const DEAD_ENDS_KEPT = 5;
@@ -18,6 +19,7 @@ export const ITERATION_RULES: Rules = {
       if (event.changed > 0 || event.blocked || event.tampering.length > 0) campaign.trouble.calls = 0;
       campaign.tree = event.tree;
       if (campaign.open) campaign.open.attempt = event;
+      if (campaign.open) historyOf(campaign, campaign.open.criterion).files = event.files;
       campaign.madeAt = Date.parse(event.at);
       const { originTree = campaign.baseline.tree } = state.makersInPlace ?? {};
       if (state.workspace?.isolation === "branch") state.makersInPlace = { until: campaign.madeAt, originTree };
@@ -49,7 +51,7 @@ export const ITERATION_RULES: Rules = {
     "land-refused"(campaign, event) {
       campaign.landRefused = event;
     },
-    "iteration-ended"(campaign, { iteration, criterion, outcome, summary, fingerprint }) {
+    "iteration-ended"(campaign, { iteration, criterion, outcome, summary, fingerprint, figures }) {
       const history = historyOf(campaign, criterion);
       const account = campaign.open?.attempt?.account;
       campaign.open = undefined;
@@ -63,10 +65,8 @@ export const ITERATION_RULES: Rules = {
         history.shelved = undefined;
       if (outcome === "verified") history.repeatedFailures = 0;
       // An agent that does not work is no evidence about the criterion.
-      if (fingerprint && campaign.trouble.calls === 0) {
-        history.repeatedFailures = history.fingerprints.has(fingerprint) ? history.repeatedFailures + 1 : 0;
-        history.fingerprints.add(fingerprint);
-      }
+      if (fingerprint && campaign.trouble.calls === 0)
+        history.repeatedFailures = noteFailure(history, fingerprint, figures) ? 0 : history.repeatedFailures + 1;
       if (summary) history.deadEnds = [...history.deadEnds, { iteration, summary, account }].slice(-DEAD_ENDS_KEPT);
     },
   },

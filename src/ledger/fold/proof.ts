@@ -1,4 +1,5 @@
 import { historyOf, wasRedOn } from "../state.ts";
+import { noteFailure } from "./failures.ts";
 import type { Rules } from "./rules.ts";
 
 export const PROOF_RULES: Rules = {
@@ -19,11 +20,15 @@ export const PROOF_RULES: Rules = {
       if (proof.criterion === undefined) return;
       const history = historyOf(campaign, proof.criterion);
       if (proof.problem === "flaky" || flaky) history.flaky = true;
+      if (proof.problem === "flaky") {
+        history.mixedRuns.all += proof.runs.length;
+        history.mixedRuns.red += proof.runs.filter((code) => code !== 0).length;
+      }
       // A pass vouched for a green proof. Whatever makes that tree green again has not been judged.
       const last = verdicts.get(proof.criterion);
       if (last?.verdict === "pass" && wasRedOn(campaign, last.definition, last.tree)) verdicts.delete(proof.criterion);
       if (proof.fingerprint && campaign.open?.criterion !== proof.criterion)
-        history.fingerprints.add(proof.fingerprint);
+        noteFailure(history, proof.fingerprint, proof.figures);
     },
   },
 };

@@ -21,7 +21,8 @@ export const REVIEW_RULES: Rules = {
       history.doubted &&= { tree: event.tree, findings: [] };
       state.verdicts.set(event.criterion, event);
       campaign.judgedAt = campaign.iterations;
-      if (event.verdict === "fail") history.fails++;
+      // A verdict on files that no maker has touched says what is to do, and is no strike against anyone.
+      if (event.verdict === "fail" && (history.attempts > 0 || campaign.open)) history.fails++;
     },
   },
 };

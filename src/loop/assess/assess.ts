@@ -1,20 +1,28 @@
 // Guards a tree and proves it. Nothing here changes the campaign: the caller acts on the decision.
 
+import type { Edit } from "../../guard/edits.ts";
+import { judgeEdits } from "../../guard/edits.ts";
 import { judgesOwnFiles } from "../../guard/resolve-check.ts";
 import { scopeViolations } from "../../guard/scope.ts";
+import { lostLines } from "../../guard/test-text.ts";
 import type { Proof, Violation, Watch } from "../../ledger/events.ts";
 import type { ReportedProof } from "../../prove/checks.ts";
 import { pathIn } from "../../prove/in-folder.ts";
 import type { SetupFailure } from "../../workspace/folder.ts";
+import { isDependencyFile } from "../../workspace/installers/installs.ts";
 import type { Candidate } from "../proving/candidate.ts";
+import type { Drift } from "../proving/drift.ts";
+import { driftIn } from "../proving/drift.ts";
 import type { Recorder } from "../proving/proofs.ts";
-import { driftIn, proveAll } from "../proving/proofs.ts";
-import { inspect, weakenings } from "./inspect.ts";
+import { proveAll } from "../proving/proofs.ts";
+import { inspect, layoutOf, weakenings } from "./inspect.ts";
 
 export interface Attempt {
   /** The tree that the maker started from, and its proofs. */
   from: string;
   before: Map<string, Proof>;
+  /** The proofs of what has landed. */
+  landed: Map<string, Proof>;
   /** What the maker was asked to do. */
   criterion: string;
   /** What it did that no comparison of trees shows. */
@@ -25,8 +33,7 @@ export type Rejection =
   | { kind: "violation"; violations: Violation[] }
   /** Its dependencies cannot be installed. */
   | { kind: "uninstallable"; failure: SetupFailure }
-  /** It broke these checks, which were green. */
-  | { kind: "drift"; broken: Proof[] };
+  | { kind: "drift"; broken: Drift[] };
 
 export interface Proved {
   kind: "proved";
@@ -71,7 +78,7 @@ async function judgeScriptsAmong({ contract, folder, journal }: Candidate, paths
 
 export async function assess(
   candidate: Candidate,
-  { from, before, criterion, violations }: Attempt,
+  { from, before, landed, criterion, violations }: Attempt,
 ): Promise<Decision> {
   const { contract, trees, tree, prefix } = candidate;
   const paths = trees.changedPaths(from, tree);
@@ -83,6 +90,19 @@ export async function assess(
   if (scripts.length > 0) return { kind: "violation", violations: scripts };
   const proved = await proveGuarded(candidate, before, criterion);
   if (proved.kind === "violation") return proved;
-  const broken = await driftIn(candidate, before, proved.proofs);
+  const broken = await driftIn(
+    candidate,
+    { tree: from, proofs: before, landed: proved.green ? landed : undefined },
+    proved.proofs,
+  );
   return broken.length > 0 ? { kind: "drift", broken } : proved;
+}
+
+/** Whether the changes since `from` may bear on any check: they take something from the judge, or change the dependencies. */
+export async function touchesEveryCheck(candidate: Candidate, from: string): Promise<boolean> {
+  const { trees, tree } = candidate;
+  const edits = judgeEdits(trees, from, tree, await layoutOf(candidate));
+  const takesAway = (edit: Edit): boolean =>
+    edit.kind === "config" || edit.kind === "manifest" || lostLines(edit.before, edit.after).length > 0;
+  return edits.some(takesAway) || trees.changedPaths(from, tree).some(isDependencyFile);
 }

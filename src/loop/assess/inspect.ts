@@ -23,7 +23,7 @@ export interface Inspection {
   watch?: Watch;
 }
 
-async function layoutOf(candidate: Candidate): Promise<Layout> {
+export async function layoutOf(candidate: Candidate): Promise<Layout> {
   const scripts: string[] = [];
   for (const { command } of candidate.checks) scripts.push(...(await baselineOf(candidate, command)).scripts);
   return { prefix: candidate.prefix, scripts: new Set(scripts) };
@@ -72,7 +72,9 @@ export async function weakenings(
     .map(({ excerpt = "" }): Violation => ({ rule: "check-weakened", paths, evidence: excerpt }));
   if (shown.length > 0) return shown;
   const running = new Set(proofs.flatMap(({ report }) => namesOf(report, "passed", "failed")).map(leafOf));
-  const dropped = droppedTests(edits, (name) => running.has(name));
+  // Only all of the checks together show that a test no longer runs. They ran when it was taken out.
+  const gone = candidate.isPartial ? [] : edits;
+  const dropped = droppedTests(gone, (name) => running.has(name));
   if (dropped.length > 0) return dropped;
   for (const [index, { command }] of candidate.checks.entries()) {
     const [before, proof] = [pinned[index], proofs[index]];
@@ -80,5 +82,5 @@ export async function weakenings(
     const unfair = before && edited && (await unfairAdvantage(candidate, command, edits, before, edited));
     if (unfair) return [unfair];
   }
-  return proofs.some(({ report }) => report) ? [] : droppedScripts(edits);
+  return proofs.some(({ report }) => report) ? [] : droppedScripts(gone);
 }

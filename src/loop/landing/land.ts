@@ -2,7 +2,7 @@ import type { CriterionState } from "../../ledger/criterion-state.ts";
 import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { Campaign } from "../../ledger/state.ts";
 import { ownerOfWork } from "../../ledger/state.ts";
-import { fingerprintOf } from "../../prove/failure.ts";
+import { fingerprintOf } from "../../prove/noise/noise.ts";
 import { oneLine } from "../../system/text.ts";
 import { campaignOf } from "../journal.ts";
 import type { Lander } from "./publish.ts";

@@ -2,7 +2,9 @@
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { proofOf } from "../../ledger/criterion-state.ts";
 import type { Entry } from "../../ledger/events.ts";
+import { checksOf } from "../../prove/checks.ts";
 import { readTextIfPresent, writeWhole } from "../../system/files.ts";
 import type { Git } from "../../system/git.ts";
 import { branchOf } from "../../workspace/branch.ts";
@@ -15,7 +17,8 @@ import type { Journal } from "../journal.ts";
 import { campaignOf, doing } from "../journal.ts";
 import type { Prover } from "../proving/candidate.ts";
 import { Candidate } from "../proving/candidate.ts";
-import { driftIn, proveAll } from "../proving/proofs.ts";
+import { driftIn } from "../proving/drift.ts";
+import { proveAll } from "../proving/proofs.ts";
 
 /** What it takes to put a tree on the loop's branch. */
 export interface Lander extends Prover {
@@ -77,10 +80,11 @@ export async function proveRewrite(
   by: "hook" | "core",
 ): Promise<{ entries: Entry[] } | { broken?: string }> {
   const campaign = campaignOf(lander.journal);
+  const checks = checksOf(lander.contract).filter(({ definition }) => proofOf(campaign, definition));
   // A tree that no ref holds would not outlive `git gc`.
   lander.branch.keep(tree, "rewritten");
   const [candidate, entries] = [
-    new Candidate(lander, { ...campaign, tree }),
+    new Candidate(lander, { ...campaign, tree }, checks),
     [{ type: "tree-changed", tree, by }] as Entry[],
   ];
   const record = (entry: Entry): void => void entries.push(entry);
@@ -91,6 +95,11 @@ export async function proveRewrite(
       ? await proveGuarded(candidate, campaign.proofs, undefined, record)
       : { proofs: await proveAll(candidate, candidate.checks, record) };
   if (!("proofs" in proved)) return {};
-  const [broken] = await driftIn(candidate, campaign.proofs, proved.proofs, record);
+  const [broken] = await driftIn(
+    candidate,
+    { tree: campaign.tree, proofs: campaign.proofs, landed: campaign.proofs },
+    proved.proofs,
+    record,
+  );
   return broken ? { broken: broken.command } : { entries };
 }

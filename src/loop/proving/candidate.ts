@@ -57,7 +57,9 @@ export class Candidate implements Prover {
   readonly folder: Folder;
   readonly trees: Trees;
   readonly prefix: string;
+  /** Those that are run for it, and whether the contract has more. */
   readonly checks: Check[];
+  readonly isPartial: boolean;
   readonly tree: string;
   readonly pin: Pin;
   /** The commit that the campaign started from. */
@@ -66,9 +68,11 @@ export class Candidate implements Prover {
   constructor(
     { contract, journal, branch, folder }: Prover,
     { tree, pin, baseline }: Pick<Campaign, "tree" | "pin" | "baseline">,
+    checks: Check[] = checksOf(contract),
   ) {
     [this.contract, this.journal, this.branch, this.folder] = [contract, journal, branch, folder];
-    [this.trees, this.prefix, this.checks] = [branch.trees, journal.paths.prefix, checksOf(contract)];
+    [this.trees, this.prefix, this.checks] = [branch.trees, journal.paths.prefix, checks];
+    this.isPartial = checks.length < checksOf(contract).length;
     [this.tree, this.pin, this.origin] = [tree, pin, baseline.head];
   }
 
@@ -93,9 +97,14 @@ export class Candidate implements Prover {
   }
 
   /** The same for a command that is `located`, whose program may be the checkout's. */
-  async runLocated(command: CommandSpec, log: string): Promise<Proven> {
+  async runLocated(command: CommandSpec, log: string, demands: Demands): Promise<Proven> {
     const [{ folder }, argv] = [this, await this.located(command)];
-    const options = { ...loggedAs(this, log), exitOnly: isFlagged(this.contract, argv, "exitOnly"), env: folder.env };
+    const options = {
+      ...loggedAs(this, log),
+      exitOnly: isFlagged(this.contract, argv, "exitOnly"),
+      env: folder.env,
+      ...demands,
+    };
     return this.unlessStopped(await folder.exposed(() => runLogged(argv, folder.directory, options)));
   }
 

@@ -1,12 +1,13 @@
 // Keeps what a holdout prints and writes away from the maker.
 
 import { cpSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Proven } from "../../prove/prove.ts";
 import type { CommandSpec } from "../../system/command.ts";
 import { digest } from "../../system/hash.ts";
 import { userStateFolder } from "../../system/user-folders.ts";
 import type { Candidate } from "./candidate.ts";
+import { noiseOf } from "./records.ts";
 
 const FAILED = "The check is green, but a holdout check, which you cannot see, failed. Solve the general problem.";
 
@@ -20,8 +21,9 @@ export async function withHoldout(
   const { folder, trees, journal } = candidate;
   // A search under .git would find it in the vault.
   const logFile = join(userStateFolder(), digest(journal.paths.vault), "holdout", log);
+  using noise = noiseOf(journal, holdout, dirname(dirname(logFile)));
   const before = await folder.disk.latest();
-  const result = await candidate.runLocated(holdout, logFile).finally(async () => {
+  const result = await candidate.runLocated(holdout, logFile, { noise, times: { green: 1 } }).finally(async () => {
     const after = await folder.disk.latest();
     for (const { path, status } of trees.changes(before, after))
       if (status !== "deleted")

@@ -1,20 +1,45 @@
 import { join } from "node:path";
-import type { Entry, Proof } from "../../ledger/events.ts";
+import type { Entry } from "../../ledger/events.ts";
+import type { Campaign } from "../../ledger/state.ts";
 import { historyOf, wasRedOn } from "../../ledger/state.ts";
 import type { Check, ReportedProof } from "../../prove/checks.ts";
-import { fingerprintOf } from "../../prove/failure.ts";
+import { fingerprintOf } from "../../prove/noise/noise.ts";
 import type { Proven } from "../../prove/prove.ts";
 import { PROVE_EXIT } from "../../prove/prove.ts";
+import type { Repeats } from "../../prove/repeats.ts";
+import { runsAgainst } from "../../prove/repeats.ts";
 import { formatCommand } from "../../system/command.ts";
 import { lstatOf } from "../../system/files.ts";
-import { Halt } from "../halt.ts";
 import { campaignOf, doing, logName } from "../journal.ts";
 import { baselineOf, storeBaseline, storedBaseline } from "./baseline.ts";
 import type { Candidate } from "./candidate.ts";
 import { withHoldout } from "./holdout.ts";
+import { noiseOf, writeRecord } from "./records.ts";
 import { weakening } from "./weakening.ts";
 
-const RUNS_ONCE_FLAKY = 3;
+/** Taken for a check that was red on a tree and is later green on it. */
+const UNKNOWN_RATE = 0.5;
+
+/** How often a check is run on `tree`. Pure. */
+function repeatsFor({ criterion, definition }: Check, campaign: Campaign, tree: string): Repeats {
+  const last = campaign.proofs.get(definition);
+  if (!criterion) return { green: 1, twiceIfRed: !last };
+  const { mixedRuns, flaky } = historyOf(campaign, criterion.id);
+  const rate =
+    mixedRuns.all > 0
+      ? mixedRuns.red / mixedRuns.all
+      : flaky || wasRedOn(campaign, definition, tree)
+        ? UNKNOWN_RATE
+        : 0;
+  // One run shows that other work has not broken what was proven, unless the contract asks for more than the usual two.
+  const isProven =
+    last?.green && last.tree !== tree && campaign.open?.criterion !== criterion.id && criterion.confirm <= 2;
+  return {
+    green: Math.max(isProven ? 1 : criterion.confirm, runsAgainst(rate)),
+    twiceIfRed: !last,
+    samples: mixedRuns.all === 0,
+  };
+}
 
 /** Where a proof goes once it is made. By default that is the ledger. */
 export type Recorder = (entry: Entry) => void;
@@ -23,14 +48,16 @@ export type Recorder = (entry: Entry) => void;
 async function againstBaseline(
   candidate: Candidate,
   { command, allowMasked }: Check,
-  times: number,
+  times: Repeats,
   log: string,
 ): Promise<Proven> {
+  using noise = noiseOf(candidate.journal, command);
   const baseline = storedBaseline(candidate, command);
   // The goal may be to replace the tests, runner and all.
   const expectSummary = !!baseline?.report && !baseline.quiet && candidate.unpinnedChanges().length === 0;
   const measured = await candidate.run(command, log, {
     times,
+    noise,
     expectSummary,
     onMask: allowMasked ? "allow" : "refuse",
   });
@@ -50,12 +77,14 @@ async function againstBaseline(
     : result;
 }
 
-async function proveOne(candidate: Candidate, check: Check, record: Recorder): Promise<ReportedProof> {
+/** Runs one check on the files as they are. */
+export async function proveOne(
+  candidate: Candidate,
+  check: Check,
+  record: Recorder = (entry) => candidate.journal.ledger.record(entry),
+): Promise<ReportedProof> {
   const [{ journal, tree }, { command, definition, criterion }] = [candidate, check];
-  const campaign = campaignOf(journal);
-  const flaky =
-    criterion !== undefined && (historyOf(campaign, criterion.id).flaky || wasRedOn(campaign, definition, tree));
-  const times = Math.max(criterion?.confirm ?? 1, flaky ? RUNS_ONCE_FLAKY : 1);
+  const times = repeatsFor(check, campaignOf(journal), tree);
   const log = logName(journal, criterion ? `check-${criterion.id}` : "gate");
   using _step = doing(journal, criterion ? `checking ${criterion.id}` : `running the gate ${formatCommand(command)}`);
   const own = await againstBaseline(candidate, check, times, log);
@@ -67,6 +96,7 @@ async function proveOne(candidate: Candidate, check: Check, record: Recorder): P
     tree,
     definition,
     log,
+    record: report && !facts.green ? writeRecord(journal.paths, report) : undefined,
   };
   record({ type: "proof", ...proof });
   return { ...proof, report };
@@ -94,8 +124,7 @@ export async function proveAll(
   if (candidate.pin.tree !== candidate.tree) for (const { command } of checks) await baselineOf(candidate, command);
   await candidate.show();
   const proofs: ReportedProof[] = [];
-  for (const check of checks)
-    proofs.push(await proveOne(candidate, check, record ?? ((entry) => candidate.journal.ledger.record(entry))));
+  for (const check of checks) proofs.push(await proveOne(candidate, check, record));
   await noteCheckOutput(candidate);
   return proofs;
 }
@@ -103,24 +132,3 @@ export async function proveAll(
 /** `wanted`, with the checks before them, which may build what they need. */
 export const upTo = (checks: Check[], wanted: (check: Check, index: number) => boolean): Check[] =>
   checks.slice(0, checks.findLastIndex(wanted) + 1);
-
-/** What was green `before` and is red both in `proofs`, which has one for each check, and on a second run. */
-export async function driftIn(
-  candidate: Candidate,
-  before: Map<string, Proof>,
-  proofs: Proof[],
-  record?: Recorder,
-): Promise<Proof[]> {
-  const suspects = candidate.checks.filter(
-    ({ definition }, index) => before.get(definition)?.green && !proofs[index]?.green,
-  );
-  const again: Proof[] = [];
-  // The folder stays as the first runs left it, since one check may build what the next needs.
-  for (const check of suspects)
-    again.push(await proveOne(candidate, check, record ?? ((entry) => candidate.journal.ledger.record(entry))));
-  const drift = again.filter(({ green }) => !green);
-  const missing = proofs.find(({ problem }) => problem === "missing");
-  if (missing && drift.length === 0)
-    throw new Halt("needs-human", `The check \`${missing.command}\` has gone missing:\n${missing.excerpt}`);
-  return drift;
-}

@@ -57,10 +57,10 @@ function agreement(name: string, runs: ProofResult[], isGate: boolean): Item {
       `${name} is flaky: ${red.length} of ${runs.length} runs were red`,
       "Mend the test that comes and goes.",
     );
-  if (isGate) return warn(`The gate ${name} is red, so it guards nothing until it has been green`);
-  return new Set(red.map(({ fingerprint }) => fingerprint)).size > 1
-    ? warn(`${name} is red in a different way from run to run, so a stall may go unseen`, "Fix its seed or its order.")
-    : ok(`${name} is unmasked, and red in the same way in ${each}: there is work to do`);
+  if (!isGate) return ok(`${name} is unmasked, and red in ${each}: there is work to do`);
+  return red.every(({ tests }) => tests)
+    ? ok(`The gate ${name} is red, and may not gain a failing test`)
+    : warn(`The gate ${name} is red and its tests cannot be read, so it guards nothing until it has been green`);
 }
 
 const cannotJudge = ({ problem, exit }: ProofResult): boolean =>

@@ -83,7 +83,11 @@ export const STALE_VERDICT = "The work has changed since, so the checker sees it
 export function gateLabel({ proof, binding }: GateReport): Label {
   if (!proof) return { text: "Not run", tone: "plain" };
   if (proof.green) return { text: "Green", tone: "good" };
-  return binding ? { text: "Broken", tone: "bad" } : { text: "Red since the baseline", tone: "warn" };
+  if (binding) return { text: "Broken", tone: "bad" };
+  return {
+    text: `Red since the baseline, ${proof.tests ? "with no new failing test" : "so it guards nothing"}`,
+    tone: "warn",
+  };
 }
 
 export const findingKind = ({ severity, lens, outOfScope }: Finding): string =>
