@@ -25,6 +25,8 @@ import { reportedUsage, usageFile } from "./usage-file.ts";
 
 export interface AgentCall {
   role: Role;
+  /** A referee is a checker that only reads, so every adapter can start one. */
+  as?: "referee" | "escalation";
   criterion: string;
   iteration: number;
   prompt: string;
@@ -104,7 +106,7 @@ export async function runAgent<Result>(
       env: {
         ...folder.env,
         ...launch.env,
-        PROOFLOOP_ROLE: role,
+        PROOFLOOP_ROLE: call.as === "referee" ? call.as : role,
         PROOFLOOP_ITERATION: String(call.iteration),
         PROOFLOOP_CRITERION: call.criterion,
         PROOFLOOP_USAGE_FILE: usagePath,

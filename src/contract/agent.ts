@@ -41,6 +41,8 @@ const OneAgent = section({
 
 export const AgentSchema = section({ ...OneAgent.entries, fallback: v.optional(OneAgent) });
 
+export const MakerSchema = section({ ...AgentSchema.entries, escalate: v.optional(AgentSchema) });
+
 export type AgentSettings = v.InferOutput<typeof AgentSchema>;
 /** Dollars per million tokens. */
 export type Prices = v.InferOutput<typeof PricesSchema>;

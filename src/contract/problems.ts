@@ -73,12 +73,17 @@ function deadlocked(criteria: Criterion[]): Criterion[] {
 export function criteriaProblems(criteria: Criterion[]): Problem[] {
   const firstIndex = new Map(criteria.map(({ id }, index) => [id, index] as const).reverse());
   const problems: Problem[] = [];
-  for (const [index, { id, needs, check, failsIf, holdout }] of criteria.entries()) {
+  for (const [index, { id, needs, check, failsIf, holdout, mustPass, exitOnly }] of criteria.entries()) {
     const add = (key: string, message: string): void => void problems.push({ path: ["criteria", index, key], message });
     if (firstIndex.get(id) !== index) add("id", `Two criteria have the id "${id}". Rename one.`);
     if (!check && !failsIf) add("id", `Nothing can judge "${id}". Give it a check, or a failsIf for the checker.`);
     if (holdout && !check)
       add("holdout", `A holdout runs once the check is green, and "${id}" has none. Give it a check.`);
+    if (mustPass && (!check || exitOnly || mustPass.length === 0))
+      add(
+        "mustPass",
+        `mustPass names tests in the output of a check. Give "${id}" at least one name and a check without exitOnly.`,
+      );
     const unknown = needs.find((need) => !firstIndex.has(need));
     if (unknown) add("needs", `There is no criterion "${unknown}". ${didYouMean(unknown, [...firstIndex.keys()])}`);
     if (problems.length >= 10) break;

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { AgentSchema, type AgentSettings } from "./agent.ts";
+import { AgentSchema, type AgentSettings, MakerSchema } from "./agent.ts";
 import { Council } from "./council.ts";
 import { Command, Count, Duration, Flag, Id, list, section, Text } from "./values.ts";
 
@@ -9,6 +9,7 @@ const CriterionSchema = section({
   id: Id,
   claim: Text,
   check: v.optional(Command),
+  mustPass: v.optional(list(Text)),
   holdout: v.optional(Command),
   observe: v.optional(Command),
   failsIf: v.optional(Text),
@@ -58,7 +59,7 @@ export const SettingsSchema = section({
   name: v.optional(Id),
   criteria: v.optional(list(CriterionSchema), []),
   gates: v.optional(list(GateSchema), []),
-  maker: AgentSchema,
+  maker: MakerSchema,
   checker: v.optional(AgentSchema),
   context: v.optional(list(Text), []),
   production: v.optional(Flag, false),

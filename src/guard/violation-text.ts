@@ -15,6 +15,12 @@ export function violationText(violation: Violation): string {
       return "The ledger in .proofloop was removed or rewritten.";
     case "protected":
       return `${path} was changed, and the contract protects it.`;
+    case "referee-denied":
+      return `The referee did not allow the change to ${listOf(paths)}: ${violation.reason}`;
+    case "goal-test-changed": {
+      const what = violation.names.length > 0 ? listOf(violation.names) : `The check \`${violation.command}\``;
+      return `${what} was red at the baseline and so defines the goal. It must still run, and pass as it was pinned, unless a person says otherwise.`;
+    }
     case "not-allowed":
       return `${path} was changed, and the contract allows only ${violation.allow.join(", ")}.`;
     case "judge-script":

@@ -1,6 +1,7 @@
 import type { Usage } from "proofloop/sdk";
 import type { Terms } from "../contract/terms.ts";
 import type {
+  AllowedChange,
   Ending,
   LedgerEvent,
   Observation,
@@ -8,6 +9,7 @@ import type {
   Payloads,
   Proof,
   Question,
+  Ruling,
   Verdict,
   WorkspaceRecord,
 } from "./events.ts";
@@ -79,6 +81,8 @@ export interface History {
   repeatedFailures: number;
   fails: number;
   flaky: boolean;
+  /** It has passed to the agent of `maker.escalate`. */
+  escalated?: boolean;
   parked?: Question;
   deadEnds: DeadEnd[];
   observed?: Observed;
@@ -126,7 +130,7 @@ interface UnlandedWork {
   criterion: string;
   /** The tree before them, and what was known of it. */
   from: string;
-  before: Pick<Campaign, "proofs" | "binding" | "remarks">;
+  before: Pick<Campaign, "proofs" | "binding" | "remarks" | "pin" | "allowed">;
 }
 
 export interface Campaign {
@@ -140,6 +144,10 @@ export interface Campaign {
   /** What it had let through the time before. */
   earlierRemarks?: string[];
   rejected: Rejected[];
+  /** The referee's rulings, by their key. */
+  rulings: Map<string, Ruling>;
+  /** The changes to judge files that are part of the work, each with its commit once it has landed. */
+  allowed: (AllowedChange & { commit?: string })[];
   /** The work so far, landed or not. */
   tree: string;
   /** The commit of the loop's branch that it builds on. */
@@ -238,5 +246,11 @@ export function historyOf(campaign: Campaign, criterion: string): History {
 /** Whether a check's latest proof ran on `tree` and failed. */
 export function wasRedOn({ proofs }: Campaign, definition: string, tree: string | undefined): boolean {
   const proof = proofs.get(definition);
-  return proof !== undefined && proof.tree === tree && !proof.green && proof.problem !== "missing";
+  return (
+    proof !== undefined &&
+    proof.tree === tree &&
+    !proof.green &&
+    proof.problem !== "missing" &&
+    proof.problem !== "weakened"
+  );
 }

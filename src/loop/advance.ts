@@ -19,7 +19,7 @@ import { pick } from "./pick.ts";
 import { proveIfUnproven } from "./prove-tree.ts";
 import type { StopInput } from "./stop.ts";
 import { stopReason } from "./stop.ts";
-import { shelveOthers } from "./turn.ts";
+import { escalateStalled, shelveOthers } from "./turn.ts";
 
 export function stopInputOf({ contract, journal, folders }: Run): StopInput {
   const campaign = campaignOf(journal);
@@ -49,8 +49,9 @@ export async function untilAMakerIsNeeded(
     await tickBoxes(landerOf(run));
     await writeLessons(landerOf(run));
 
+    if (await escalateStalled(run)) continue;
     const input = { ...stopInputOf(run), ifRed: ifRed && first && !owesDelivery(run) };
-    const ending = stopReason(input) ?? caller.blindSpot();
+    const ending = stopReason(input) ?? caller.blindSpot() ?? run.escalation?.blindSpot();
     if (ending && ending.reason !== "stopped" && (await proveIfUnproven(run, all))) continue;
     if (ending?.reason === "goal-met") return (await deliver(landerOf(run))) ?? ending;
     if (ending) return ending;

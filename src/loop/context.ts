@@ -19,6 +19,8 @@ export interface Run {
   readonly journal: Journal;
   readonly folders: Folders;
   readonly caller: Caller;
+  /** Calls the agent of `maker.escalate`. */
+  readonly escalation?: Caller;
   readonly rubrics: Rubric[];
   /** Nothing lands. */
   trial?: boolean;

@@ -9,24 +9,24 @@ import type { Payloads } from "../ledger/events.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { GitError } from "../system/git.ts";
-import type { Decision, Rejection } from "./assess/assess.ts";
-import { assess, touchesEveryCheck } from "./assess/assess.ts";
-import { sortSharedFiles } from "./assess/shared-files.ts";
+import type { Rejection } from "./assess/assess.ts";
+import { assessAttempt } from "./assess-attempt.ts";
 import { TROUBLED_CALLS, troubledMaker } from "./calls/retry.ts";
 import { verdictFor } from "./checking.ts";
 import type { Run } from "./context.ts";
 import { candidateOf, checkerOf, landerOf, proverOf } from "./context.ts";
 import { Halt } from "./halt.ts";
 import type { Journal } from "./journal.ts";
-import { campaignOf, criterionStateOf } from "./journal.ts";
+import { campaignOf } from "./journal.ts";
 import { land } from "./landing/land.ts";
 import type { Made } from "./making/attempt.ts";
-import { amendAttempt, recordAttempt, recordRemarks, setAside, violationsOf } from "./making/attempt.ts";
+import { recordAttempt, recordRemarks, setAside } from "./making/attempt.ts";
 import type { Result } from "./outcome.ts";
 import { endingEntries, failure, red, rejected } from "./outcome.ts";
 import { observeAll } from "./proving/observe.ts";
 import { proveAll, upTo } from "./proving/proofs.ts";
 import { checksForAttempt } from "./proving/selection.ts";
+import { askReferee } from "./referee.ts";
 import { beginTurn, callMaker, collectTurn } from "./turn.ts";
 
 export async function iterate(run: Run, criterion: string): Promise<void> {
@@ -52,7 +52,8 @@ export async function conclude(run: Run, open: OpenIteration, made: Made): Promi
 }
 
 async function judge(run: Run, open: OpenIteration, attempt: Payloads["attempt"]): Promise<Result> {
-  const decision = await assessAttempt(run, open, attempt);
+  const assessed = await assessAttempt(run, open, attempt);
+  const decision = assessed.kind === "appeal" ? await askReferee(checkerOf(run), open, assessed) : assessed;
   if (decision.kind !== "proved") return reject(run, open, decision);
   recordRemarks(run.journal, decision);
   await observeAll(candidateOf(run));
@@ -64,32 +65,6 @@ async function judge(run: Run, open: OpenIteration, attempt: Payloads["attempt"]
   if (verdict.kind === "refuted") return failure("refuted", findingsText(verdict.findings));
   const refusal = run.trial ? undefined : await land(landerOf(run));
   return refusal ? failure("hook-refused", refusal) : { outcome: "verified" };
-}
-
-/** Guards and proves the attempt, and once more if an experiment shows that other files are its work. */
-async function assessAttempt(run: Run, open: OpenIteration, attempt: Payloads["attempt"]): Promise<Decision> {
-  const [campaign, { criterion, before, tree: from }] = [campaignOf(run.journal), open];
-  const facts = {
-    from,
-    before,
-    criterion,
-    landed: campaign.unlandedWork?.before.proofs ?? before,
-    violations: violationsOf(attempt),
-  };
-  const refuted = criterionStateOf(run.journal, criterion).verdict?.verdict === "fail";
-  const some = candidateOf(run, checksForAttempt(run.contract, campaign, criterion, attempt.files));
-  const checks = some.isPartial && (await touchesEveryCheck(candidateOf(run), from)) ? undefined : some.checks;
-  const decision = await assess(candidateOf(run, checks), facts);
-  if (decision.kind !== "proved") return decision;
-  const { byproducts } = run.journal.ledger.state;
-  const amendment = await sortSharedFiles(candidateOf(run, checks), decision, {
-    byproducts,
-    left: attempt.left,
-    refuted,
-  });
-  if (!amendment) return decision;
-  amendAttempt(proverOf(run), open, amendment);
-  return assess(candidateOf(run, checks), facts);
 }
 
 async function reject(run: Run, open: OpenIteration, rejection: Rejection): Promise<Result> {

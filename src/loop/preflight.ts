@@ -15,6 +15,8 @@ import { requireUnmasked } from "./masks.ts";
 
 export interface ResolvedPlugins extends Pick<Agents, "adapters" | "fallbacks"> {
   rubrics: Rubric[];
+  /** With the agent of `maker.escalate` as the maker. */
+  escalation?: Agents;
   plugins: PluginIdentity[];
 }
 
@@ -48,12 +50,16 @@ export async function preflight(contract: Contract): Promise<ResolvedPlugins> {
     throw new Refusal(`The context file ${absent} does not exist.`, "Create it, or take it out of `context`.");
 
   const { plugins, ...agents } = await requireAgents(contract);
+  const stronger = contract.maker.escalate && { ...contract, maker: contract.maker.escalate };
+  const escalation = stronger && { contract: stronger, ...(await requireAgents(stronger)) };
+  plugins.push(...(escalation?.plugins ?? []));
   const names = new Set(
     [...contract.criteria, ...(contract.intake ? [contract.intake] : [])].map(({ rubric }) => rubric),
   );
   const rubrics = await Promise.all([...names].map((name) => providedByName("rubrics", name)));
   return {
     ...agents,
+    escalation,
     rubrics: rubrics.map(({ member }) => member),
     plugins: [...new Set([...plugins, ...rubrics.map(({ plugin }) => plugin), ...(await detectingPlugins())])],
   };

@@ -1,10 +1,13 @@
 // Proves a tree that no iteration has just judged: the baseline, or one that a person has changed.
 
+import { basename } from "node:path";
+import { leafOf, namesOf } from "../guard/compare.ts";
 import { violationsText } from "../guard/violation-text.ts";
 import { proofOf } from "../ledger/criterion-state.ts";
-import type { Proof } from "../ledger/events.ts";
 import type { Campaign } from "../ledger/state.ts";
-import type { Check } from "../prove/checks.ts";
+import type { Check, ReportedProof } from "../prove/checks.ts";
+import { Refusal } from "../system/errors.ts";
+import { listOf } from "../system/text.ts";
 import { proveGuarded } from "./assess/assess.ts";
 import type { Run } from "./context.ts";
 import { candidateOf } from "./context.ts";
@@ -18,7 +21,7 @@ import { proveAll } from "./proving/proofs.ts";
 import { checksFor } from "./proving/selection.ts";
 
 /** The tree may hold an attempt that was cut short before the guard saw it. */
-async function proveFound(candidate: Candidate, { met, proofs: earlier }: Campaign): Promise<Proof[]> {
+async function proveFound(candidate: Candidate, { met, proofs: earlier }: Campaign): Promise<ReportedProof[]> {
   if (candidate.pin.tree === candidate.tree || met) return proveAll(candidate);
   const proved = await proveGuarded(candidate, new Map(earlier));
   if (proved.kind !== "violation") return proved.proofs;
@@ -27,6 +30,28 @@ async function proveFound(candidate: Candidate, { met, proofs: earlier }: Campai
     "needs-human",
     `The tree holds unfinished work that weakens the judge.\n${violationsText(proved.violations)}\n${next}`,
   );
+}
+
+/** A test that is not reported may still be there: in a file that does not load yet, or behind a terse runner. */
+function requireNamedTests({ checks, branch, tree, prefix, contract }: Candidate, proofs: ReportedProof[]): void {
+  for (const [index, { criterion }] of checks.entries()) {
+    const { report, broken } = proofs[index] ?? {};
+    const reported = namesOf(report, "passed", "failed", "skipped");
+    const namesAll = !!report && !broken && namesOf(report, "passed").length >= report.passed;
+    const elsewhere = ["--", `:(exclude,literal)${prefix}${basename(contract.file)}`];
+    const isWritten = (name: string): boolean =>
+      branch.git.ask(["grep", "-qIF", "-e", leafOf(name), tree, ...elsewhere]) !== undefined;
+    const unknown = criterion?.mustPass?.find(
+      (name) => !reported.some((test) => test.includes(name)) && (namesAll || !isWritten(name)),
+    );
+    if (unknown === undefined) continue;
+    throw new Refusal(
+      `\`mustPass\` of "${criterion?.id}" names ${JSON.stringify(unknown)}, and the check has no such test.`,
+      reported.length > 0
+        ? `Give a part of a test's name, such as ${listOf([...namesOf(report, "failed"), ...reported].slice(0, 3))}.`
+        : "Use a runner whose output names its tests.",
+    );
+  }
 }
 
 /** Refuses checks that can prove nothing. */
@@ -38,6 +63,7 @@ export async function proveAfresh(run: Run, checks?: Check[]): Promise<void> {
   if (masked) throw maskedCheck(masked.command, redact(masked.excerpt ?? ""));
   const missing = proofs.find(({ problem }) => problem === "missing");
   if (missing) throw missingCheck(missing.command, redact(missing.excerpt ?? ""));
+  if (campaignOf(run.journal).iterations === 0) requireNamedTests(candidate, proofs);
   await observeAll(candidate);
 }
 

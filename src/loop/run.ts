@@ -186,6 +186,7 @@ export async function withRun<Result extends Ending | undefined>(
     journal,
     folders,
     caller: new Caller({ contract, ...resolved }, journal),
+    escalation: resolved.escalation && !options.adopt ? new Caller(resolved.escalation, journal) : undefined,
     rubrics: resolved.rubrics,
   };
   try {

@@ -1,7 +1,9 @@
 // A maker's turn: from a folder that is ready for it, to the files that it left.
 
 import type { Call } from "../agents/process.ts";
+import { criterionStates } from "../ledger/criterion-state.ts";
 import type { OpenIteration } from "../ledger/state.ts";
+import { historyOf, ownerOfWork } from "../ledger/state.ts";
 import type { GitPosition, Workspace } from "../workspace/folder.ts";
 import { STEERING_FILE, STOP_FILE } from "../workspace/stop-request.ts";
 import type { Share } from "./calls/caller.ts";
@@ -87,7 +89,11 @@ export function callMaker(
     workspace.directory,
     resumed !== undefined,
   );
-  return run.caller.call({ role: "maker", criterion, iteration, prompt, folder: workspace }, share);
+  const stronger = historyOf(campaignOf(run.journal), criterion).escalated ? run.escalation : undefined;
+  return (stronger ?? run.caller).call(
+    { role: "maker", as: stronger && "escalation", criterion, iteration, prompt, folder: workspace },
+    share,
+  );
 }
 
 type Start = GitPosition & Pick<OpenIteration, "iteration" | "tree" | "resumed" | "at">;
@@ -122,5 +128,18 @@ export async function shelveOthers({ journal, folders }: Run, next: string[]): P
   const { tree } = campaign;
   if (!shelve(journal, folders.branch, next)) return false;
   await folders.workspace.discard(tree, campaign.tree);
+  return true;
+}
+
+/** Passes a criterion that has stalled to the agent of `maker.escalate`, which starts from what has landed. Says whether there was one. */
+export async function escalateStalled(run: Run): Promise<boolean> {
+  const { journal, contract, escalation } = run;
+  const [campaign, agent] = [campaignOf(journal), contract.maker.escalate?.agent];
+  const stalled = criterionStates(journal.ledger.state).find(
+    ({ status, history }) => status === "stalled" && !history.escalated,
+  );
+  if (!escalation || !agent || !stalled || campaign.iterations >= contract.budget.iterations) return false;
+  if (ownerOfWork(campaign) === stalled.id) await shelveOthers(run, []);
+  journal.ledger.record({ type: "escalated", criterion: stalled.id, agent });
   return true;
 }

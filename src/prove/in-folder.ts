@@ -13,7 +13,9 @@ import type { Proven, ProveOptions } from "./prove.ts";
 import { prove } from "./prove.ts";
 
 export interface Logged
-  extends Partial<Pick<ProveOptions, "times" | "noise" | "env" | "expectSummary" | "onMask" | "exitOnly">> {
+  extends Partial<
+    Pick<ProveOptions, "times" | "noise" | "mustPass" | "env" | "expectSummary" | "onMask" | "exitOnly">
+  > {
   logFile: string;
   redact: Redact;
   timeoutMs: number;

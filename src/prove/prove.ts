@@ -3,6 +3,8 @@ import type { TestReport } from "../ledger/test-report.ts";
 import { type CommandSpec, formatCommand } from "../system/command.ts";
 import { refusedAsMasked } from "./masked.ts";
 import { analyseMasks } from "./masks/analyse.ts";
+import type { MustPass } from "./must-pass.ts";
+import { judgeMustPass } from "./must-pass.ts";
 import { Noise } from "./noise/noise.ts";
 import type { Repeats } from "./repeats.ts";
 import { runsAgain } from "./repeats.ts";
@@ -16,6 +18,8 @@ export interface ProveOptions extends CheckOptions {
   times: number | Repeats;
   /** What is known to vary in this check's failures. It learns from these runs. */
   noise?: Noise;
+  /** Decides by these tests, and not by the exit code. */
+  mustPass?: MustPass;
   /** A run that exits 0 without a test runner's summary is red. */
   expectSummary?: boolean;
   /** What its runners report is not read. */
@@ -31,7 +35,16 @@ export interface Proven extends ProofResult {
 
 /** A run whose exit code has been held against what its test runners said. */
 interface JudgedRun extends CheckRun {
-  disbelief?: Disbelief;
+  disbelief?: Partial<Disbelief>;
+  oldFailures?: string[];
+}
+
+function judgedByName(run: CheckRun, mustPass: MustPass): JudgedRun {
+  if (run.ended !== "exited" || run.code === PROVE_EXIT.stopped) return run;
+  const result = judgeMustPass(mustPass, run.code, run.results);
+  return "fault" in result
+    ? { ...run, code: run.code || 1, disbelief: { words: result.fault } }
+    : { ...run, code: 0, ...result };
 }
 
 function judged(run: CheckRun, expectSummary?: boolean): JudgedRun {
@@ -50,7 +63,15 @@ function resultOf(command: string, runs: JudgedRun[], noise: Noise): Proven {
   const codes = runs.map(({ code }) => code);
   const red = runs.findLast(({ code }) => code !== 0);
   const durationMs = runs.reduce((sum, run) => sum + run.durationMs, 0);
-  const facts = { command, runs: codes, durationMs, ...testsOf((red ?? runs.at(-1))?.results?.report) };
+  const { results, oldFailures = [] } = red ?? runs.at(-1) ?? {};
+  const facts = {
+    command,
+    runs: codes,
+    durationMs,
+    ...testsOf(results?.report),
+    ...(results?.broken && { broken: results.broken }),
+    ...(oldFailures.length > 0 && { oldFailures: oldFailures.slice(0, 50) }),
+  };
   if (!red) return { ...facts, green: true, exit: 0 };
   const [first, second] = runs.flatMap(({ code, output }) => (code === 0 ? [] : output.failure(code)));
   if (first && second) noise.learn(first, second);
@@ -85,7 +106,7 @@ function goesOn(runs: JudgedRun[], times: ProveOptions["times"], noise: Noise): 
 /** Runs a check as often as `times` asks. It is green only if every run is. */
 export async function prove(
   command: CommandSpec,
-  { times, noise = new Noise(), expectSummary, exitOnly, onMask, ...options }: ProveOptions,
+  { times, noise = new Noise(), mustPass, expectSummary, exitOnly, onMask, ...options }: ProveOptions,
 ): Promise<Proven> {
   const { masks = [], unseen = [] } = onMask ? await analyseMasks(command, options.cwd, options.env) : {};
   if (onMask === "refuse" && masks.length > 0)
@@ -93,7 +114,9 @@ export async function prove(
   const runs: JudgedRun[] = [];
   while (goesOn(runs, times, noise)) {
     const ran = await runCheck(command, options);
-    runs.push(exitOnly ? { ...ran, results: undefined } : judged(ran, expectSummary));
+    runs.push(
+      mustPass ? judgedByName(ran, mustPass) : exitOnly ? { ...ran, results: undefined } : judged(ran, expectSummary),
+    );
   }
   return {
     ...resultOf(formatCommand(command), runs, noise),

@@ -19,7 +19,11 @@ export interface CheckerAnswer {
   reviewer?: Reviewer;
 }
 
-function faultOf({ call, changes, checkOutput }: CheckerAnswer): string | undefined {
+export function faultOf({
+  call,
+  changes,
+  checkOutput,
+}: Pick<CheckerAnswer, "call" | "changes" | "checkOutput">): string | undefined {
   const edited = changes.flatMap(({ path, status }) => (status === "added" || checkOutput.has(path) ? [] : path));
   if (edited.length > 0) return `it changed the work that it was to judge: ${firstFew(edited, 5)}`;
   if (call.touchedLedger) return "it changed the ledger";

@@ -112,7 +112,8 @@ const DESCRIBERS: Describers = {
   },
   "iteration-started": ({ iteration, criterion, resumed }, { campaign }) =>
     `\nIteration ${iteration} of ${campaign?.terms.budget.iterations}: ${criterion}${resumed ? ", from its shelved work" : ""}`,
-  "call-started": ({ role, agent, criterion }, state) => row(role, `${lane(criterion, state)}started (${agent})`),
+  "call-started": ({ role, as, agent, criterion }, state) =>
+    row(as === "referee" ? as : role, `${lane(criterion, state)}started (${agent})`),
   tool: ({ name, detail = "", criterion }, state) =>
     row("", oneLine(`${lane(criterion, state)}${name} ${detail}`, 100)),
   fallback: ({ role, from, to, cause }) =>
@@ -139,6 +140,13 @@ const DESCRIBERS: Describers = {
   amended: ({ summary }) => row("changed", `${summary}; proving it again`),
   shelved: ({ criterion, ref }) => row("shelved", `the unfinished work on ${criterion}, until its next turn: ${ref}`),
   doubted: ({ criterion }) => row("doubted", `${criterion}, by that finding, so it is verified again`),
+  ruling: ({ ruling, files, reason }) =>
+    row(
+      "referee",
+      `${ruling === "allow" ? "allows" : "denies"} the change to ${firstFew(files, 5, oneLine)}: ${oneLine(reason)}`,
+    ),
+  escalated: ({ criterion, agent }) =>
+    row("escalated", `${criterion} would stall, so ${agent} gets one more round, from what has landed`),
   accepted: ({ iteration }) => row("accepted", `the attempt of iteration ${iteration}`),
   kept: ({ ref, summary }) => row("kept", `${summary}: ${ref}`),
   verdict: ({ criterion, verdict, findings }) =>

@@ -7,7 +7,7 @@ import type { Ending, Payloads, ProofResult, Reason } from "../ledger/events.ts"
 import { type Campaign, isUnknown, ownerOfWork, type State } from "../ledger/state.ts";
 import type { TestCounts } from "../ledger/test-report.ts";
 import { formatDuration } from "../system/duration.ts";
-import { counted, dollars, grouped, oneLine } from "../system/text.ts";
+import { counted, dollars, grouped, listOf, oneLine } from "../system/text.ts";
 
 export const shortHash = (hash: string): string => hash.slice(0, 8);
 
@@ -30,7 +30,7 @@ function testWords(tests: TestCounts | undefined): string[] {
     .map(({ count, outcome }, index) => `${index === 0 ? counted(count, "test") : count} ${outcome}`);
 }
 
-export function proofWords({ green, runs, exit, problem, tests, durationMs, masks }: ProofResult): string {
+export function proofWords({ green, runs, exit, problem, tests, oldFailures, durationMs, masks }: ProofResult): string {
   const outcome = green
     ? `green, ${counted(runs.length, "run")}`
     : `red, ${problem ? PROBLEMS[problem] : `exit ${exit}`}`;
@@ -39,6 +39,7 @@ export function proofWords({ green, runs, exit, problem, tests, durationMs, mask
     outcome,
     ...(masks ? [`${counted(masks.length, "mask")} allowed`] : []),
     ...testWords(tests),
+    ...(oldFailures ? [`failing as before: ${listOf(oldFailures)}`] : []),
     formatDuration(durationMs),
   ].join(", ");
 }

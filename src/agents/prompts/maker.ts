@@ -32,7 +32,7 @@ const listed = (label: string, items: string[] | undefined): string | false =>
 function rules({ workspace, gates, production, file }: Contract): string {
   return bullets([
     "Fix the cause, not the symptom. Keep the change small, and look for what exists before you build.",
-    `Leave the judge alone: ${basename(file)}, .proofloop/, the check's definition, existing tests and their fixtures. An attempt that weakens any of them is set aside. Adding tests is welcome.`,
+    `Leave the judge alone: ${basename(file)}, .proofloop/ and the tests that fail now. Change another test, a fixture or the check's definition only where the goal calls for it: a referee rules on that. Adding tests is welcome.`,
     "Whatever passes now must keep passing.",
     listed(
       "These must stay green",

@@ -25,10 +25,11 @@ export const quoted = (text: string, limit: number): string => fenced(clip(text,
 
 export const goalPart = (goal: string): string => part("Goal", clip(goal, 16_000));
 
-export const criterionLines = ({ claim, check, failsIf }: Criterion): string =>
+export const criterionLines = ({ claim, check, mustPass, failsIf }: Criterion): string =>
   bullets([
     `Claim: ${clip(claim, 4000)}`,
     check && `Check: ${clip(formatCommand(check), 2000)}`,
+    mustPass && `These tests must pass, while older failures of others may stay: ${clip(mustPass.join("; "), 2000)}`,
     failsIf && `It fails if: ${clip(failsIf, 4000)}`,
   ]);
 

@@ -2,7 +2,13 @@
 import type { AgentFailure, Role, Usage } from "proofloop/sdk";
 
 export interface CallPayloads {
-  "call-started": { role: Role; agent: string; criterion: string; log: string };
+  "call-started": {
+    role: Role /** The checker's agent acts as referee, or the maker is that of `maker.escalate`. */;
+    as?: "referee" | "escalation";
+    agent: string;
+    criterion: string;
+    log: string;
+  };
   /** The agent's `count`th use of a tool in this call. After the first ten, only a sample is recorded. */
   tool: { role: Role; criterion?: string; count: number; name: string; detail?: string };
   /** The role passes to its fallback agent, until this run ends or, in milliseconds since the epoch, `until`. */

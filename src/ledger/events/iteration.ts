@@ -80,6 +80,8 @@ export interface IterationPayloads {
   shelved: { criterion: string; ref: string; tree: string };
   /** Something other than an attempt was saved before a restore. */
   kept: { ref: string; summary: string };
+  /** The criterion would have stalled, and gets one more round with the agent of `maker.escalate`. */
+  escalated: { criterion: string; agent: string };
   parked: { criterion: string } & Question;
   landed: { criteria: string[]; commit: string; tree: string };
   "land-refused": { tree: string } & Failure;

@@ -35,6 +35,10 @@ export interface ProofResult {
     | "weakened";
   /** What its test runners counted, in the run that decided it. */
   tests?: TestCounts;
+  /** The failures that are no test's, such as a file that does not load. */
+  broken?: number;
+  /** Under `mustPass`: the first of the tests that still fail as they did at the baseline. */
+  oldFailures?: string[];
   masks?: Mask[];
   /** The user chose to run the check whatever its masks. */
   allowMasked?: true;

@@ -41,6 +41,16 @@ export const ITERATION_RULES: Rules = {
       campaign.rejected.push({ iteration, criterion, cause, summary, ref, from, to: attempt?.tree ?? from });
       campaign.proofs = new Map(campaign.open.before);
     },
+    escalated(campaign, { criterion }) {
+      // One more failure that has been seen before stalls it for good.
+      const repeatedFailures = campaign.terms.budget.stall - 1;
+      Object.assign(historyOf(campaign, criterion), {
+        escalated: true,
+        repeatedFailures,
+        fails: 0,
+        shelved: undefined,
+      });
+    },
     parked(campaign, { criterion, question, options, by }) {
       historyOf(campaign, criterion).parked = { question, options, by };
     },
@@ -63,7 +73,7 @@ export const ITERATION_RULES: Rules = {
         history.attempts++;
       if (!["conflict", "unstarted", "interrupted", "violation", "drift"].includes(outcome))
         history.shelved = undefined;
-      if (outcome === "verified") history.repeatedFailures = 0;
+      if (outcome === "verified") Object.assign(history, { repeatedFailures: 0, escalated: undefined });
       // An agent that does not work is no evidence about the criterion.
       if (fingerprint && campaign.trouble.calls === 0)
         history.repeatedFailures = noteFailure(history, fingerprint, figures) ? 0 : history.repeatedFailures + 1;

@@ -9,6 +9,16 @@ export const JUDGE_RULES: Rules = {
     baseline({ pin }, { definition, record }) {
       pin.records.set(definition, record);
     },
+    ruling({ rulings }, { key, ruling, quote, reason }) {
+      rulings.set(key, { ruling, quote, reason });
+    },
+    allowed(campaign, { iteration, criterion, files, quote, source, tree }) {
+      campaign.pin = pinAt(tree);
+      campaign.allowed = [...campaign.allowed, { iteration, criterion, files, quote, source }];
+    },
+    landed(campaign, { commit }) {
+      campaign.allowed = campaign.allowed.map((change) => ({ commit, ...change }));
+    },
     remarks(campaign, { remarks, watch }) {
       campaign.earlierRemarks = campaign.remarks;
       campaign.remarks = watch ? [...remarks, watch.summary] : remarks;

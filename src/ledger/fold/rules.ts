@@ -13,6 +13,6 @@ export function reopen(campaign: Campaign, state: State, only?: string): void {
   for (const [id, history] of campaign.histories) {
     if (id !== (only ?? id)) continue;
     if (state.verdicts.get(id)?.verdict === "escalate") state.verdicts.delete(id);
-    Object.assign(history, { parked: undefined, repeatedFailures: 0, fails: 0 });
+    Object.assign(history, { parked: undefined, repeatedFailures: 0, fails: 0, escalated: undefined });
   }
 }

@@ -1,7 +1,7 @@
 // Whose unlanded work lies on top of the tree.
 
 import type { Campaign } from "../state.ts";
-import { historyOf } from "../state.ts";
+import { historyOf, pinAt } from "../state.ts";
 import type { Rules } from "./rules.ts";
 
 function end(campaign: Campaign): void {
@@ -12,11 +12,11 @@ export const UNLANDED_WORK_RULES: Rules = {
   inCampaign: {
     "iteration-started"(campaign, { criterion, tree }) {
       if (campaign.unlandedWork?.criterion === criterion) return;
-      const { proofs, binding, remarks } = campaign;
+      const { proofs, binding, remarks, pin, allowed } = campaign;
       campaign.unlandedWork = {
         criterion,
         from: tree,
-        before: { proofs: new Map(proofs), binding: new Set(binding), remarks },
+        before: { proofs: new Map(proofs), binding: new Set(binding), remarks, pin, allowed },
       };
     },
 
@@ -38,7 +38,13 @@ export const UNLANDED_WORK_RULES: Rules = {
       const { unlandedWork } = campaign;
       if (by !== "person") return;
       if (!unlandedWork || !beneath) return end(campaign);
-      campaign.unlandedWork = { ...unlandedWork, from: beneath, before: { ...unlandedWork.before, proofs: new Map() } };
+      // Without the work, the judge files are pinned as the person has them, and not as the referee has allowed them.
+      const pin = campaign.allowed === unlandedWork.before.allowed ? campaign.pin : pinAt(beneath);
+      campaign.unlandedWork = {
+        ...unlandedWork,
+        from: beneath,
+        before: { ...unlandedWork.before, pin, proofs: new Map() },
+      };
     },
   },
 };

@@ -29,8 +29,15 @@ export interface Attempt {
   violations: Violation[];
 }
 
+export interface Violated {
+  kind: "violation";
+  violations: Violation[];
+  /** If it got as far as those. */
+  proofs?: Proof[];
+}
+
 export type Rejection =
-  | { kind: "violation"; violations: Violation[] }
+  | Violated
   /** Its dependencies cannot be installed. */
   | { kind: "uninstallable"; failure: SetupFailure }
   | { kind: "drift"; broken: Drift[] };
@@ -54,14 +61,16 @@ export async function proveGuarded(
   before: Map<string, Proof>,
   criterion?: string,
   record?: Recorder,
-): Promise<Extract<Rejection, { kind: "violation" }> | Proved> {
+): Promise<Violated | Proved> {
   const inspection = await inspect(candidate, criterion);
   if (inspection.violations.length > 0) return { kind: "violation", violations: inspection.violations };
   const proofs = await proveAll(candidate, candidate.checks, record);
   const violations = await weakenings(candidate, inspection, proofs, before);
-  if (violations.length > 0) return { kind: "violation", violations };
+  if (violations.length > 0) return { kind: "violation", violations, proofs };
   const proof = proofs.find((own) => own.criterion !== undefined && own.criterion === criterion);
-  const reliant = proofs.filter(({ green }, index) => green && inspection.pinned[index]?.green === false);
+  const reliant = proofs.filter(
+    ({ green, oldFailures }, index) => green && !oldFailures && inspection.pinned[index]?.green === false,
+  );
   const remarks = [
     ...reliant.map(({ command }) => `\`${command}\` is green only with the added or edited test files.`),
     ...inspection.remarks,

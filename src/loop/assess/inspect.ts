@@ -78,7 +78,10 @@ export async function weakenings(
   if (dropped.length > 0) return dropped;
   for (const [index, { command }] of candidate.checks.entries()) {
     const [before, proof] = [pinned[index], proofs[index]];
-    const edited = proof && { report: proof.report, green: proof.green || proof.problem === "holdout" };
+    const edited = proof && {
+      report: proof.report,
+      green: !proof.oldFailures && (proof.green || proof.problem === "holdout"),
+    };
     const unfair = before && edited && (await unfairAdvantage(candidate, command, edits, before, edited));
     if (unfair) return [unfair];
   }

@@ -98,7 +98,8 @@ export class Caller {
     const blind = this.blindSpot();
     if (blind) throw Halt.of(blind);
     const [first, fallback] = agentsOf(this.agents, role);
-    const takeover = ledger.state.run?.fallbacks?.[role];
+    const known = ledger.state.run?.fallbacks?.[role];
+    const takeover = known?.from === first.adapter.name ? known : undefined;
     if (fallback && takeover && Date.now() < (takeover.until ?? Number.POSITIVE_INFINITY))
       return this.start(fallback, asked, share);
 
@@ -119,7 +120,7 @@ export class Caller {
 
   private start(agent: Agent, asked: AgentCall, share?: Share): Promise<Call> {
     const [{ ledger, paths, signal }, { role, criterion }] = [this.journal, asked];
-    const log = logName(this.journal, share ? `${role}-${asked.iteration}` : role);
+    const log = logName(this.journal, share ? `${role}-${asked.iteration}` : asked.as === "referee" ? asked.as : role);
     const { left } = share ?? this.share(1);
     let restorations = 0;
     const setting: CallSetting = {
@@ -130,7 +131,7 @@ export class Caller {
       logPath: log,
       redact: ledger.redact,
       onStart() {
-        ledger.record({ type: "call-started", role, agent: agent.adapter.name, criterion, log });
+        ledger.record({ type: "call-started", role, as: asked.as, agent: agent.adapter.name, criterion, log });
         restorations = ledger.restorations;
       },
       onTool: (use) => ledger.record({ type: "tool", role, criterion, ...use }),

@@ -3,7 +3,7 @@ import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { Campaign } from "../../ledger/state.ts";
 import { ownerOfWork } from "../../ledger/state.ts";
 import { fingerprintOf } from "../../prove/noise/noise.ts";
-import { oneLine } from "../../system/text.ts";
+import { firstFew, oneLine } from "../../system/text.ts";
 import { campaignOf } from "../journal.ts";
 import type { Lander } from "./publish.ts";
 import { commitThroughHooks, proveRewrite, publish } from "./publish.ts";
@@ -22,11 +22,16 @@ function verifiedWork(criteria: CriterionState[], campaign: Campaign): Criterion
   return met.filter(({ id, history }) => history.attempts > 0 || id === campaign.open?.criterion);
 }
 
-function messageFor(criteria: CriterionState[], tree: string): string {
+function messageFor(criteria: CriterionState[], { tree, allowed }: Campaign): string {
   const subject = oneLine(criteria.map(({ claim }) => claim).join(" "), 72).replace(/\.$/, "");
   const lines = criteria.map(
     ({ id, check }) => `Criterion "${id}": ${check ? `proven by \`${oneLine(check)}\` and ` : ""}verified.`,
   );
+  for (const { files, quote, commit } of allowed)
+    if (!commit)
+      lines.push(
+        `The referee allowed the changes to ${firstFew(files, 10, oneLine)}, on the words ${JSON.stringify(oneLine(quote))}.`,
+      );
   return `${subject}\n\n${lines.join("\n")}\n\nProofloop-Tree: ${tree}\n`;
 }
 
@@ -35,7 +40,11 @@ async function commit(lander: Lander, criteria: CriterionState[]): Promise<strin
   const { journal, branch } = lander;
   for (let round = 1; round <= ROUNDS; round++) {
     const proven = campaignOf(journal).tree;
-    const { commit: made, tree, refusal } = await commitThroughHooks(lander, proven, messageFor(criteria, proven));
+    const {
+      commit: made,
+      tree,
+      refusal,
+    } = await commitThroughHooks(lander, proven, messageFor(criteria, campaignOf(journal)));
     const rewrite = tree === proven ? { entries: [] } : await proveRewrite(lander, tree, "hook");
     if (!("entries" in rewrite)) return "The commit hook rewrote files, and that broke a check or weakened it.";
     if (made?.tree === tree) {

@@ -94,7 +94,7 @@ export async function proveRewrite(
     by === "hook"
       ? await proveGuarded(candidate, campaign.proofs, undefined, record)
       : { proofs: await proveAll(candidate, candidate.checks, record) };
-  if (!("proofs" in proved)) return {};
+  if ("violations" in proved) return {};
   const [broken] = await driftIn(
     candidate,
     { tree: campaign.tree, proofs: campaign.proofs, landed: campaign.proofs },

@@ -67,7 +67,7 @@ export class Candidate implements Prover {
 
   constructor(
     { contract, journal, branch, folder }: Prover,
-    { tree, pin, baseline }: Pick<Campaign, "tree" | "pin" | "baseline">,
+    { tree, pin, baseline }: Pick<Campaign, "tree" | "pin"> & { baseline: { head: string } },
     checks: Check[] = checksOf(contract),
   ) {
     [this.contract, this.journal, this.branch, this.folder] = [contract, journal, branch, folder];

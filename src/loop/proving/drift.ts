@@ -32,8 +32,9 @@ function regressionOf(candidate: Candidate, earlier: Proof | undefined, now: Rep
     (where = tree) =>
     (name: string): boolean =>
       branch.git.ask(["grep", "-qIF", "-e", leafOf(name), where]) !== undefined;
-  // The goal may be to remove tests.
-  const counted = candidate.unpinnedChanges().length > 0 ? { ...before, passed: 0 } : before;
+  // The goal may be to remove tests, by the contract's leave or a referee's.
+  const counted =
+    candidate.unpinnedChanges().length > 0 || candidate.pin.tree === tree ? { ...before, passed: 0 } : before;
   return regressionIn(counted, now.report, (name) => names()(name) && !names(earlier.tree)(name));
 }
 

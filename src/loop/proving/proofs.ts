@@ -47,7 +47,7 @@ export type Recorder = (entry: Entry) => void;
 /** Runs a check, which is green only if it is still the check that was pinned. The first run on the pinned tree is its baseline. */
 async function againstBaseline(
   candidate: Candidate,
-  { command, allowMasked }: Check,
+  { command, allowMasked, criterion }: Check,
   times: Repeats,
   log: string,
 ): Promise<Proven> {
@@ -55,9 +55,13 @@ async function againstBaseline(
   const baseline = storedBaseline(candidate, command);
   // The goal may be to replace the tests, runner and all.
   const expectSummary = !!baseline?.report && !baseline.quiet && candidate.unpinnedChanges().length === 0;
+  // A pin that a referee has yet to allow must not make old failures of new ones.
+  const reference = storedBaseline({ journal: candidate.journal, pin: campaignOf(candidate.journal).pin }, command);
+  const mustPass = criterion?.mustPass && { names: criterion.mustPass, baseline: reference };
   const measured = await candidate.run(command, log, {
     times,
     noise,
+    mustPass,
     expectSummary,
     onMask: allowMasked ? "allow" : "refuse",
   });

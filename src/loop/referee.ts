@@ -1,0 +1,115 @@
+// Asks the referee whether the goal calls for an attempt's changes to judge files.
+
+import { refereePrompt } from "../agents/prompts/referee.ts";
+import { criterionOf } from "../contract/schema.ts";
+import { violationsText } from "../guard/violation-text.ts";
+import type { Ruling } from "../ledger/events.ts";
+import type { OpenIteration } from "../ledger/state.ts";
+import { checksOf } from "../prove/checks.ts";
+import { faultOf } from "../review/believe.ts";
+import type { Authority } from "../review/ruling.ts";
+import { readRuling, sourceOf } from "../review/ruling.ts";
+import { digest } from "../system/hash.ts";
+import { listOf } from "../system/text.ts";
+import type { Appeal } from "./assess/appeal.ts";
+import type { Proved, Violated } from "./assess/assess.ts";
+import type { Checker } from "./checking.ts";
+import { prepareChecker } from "./checking.ts";
+import { campaignOf } from "./journal.ts";
+import { recordBaseline } from "./proving/baseline.ts";
+
+type Subject = Pick<OpenIteration, "iteration" | "criterion">;
+
+async function ask(
+  checker: Checker,
+  { iteration, criterion }: Subject,
+  appeal: Appeal,
+  authority: Authority,
+): Promise<Ruling & { lasting: boolean }> {
+  const { contract, journal, caller, scratch, trees } = checker;
+  const [{ pin, tree }, files] = [campaignOf(journal), appeal.edits.map(({ path }) => path)];
+  const sourceOnly = trees.mix(tree, pin.tree, files);
+  const prompt = refereePrompt({
+    goal: contract.goal,
+    criterion: criterionOf(contract, criterion),
+    operator: journal.ledger.state.operator,
+    judgeDiff: trees.diff(sourceOnly, tree),
+    sourceDiff: trees.diff(campaignOf(journal).head, trees.mix(tree, campaignOf(journal).head, files)),
+    objections: violationsText([...appeal.violations, ...appeal.evaded]),
+    pinnedOutput: appeal.pinnedOutput,
+    needsPerson: appeal.evaded.length > 0,
+  });
+  caller.requireBudget();
+  await prepareChecker(checker, tree);
+  const call = await caller.call({
+    role: "checker",
+    as: "referee",
+    criterion,
+    iteration,
+    prompt: journal.ledger.redact(prompt),
+    folder: scratch,
+    mayRun: false,
+  });
+  if (call.ended === "aborted") journal.signal.throwIfAborted();
+  caller.requireWorking("checker", call);
+  const fault = faultOf({
+    call,
+    changes: trees.changes(tree, await scratch.left()),
+    checkOutput: journal.ledger.state.byproducts.rewritten,
+  });
+  return fault
+    ? { ruling: "deny", reason: `It gave no ruling, because ${fault}.`, lasting: false }
+    : { ...readRuling(call.reply, authority), lasting: true };
+}
+
+/** The attempt as proven with its own judge files, which are then the pinned ones, or its rejection. */
+export async function askReferee(checker: Checker, subject: Subject, appeal: Appeal): Promise<Proved | Violated> {
+  const [{ contract, journal }, { iteration, criterion }] = [checker, subject];
+  const [{ ledger }, { rulings, tree }] = [journal, campaignOf(journal)];
+  const { steering, answers } = ledger.state.operator;
+  const authority: Authority = {
+    operator: [...steering, ...answers.flatMap((answer) => (answer.criterion === criterion ? answer.text : []))],
+    contract: appeal.evaded.length > 0 ? [] : [contract.goal, criterionOf(contract, criterion).claim],
+  };
+  const objections = [...appeal.violations, ...appeal.evaded];
+  if (authority.operator.length + authority.contract.length === 0) return { kind: "violation", violations: objections };
+
+  const files = appeal.edits.map(({ path }) => path);
+  const change = digest(appeal.edits.map(({ path, before, after }) => [path, before, after]));
+  // What a person says later may overturn a denial.
+  const keys = { allow: change, deny: digest([change, authority]) };
+  const allowed = rulings.get(keys.allow);
+  const known = sourceOf(allowed?.quote ?? "", authority) ? allowed : rulings.get(keys.deny);
+  const { lasting, ...ruling } = known ? { ...known, lasting: false } : await ask(checker, subject, appeal, authority);
+  if (lasting)
+    ledger.record({
+      type: "ruling",
+      iteration,
+      criterion,
+      files: files.slice(0, 50),
+      key: keys[ruling.ruling],
+      ...ruling,
+    });
+  if (ruling.ruling === "deny" || !ruling.quote)
+    return {
+      kind: "violation",
+      violations: [...objections, { rule: "referee-denied", paths: files, reason: ruling.reason }],
+    };
+
+  const { quote } = ruling;
+  ledger.record({
+    type: "allowed",
+    iteration,
+    criterion,
+    files: files.slice(0, 50),
+    quote,
+    source: sourceOf(quote, authority) ?? "contract",
+    tree,
+  });
+  for (const { command } of checksOf(contract)) {
+    const record = appeal.pin.records.get(digest(command));
+    if (record) recordBaseline(journal, command, record);
+  }
+  const remark = `The referee allowed the changes to ${listOf(files)}, on the words ${JSON.stringify(quote)}.`;
+  return { ...appeal.proved, remarks: [remark, ...appeal.proved.remarks] };
+}
