@@ -15,7 +15,7 @@ import { land } from "./landing/land.ts";
 import { tickBoxes } from "./landing/tick.ts";
 import { writeLessons } from "./memory/remember.ts";
 import { followOperator } from "./operator.ts";
-import { pick } from "./pick.ts";
+import { pick, staleOn } from "./pick.ts";
 import { proveIfUnproven } from "./prove-tree.ts";
 import type { StopInput } from "./stop.ts";
 import { stopReason } from "./stop.ts";
@@ -32,6 +32,15 @@ export function stopInputOf({ contract, journal, folders }: Run): StopInput {
     owner: ownerOfWork(campaign),
     stopRequest: stopRequest(journal.paths),
   };
+}
+
+/** Before a run ends short of its goal, what has landed is judged as it now is. Says whether that took a step. */
+async function renewVerdicts(run: Run, { reason }: Ending, { criteria, brokenGates }: StopInput): Promise<boolean> {
+  const stale = staleOn(criteria, run.folders.branch.headTree());
+  const mayCall = reason !== "stopped" && reason !== "nothing-to-do" && !run.caller.limit() && !run.caller.blindSpot();
+  if (stale.length === 0 || brokenGates.length > 0 || !mayCall) return false;
+  if (!(await shelveOthers(run, stale))) await askChecker(checkerOf(run), stale);
+  return true;
 }
 
 /** Lands, records and verifies, until the stop logic names a reason or a criterion needs a maker. */
@@ -54,7 +63,8 @@ export async function untilAMakerIsNeeded(
     const ending = stopReason(input) ?? caller.blindSpot() ?? run.escalation?.blindSpot();
     if (ending && ending.reason !== "stopped" && (await proveIfUnproven(run, all))) continue;
     if (ending?.reason === "goal-met") return (await deliver(landerOf(run))) ?? ending;
-    if (ending) return ending;
+    if (ending && !(await renewVerdicts(run, ending, input))) return ending;
+    if (ending) continue;
     const step = pick(input.criteria, input.owner);
     if (!step) continue;
     const next = step.action === "verify" ? step.criteria : [step.criterion];

@@ -16,9 +16,15 @@ export function pick(criteria: CriterionState[], owner?: string): Step | undefin
   // Makers go first, since each change of the tree makes the verdicts so far stale.
   const open = first("open");
   if (open) return { action: "iterate", criterion: open.id };
-  const among = (wanted: Status): string[] => byRisk.flatMap(({ id, status }) => (status === wanted ? id : []));
+  const among = (wanted: Status): string[] => criteria.flatMap(({ id, status }) => (status === wanted ? id : []));
   // Stale verdicts are renewed only once nothing else can change the tree.
   const isClosing = criteria.every(({ status }) => isSettled(status) || status === "unverified");
   const ids = [...among("unverified"), ...(isClosing ? among("stale") : [])].slice(0, JUDGED_TOGETHER);
   return ids.length > 0 ? { action: "verify", criteria: ids } : undefined;
 }
+
+/** The criteria whose verdicts a later commit has made stale. `landed` is the branch's tree. Pure. */
+export const staleOn = (criteria: CriterionState[], landed: string): string[] =>
+  criteria
+    .flatMap(({ id, status, verdict }) => (status === "stale" && verdict?.tree !== landed ? id : []))
+    .slice(0, JUDGED_TOGETHER);

@@ -123,3 +123,10 @@ test.concurrent("a criterion that a commit broke unseen is mended before the goa
   expect([result.code, ofType(result, "set-aside"), loop.calls("maker")]).toEqual([0, [], 11]);
   expect(loop.inClone("ls src/part-* | wc -l")).toBe("10");
 });
+
+test.concurrent("a verdict that a later commit made stale is renewed, though a question ends the run", async () => {
+  const maker = `if [ $N = 3 ]; then touch src/half; echo '{"blocked": "Which?"}'; else ${MAKE_PART}; fi`;
+  using loop = new Loop({ maker, contract: { criteria: parts(3) } });
+  expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["needs-human", 3]);
+  expect((await loop.status()).criteria.map(({ status }) => status)).toEqual(["met", "met", "parked"]);
+});
