@@ -74,6 +74,13 @@ export type AgentEvent =
   | { type: "tool"; name: string; detail?: string }
   /** The call's total so far, in place of any earlier one. If it is `closing`, the agent is done and no cap cuts it. */
   | { type: "usage"; usage: Usage; closing?: boolean }
+  /**
+   * The agent has given its final result. If it is still alive a few seconds later, the core ends it and keeps the result.
+   * If it has `pending` work that may start another turn, such as a background task, it is left until its deadline.
+   */
+  | { type: "done"; pending?: boolean }
+  /** The agent has begun another turn, which takes back `done`. So does any `text`, `reply`, `progress` or `tool`. */
+  | { type: "working" }
   /** Keeps this line out of the call's log. */
   | { type: "unlogged" }
   /** From the agent's error events or status, never from the model's prose. */

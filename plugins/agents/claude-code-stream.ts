@@ -1,5 +1,6 @@
 import type { AgentEvent, AgentExit, AgentFailure, AgentRequest, FailureKind, LineReader } from "proofloop/sdk";
 import * as v from "valibot";
+import { SystemEvent, Turns } from "./claude-code-turns.ts";
 import { failed, kindOf, lastWords } from "./support/failures.ts";
 import { jsonLine, ToolInput, toolEvent } from "./support/stream.ts";
 import { NO_TOKENS, plus, type TokenCount, Tokens, total } from "./support/tokens.ts";
@@ -54,6 +55,7 @@ const Result = v.object({
 const parse = jsonLine(
   v.variant("type", [
     Result,
+    SystemEvent,
     v.object({
       type: v.literal("assistant"),
       error: v.optional(v.string()),
@@ -100,7 +102,7 @@ function tally(): (id: string, usage: TokenCount) => TokenCount {
 }
 
 export function claudeReader({ role }: AgentRequest): LineReader {
-  const add = tally();
+  const [add, turns] = [tally(), new Turns()];
   let [streaming, error, tools, finished] = ["", "", 0, false];
   let resetsAt: number | undefined;
 
@@ -118,11 +120,14 @@ export function claudeReader({ role }: AgentRequest): LineReader {
   function read(line: string): AgentEvent[] {
     const event = parse(line);
     switch (event?.type) {
+      case "system":
+        return turns.system(event);
       case "stream_event": {
         const { message, delta, usage = message?.usage } = event.event;
         streaming = message?.id ?? streaming;
         const closing = delta?.stop_reason === "end_turn";
-        return [usage ? { type: "usage", usage: add(streaming, usage), closing } : { type: "unlogged" }];
+        if (!usage) return [{ type: "unlogged" }];
+        return [...(message ? [turns.working()] : []), { type: "usage", usage: add(streaming, usage), closing }];
       }
       case "assistant": {
         const { id, usage, content } = event.message;
@@ -130,7 +135,8 @@ export function claudeReader({ role }: AgentRequest): LineReader {
         error = event.error ?? "";
         tools += uses.length;
         const said = content.flatMap(({ text }): AgentEvent[] => (text && !error ? [{ type: "progress", text }] : []));
-        return [...said, ...uses, ...(usage ? [{ type: "usage", usage: add(id, usage) } as const] : [])];
+        const working = turns.working(content.map(({ name }) => name));
+        return [working, ...said, ...uses, ...(usage ? [{ type: "usage", usage: add(id, usage) } as const] : [])];
       }
       case "rate_limit_event":
         resetsAt = event.rate_limit_info.resetsAt * 1000;
@@ -143,6 +149,7 @@ export function claudeReader({ role }: AgentRequest): LineReader {
           { type: "usage", usage, closing: true },
           { type: "reply", text: event.is_error ? "" : (event.result ?? "") },
           ...(failure ? [failed(failure)] : []),
+          turns.done(),
         ];
       }
       default:

@@ -34,6 +34,7 @@ const parse = jsonLine(
   v.variant("type", [
     v.object({ type: v.literal("thread.started"), thread_id: v.string() }),
     v.object({ type: v.picklist(["item.started", "item.completed"]), item: Item }),
+    v.object({ type: v.literal("turn.started") }),
     v.object({ type: v.literal("turn.completed"), usage: v.optional(CodexUsage) }),
     v.object({ type: v.literal("turn.failed"), error: v.object({ message: v.string() }) }),
   ]),
@@ -70,10 +71,11 @@ function reader({ env }: AgentRequest): LineReader {
     if (!event) return [];
     if ("item" in event) return itemEvents(event.item);
     if (event.type === "thread.started") logs = new SessionLogs(event.thread_id, env);
-    else outcome = { error: event.type === "turn.failed" ? event.error.message : undefined };
-    if (event.type !== "turn.completed") return [];
+    if (event.type === "thread.started" || event.type === "turn.started") return [{ type: "working" }];
+    outcome = { error: event.type === "turn.failed" ? event.error.message : undefined };
+    if (event.type === "turn.failed") return [{ type: "done" }];
     if (event.usage) logs?.settle(event.usage);
-    return usage(true);
+    return [...usage(true), { type: "done" }];
   }
 
   read.end = ({ code, stderr }: AgentExit): AgentEvent[] => {

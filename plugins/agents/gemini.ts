@@ -82,11 +82,11 @@ function reader(): LineReader {
       return [event.role === "assistant" ? { type: "text", text: event.content } : { type: "unlogged" }];
     if (event.type === "tool_use") return [toolEvent(event.tool_name, event.parameters), { type: "reply", text: "" }];
     outcome = { error: event.status === "success" ? undefined : (event.error?.message ?? event.status) };
-    if (!event.stats) return [];
+    if (!event.stats) return [{ type: "done" }];
     const { total_tokens: all, input_tokens: inputTokens, output_tokens: spoken, cached } = event.stats;
     // Thinking shows only in the total.
     const usage = { inputTokens, cacheReadTokens: cached, outputTokens: Math.max(spoken, all - inputTokens) };
-    return [{ type: "usage", usage, closing: true }];
+    return [{ type: "usage", usage, closing: true }, { type: "done" }];
   }
   read.end = ({ code, stderr }: AgentExit): AgentEvent[] => {
     const error = outcome || code === undefined ? outcome?.error : lastWords(code, stderr);

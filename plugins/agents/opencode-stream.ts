@@ -55,8 +55,11 @@ function failureOf({ name, data }: v.InferOutput<typeof Failure>): AgentFailure 
 
 export function opencodeReader(): LineReader {
   let [tokens, usd, explained] = [NO_TOKENS, 0, false];
+  let latest: string | undefined;
   function read(line: string): AgentEvent[] {
     const event = parse(line);
+    const previous = latest;
+    latest = event?.type ?? latest;
     switch (event?.type) {
       case "step_start":
         return [{ type: "reply", text: "" }];
@@ -73,12 +76,20 @@ export function opencodeReader(): LineReader {
           outputTokens: output + reasoning,
         });
         usd += event.part.cost;
-        // A model whose price opencode does not know costs 0.
-        return [{ type: "usage", usage: { ...tokens, usd: usd || undefined }, closing: event.part.reason === "stop" }];
+        const closing = event.part.reason === "stop";
+        return [
+          // A model whose price opencode does not know costs 0.
+          { type: "usage", usage: { ...tokens, usd: usd || undefined }, closing },
+          // Some providers say "stop" after a tool call too, and the tool's result is then still to be answered.
+          closing ? { type: "done", pending: previous === "tool_use" } : { type: "working" },
+        ];
       }
-      case "error":
+      case "error": {
         explained = true;
-        return [failed(failureOf(event.error))];
+        const failure = failureOf(event.error);
+        // After an overflow it compacts its context and carries on.
+        return [failed(failure), { type: failure.kind === "overflow" ? "working" : "done" }];
+      }
       default:
         return [];
     }

@@ -11,6 +11,7 @@ import { oneLine } from "../system/text.ts";
 import { openNotice } from "./activity.ts";
 import type { Allowance } from "./cost.ts";
 import { crossedCap, priced } from "./cost.ts";
+import { LingerWatch } from "./linger.ts";
 import { narrator } from "./narrate.ts";
 import type { Transcript } from "./transcript.ts";
 import { usageFile } from "./usage-file.ts";
@@ -42,9 +43,10 @@ interface AgentListener extends Disposable {
   onLine(line: string, stream: Stream): void;
   /** For the events of an adapter that converses. */
   take(read: () => unknown): void;
-  /** Aborts once the call must end: it has crossed a cap, or its adapter or the core has failed. */
+  /** Aborts once the call must end: it has crossed a cap or outlived its result, or its adapter or the core has failed. */
   cut: AbortSignal;
   stderr: Tail;
+  linger: LingerWatch;
   /** Throws the core's failure, which had to wait until the agent was gone. */
   throwIfTroubled(): void;
 }
@@ -68,9 +70,11 @@ export function listenTo(listening: Listening): AgentListener {
   const [stderr, cut] = [new Tail(STDERR_KEPT), new AbortController()];
   const notice = openNotice(paths, logPath, redact);
   const [narrate, showTool] = [narrator(notice.post), toolSampler(listening)];
+  const linger = new LingerWatch(() => cut.abort());
   let trouble: unknown;
   function react(event: AgentEvent): void {
     narrate(event);
+    linger.see(event);
     if (event.type === "tool") showTool(event);
     if (event.type !== "usage") return;
     const usage = priced(event.usage, prices);
@@ -91,16 +95,21 @@ export function listenTo(listening: Listening): AgentListener {
   return {
     onLine(line, stream) {
       if (stream === "stderr") stderr.add(`${line}\n`);
-      const events = stream === "stdout" ? transcript.line(line) : [];
+      // What an agent says about being ended must not replace its result.
+      const events = stream === "stdout" && !linger.expired ? transcript.line(line) : [];
       if (!events.some(({ type }) => type === "unlogged")) log.line(line);
       heed(events);
     },
     take: (read) => heed(transcript.take(read)),
     cut: cut.signal,
     stderr,
+    linger,
     throwIfTroubled() {
       if (trouble) throw trouble;
     },
-    [Symbol.dispose]: notice[Symbol.dispose],
+    [Symbol.dispose]() {
+      linger.stop();
+      notice[Symbol.dispose]();
+    },
   };
 }

@@ -122,7 +122,7 @@ export async function runAgent<Result>(
   log.close();
 
   const result = onEnd({
-    ...exit,
+    ...listener.linger.exitOf(exit, transcript.failure !== undefined),
     reply: ownSecrets?.(transcript.reply) ?? transcript.reply,
     usage: priced(finalUsage(transcript, reportedUsage(paths, logPath)), settings.prices),
     failure: transcript.failure && { ...transcript.failure, message: oneLine(redact(transcript.failure.message), 500) },

@@ -23,6 +23,8 @@ const Events = v.array(
     v.object({ type: v.literal("progress"), text: v.string() }),
     v.object({ type: v.literal("tool"), name: v.string(), detail: v.optional(v.string()) }),
     v.object({ type: v.literal("usage"), usage: usageOf(Figure), closing: v.optional(v.boolean()) }),
+    v.object({ type: v.literal("done"), pending: v.optional(v.boolean()) }),
+    v.object({ type: v.literal("working") }),
     v.object({ type: v.literal("unlogged") }),
     v.object({
       type: v.literal("failure"),
