@@ -60,7 +60,8 @@ function testsOf(report: TestReport | undefined): Pick<Proven, "tests" | "report
 
 /** What the runs of one check add up to. */
 function resultOf(command: string, runs: JudgedRun[], noise: Noise): Proven {
-  const codes = runs.map(({ code }) => code);
+  // A green repeat that came from a cache is not a run.
+  const codes = runs.filter((run, index) => index === 0 || run.code !== 0 || !run.replayed).map(({ code }) => code);
   const red = runs.findLast(({ code }) => code !== 0);
   const durationMs = runs.reduce((sum, run) => sum + run.durationMs, 0);
   const { results, oldFailures = [] } = red ?? runs.at(-1) ?? {};

@@ -2,6 +2,7 @@ import { type CommandSpec, formatCommand, stepsOf } from "../system/command.ts";
 import { formatDuration } from "../system/duration.ts";
 import type { BoundedLog } from "../system/log.ts";
 import { type Exit, type Job, type Stream, supervise } from "../system/processes/supervise.ts";
+import { ReplayReader, turnCachesOff } from "./caches/caches.ts";
 import { FailureReader } from "./failure.ts";
 import { analyseMasks } from "./masks/analyse.ts";
 import { ResultsCollector } from "./results/collect.ts";
@@ -16,6 +17,8 @@ export interface CheckRun extends Exit {
   output: FailureReader;
   /** What its test runners reported, if any did. */
   results?: Results;
+  /** Some of its results came from a cache that could not be turned off. */
+  replayed?: boolean;
 }
 
 /** A launcher's word that the program is not there. A script under test names itself instead, and is simply red. */
@@ -26,17 +29,19 @@ const NOT_FOUND =
 export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }: CheckOptions): Promise<CheckRun> {
   const output = new FailureReader(job.cwd);
   const collector = new ResultsCollector(formatCommand(command), job.cwd);
+  const [env, replays] = [await turnCachesOff(job.cwd, job.env), new ReplayReader()];
   let notFound = false;
   const onLine = (line: string, stream?: Stream): void => {
     notFound ||= NOT_FOUND.test(line);
     output.line(line, stream);
     collector.line(line, stream);
+    replays.line(line);
     log?.line(line);
   };
   const run: CheckRun = { code: 0, ended: "exited", durationMs: 0, output };
   for (const step of await stepsOf(command)) {
     const left = timeoutMs === undefined ? undefined : Math.max(1, timeoutMs - run.durationMs);
-    const exit = await supervise({ ...job, command: step, timeoutMs: left, onLine });
+    const exit = await supervise({ ...job, env, command: step, timeoutMs: left, onLine });
     Object.assign(run, exit, { durationMs: run.durationMs + exit.durationMs });
     if (exit.ended === "missing") onLine(`${step[0]}: ${exit.code === 126 ? "not executable" : "not found"}`);
     if (exit.ended === "timeout") onLine(`Ended after ${formatDuration(timeoutMs ?? 0)} without a result.`);
@@ -47,5 +52,6 @@ export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }:
   for (const message of messages) for (const line of message.split("\n")) output.line(line, "report");
   output.failedTests(results?.report);
   run.results = results;
+  run.replayed = replays.replayed;
   return run.code === 127 && notFound ? { ...run, ended: "missing" } : run;
 }
