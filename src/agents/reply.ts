@@ -1,7 +1,7 @@
 // What an agent's reply means. Only a JSON object that ends it has a meaning. Pure.
 import * as v from "valibot";
 import type { Finding, Question, Verdict } from "../ledger/events.ts";
-import { clip } from "../system/text.ts";
+import { clip, oneLine, plain } from "../system/text.ts";
 
 /** The offset of the brace that opens the object which ends `text`, found by one scan from the end. */
 function openingBrace(text: string): number {
@@ -52,6 +52,21 @@ const Blocked = v.object({ blocked: Sentence, options: v.fallback(v.array(Senten
 export function readQuestion(reply: string): Question | undefined {
   const { success, output } = v.safeParse(Blocked, closingObject(reply));
   return success ? { question: output.blocked, options: output.options.slice(0, 10), by: "maker" } : undefined;
+}
+
+/** Proofloop's own trailers, and the scissors line below which git may drop the real ones. */
+const RESERVED_LINE = /^\s*Proofloop-[\w-]+\s*:|-{24} >8 -{24}/i;
+
+/** The commit message that a maker's reply offers, as plain text. */
+export function readCommitMessage(reply: string, redact: (text: string) => string): string | undefined {
+  const { success, output } = v.safeParse(v.object({ commit: v.string() }), closingObject(reply));
+  const lines = success ? redact(plain(output.commit)).slice(0, 4000).split("\n") : [];
+  const [subject = "", ...body] = lines
+    .filter((line) => !RESERVED_LINE.test(line))
+    .join("\n")
+    .trim()
+    .split("\n");
+  return [oneLine(subject), ...body].join("\n") || undefined;
 }
 
 const SEVERITIES = ["fatal", "major", "minor"] as const;

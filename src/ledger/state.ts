@@ -131,6 +131,8 @@ interface UnlandedWork {
   /** The tree before them, and what was known of it. */
   from: string;
   before: Pick<Campaign, "proofs" | "binding" | "remarks" | "pin" | "allowed">;
+  /** The latest commit message from an attempt that stayed. */
+  message?: string;
 }
 
 export interface Campaign {

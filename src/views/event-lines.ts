@@ -32,8 +32,8 @@ const lane = (criterion: string | undefined, { campaign }: State): string =>
   criterion && campaign?.crew?.lanes.length && !campaign.open ? `${criterion}: ` : "";
 
 /** A maker's account, without the object that it closed with. That is for the core, and has lines of its own. */
-export const saidIn = ({ account = "", blocked, learned }: LedgerEvent<"attempt">): string | undefined =>
-  wordsOf(account, blocked !== undefined || !!learned?.length) || undefined;
+export const saidIn = ({ account = "", blocked, learned, message }: LedgerEvent<"attempt">): string | undefined =>
+  wordsOf(account, blocked !== undefined || !!learned?.length || !!message) || undefined;
 
 /** The guard repeats its remarks for as long as they hold. A reader needs each once. */
 export function newsIn(

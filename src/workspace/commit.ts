@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Git, GitError } from "../system/git.ts";
 import { Tail } from "../system/log.ts";
@@ -23,11 +23,20 @@ export function fetchCommit(git: Git, gitDir: string, commit: string, ref?: stri
   return git.ask([...settings, "fetch", ...flags, gitDir, ref ? `+${commit}:${ref}` : commit]) !== undefined;
 }
 
+/** The subjects of the last few commits up to `revision`, newest first. */
+export const recentSubjects = (git: Git, revision = "HEAD"): string[] =>
+  git
+    .ask(["log", "-n5", "--no-merges", "--no-show-signature", "--format=%s", revision, "--"])
+    ?.split("\n")
+    .filter(Boolean) ?? [];
+
 export interface Committed {
   /** It is on no branch yet. Absent if a hook refused. */
   commit?: { id: string; tree: string };
   /** The output of the hook that refused. */
   refusal?: string;
+  /** The hook refused the message, and not the files. */
+  ofMessage?: true;
   /** The tree as the hooks left the files, without the new files that they left lying about. */
   tree: string;
 }
@@ -47,6 +56,9 @@ export async function commitTree(
 
   const failure = await copy.show(tree, tree, { head: { branch: branch.name, commit: parent } });
   if (failure) return { tree, refusal: failure.excerpt };
+  // git writes this file only once the pre-commit hook has passed.
+  const messageFile = join(copy.root, ".git", "COMMIT_EDITMSG");
+  rmSync(messageFile, { force: true });
   const output = new Tail(8000);
   const { code, ended } = await supervise({
     ...limits,
@@ -71,5 +83,6 @@ export async function commitTree(
     commit,
     tree: trees.mix(found, meant, strays),
     refusal: commit ? undefined : said || "The hook gave no reason.",
+    ofMessage: (!commit && existsSync(messageFile)) || undefined,
   };
 }

@@ -5,7 +5,7 @@ import type { ProofResult, Verdict } from "../../ledger/events.ts";
 import type { Operator } from "../../ledger/operator.ts";
 import type { DeadEnd } from "../../ledger/state.ts";
 import { formatCommand } from "../../system/command.ts";
-import { clip } from "../../system/text.ts";
+import { clip, oneLine } from "../../system/text.ts";
 import { findingsText } from "../reply.ts";
 import { operatorPart, steeringFilePart } from "./operator.ts";
 import { bullets, type ContextFile, contextPart, criterionLines, goalPart, part, prompt, quoted } from "./parts.ts";
@@ -16,8 +16,10 @@ export interface MakerBrief {
   context: ContextFile[];
   proof?: ProofResult;
   verdict?: Verdict;
-  /** The output of a commit hook that refused the current tree. */
-  hookRefusal?: string;
+  /** The output of a commit hook that refused the current tree, or only its message. */
+  hookRefusal?: { summary: string; ofMessage?: true };
+  /** The subjects of the project's latest commits. */
+  subjects: string[];
   deadEnds: DeadEnd[];
   /** Work on this criterion that was taken out while another had its turn, and whether it is back in the files. */
   shelved?: { ref: string; restored: boolean };
@@ -61,6 +63,7 @@ export function makerPrompt({
   proof,
   verdict,
   hookRefusal,
+  subjects,
   deadEnds,
   shelved,
   operator,
@@ -77,7 +80,12 @@ export function makerPrompt({
       proof?.green === false && `It exited ${proof.exit}:\n${quoted(proof.excerpt ?? "", 13_000)}`,
     ),
     part("The checker's findings", verdict?.verdict === "fail" && quoted(findingsText(verdict.findings), 6000)),
-    part("The project's commit hook refused the work", hookRefusal && quoted(hookRefusal, 4000)),
+    part(
+      `The project's commit hook refused the ${hookRefusal?.ofMessage ? "commit message" : "work"}`,
+      hookRefusal && quoted(hookRefusal.summary, 4000),
+      hookRefusal?.ofMessage &&
+        'The files need no change. End your reply with {"commit": <a message that the hook accepts>}.',
+    ),
     part("Earlier attempts, not to be repeated", ...deadEnds.map(deadEndText)),
     part(
       "Earlier work on this criterion",
@@ -96,6 +104,8 @@ export function makerPrompt({
       '{"blocked": <your question>, "options": [<a possible answer>, ...]}',
       "If you learned something that would spare the next maker a dead end, you may instead end it with:",
       '{"learned": [{"kind": "win" | "failure" | "decision", "problem": <text>, "worked": <text>, "cause": <text>, "cost": <text>, "deadEnds": [<text>], "check": <the check that would prevent it>}]}',
+      'To word the commit, end it with {"commit": <message>}, or add that key to the object.',
+      subjects.length > 0 && `Recent subjects:\n${quoted(subjects.map((line) => oneLine(line, 80)).join("\n"), 500)}`,
     ),
   );
 }

@@ -56,6 +56,8 @@ export interface IterationPayloads {
     /** What the maker asked, if it could not go on. */
     blocked?: Question;
     learned?: Lesson[];
+    /** The commit message that the maker gave. */
+    message?: string;
     /** Violations that no comparison of trees shows. */
     tampering: string[];
     /** The same, as data. */
@@ -84,6 +86,7 @@ export interface IterationPayloads {
   escalated: { criterion: string; agent: string };
   parked: { criterion: string } & Question;
   landed: { criteria: string[]; commit: string; tree: string };
-  "land-refused": { tree: string } & Failure;
+  /** With `ofMessage`, the hook refused the commit's message, so another message may be tried on the same tree. */
+  "land-refused": { tree: string; ofMessage?: true } & Failure;
   "iteration-ended": { iteration: number; criterion: string; outcome: Outcome } & Partial<Failure>;
 }

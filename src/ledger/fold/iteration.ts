@@ -20,6 +20,7 @@ export const ITERATION_RULES: Rules = {
       campaign.tree = event.tree;
       if (campaign.open) campaign.open.attempt = event;
       if (campaign.open) historyOf(campaign, campaign.open.criterion).files = event.files;
+      if (event.message && campaign.landRefused?.ofMessage) campaign.landRefused = undefined;
       campaign.madeAt = Date.parse(event.at);
       const { originTree = campaign.baseline.tree } = state.makersInPlace ?? {};
       if (state.workspace?.isolation === "branch") state.makersInPlace = { until: campaign.madeAt, originTree };
@@ -64,6 +65,8 @@ export const ITERATION_RULES: Rules = {
     "iteration-ended"(campaign, { iteration, criterion, outcome, summary, fingerprint, figures }) {
       const history = historyOf(campaign, criterion);
       const account = campaign.open?.attempt?.account;
+      const message = campaign.open?.setAside ? undefined : campaign.open?.attempt?.message;
+      if (message && campaign.unlandedWork) campaign.unlandedWork.message = message;
       campaign.open = undefined;
       for (const [definition, proof] of campaign.proofs) {
         if (proof.gate !== undefined && proof.green && proof.tree === campaign.tree) campaign.binding.add(definition);

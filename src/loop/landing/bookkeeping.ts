@@ -18,7 +18,8 @@ export async function commitBookkeeping(
   await folder.exposed(() => write(folder.directory));
   const to = await folder.disk.snapshot();
   if (to === from) return undefined;
-  const { commit, tree, refusal } = await commitThroughHooks(lander, to, `${summary}\n`);
+  const message = { subject: summary, type: "chore", scope: "loop", followsUp: true };
+  const { commit, tree, refusal } = await commitThroughHooks(lander, to, message);
   if (!commit || commit.tree !== to || tree !== to) return `The commit hook refused: ${refusal ?? "It rewrote files."}`;
   // A check may read these files too, as a formatter or a linter does.
   const rewrite = await proveRewrite(lander, to, "core");

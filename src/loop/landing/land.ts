@@ -1,10 +1,13 @@
 import type { CriterionState } from "../../ledger/criterion-state.ts";
 import { criterionStates } from "../../ledger/criterion-state.ts";
+import type { Payloads } from "../../ledger/events.ts";
 import type { Campaign } from "../../ledger/state.ts";
 import { ownerOfWork } from "../../ledger/state.ts";
 import { fingerprintOf } from "../../prove/noise/noise.ts";
 import { firstFew, oneLine } from "../../system/text.ts";
 import { campaignOf } from "../journal.ts";
+import type { Message } from "./messages.ts";
+import { typeOf } from "./messages.ts";
 import type { Lander } from "./publish.ts";
 import { commitThroughHooks, proveRewrite, publish } from "./publish.ts";
 
@@ -22,8 +25,10 @@ function verifiedWork(criteria: CriterionState[], campaign: Campaign): Criterion
   return met.filter(({ id, history }) => history.attempts > 0 || id === campaign.open?.criterion);
 }
 
-function messageFor(criteria: CriterionState[], { tree, allowed }: Campaign): string {
-  const subject = oneLine(criteria.map(({ claim }) => claim).join(" "), 72).replace(/\.$/, "");
+/** The maker's message, or else the claims, followed by what was proven. */
+function messageFor(criteria: CriterionState[], { tree, allowed, open, unlandedWork }: Campaign): Message {
+  const claims = oneLine(criteria.map(({ claim }) => claim).join(" "), 72).replace(/\.$/, "");
+  const [subject = "", ...said] = (open?.attempt?.message ?? unlandedWork?.message ?? claims).split("\n");
   const lines = criteria.map(
     ({ id, check }) => `Criterion "${id}": ${check ? `proven by \`${oneLine(check)}\` and ` : ""}verified.`,
   );
@@ -32,21 +37,27 @@ function messageFor(criteria: CriterionState[], { tree, allowed }: Campaign): st
       lines.push(
         `The referee allowed the changes to ${firstFew(files, 10, oneLine)}, on the words ${JSON.stringify(oneLine(quote))}.`,
       );
-  return `${subject}\n\n${lines.join("\n")}\n\nProofloop-Tree: ${tree}\n`;
+  return {
+    subject,
+    body: [...said, "", ...lines].join("\n").trim(),
+    trailers: `Proofloop-Tree: ${tree}`,
+    type: typeOf(subject),
+    scope: criteria[0]?.id ?? "loop",
+  };
 }
 
+type Refused = Pick<Payloads["land-refused"], "summary" | "ofMessage">;
+
 /** Why the work could not be committed, or undefined once it is. What a hook rewrites is proven before it lands. */
-async function commit(lander: Lander, criteria: CriterionState[]): Promise<string | undefined> {
+async function commit(lander: Lander, criteria: CriterionState[]): Promise<Refused | undefined> {
   const { journal, branch } = lander;
   for (let round = 1; round <= ROUNDS; round++) {
     const proven = campaignOf(journal).tree;
-    const {
-      commit: made,
-      tree,
-      refusal,
-    } = await commitThroughHooks(lander, proven, messageFor(criteria, campaignOf(journal)));
+    const message = messageFor(criteria, campaignOf(journal));
+    const { commit: made, tree, refusal, ofMessage } = await commitThroughHooks(lander, proven, message);
     const rewrite = tree === proven ? { entries: [] } : await proveRewrite(lander, tree, "hook");
-    if (!("entries" in rewrite)) return "The commit hook rewrote files, and that broke a check or weakened it.";
+    if (!("entries" in rewrite))
+      return { summary: "The commit hook rewrote files, and that broke a check or weakened it." };
     if (made?.tree === tree) {
       await publish(lander, made, [
         ...rewrite.entries,
@@ -56,9 +67,13 @@ async function commit(lander: Lander, criteria: CriterionState[]): Promise<strin
     }
     for (const entry of rewrite.entries) journal.ledger.record(entry);
     if (tree === branch.headTree()) return undefined;
-    if (tree === proven) return refusal ?? "The commit hook changed what was committed, so the commit was taken back.";
+    if (tree === proven)
+      return {
+        summary: refusal ?? "The commit hook changed what was committed, so the commit was taken back.",
+        ofMessage,
+      };
   }
-  return "The commit hook rewrites files every time that it runs.";
+  return { summary: "The commit hook rewrites files every time that it runs." };
 }
 
 /** Commits the campaign's tree if it holds verified work. Returns what the project's hook has against that. */
@@ -69,8 +84,9 @@ export async function land(lander: Lander): Promise<string | undefined> {
   const criteria = verifiedWork(criterionStates(journal.ledger.state), campaign);
   // If someone has moved the branch, the work must first be proven on top of their commits.
   if (criteria.length === 0 || campaign.tree === branch.headTree() || campaign.head !== branch.head()) return undefined;
-  const summary = await commit(lander, criteria);
-  if (summary)
-    journal.ledger.record({ type: "land-refused", tree: campaign.tree, summary, fingerprint: fingerprintOf(summary) });
-  return summary;
+  const refused = await commit(lander, criteria);
+  if (!refused) return undefined;
+  const fingerprint = fingerprintOf(refused.summary);
+  journal.ledger.record({ type: "land-refused", tree: campaign.tree, ...refused, fingerprint });
+  return refused.summary;
 }

@@ -9,7 +9,7 @@ import { readTextIfPresent, writeWhole } from "../../system/files.ts";
 import type { Git } from "../../system/git.ts";
 import { branchOf } from "../../workspace/branch.ts";
 import type { Committed } from "../../workspace/commit.ts";
-import { commitTree } from "../../workspace/commit.ts";
+import { commitTree, recentSubjects } from "../../workspace/commit.ts";
 import type { Copy } from "../../workspace/copies/copy.ts";
 import type { Workspace } from "../../workspace/folder.ts";
 import { proveGuarded } from "../assess/assess.ts";
@@ -17,8 +17,11 @@ import type { Journal } from "../journal.ts";
 import { campaignOf, doing } from "../journal.ts";
 import type { Prover } from "../proving/candidate.ts";
 import { Candidate } from "../proving/candidate.ts";
+
 import { driftIn } from "../proving/drift.ts";
 import { proveAll } from "../proving/proofs.ts";
+import type { Message } from "./messages.ts";
+import { otherForms, textOf } from "./messages.ts";
 
 /** What it takes to put a tree on the loop's branch. */
 export interface Lander extends Prover {
@@ -57,20 +60,26 @@ export function finishPublishing(journal: Journal, git: Git): void {
   rmSync(noteFile(journal));
 }
 
+/** A message that a hook refuses is tried again in its other forms. If none is taken, the first refusal is the one to tell. */
 export async function commitThroughHooks(
   { contract, journal, branch, committing }: Lander,
   tree: string,
-  message: string,
+  message: Message,
 ): Promise<Committed> {
   using _step = doing(journal, "committing, through the project's hooks");
-  const committed = await commitTree(
-    branch,
-    committing,
-    { tree, message },
-    { timeoutMs: contract.budget.checkTime, signal: journal.signal },
-  );
-  if (!committed.commit) journal.signal.throwIfAborted();
-  return committed;
+  const offer = async (text: string): Promise<Committed> => {
+    const limits = { timeoutMs: contract.budget.checkTime, signal: journal.signal };
+    const committed = await commitTree(branch, committing, { tree, message: text }, limits);
+    if (!committed.commit) journal.signal.throwIfAborted();
+    return committed;
+  };
+  const first = await offer(textOf(message));
+  if (!first.ofMessage) return first;
+  for (const text of otherForms(message, recentSubjects(branch.git, branch.head()))) {
+    const committed = await offer(text);
+    if (!committed.ofMessage) return committed;
+  }
+  return first;
 }
 
 /** Proves a tree that no maker made. The result is its events, for the caller to record once it takes the tree, or its fault. */

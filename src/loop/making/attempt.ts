@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import type { Call } from "../../agents/process.ts";
-import { readQuestion } from "../../agents/reply.ts";
+import { readCommitMessage, readQuestion } from "../../agents/reply.ts";
 import type { Contract } from "../../contract/schema.ts";
 import { kindOf } from "../../guard/judge-files.ts";
 import { scopeViolations } from "../../guard/scope.ts";
@@ -136,6 +136,7 @@ export function recordAttempt(
         .slice(-600) || undefined,
     blocked: call && readQuestion(call.reply),
     learned: call && readLessons(ledger.redact(call.reply)),
+    message: call && readCommitMessage(call.reply, ledger.redact),
     tampering: violations.map(violationText),
     violations: violations.length > 0 ? violations : undefined,
   };

@@ -5,6 +5,8 @@ import type { Contract } from "../../contract/schema.ts";
 import { criterionOf } from "../../contract/schema.ts";
 import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { State } from "../../ledger/state.ts";
+import { Git } from "../../system/git.ts";
+import { recentSubjects } from "../../workspace/commit.ts";
 import { recall } from "../memory/remember.ts";
 import { readSteeringFile } from "../steering.ts";
 
@@ -20,7 +22,8 @@ export function promptToMake(contract: Contract, state: State, id: string, direc
     context: readContext(contract.context, directory, project),
     proof,
     verdict,
-    hookRefusal: landRefused?.tree === tree ? landRefused?.summary : undefined,
+    hookRefusal: landRefused?.tree === tree ? landRefused : undefined,
+    subjects: recentSubjects(new Git(directory)),
     operator: state.operator,
     lessons: recall(state, contract, directory, `${contract.goal} ${criterion.claim} ${proof?.excerpt ?? ""}`),
     steeringFile: readSteeringFile(project),
