@@ -5,6 +5,20 @@ import { agent, CLIS, landed, loopAt, PASSING } from "./clis.ts";
 import { ALL_INPUT, modelServer, USAGE } from "./model-server.ts";
 import pinned from "./package.json";
 
+test("claude-code is not cut while a background task outlasts its first result", async () => {
+  const turns = [
+    { tool: "Bash", input: { command: "sleep 9", run_in_background: true } },
+    { text: "Waiting." },
+    CLIS["claude-code"].shell(FIX),
+    { text: "Fixed." },
+  ];
+  using server = modelServer(() => turns.shift());
+  using loop = loopAt(server, {});
+  loop.contract({ maker: agent("claude-code"), budget: { iterations: 1 } });
+  const result = await loop.run();
+  expect([result.json.reason, ofType(result, "attempt")[0].account]).toEqual(["goal-met", "Fixed."]);
+});
+
 describe.each(Object.keys(CLIS))("%s", (name) => {
   const { shell, write, read, usd, tooMany } = CLIS[name];
 
