@@ -83,6 +83,7 @@ test.each([
   [true, "cart:test: ok  \tshop\t(cached)"],
   [true, "cart:test: cache hit, replaying logs 3f2a"],
   [true, "> nx run cart:test  [local cache]"],
+  [true, "✔  nx run cart:test  [existing outputs match the cache, left as is]"],
   [true, "[INFO] Skipping plugin execution (cached): surefire:test"],
   [false, "> Task :compileTestJava UP-TO-DATE\n> Task :testClasses UP-TO-DATE\n> Task :test"],
   [false, "> Task :test\n> Task :test UP-TO-DATE"],
