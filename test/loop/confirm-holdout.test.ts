@@ -28,22 +28,21 @@ describe.concurrent("confirm", () => {
     expect(proofs(await loop.run())).toEqual([runs]);
   });
 
-  test("a check that has been flaky needs three, in later runs too", async () => {
-    using loop = new Loop(scripted([0, 1, 0, 0, 1]));
-    const result = await loop.run();
-    expect([result.json.reason, ...proofs(result)]).toEqual(["goal-met", "01 flaky", "001 flaky", "000"]);
-    expect([loop.calls("checker"), ...proofs(await loop.run())]).toEqual([1, "000"]);
+  test("a check that fails one run in three needs twelve, in later runs too", async () => {
+    using loop = new Loop(scripted([0, 0, 1, 0, 0, 1, 0, 0, 1], { confirm: 3 }));
+    const [result, twelve] = [await loop.run(), "0".repeat(12)];
+    expect([result.json.reason, ...proofs(result)]).toEqual(["goal-met", "001001001 flaky", twelve]);
+    expect([loop.calls("checker"), ...proofs(await loop.run())]).toEqual([1, twelve]);
   });
 
   test("a higher confirm is not lowered by flakiness", async () => {
-    using loop = new Loop(scripted([0, 1], { confirm: 4 }));
-    expect(proofs(await loop.run())).toEqual(["01 flaky", "0000"]);
+    using loop = new Loop(scripted([0, 1, 1, 1], { confirm: 9 }));
+    expect(proofs(await loop.run())).toEqual(["0111 flaky", "0".repeat(9)]);
   });
 
-  test("a check that turns green on the tree where it was red needs three as well", async () => {
-    using loop = new Loop({ ...scripted([1, 0, 1], { confirm: 1 }), maker: "true" });
-    const result = await loop.run();
-    expect(proofs(result)).toEqual(["1", "01 flaky", "000"]);
+  test("a check that turns green on the tree where it was red needs seven", async () => {
+    using loop = new Loop({ ...scripted([1, 1], { confirm: 1 }), maker: "true" });
+    expect(proofs(await loop.run())).toEqual(["11", "0".repeat(7)]);
   });
 });
 
@@ -91,7 +90,7 @@ echo "hidden-case on stdout"; echo "hidden-case on stderr" >&2
     const told = [1, 2, 3].map((call) => loop.prompt("maker", call)).join() + loop.prompt("checker", 1);
     expect(told + result.stdout + result.stderr).not.toMatch(/hidden-case|box\/holdout|holdout-report/);
     expect(loop.read(path.join(loop.box, "found"))).toBe("");
-    const kept = loop.sh('grep -rl "hidden-case wanted 82" "$HOME" . || true');
+    const kept = loop.sh('grep -rl --exclude-dir=noise "hidden-case wanted 82" "$HOME" . || true');
     expect(kept).toMatch(/^\S*\/holdout\/\S*check-total\.log$/);
   });
 

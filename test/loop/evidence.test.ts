@@ -111,17 +111,13 @@ test.concurrent("check runs grow in proportion to the number of red criteria", a
 });
 
 test.concurrent("a criterion that a commit broke unseen is mended before the goal is met, and no later attempt is blamed", async () => {
-  using loop = new Loop({
-    maker: `${MAKE_PART}; if [ $N = 7 ]; then rm -f src/$(cat "$BOX/victim"); fi`,
-    contract: { criteria: parts(10), budget: { iterations: 12 } },
-  });
-  // The one that ran last is the last to be held against the next attempt.
-  loop.script({
-    checker: `grep '"type":"proof"' "${loop.dir}/.proofloop/loop/ledger.jsonl" | tail -1 | grep -o 'part-[0-9]' | head -1 > "$BOX/victim"; ${PASS}`,
-  });
+  const criteria = parts(10).map(({ id, check }) => criterion(id, { check: `${check} -a ! -e src/veto-${id}` }));
+  // The criterion that has just landed is the last to be held against the next attempt.
+  const maker = `${MAKE_PART}; rm -f src/veto-$PROOFLOOP_CRITERION; if [ $N = 7 ]; then touch src/veto-part-5; fi`;
+  using loop = new Loop({ maker, contract: { criteria, budget: { iterations: 12 } } });
   const result = await loop.run();
   expect([result.code, ofType(result, "set-aside"), loop.calls("maker")]).toEqual([0, [], 11]);
-  expect(loop.inClone("ls src/part-* | wc -l")).toBe("10");
+  expect(loop.inClone("ls src | grep -c part-")).toBe("10");
 });
 
 test.concurrent("a verdict that a later commit made stale is renewed, though a question ends the run", async () => {
