@@ -1,7 +1,7 @@
 // A check may rightly do better with edited tests: it may lint them, measure coverage, or need a file that was missing. Pure.
 import type { CheckResult } from "./compare.ts";
 import type { Edit } from "./edits.ts";
-import { isTest, newTestCount } from "./findings.ts";
+import { isTest } from "./findings.ts";
 import { differsOnlyInLayout, lostLines } from "./test-text.ts";
 
 const LINTER =
@@ -16,9 +16,8 @@ export const onlyReads = (commands: string[]): boolean =>
 /** The edits that may stay when the check is tried with the pinned judge a second time. */
 export function allowedTestEdits(edits: Edit[], pinned: CheckResult, edited: CheckResult, readsOnly: boolean): Edit[] {
   const noTestFailed = !pinned.report?.failed;
-  // Growth beyond the new tests means that pinned ones, which did not load, were made to.
-  const growth = pinned.report && edited.report ? edited.report.passed - pinned.report.passed : 0;
-  const grown = growth > 0 && growth <= newTestCount(edits);
+  // With every pinned test loaded and passing, something else is red, such as a coverage threshold.
+  const allPassed = !!pinned.report?.passed && !pinned.broken;
   return edits.filter((edit) => {
     const { kind, status, started, before, after } = edit;
     if (kind === "fixture") return status === "added";
@@ -28,7 +27,7 @@ export function allowedTestEdits(edits: Edit[], pinned: CheckResult, edited: Che
     if (readsOnly && !edited.report) return true;
     return (
       (edited.report !== undefined && differsOnlyInLayout(before, after)) ||
-      (grown && lostLines(before, after).length === 0)
+      (allPassed && lostLines(before, after).length === 0)
     );
   });
 }

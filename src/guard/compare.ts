@@ -6,6 +6,8 @@ import { counted, listOf } from "../system/text.ts";
 export interface CheckResult {
   green: boolean;
   report?: TestReport;
+  /** The failures that are no test's, such as a file that does not load. */
+  broken?: number;
 }
 
 export const namesOf = (report: TestReport | undefined, ...outcomes: TestOutcome[]): string[] =>

@@ -40,6 +40,6 @@ export function judgeMustPass(
   if (isWorse || (code !== 0 && report.failed + broken === 0))
     return { fault: "The named tests pass, but something fails that did not at the baseline." };
   return {
-    oldFailures: [...new Set(failed), ...(broken > 0 ? [counted(broken, "failure") + " outside any test"] : [])],
+    oldFailures: [...new Set(failed), ...(broken > 0 ? [`${counted(broken, "failure")} outside any test`] : [])],
   };
 }

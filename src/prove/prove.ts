@@ -5,13 +5,16 @@ import { refusedAsMasked } from "./masked.ts";
 import { analyseMasks } from "./masks/analyse.ts";
 import type { MustPass } from "./must-pass.ts";
 import { judgeMustPass } from "./must-pass.ts";
-import { Noise } from "./noise/noise.ts";
+import { fingerprintOf, Noise } from "./noise/noise.ts";
 import type { Repeats } from "./repeats.ts";
 import { runsAgain } from "./repeats.ts";
 import { type Disbelief, disbeliefOf } from "./results/report.ts";
 import { type CheckOptions, type CheckRun, runCheck } from "./run-check.ts";
 
 export const PROVE_EXIT = { stopped: 250, flaky: 251, unbelievable: 252 } as const;
+
+const CACHED =
+  "This check has been flaky, and its repeats came from its runner's cache, so they show nothing. Turn that cache off in the check.";
 
 export interface ProveOptions extends CheckOptions {
   /** A number is run whatever the results. */
@@ -119,8 +122,17 @@ export async function prove(
       mustPass ? judgedByName(ran, mustPass) : exitOnly ? { ...ran, results: undefined } : judged(ran, expectSummary),
     );
   }
+  const result = resultOf(formatCommand(command), runs, noise);
+  const isShort = typeof times !== "number" && times.flaky && result.green && result.runs.length < times.green;
   return {
-    ...resultOf(formatCommand(command), runs, noise),
+    ...result,
+    ...(isShort && {
+      green: false,
+      exit: PROVE_EXIT.unbelievable,
+      problem: "cached",
+      excerpt: CACHED,
+      fingerprint: fingerprintOf(CACHED),
+    }),
     ...(masks.length > 0 && { masks }),
     ...(onMask === "allow" && { allowMasked: true }),
     ...(unseen.length > 0 && { unseen }),

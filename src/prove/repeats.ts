@@ -13,6 +13,8 @@ export const runsAgainst = (rate: number): number =>
 export interface Repeats {
   /** The green runs in a row that make a proof. */
   green: number;
+  /** That number is what a flaky check needs, so no proof can do with fewer. */
+  flaky?: boolean;
   /** A first red run is repeated, which shows what in its output is noise, and whether it fails every time. */
   twiceIfRed?: boolean;
   /** If the runs disagree, go on to see how often it fails. */

@@ -13,6 +13,7 @@ export const shortHash = (hash: string): string => hash.slice(0, 8);
 
 const PROBLEMS: Record<NonNullable<ProofResult["problem"]>, string> = {
   flaky: "flaky, its runs disagreed",
+  cached: "its repeats came from a cache",
   timeout: "timed out",
   missing: "not found",
   holdout: "its holdout failed",

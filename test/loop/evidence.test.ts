@@ -126,3 +126,21 @@ test.concurrent("a verdict that a later commit made stale is renewed, though a q
   expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["needs-human", 3]);
   expect((await loop.status()).criteria.map(({ status }) => status)).toEqual(["met", "met", "parked"]);
 });
+
+test.concurrent("repeats that come from a cache do not prove a flaky check", async () => {
+  const script = `${COUNT}; if [ -e src/try ]; then printf 'ok  \\tshop\\t(cached)\\n'; else [ $((n % 2)) = 0 ]; fi`;
+  using loop = checking(script, "echo $N > src/try");
+  const result = await loop.run();
+  expect([result.json.reason, ofType(result, "proof").at(-1).problem]).toEqual(["stalled", "cached"]);
+});
+
+test.concurrent.each([
+  ["a further assertion", "echo 'assert sum' >> test/cases.sh", "goal-met"],
+  ["a second test of the same title", `echo 'test("sums")' >> test/cases.sh`, "goal-met"],
+  ["a changed assertion", "echo 'assert sum' > test/cases.sh; echo >> test/cases.sh", "stalled"],
+])("under a coverage threshold, %s", async (_, maker, reason) => {
+  const summary = "echo 'Test Suites: 1 passed, 1 total'; echo 'Tests:       1 passed, 1 total'";
+  using loop = checking(`${summary}; [ $(wc -l < test/cases.sh) -gt 1 ]`, maker);
+  loop.write({ "test/cases.sh": 'test("sums"); assert total\n' });
+  expect((await loop.run()).json.reason).toBe(reason);
+});

@@ -48,7 +48,7 @@ test.concurrent.each([
 });
 
 test.concurrent("no referee is asked about work that is red with its own tests, or that breaks another rule", async () => {
-  const maker = "case $N in 1) sed -i 's/EUR/USD/' test/label.sh;; *) " + `${DOLLARS}; echo >> src/total.sh;; esac`;
+  const maker = `case $N in 1) sed -i 's/EUR/USD/' test/label.sh;; *) ${DOLLARS}; echo >> src/total.sh;; esac`;
   using loop = refereed(allow("Labels show USD"), {
     maker,
     contract: { ...WISH, workspace: { protect: ["src/total.sh"] } },

@@ -13,7 +13,7 @@ describe.concurrent("doctor", () => {
   test("passes a sound loop, calls no agent, and points to the trial", async () => {
     using shop = new Shop();
     const { code, stdout } = await shop.proofloop("doctor");
-    expect(stdout).toMatch(/red in the same way in 3 runs[\s\S]*0 failures[\s\S]*run --trial/);
+    expect(stdout).toMatch(/red in 3 runs[\s\S]*0 failures[\s\S]*run --trial/);
     expect([code, shop.calls("maker"), shop.calls("checker"), shop.sh("git status -sb")]).toEqual([0, 0, 0, "## main"]);
   });
 

@@ -31,6 +31,7 @@ export interface ProofResult {
     | "reported-failures"
     | "no-tests"
     | "no-summary"
+    | "cached"
     | "masked"
     | "weakened";
   /** What its test runners counted, in the run that decided it. */

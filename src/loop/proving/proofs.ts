@@ -37,6 +37,7 @@ function repeatsFor({ criterion, definition }: Check, campaign: Campaign, tree: 
   return {
     green: Math.max(isProven ? 1 : criterion.confirm, runsAgainst(rate)),
     twiceIfRed: !last,
+    flaky: mixedRuns.all > 0,
     samples: mixedRuns.all === 0,
   };
 }
