@@ -1,6 +1,8 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { Refusal } from "../system/errors.ts";
 import { isFile } from "../system/files.ts";
+import type { Permissions } from "../system/permissions.ts";
+import { permissionsOf, writeWithPermissions } from "../system/permissions.ts";
 import { readContract } from "./load.ts";
 import type { Contract } from "./schema.ts";
 
@@ -8,12 +10,15 @@ import type { Contract } from "./schema.ts";
 export class ContractFile {
   private readonly file: string;
   private bytes: Buffer | undefined;
+  private permissions: Permissions | undefined;
+  /** Where the file is, if `file` is a link. */
+  private target: string | undefined;
   /** What the file said when the run last took it up. Undefined for a contract that has no file. */
   known: Contract | undefined;
 
   constructor(file: string) {
     this.file = file;
-    this.bytes = this.read();
+    this.take();
     this.known = this.parse();
   }
 
@@ -35,11 +40,14 @@ export class ContractFile {
   /** Takes the file as it is now for the one to put back. */
   take(): void {
     this.bytes = this.read();
+    this.permissions = this.bytes && permissionsOf(statSync(this.file));
+    this.target = this.bytes && realpathSync(this.file);
   }
 
   putBack(): void {
-    if (!isFile(this.file) || !this.bytes) rmSync(this.file, { recursive: true, force: true });
-    if (this.bytes) writeFileSync(this.file, this.bytes);
+    const { file, bytes, permissions, target } = this;
+    if (!bytes || !permissions) rmSync(file, { recursive: true, force: true });
+    else writeWithPermissions(isFile(file) && realpathSync(file) === target ? target : file, bytes, permissions);
   }
 
   private read(): Buffer | undefined {

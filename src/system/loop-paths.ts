@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { Refusal } from "./errors.ts";
 import { findUp, withSlashes } from "./files.ts";
 import { Git } from "./git.ts";
 import { digest } from "./hash.ts";
+import { makePrivateFolder } from "./permissions.ts";
 import { userStateFolder } from "./user-folders.ts";
 
 export const STATE_FOLDER = ".proofloop";
@@ -53,10 +54,10 @@ export function pathsOf(folder: string, name: string): Paths {
 
 export const pathsOfContract = ({ file, name }: { file: string; name: string }): Paths => pathsOf(dirname(file), name);
 
-/** Creates the loop's folders. `.proofloop` ignores itself, so the project's `.gitignore` stays untouched. */
+/** Creates the loop's folders, which only the user can read. `.proofloop` ignores itself, so the project's `.gitignore` stays untouched. */
 export function prepare(paths: Paths): void {
-  mkdirSync(paths.home, { recursive: true });
-  mkdirSync(paths.vault, { recursive: true });
+  makePrivateFolder(paths.home);
+  makePrivateFolder(paths.vault);
   const ignore = join(paths.project, STATE_FOLDER, ".gitignore");
   if (paths.home === homeOf(paths.project, paths.name) && !existsSync(ignore)) writeFileSync(ignore, "*\n");
 }

@@ -3,6 +3,8 @@ import fs from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { readTextIfPresent, writeWhole } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
+import type { Permissions } from "../system/permissions.ts";
+import { makeFoldersAbove, makePrivateFolder, permissionsOf, writeWithPermissions } from "../system/permissions.ts";
 
 /** A larger file is known by its size and time, and cannot be put back. */
 const COPY_LIMIT = 4_000_000;
@@ -24,6 +26,17 @@ interface Sealed extends Watched {
   version?: string;
 }
 
+/** The permissions of the watched files and of the folders above them. */
+type KnownPermissions = Record<string, Permissions>;
+
+function permissionsAround(watched: Watched[]): KnownPermissions {
+  const known: KnownPermissions = {};
+  for (let { file } of watched.filter(({ foreign }) => !foreign))
+    for (; !known[file] && file !== dirname(file); file = dirname(file))
+      if (fs.existsSync(file)) known[file] = permissionsOf(fs.statSync(file));
+  return known;
+}
+
 export interface BackupChange extends Watched {
   restored: boolean;
   /** The copy of what was put out of the way. */
@@ -42,15 +55,19 @@ export class FileBackup {
 
   /** Notes how the files are now. `occasion` names the iteration. */
   take(occasion: string, watched: Watched[]): void {
+    makePrivateFolder(this.folder);
     const files = watched.map(
       (entry): Sealed => ({ ...entry, imprint: this.state(entry), version: versionIn(entry.manifest) }),
     );
-    writeWhole(join(this.folder, "seal.json"), JSON.stringify({ occasion, files }));
+    writeWhole(
+      join(this.folder, "seal.json"),
+      JSON.stringify({ occasion, files, permissions: permissionsAround(watched) }),
+    );
   }
 
   /** Finds what has changed since, and puts it back. What was there instead is kept beside the copies. */
   restore(occasion: string): BackupChange[] {
-    const seal: { occasion?: string; files: Sealed[] } = JSON.parse(
+    const seal: { occasion?: string; files: Sealed[]; permissions?: KnownPermissions } = JSON.parse(
       readTextIfPresent(join(this.folder, "seal.json"), 1e8) ?? "{}",
     );
     if (seal.occasion !== occasion) return [];
@@ -60,7 +77,7 @@ export class FileBackup {
     });
     return changed.map((entry) => {
       const found = this.state(entry);
-      const restored = !entry.foreign && this.putBack(entry);
+      const restored = !entry.foreign && this.putBack(entry, seal.permissions ?? {});
       return {
         ...entry,
         restored,
@@ -77,23 +94,21 @@ export class FileBackup {
     const bytes = fs.readFileSync(file);
     const content = sha256(bytes);
     // A foreign file is never put back, and a copy would show a holdout's cases to the maker.
-    if (!foreign && !fs.existsSync(join(this.folder, content))) {
-      fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      writeWhole(join(this.folder, content), bytes);
-    }
+    if (!foreign && !fs.existsSync(join(this.folder, content))) writeWhole(join(this.folder, content), bytes);
     return { content, mode: stats.mode & 0o777 };
   }
 
-  private putBack({ file, imprint: state }: Sealed): boolean {
+  private putBack({ file, imprint: state }: Sealed, known: KnownPermissions): boolean {
     const now = fs.lstatSync(file, { throwIfNoEntry: false });
     if ((state && "large" in state) || now?.isDirectory() || (now?.size ?? 0) > COPY_LIMIT) return false;
     fs.rmSync(file, { force: true });
     if (!state) return true;
-    fs.mkdirSync(dirname(file), { recursive: true });
+    makeFoldersAbove(file, (folder) => known[folder]);
     if ("link" in state) fs.symlinkSync(state.link, file);
     else {
-      fs.copyFileSync(join(this.folder, state.content), file);
-      fs.chmodSync(file, state.mode);
+      const copy = join(this.folder, state.content);
+      const owner = known[file] ?? permissionsOf(fs.statSync(copy));
+      writeWithPermissions(file, fs.readFileSync(copy), { ...owner, mode: state.mode });
     }
     return true;
   }

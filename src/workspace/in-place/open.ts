@@ -11,6 +11,7 @@ import { branchOf, branchStart, currentBranch, headOf } from "../branch.ts";
 import { absentPaths, ignoredIn } from "../checkout.ts";
 import { LoopBranch } from "../loop-branch.ts";
 import { Disk } from "../trees/disk.ts";
+import { KeptPermissions } from "../trees/kept-permissions.ts";
 import { ignoreFlags, liesUnder } from "../trees/scan.ts";
 import { seeingModes } from "./file-modes.ts";
 import { returnTo } from "./reclaim.ts";
@@ -139,7 +140,9 @@ export async function openInPlace(request: InPlaceRequest): Promise<OpenedInPlac
   const ignored = (): string[] =>
     ignoredIn(disk.git, ignoreFlags(paths.vault)).filter((path) => !unseen.includes(path));
   const spared = sparedIn(paths, ignored, { resumes, ongoing: request.ongoing });
+  const permissions = new KeptPermissions(git.cwd, paths.vault);
   const disk = new Disk(git, branch.trees, {
+    permissions,
     state: paths.vault,
     unseen,
     isSpared: spared.isSpared,
@@ -152,11 +155,12 @@ export async function openInPlace(request: InPlaceRequest): Promise<OpenedInPlac
       : branch.trees.changes(shown.tree, headTree).flatMap(({ path, status }) => (status !== "deleted" ? path : []));
   disk.track(onBranch ? branch.trees.mix(shown.tree, headTree, committed) : headTree);
   spared.note();
-  const workspace = new InPlaceWorkspace({ ...request, branch, disk, shown, store });
+  const workspace = new InPlaceWorkspace({ ...request, branch, disk, shown, store, permissions });
   const opened = { branch, workspace, resumes, ignored };
   if (resumes) return opened;
 
   const found = await disk.snapshot();
+  permissions.note(disk.git.fields(["ls-files", "-z"]));
   if (store) {
     // With nothing to commit to, what a person changed between runs is history already.
     const tree = branch.trees.mix(headTree, found, personsPaths(branch.trees, shown, found));

@@ -1,7 +1,8 @@
-import { cpSync, existsSync, mkdirSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { Git, OWN_IDENTITY } from "../../system/git.ts";
 import type { Paths } from "../../system/loop-paths.ts";
+import { makePrivateFolder } from "../../system/permissions.ts";
 
 /** The history of a project without version control: a repository under `.proofloop/`, with a copy in the vault. */
 export class SnapshotStore {
@@ -26,13 +27,14 @@ export class SnapshotStore {
   open(branch: string): void {
     this.recover();
     if (this.git.resolve(`refs/heads/${branch}`)) return;
-    mkdirSync(this.folder, { recursive: true });
+    makePrivateFolder(this.folder);
     this.git.run(["init", "--quiet", "--template="]);
     this.git.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     this.git.run(["commit", "--quiet", "--allow-empty", "-m", "Start"]);
   }
 
   backUp(): void {
+    makePrivateFolder(this.copy);
     const objects = join(this.folder, "objects");
     cpSync(objects, join(this.copy, "objects"), { recursive: true, force: false });
     cpSync(this.folder, this.copy, { recursive: true, filter: (path) => path !== objects });
@@ -40,7 +42,9 @@ export class SnapshotStore {
 
   recover(): void {
     const whole = ["HEAD", "objects", "refs"].every((part) => existsSync(join(this.folder, part)));
-    if (!whole && existsSync(this.copy)) cpSync(this.copy, this.folder, { recursive: true, force: false });
+    if (whole || !existsSync(this.copy)) return;
+    makePrivateFolder(this.folder);
+    cpSync(this.copy, this.folder, { recursive: true, force: false });
   }
 }
 

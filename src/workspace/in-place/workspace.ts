@@ -1,9 +1,10 @@
-import { cpSync, existsSync, readFileSync, statSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { WorkspaceRecord } from "../../ledger/events.ts";
 import type { CommandSpec } from "../../system/command.ts";
-import { isFile, lstatOf, writeWhole } from "../../system/files.ts";
+import { isFile, lstatOf } from "../../system/files.ts";
 import type { Paths } from "../../system/loop-paths.ts";
+import { permissionsOf, writeWithPermissions } from "../../system/permissions.ts";
 import type { Env } from "../../system/runtime.ts";
 import type { InstallCommand } from "../copies/dependencies.ts";
 import { installsBetween, manifestChanges, runInstalls } from "../copies/dependencies.ts";
@@ -13,6 +14,8 @@ import type { LoopBranch } from "../loop-branch.ts";
 import { makersFiles } from "../makers-files.ts";
 import { STEERING_FILE } from "../stop-request.ts";
 import type { Disk } from "../trees/disk.ts";
+import type { KeptPermissions } from "../trees/kept-permissions.ts";
+import { liesUnder } from "../trees/scan.ts";
 import { positionOf, reclaim } from "./reclaim.ts";
 import type { Shown } from "./shown.ts";
 import { personsPaths, writeShown } from "./shown.ts";
@@ -23,6 +26,7 @@ export interface InPlaceParts {
   paths: Paths;
   branch: LoopBranch;
   disk: Disk;
+  permissions: KeptPermissions;
   /** What the folder held when the loop last left it. */
   shown: Shown;
   setup?: CommandSpec;
@@ -70,13 +74,17 @@ export class InPlaceWorkspace implements Workspace {
   async exposed<Result>(action: () => Promise<Result>): Promise<Result> {
     // No tree holds STEERING.md, so `git clean` takes it.
     const file = join(this.directory, STEERING_FILE);
-    const steering = isFile(file) && statSync(file).size <= STEERING_LIMIT ? readFileSync(file) : undefined;
+    const stats = isFile(file) ? statSync(file) : undefined;
+    const steering = stats && stats.size <= STEERING_LIMIT ? readFileSync(file) : undefined;
     this.parts.store?.backUp();
     try {
       return await action();
     } finally {
       this.parts.store?.recover();
-      if (steering && !existsSync(file)) writeWhole(file, steering);
+      if (stats && steering && !existsSync(file)) {
+        mkdirSync(this.directory, { recursive: true });
+        writeWithPermissions(file, steering, permissionsOf(stats));
+      }
     }
   }
 
@@ -97,6 +105,7 @@ export class InPlaceWorkspace implements Workspace {
   async prepare(tree: string): Promise<SetupFailure | undefined> {
     await this.follow(tree);
     const failure = await this.setUp(tree);
+    if (!this.repositories && this.untouched) this.parts.permissions.note(this.untouched.entries.keys());
     // The last snapshot will do, since only programs that the loop started have run since.
     if (!this.repositories) await this.disk.latest();
     this.repositories = this.disk.repositories;
@@ -177,11 +186,28 @@ export class InPlaceWorkspace implements Workspace {
   private restoreIgnored(undone: string[] = []): void {
     if (!this.untouched) return;
     const { root, entries, tops } = this.untouched;
-    for (const path of [...tops, ...undone.filter((path) => entries.has(path))]) {
-      const file = join(this.root, path);
-      if (entries.get(path)?.kind === "shared" || lstatOf(file)) continue;
-      cpSync(join(root, path), file, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
-    }
+    const gone = new Set(
+      [...tops, ...undone.filter((path) => entries.has(path))].filter(
+        (path) => entries.get(path)?.kind !== "shared" && !lstatOf(join(this.root, path)),
+      ),
+    );
+    if (gone.size === 0) return;
+    const copied = [...entries].filter(([path]) => gone.has(path) || liesUnder(path, gone));
+    const copy = (): void => {
+      for (const path of [...gone].filter((path) => !liesUnder(path, gone)))
+        cpSync(join(root, path), join(this.root, path), {
+          recursive: true,
+          verbatimSymlinks: true,
+          preserveTimestamps: true,
+        });
+    };
+    // The copy has the modes of files, but not those of folders.
+    const modes = new Map(copied.flatMap(([path, { kind, mode }]) => (kind === "file" ? [[path, mode]] : [])));
+    this.parts.permissions.rewrite(
+      copied.map(([path]) => path),
+      copy,
+      modes,
+    );
   }
 
   private note(shown: Shown): void {

@@ -5,6 +5,7 @@ import { nulSeparated } from "../../system/git.ts";
 import { jobsEnded } from "../../system/processes/supervise.ts";
 import { blobsIn } from "./blobs.ts";
 import { forgetCompiled } from "./compiled.ts";
+import type { KeptPermissions } from "./kept-permissions.ts";
 import { ignoreFlags, liesUnder, scan, untrackedIn } from "./scan.ts";
 import type { Trees } from "./trees.ts";
 import { indexInfo } from "./trees.ts";
@@ -19,6 +20,8 @@ export interface DiskOptions {
   isSpared?(path: string): boolean;
   /** The tracked paths that a sparse checkout leaves out. */
   absent?: string[];
+  /** For the user's own folder, whose files keep their mode and owner. */
+  permissions?: KeptPermissions;
 }
 
 /** The content of a folder as git trees. It has an index of its own, so that nothing done to the repository's hides a change. */
@@ -113,10 +116,17 @@ export class Disk {
     for (const { path, status } of changes) if (status === "deleted") this.remove(path);
     this.git.run(["update-index", "-z", "--index-info"], { input: indexInfo(all) });
     const written = changes.filter(({ status }) => status !== "deleted").map(({ path }) => path);
-    if (written.length > 0)
-      this.git.run(["checkout-index", "-z", "--force", "-u", "--stdin"], { input: nulSeparated(written) });
+    if (written.length > 0) this.write(written);
     this.indexed = to;
     this.noteTracked(written);
+  }
+
+  private write(paths: string[]): void {
+    const { permissions } = this.options;
+    const write = (): void =>
+      void this.git.run(["checkout-index", "-z", "--force", "-u", "--stdin"], { input: nulSeparated(paths) });
+    if (permissions) permissions.rewrite(paths, write);
+    else write();
   }
 
   private read(tree: string): void {
