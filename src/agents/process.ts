@@ -9,8 +9,7 @@ import { BoundedLog } from "../system/log.ts";
 import type { Paths } from "../system/loop-paths.ts";
 import type { Exit, Job } from "../system/processes/supervise.ts";
 import { supervise } from "../system/processes/supervise.ts";
-import type { Redact } from "../system/secrets.ts";
-import { redactorFor } from "../system/secrets.ts";
+import type { Secrets } from "../system/secrets.ts";
 import { oneLine } from "../system/text.ts";
 import type { Folder } from "../workspace/folder.ts";
 import { converse } from "./converse.ts";
@@ -38,7 +37,7 @@ export interface AgentCall {
 export interface CallSetting {
   contract: Contract;
   paths: Paths;
-  redact: Redact;
+  secrets: Secrets;
   signal: AbortSignal;
   /** The path of its log in the loop's home. */
   logPath: string;
@@ -77,15 +76,15 @@ export async function runAgent<Result>(
   setting: CallSetting,
   onEnd: (result: AgentResult) => Result,
 ): Promise<Result> {
-  const { role, prompt, folder, mayRun } = call;
-  const { contract, paths, logPath, left, onTool } = setting;
+  const { role, folder, mayRun } = call;
+  const { contract, paths, logPath, left, onTool, secrets } = setting;
+  secrets.learnVariables(settings.env ?? {});
+  const [prompt, { redact }] = [secrets.hideKnown(call.prompt), secrets];
   const [usagePath, scratch] = [usageFile(paths, logPath), join(paths.vault, `scratch${call.iteration}`)];
   const checkout = folder.directory === paths.project ? undefined : paths.project;
   const asked = { role, prompt, mayRun, checkout, directory: folder.directory, remainingUsd: left.usd, scratch };
   const { request, files = {}, ...launch } = await launchOf(adapter, contract, asked, settings);
 
-  const ownSecrets = settings.env && redactorFor(paths.project, settings.env);
-  const redact: Redact = ownSecrets ? (text) => ownSecrets(setting.redact(text)) : setting.redact;
   const log = new BoundedLog(join(paths.home, logPath), redact);
   const clear = (): void => {
     for (const path of [usagePath, scratch]) rmSync(path, { recursive: true, force: true });
@@ -123,7 +122,7 @@ export async function runAgent<Result>(
 
   const result = onEnd({
     ...listener.linger.exitOf(exit, transcript.failure !== undefined),
-    reply: ownSecrets?.(transcript.reply) ?? transcript.reply,
+    reply: transcript.reply,
     usage: priced(finalUsage(transcript, reportedUsage(paths, logPath)), settings.prices),
     failure: transcript.failure && { ...transcript.failure, message: oneLine(redact(transcript.failure.message), 500) },
     abilities: adapter.abilities ?? {},

@@ -6,8 +6,7 @@ import { alterationOf } from "../ledger/verify.ts";
 import { Refusal } from "../system/errors.ts";
 import { writeWhole } from "../system/files.ts";
 import { type Paths, prepare } from "../system/loop-paths.ts";
-import { markedRedactor } from "../system/secret-marks.ts";
-import { redactorFor } from "../system/secrets.ts";
+import { diffRedactor } from "../system/secret-marks.ts";
 import { counted } from "../system/text.ts";
 import { accountOf } from "../views/report/account.ts";
 import { eventsUntil } from "../views/report/campaigns.ts";
@@ -40,11 +39,10 @@ function withoutDiffs(paths: Paths, { contract, campaign }: Choice): Report {
 
 export function readReport(paths: Paths, choice: Choice = {}): Report {
   const git = historyGit(paths);
-  const [marked, present] = [markedRedactor(paths), redactorFor(paths.project)];
   const altered = alterationOf(paths);
   return withDiffs(
     { ...withoutDiffs(paths, choice), ...(altered && { altered }) },
-    diffReader(git, (text) => present(marked(text))),
+    diffReader(git, diffRedactor(paths)),
   );
 }
 

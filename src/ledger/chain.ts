@@ -18,7 +18,7 @@ const SEAL_LENGTH = ',"hash":"'.length + 64 + '"}'.length;
 /** The core makes these values and compares them later, so a secret that happens to be part of one stays. */
 const IDENTIFIERS = new Set(
   `type at prev id criterion criteria needs definition tree head base baseTip commit ref hash fingerprint log mark
-   reason outcome verdict severity role ended problem cause by kind isolation branch created rewritten from resumed rule left key ruling source as`.split(
+   reason outcome verdict severity role ended problem cause by kind isolation branch created rewritten from resumed rule left key ruling source as withSecrets`.split(
     /\s+/,
   ),
 );

@@ -1,5 +1,5 @@
 import type { Paths } from "../system/loop-paths.ts";
-import { type Redact, redactorFor } from "../system/secrets.ts";
+import { type Redact, Secrets } from "../system/secrets.ts";
 import { type Link, ORIGIN, seal } from "./chain.ts";
 import { type Entry, type EventType, isByHand, type LedgerEvent } from "./events.ts";
 import { apply } from "./fold.ts";
@@ -14,6 +14,7 @@ const DURABLE = new Set<EventType>(["call-started", "call-ended", "run-ended"]);
 /** The ledger of the run that holds the lock. Its state is always the fold of all its events. */
 export class Ledger {
   readonly state: State = emptyState();
+  readonly secrets: Secrets;
   readonly redact: Redact;
   /** How often the ledger had to be restored since it was opened. */
   restorations = 0;
@@ -24,7 +25,8 @@ export class Ledger {
 
   constructor(paths: Paths, listener: Listener = () => {}) {
     this.store = new Store(paths);
-    this.redact = redactorFor(paths.project);
+    this.secrets = new Secrets(paths);
+    this.redact = this.secrets.redact;
     this.listener = listener;
     this.sync();
   }

@@ -123,6 +123,8 @@ export interface Rejected {
   /** The trees before and after it. */
   from: string;
   to: string;
+  /** `to`, with the files that were left out of it because they hold secrets. */
+  withSecrets?: string;
 }
 
 /** One criterion's iterations in a row, of which nothing has landed. */

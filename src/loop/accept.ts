@@ -52,8 +52,9 @@ export async function acceptAttempt(
   const { trees } = branch;
   if (!checkout) followBranch({ ledger }, branch);
   const now = (await checkout?.workspace.withPersonsChanges(campaign.tree)) ?? campaign.tree;
+  const whole = attempt.withSecrets ?? attempt.to;
   const files = trees
-    .changedPaths(attempt.from, attempt.to)
+    .changedPaths(attempt.from, whole)
     .filter((path) => path !== paths.prefix + basename(contract.file));
   if (files.length === 0)
     throw new Refusal(
@@ -62,7 +63,7 @@ export async function acceptAttempt(
     );
   const [movedOn, differing] = [
     new Set(trees.changedPaths(attempt.from, now)),
-    new Set(trees.changedPaths(attempt.to, now)),
+    new Set(trees.changedPaths(whole, now)),
   ];
   const clashes = files.filter((path) => movedOn.has(path) && differing.has(path));
   if (clashes.length > 0) {
@@ -71,9 +72,9 @@ export async function acceptAttempt(
       `Take what you want from \`proofloop attempt ${attempt.iteration}\` and commit it. Your commits are pinned too.`,
     );
   }
-  const tree = trees.mix(now, attempt.to, files);
+  const tree = trees.mix(now, whole, files);
   branch.keep(tree, `accepted-${attempt.iteration}`);
   await checkout?.workspace.follow(tree);
   ledger.record({ type: "accepted", iteration: attempt.iteration, criterion: attempt.criterion, tree });
-  return { ...attempt, files };
+  return { ...attempt, files: files.map(ledger.redact) };
 }

@@ -6,12 +6,12 @@ import { isByHand } from "../ledger/events.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import { Store } from "../ledger/store.ts";
 import type { Paths } from "../system/loop-paths.ts";
-import { redactorFor } from "../system/secrets.ts";
+import { Secrets } from "../system/secrets.ts";
 
 /** Adds one event from outside a run, in a time that does not grow with the ledger. */
 export function recordByHand(paths: Paths, entry: Entry): LedgerEvent {
   if (!isByHand(entry)) throw new Error(`Only a run may record a "${entry.type}" event.`);
-  const [store, redact] = [new Store(paths), redactorFor(paths.project)];
+  const [store, redact] = [new Store(paths), new Secrets(paths).redact];
   const write = (next: Entry): LedgerEvent => {
     const line = seal(next, store.lastLink(), new Date(), redact);
     store.append(line, false);

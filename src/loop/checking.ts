@@ -50,7 +50,7 @@ async function ask(checker: Checker, ids: string[], brief: CheckerBrief): Promis
   journal.signal.throwIfAborted();
   caller.requireBudget();
   await prepareChecker(checker, tree);
-  const prompt = checkerPrompt({ ...brief, asides: asidesFor(state, ids) });
+  const prompt = checkerPrompt({ ...brief, diff: journal.ledger.redact(brief.diff), asides: asidesFor(state, ids) });
   const iteration = open?.iteration ?? iterations;
   const call = await caller.call({
     role: "checker",

@@ -2,6 +2,7 @@ import type { Contract } from "../contract/schema.ts";
 import type { State } from "../ledger/state.ts";
 import { runLogged } from "../prove/in-folder.ts";
 import { formatCommand } from "../system/command.ts";
+import { redactLog } from "../system/log.ts";
 import type { Paths } from "../system/loop-paths.ts";
 import { operatorFiles } from "../workspace/checkout.ts";
 import type { FolderObserver } from "../workspace/folder.ts";
@@ -34,10 +35,11 @@ export function folderObserver(contract: Contract, journal: Journal): FolderObse
     },
     async install(command, directory, env) {
       using _step = doing(journal, `running ${formatCommand(command)}`);
-      const result = await runLogged(command, directory, {
-        ...loggedAs({ contract, journal }, logName(journal, "setup")),
-        env,
-      });
+      const logged = loggedAs({ contract, journal }, logName(journal, "setup"));
+      const result = await runLogged(command, directory, { ...logged, env });
+      // It may have printed a secret that it wrote, which nobody knew while it ran.
+      ledger.secrets.learnInstalled(directory);
+      redactLog(logged.logFile, ledger.redact);
       signal.throwIfAborted();
       return result.green
         ? undefined

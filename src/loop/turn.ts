@@ -119,7 +119,7 @@ export async function collectTurn(
   // Once merged, a maker's version of these would pass for the user's word.
   const operators = [STEERING_FILE, STOP_FILE].map((name) => journal.paths.prefix + name);
   const found = folders.branch.trees.mix(await workspace.collect(turn), turn.tree, operators);
-  return { found, directory: workspace.directory, violations };
+  return { found, root: workspace.root, violations };
 }
 
 /** Shelves the unlanded work of any criterion but those that are `next`, with what it installed. Says whether there was any. */

@@ -16,6 +16,24 @@ export function withoutCredentials(address: string): string | undefined {
 /** An address that git can still clone, so its path stays whole, and so does the user that ssh needs. */
 export const withoutLogin = (address: string): string => address.replace(/^((?!ssh:)[a-z]+:\/\/)[^/]*@/i, "$1");
 
-/** For any text, in which only `://user:password@` is sure to be an address. */
-export const hidePasswords = (text: string): string =>
-  text.replace(/(:\/\/[^\s/:@]{0,200}:)[^\s/@]{1,500}@/g, "$1[redacted]@");
+/** The places of a credential in an address: a password that is no variable, a token in the place of the user, and a parameter. */
+const CREDENTIALS = [
+  /(:\/\/[^\s/:@]{0,200}:)(?![$%]?[{(<]|\$[A-Z_]+@|%s@)([^\s/"]{1,500})(?=@)/g,
+  /(:\/\/)((?=[a-z_.~%-]{0,200}\d)[\w.~%-]{16,500})(?=@|:[^\s/@]{0,500}@)/gi,
+  /([?&;](?:[\w-]{0,30}(?:token|secret|password|signature|api[_-]?key|access[_-]?key)|key|auth|pwd|sig)=)([\w.~%+/=-]{8,2000})(?![\w(])/gi,
+];
+
+/** For any text. */
+export const hideCredentials = (text: string): string =>
+  text.includes("://")
+    ? text.replace(/:\/\/\S+/g, (address) =>
+        CREDENTIALS.reduce((rest, place) => rest.replace(place, "$1[redacted]"), address),
+      )
+    : text;
+
+const decoded = (text: string): string =>
+  new URLSearchParams(`_=${text.replace(/[+&]/g, encodeURIComponent)}`).get("_") ?? text;
+
+/** The credentials in an address, as they are written and as they are meant. */
+export const credentialsIn = (address: string): string[] =>
+  CREDENTIALS.flatMap((place) => [...address.matchAll(place)].flatMap(([, , value = ""]) => [value, decoded(value)]));

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { readTextIfPresent } from "./files.ts";
 import type { Redact } from "./secrets.ts";
 
 const HEAD = 128_000;
@@ -28,6 +29,13 @@ export class Tail {
   }
 }
 
+/** Takes out of a closed log the secrets that have become known since it was written. */
+export function redactLog(file: string, redact: Redact): void {
+  const text = readTextIfPresent(file) ?? "";
+  const clean = redact(text);
+  if (clean !== text) writeFileSync(file, clean);
+}
+
 /** A process's output on disk, without secrets: its start as it comes, and its end once it is closed. */
 export class BoundedLog {
   private seen = 0;
@@ -42,7 +50,7 @@ export class BoundedLog {
     this.file = file;
     this.redact = redact;
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, "");
+    writeFileSync(file, "", { mode: 0o600 });
   }
 
   line(text: string): void {
@@ -67,7 +75,7 @@ export class BoundedLog {
     clearTimeout(this.timer);
     this.timer = undefined;
     try {
-      if (this.unwritten) appendFileSync(this.file, this.redact(this.unwritten));
+      if (this.unwritten) appendFileSync(this.file, this.redact(this.unwritten), { mode: 0o600 });
       this.unwritten = "";
     } catch {
       // A log is no evidence. If its folder is gone or the disk is full, the ledger's next write says so.

@@ -4,7 +4,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { readTextIfPresent } from "./files.ts";
 import type { Paths } from "./loop-paths.ts";
-import type { Redact } from "./secrets.ts";
+import { type Redact, Secrets } from "./secrets.ts";
 
 const BASE = 0x01000193;
 
@@ -48,4 +48,10 @@ export function markedRedactor(paths: Paths): Redact {
     }
     return result + text.slice(done);
   };
+}
+
+/** For a loop's diffs: hides the secrets that were marked, and those that are known now. */
+export function diffRedactor(paths: Paths): Redact {
+  const [marked, { redact }] = [markedRedactor(paths), new Secrets(paths)];
+  return (text) => redact(marked(text));
 }

@@ -1,49 +1,113 @@
-import { readdirSync, statSync } from "node:fs";
+// The secrets that Proofloop knows of, and the hiding of them.
+
+import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { hidePasswords } from "./addresses.ts";
-import { readText } from "./files.ts";
-import { type Env, util } from "./runtime.ts";
+import { hideCredentials } from "./addresses.ts";
+import { codeOf } from "./errors.ts";
+import { decodeText, readTextIfPresent } from "./files.ts";
+import type { Paths } from "./loop-paths.ts";
+import type { Env } from "./runtime.ts";
+import { findSecretFiles, kindOfSecretFile } from "./secret-files.ts";
+import { keysIn } from "./secret-patterns.ts";
+import type { Secret } from "./secret-values.ts";
+import { secretsInFile, secretsInVariables, spellingsOf } from "./secret-values.ts";
 
 export type Redact = (text: string) => string;
 
-const SECRET_NAME = /secret|token|passw|passphrase|credential|private|(?:^|_)(?:(?:api)?key|pass|auth|dsn|pat)(?:_|$)/i;
-
-export const isEnvFile = (name: string): boolean =>
-  /^\.env(?:\..+)?$|\.env$/.test(name) && !/\.(?:example|sample|template|dist)\b/.test(name);
-
-/** Shorter values, such as `true` or `3000`, are everywhere in ordinary text and hide nothing. */
-const worthHiding = (name: string, value: string): boolean => value.length >= (SECRET_NAME.test(name) ? 6 : 8);
-
-function envFileEntries(folder: string): [string, string | undefined][] {
-  return readdirSync(folder)
-    .filter(isEnvFile)
-    .map((name) => join(folder, name))
-    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
-    .flatMap((file) => Object.entries(util().parseEnv(readText(file))));
+/** A secret of the user's, which no commit may gain. */
+export interface GuardedSecret {
+  /** A file that holds one of these holds the secret. */
+  texts: string[];
+  /** The files that it was read from. An empty name stands for a variable. */
+  sources: string[];
 }
 
-/** The values of the env files in `folder` and of secret-looking variables, in each spelling. */
-export function secretsOf(folder: string, env: Env = process.env): string[] {
-  const entries = [...envFileEntries(folder), ...Object.entries(env).filter(([name]) => SECRET_NAME.test(name))];
-  const values = entries.flatMap(([name, value = ""]) => value.split("\n").filter((line) => worthHiding(name, line)));
-  return [...new Set(values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1)]))];
+const FILE_LIMIT = 256_000;
+
+/** None in a pipe or in a file that the user cannot read. */
+function secretsAt(file: string): Secret[] {
+  try {
+    const [kind, stats] = [kindOfSecretFile(file), statSync(file)];
+    return kind && stats.isFile() && stats.size <= FILE_LIMIT
+      ? secretsInFile(kind, decodeText(readFileSync(file)))
+      : [];
+  } catch (error) {
+    if (!codeOf(error)) throw error;
+    return [];
+  }
 }
 
-/** Hides those secrets, and passwords in URLs. */
-export function redactorFor(folder: string, env: Env = process.env): Redact {
-  const longestFirst = secretsOf(folder, env).sort((a, b) => b.length - a.length);
-  return (text) => hidePasswords(longestFirst.reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text));
+const longestFirst = (texts: Iterable<string>): string[] => [...new Set(texts)].sort((a, b) => b.length - a.length);
+
+const hideAll = (text: string, values: string[]): string =>
+  values.reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text);
+
+/** Starts with the secrets of a project and of the environment. It learns more during a run, and forgets none. */
+export class Secrets {
+  /** Every value, in each spelling. */
+  values: string[] = [];
+  private readonly users = new Map<string, GuardedSecret>();
+  /** Lists the files that set-up wrote, since a later run does not set its folders up again. */
+  private readonly list: string | undefined;
+
+  constructor({ project, vault }: Pick<Paths, "project"> & Partial<Paths>) {
+    this.list = vault && join(vault, "secret-files");
+    this.learnVariables(process.env);
+    for (const file of [...findSecretFiles(project), ...this.listed()]) this.guard(secretsAt(file), file);
+  }
+
+  /** Hides the known values, and nothing that only looks like a secret. */
+  readonly hideKnown: Redact = (text) => hideAll(text, this.values);
+
+  /** Also hides the credentials in addresses, and whatever has the form of a key. */
+  readonly redact: Redact = (text) => {
+    const rest = this.hideKnown(text);
+    return hideCredentials(hideAll(rest, longestFirst(keysIn(rest))));
+  };
+
+  guarded(): GuardedSecret[] {
+    return [...this.users.values()];
+  }
+
+  learnVariables(env: Env): void {
+    this.guard(secretsInVariables(env), "");
+  }
+
+  /** After set-up has run in `folder`. What it wrote there is the user's. */
+  learnInstalled(folder: string): void {
+    const listed = new Set(this.listed());
+    for (const file of findSecretFiles(folder, { tracked: false })) {
+      const known = new Set(this.values);
+      const news = secretsAt(file).filter(({ value }) => !known.has(value));
+      this.guard(news, file);
+      if (news.length > 0 && this.list && !listed.has(file)) appendFileSync(this.list, `${file}\n`);
+    }
+  }
+
+  /** Hides the values in files that a maker wrote. It may use them as it likes. */
+  learnMakers(files: string[]): void {
+    this.hide(files.flatMap(secretsAt));
+  }
+
+  private guard(secrets: Secret[], source: string): void {
+    this.hide(secrets);
+    for (const { value, telltales } of secrets.filter(({ telltales }) => telltales.length > 0)) {
+      const { texts = [], sources = [] } = this.users.get(value) ?? {};
+      this.users.set(value, {
+        texts: [...new Set([...texts, ...telltales.flatMap(spellingsOf)])],
+        sources: [...new Set([...sources, source])],
+      });
+    }
+  }
+
+  private hide(secrets: Secret[]): void {
+    if (secrets.length > 0)
+      this.values = longestFirst([...this.values, ...secrets.flatMap(({ value }) => spellingsOf(value))]);
+  }
+
+  private listed(): string[] {
+    return (this.list && readTextIfPresent(this.list)?.split("\n").filter(Boolean)) || [];
+  }
 }
 
-/** Whether files of this name are made to hold secrets. */
-export const isSecretFile = (name: string): boolean =>
-  isEnvFile(name) ||
-  /^(?:\.envrc|\.dev\.vars|\.netrc|\.pgpass|id_(?:rsa|ed25519|ecdsa))$|\.(?:key|p12|pfx)$/.test(name);
-
-/** Tells whether a text holds a private key, or the value of a secret-looking variable from `folder` or the environment. */
-export function secretFinder(folder: string): (text: string) => boolean {
-  const values = [...envFileEntries(folder), ...Object.entries(process.env)].flatMap(([name, value = ""]) =>
-    SECRET_NAME.test(name) && value.length >= 8 ? value : [],
-  );
-  return (text) => /-----BEGIN [A-Z ]*PRIVATE KEY-----/.test(text) || values.some((value) => text.includes(value));
-}
+export const redactorFor = (project: string): Redact => new Secrets({ project }).redact;

@@ -6,12 +6,15 @@ import type { Contract } from "../contract/schema.ts";
 import { readText } from "../system/files.ts";
 import { Git } from "../system/git.ts";
 import type { Paths } from "../system/loop-paths.ts";
-import { isSecretFile, secretFinder } from "../system/secrets.ts";
+import { once } from "../system/once.ts";
+import { isSecretFile, mayHoldSecrets } from "../system/secret-files.ts";
+import { Secrets } from "../system/secrets.ts";
 import { headOf } from "./branch.ts";
 import { submodulesIn } from "./copies/gitmodules.ts";
 import type { LoopBranch } from "./loop-branch.ts";
 import { STEERING_FILE, STOP_FILE } from "./stop-request.ts";
 import { blobsIn } from "./trees/blobs.ts";
+import { filesHolding } from "./trees/find-texts.ts";
 import { ignoreFlags } from "./trees/scan.ts";
 
 /** The operator's files, which may change at any time and are never part of the work. */
@@ -62,13 +65,19 @@ export function uncommittedIn(git: Git, head: string, flags: string[]): Uncommit
 
 const TEXT_LIMIT = 1_000_000;
 
-/** Those of `paths` that no commit may hold, by their name or their content. */
-export function secretFilesAmong(root: string, project: string, paths: string[]): string[] {
-  const holdsSecret = paths.length > 0 ? secretFinder(project) : () => false;
-  return paths.filter((path) => {
-    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----/;
+
+/** Those of `files` in `git`'s folder that no commit may hold, by their name or by a secret that the tree `base` lacks. */
+export function secretFilesAmong(git: Git, paths: Paths, base: string, files: string[]): string[] {
+  const guarded = files.length > 0 ? new Secrets(paths).guarded() : [];
+  const isNew = new Map(guarded.map(({ texts }) => [texts, once(() => filesHolding(git, base, texts).length === 0)]));
+  return files.filter((path) => {
+    const stats = lstatSync(join(git.cwd, path), { throwIfNoEntry: false });
     if (!stats?.isFile()) return false;
-    return isSecretFile(basename(path)) || (stats.size <= TEXT_LIMIT && holdsSecret(readText(join(root, path))));
+    if (isSecretFile(basename(path))) return true;
+    const content = `${path}\n${stats.size <= TEXT_LIMIT ? readText(join(git.cwd, path)) : ""}`;
+    const holds = (texts: string[]): boolean => texts.some((text) => content.includes(text));
+    return PRIVATE_KEY.test(content) || guarded.some(({ texts }) => holds(texts) && isNew.get(texts)?.());
   });
 }
 
@@ -92,7 +101,7 @@ export function viewCheckout(git: Git, branch: LoopBranch, paths: Paths, unseen:
   const head = headOf(git);
   const uncommitted = uncommittedIn(git, head, ignoreFlags(paths.vault));
   const candidates = uncommitted.paths.filter((path) => !unseen.includes(path));
-  const secret = new Set(secretFilesAmong(git.cwd, paths.project, candidates));
+  const secret = new Set(secretFilesAmong(git, paths, head, candidates));
   const committed = branch.treeOf(head);
   const tree = branch.trees.including(
     committed,
@@ -100,7 +109,9 @@ export function viewCheckout(git: Git, branch: LoopBranch, paths: Paths, unseen:
   );
   const tracked = blobsIn(git, committed, secret);
   const isEdited = (path: string): boolean => tracked.get(path)?.object !== git.run(["hash-object", "--", path]);
-  const needed = [...secret].filter((path) => !tracked.has(path) && isSecretFile(basename(path)));
+  const needed = [...secret].filter(
+    (path) => !tracked.has(path) && (isSecretFile(basename(path)) || mayHoldSecrets(path)),
+  );
   return {
     head,
     tree,

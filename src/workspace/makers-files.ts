@@ -26,16 +26,16 @@ function flatten(root: string, repositories: string[], vault: string, observer: 
 }
 
 /** The ignored files that count as work and were written during the turn. */
-async function outputsIn(disk: Disk, { prefix, project }: Paths, { outputs, startedAt }: Turn): Promise<string[]> {
+async function outputsIn(disk: Disk, paths: Paths, { outputs, startedAt, head }: Turn): Promise<string[]> {
   const globs = outputs.globs
-    .map((glob) => posix.join(prefix, glob).replace(/\/$/, ""))
+    .map((glob) => posix.join(paths.prefix, glob).replace(/\/$/, ""))
     .flatMap((glob) => [`:(glob)${glob}`, `:(glob)${glob}/**`]);
   const listed = globs.length > 0 ? disk.git.fields(["ls-files", "-z", "-o", "--", ...globs]) : [];
   const written = [...new Set([...listed, ...(await disk.untracked()).filter(outputs.also)])].filter((path) => {
     const stats = lstatOf(join(disk.git.cwd, path));
     return stats?.isFile() && stats.ctimeMs >= startedAt;
   });
-  const secret = new Set(secretFilesAmong(disk.git.cwd, project, written));
+  const secret = new Set(secretFilesAmong(disk.git, paths, head, written));
   return written.filter((path) => !secret.has(path));
 }
 

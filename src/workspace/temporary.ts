@@ -8,7 +8,7 @@ import type { Paths } from "../system/loop-paths.ts";
 import { STATE_FOLDER } from "../system/loop-paths.ts";
 import { once } from "../system/once.ts";
 import { discardFolder } from "../system/paths.ts";
-import { isSecretFile } from "../system/secrets.ts";
+import { isSecretFile } from "../system/secret-files.ts";
 import { headOf } from "./branch.ts";
 import type { CheckoutView } from "./checkout.ts";
 import { absentPaths, ignoredIn, operatorFiles, viewCheckout } from "./checkout.ts";

@@ -132,10 +132,12 @@ else echo 'total() { echo other; }' > src/total.sh; ${spend({ usd: 2 })}; fi`;
   });
 
   test("no secret reaches it, though the run's are no longer set, and no holdout's output", async () => {
-    const maker = `${FIX}; echo "$API_TOKEN $OWN_KEY" > leak; cat .env >> leak; echo "A=rotated-value" | tee prod.env > copied
+    const maker = `${FIX}; echo "$API_TOKEN $OWN_KEY" > leak; cat .env >> leak; echo "A_TOKEN=rotated-value" | tee prod.env > copied
 sed -i.old 's/^9$/nine/' settings; rm settings.old`;
     const settings = `key = ${"x".repeat(62)}shell-secret-value\n1\n2\n3\n4\n5\n6\n7\n8\n9\n`;
     using loop = new Loop({ maker, files: { ".gitignore": ".env\n", ".env": "DB=file-secret-value\n", settings } });
+    // The commit has both variables' values already, so the attempt that repeats them is not rejected.
+    loop.sh("echo agent-secret-value > old; git add old; git commit -qm old");
     writeFiles(loop.box, { holdout: "#!/bin/sh\necho hidden-output | tee hidden-file; exit 1\n" });
     loop.contract({
       criteria: [criterion("total", { holdout: [`${loop.box}/holdout`] })],

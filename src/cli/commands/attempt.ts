@@ -1,5 +1,6 @@
 import { readState } from "../../ledger/read.ts";
 import { findRejected } from "../../loop/accept.ts";
+import { diffRedactor } from "../../system/secret-marks.ts";
 import { forContract } from "../../views/named-contract.ts";
 import { historyGit } from "../../workspace/in-place/snapshot-store.ts";
 import { patchBetween } from "../../workspace/trees/trees.ts";
@@ -15,7 +16,7 @@ export const command: Command = defineCommand({
     const paths = await locateLoop(flags.contract);
     const attempt = findRejected(readState(paths), named);
     const { iteration, criterion, cause, summary, ref } = attempt;
-    const patch = patchBetween(historyGit(paths), attempt.from, attempt.to);
+    const patch = diffRedactor(paths)(patchBetween(historyGit(paths), attempt.from, attempt.to));
     const advice = forContract(
       `If this change is right, take it with \`proofloop accept ${iteration}\`.`,
       flags.contract,
@@ -23,7 +24,8 @@ export const command: Command = defineCommand({
     const parts = [
       `Iteration ${iteration}, on "${criterion}", was set aside (${cause}) and is kept as ${ref}.`,
       summary,
-      ...(patch ? [patch.trimEnd(), advice] : []),
+      ...(patch ? [patch.trimEnd()] : []),
+      ...(patch || attempt.withSecrets ? [advice] : []),
     ];
     return report(flags.json, { ...attempt, patch }, parts.join("\n\n"));
   },

@@ -8,7 +8,7 @@ import { BoundedLog } from "../../system/log.ts";
 import { type Paths, prepare, STATE_FOLDER } from "../../system/loop-paths.ts";
 import { exitOfSignal, onTermination } from "../../system/processes/termination.ts";
 import { which } from "../../system/processes/which.ts";
-import { redactorFor } from "../../system/secrets.ts";
+import type { Redact } from "../../system/secrets.ts";
 import { maskLines } from "../../views/masks.ts";
 import { proofWords } from "../../views/words.ts";
 import { hasStopFile, STOP_FILE, stopRequest } from "../../workspace/stop-request.ts";
@@ -25,9 +25,13 @@ async function stopHere(cwd: string, contract: string | undefined): Promise<stri
   return contract || findUp(STATE_FOLDER, cwd) ? stopRequest(await locateLoop(contract)) : undefined;
 }
 
-function logIn(paths: Paths, path: string): BoundedLog {
+/** Loaded only when there is something to hide, since the patterns take time to load. */
+const redactorFor = async (folder: string): Promise<Redact> =>
+  (await import("../../system/secrets.ts")).redactorFor(folder);
+
+async function logIn(paths: Paths, path: string): Promise<BoundedLog> {
   prepare(paths);
-  return new BoundedLog(join(paths.home, path), redactorFor(paths.project));
+  return new BoundedLog(join(paths.home, path), await redactorFor(paths.project));
 }
 
 export const command: Command = defineCommand({
@@ -59,7 +63,7 @@ export const command: Command = defineCommand({
 
     const paths = flags.record || flags.note ? await locateLoop(flags.contract) : undefined;
     const logPath = paths && `logs/prove-${Date.now()}-${process.pid}.log`;
-    const log = paths && logPath ? logIn(paths, logPath) : undefined;
+    const log = paths && logPath ? await logIn(paths, logPath) : undefined;
     const controller = new AbortController();
     onTermination((signal) => controller.abort(exitOfSignal(signal)));
 
@@ -82,8 +86,10 @@ export const command: Command = defineCommand({
 
     const proof: Proof = { ...result, note: flags.note, log: logPath };
     const recorded = paths && (await import("../../loop/by-hand.ts")).recordByHand(paths, { type: "proof", ...proof });
-    for (const line of flags.json ? [] : maskLines(result)) warn(redactorFor(cwd)(line));
-    if (flags.json) printJson(recorded ?? { ...proof, excerpt: proof.excerpt && redactorFor(cwd)(proof.excerpt) });
+    const masks = flags.json ? [] : maskLines(result);
+    if (masks.length > 0) for (const line of masks.map(await redactorFor(cwd))) warn(line);
+    if (flags.json)
+      printJson(recorded ?? { ...proof, excerpt: proof.excerpt && (await redactorFor(cwd))(proof.excerpt) });
     else warn(`proofloop: ${result.command}: ${proofWords(result)}${paths ? "; recorded" : ""}`);
     return result.exit;
   },

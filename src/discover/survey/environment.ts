@@ -1,6 +1,6 @@
 import { parseEnv } from "node:util";
 import type { Env } from "../../system/runtime.ts";
-import { isEnvFile } from "../../system/secrets.ts";
+import { isEnvFile } from "../../system/secret-files.ts";
 import { oneLine, shellWord } from "../../system/text.ts";
 import { type ProductionSign, productionSigns, saysProduction } from "./production.ts";
 import type { Shortfall } from "./shortfall.ts";

@@ -64,6 +64,8 @@ export interface IterationPayloads {
     violations?: Violation[];
     /** The tree as the maker left it, if what seemed a check's output was taken out. */
     left?: string;
+    /** The tree with the files that hold secrets, which `tree` lacks. Only `accept` reads it. */
+    withSecrets?: string;
   };
   /** An experiment showed that other files are the attempt's work. It is judged again as `tree`. */
   amended: Pick<IterationPayloads["attempt"], "iteration" | "tree" | "ref" | "changed" | "files"> & { summary: string };

@@ -39,7 +39,17 @@ export const ITERATION_RULES: Rules = {
       campaign.open.setAside = event;
       const { iteration, cause, summary, ref, tree: from } = event;
       const { criterion, attempt } = campaign.open;
-      campaign.rejected.push({ iteration, criterion, cause, summary, ref, from, to: attempt?.tree ?? from });
+      const { tree: to = from, withSecrets } = attempt ?? {};
+      campaign.rejected.push({
+        iteration,
+        criterion,
+        cause,
+        summary,
+        ref,
+        from,
+        to,
+        ...(withSecrets && { withSecrets }),
+      });
       campaign.proofs = new Map(campaign.open.before);
     },
     escalated(campaign, { criterion }) {

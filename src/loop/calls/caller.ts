@@ -129,7 +129,7 @@ export class Caller {
       signal,
       left,
       logPath: log,
-      redact: ledger.redact,
+      secrets: ledger.secrets,
       onStart() {
         ledger.record({ type: "call-started", role, as: asked.as, agent: agent.adapter.name, criterion, log });
         restorations = ledger.restorations;

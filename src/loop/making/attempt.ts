@@ -1,6 +1,5 @@
 // From the files that a maker left to the attempt that is judged, and back again if that is rejected.
 
-import { existsSync } from "node:fs";
 import type { Call } from "../../agents/process.ts";
 import { readCommitMessage, readQuestion } from "../../agents/reply.ts";
 import type { Contract } from "../../contract/schema.ts";
@@ -10,11 +9,9 @@ import { violationText } from "../../guard/violation-text.ts";
 import type { Payloads, Violation } from "../../ledger/events.ts";
 import type { Campaign, OpenIteration } from "../../ledger/state.ts";
 import { formatCommand } from "../../system/command.ts";
-import { markSecrets } from "../../system/secret-marks.ts";
-import { secretsOf } from "../../system/secrets.ts";
 import { plain } from "../../system/text.ts";
 import type { Turn } from "../../workspace/folder.ts";
-import { blobsIn, wordsIn } from "../../workspace/trees/blobs.ts";
+import { blobsIn } from "../../workspace/trees/blobs.ts";
 import { namedLike } from "../../workspace/trees/output-names.ts";
 import type { Change } from "../../workspace/trees/trees.ts";
 import type { Proved, Rejection } from "../assess/assess.ts";
@@ -24,6 +21,7 @@ import { campaignOf } from "../journal.ts";
 import { readLessons } from "../memory/lesson.ts";
 import { rejectionText } from "../outcome.ts";
 import type { Prover } from "../proving/candidate.ts";
+import { noteSecrets, secretsGained } from "./secrets.ts";
 
 const FILES_RECORDED = 50;
 const REMARKS_RECORDED = 20;
@@ -78,24 +76,11 @@ function checkOutputAmong(
   return new Set([...written.filter((path) => !filled.includes(path)), ...offLimits]);
 }
 
-/** Marks the secrets that a diff of `files` would show, for a report made when they are no longer set. */
-function markSecretsIn(
-  { contract, journal: { paths }, branch }: Keeper,
-  directory: string,
-  trees: string[],
-  files: string[],
-): void {
-  const agents = [contract.maker, contract.checker].flatMap(({ env, fallback }) => [env, fallback?.env]);
-  const secrets = [process.env, ...agents].flatMap((env) => (env ? secretsOf(paths.project, env) : []));
-  if (existsSync(directory)) secrets.push(...secretsOf(directory, {}));
-  markSecrets(paths, wordsIn(branch.git, trees, files, secrets));
-}
-
 export interface Made {
   /** The files as the maker left them. */
   found: string;
-  /** The project's folder where it worked. */
-  directory: string;
+  /** The top of the folder where it worked. */
+  root: string;
   /** Undefined if the run that made it has ended since. */
   call: Call | undefined;
   violations: Violation[];
@@ -104,30 +89,35 @@ export interface Made {
 export function recordAttempt(
   keeper: Keeper,
   open: OpenIteration,
-  { found, directory, call, violations: seen }: Made,
+  { found, root, call, violations: seen }: Made,
 ): Payloads["attempt"] {
   const [{ ledger }, { branch }, { iteration }] = [keeper.journal, keeper, open];
+  noteSecrets(keeper, root, open.tree, found);
   const changes = branch.trees.changes(open.tree, found);
   const output = checkOutputAmong(keeper, changes, found);
-  const tree = branch.trees.mix(found, open.tree, output);
-  if (tree !== found)
+  const work = branch.trees.mix(found, open.tree, output);
+  if (work !== found)
     ledger.record({ type: "kept", ref: branch.keep(found, `iteration-${iteration}-output`), summary: "Check output" });
+  // No tree that is proven, shown or pushed has the files with secrets.
+  const leaks = secretsGained(keeper, open.tree, work);
+  const withheld = (work === found ? leaks : secretsGained(keeper, open.tree, found)).flatMap(({ paths }) => paths);
+  const [tree = work, left] = [work, found].map((whole) => branch.trees.mix(whole, open.tree, withheld));
+  if (leaks.length > 0) {
+    const ref = branch.keep(work, `iteration-${iteration}-secrets`, open.head);
+    ledger.record({ type: "kept", ref, summary: "The attempt with its secrets" });
+  }
   const files = changes.flatMap(({ path }) => (output.has(path) ? [] : path));
-  markSecretsIn(
-    keeper,
-    directory,
-    [open.tree, found],
-    changes.map(({ path }) => path),
-  );
   const violations: Violation[] = [
     ...seen,
+    ...leaks,
     ...(call?.touchedLedger ? [{ rule: "ledger-altered" as const, paths: [] }] : []),
   ];
   const attempt = {
     iteration,
     tree,
     ref: tree === open.tree ? undefined : branch.keep(tree, `iteration-${iteration}`, open.head),
-    left: tree === found ? undefined : found,
+    left: tree === left ? undefined : left,
+    withSecrets: leaks.length > 0 ? work : undefined,
     changed: files.length,
     files: files.slice(0, FILES_RECORDED),
     account:

@@ -2,7 +2,8 @@
 
 import { basename } from "node:path";
 import type { Git } from "../../system/git.ts";
-import { isEnvFile, type Redact } from "../../system/secrets.ts";
+import { isEnvFile } from "../../system/secret-files.ts";
+import type { Redact } from "../../system/secrets.ts";
 import { WHOLE_TREES } from "./raw-diff.ts";
 
 const LIMITS = { line: 400, linesPerFile: 300, filesListed: 50, perDiff: 150_000, overall: 600_000 };
