@@ -148,3 +148,16 @@ test.concurrent("uncommitted work is withheld for a subproject's secret, and not
   const [{ files, withheld }] = ofType(await loop.run(), "uncommitted");
   expect([files, withheld]).toEqual([["known"], ["notes.txt"]]);
 });
+
+test.concurrent("under the Stop hook, an env file that no rule ignores stays where it is, and its copy is rejected", async () => {
+  using loop = new Loop();
+  const stop = async () => (await loop.start(["hook"], { input: JSON.stringify({ cwd: loop.dir }) }).done).json;
+  loop.sh(`echo MAIL_TOKEN=${KEY} > .env; cp .env saved.txt`);
+  expect((await stop()).reason).toContain("stands in saved.txt");
+  loop.sh(FIX);
+  expect((await stop()).systemMessage).toContain("goal-met");
+  expect([loop.sh("git diff --name-only main HEAD"), loop.read(".env")]).toEqual([
+    "src/total.sh",
+    `MAIL_TOKEN=${KEY}\n`,
+  ]);
+});

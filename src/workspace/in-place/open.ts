@@ -1,11 +1,12 @@
 // Takes the user's own folder as the workspace, without disturbing their uncommitted work.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Refusal } from "../../system/errors.ts";
 import { readTextIfPresent, writeWhole } from "../../system/files.ts";
 import { Git } from "../../system/git.ts";
 import type { Paths } from "../../system/loop-paths.ts";
+import { isSecretFile } from "../../system/secret-files.ts";
 import { firstFew } from "../../system/text.ts";
 import { branchOf, branchStart, currentBranch, headOf } from "../branch.ts";
 import { absentPaths, ignoredIn } from "../checkout.ts";
@@ -137,8 +138,15 @@ export async function openInPlace(request: InPlaceRequest): Promise<OpenedInPlac
     (shown) => shown && branch.has(shown.tree),
   );
   const shown = known ?? { tree: headTree };
+  // An interactive agent's work cannot be told from the user's, and an env file that no rule ignores must not land with it.
+  const secretFiles = (): string[] =>
+    disk.git
+      .fields(["ls-files", "-z", "-o", ...ignoreFlags(paths.vault)])
+      .filter((path) => isSecretFile(basename(path)));
   const ignored = (): string[] =>
-    ignoredIn(disk.git, ignoreFlags(paths.vault)).filter((path) => !unseen.includes(path));
+    [...ignoredIn(disk.git, ignoreFlags(paths.vault)), ...(request.adopt && !store ? secretFiles() : [])].filter(
+      (path) => !unseen.includes(path),
+    );
   const spared = sparedIn(paths, ignored, { resumes, ongoing: request.ongoing });
   const permissions = new KeptPermissions(git.cwd, paths.vault);
   const disk = new Disk(git, branch.trees, {
