@@ -33,8 +33,10 @@ async function ask(
     goal: contract.goal,
     criterion: criterionOf(contract, criterion),
     operator: journal.ledger.state.operator,
-    judgeDiff: trees.diff(sourceOnly, tree),
-    sourceDiff: trees.diff(campaignOf(journal).head, trees.mix(tree, campaignOf(journal).head, files)),
+    judgeDiff: journal.ledger.redact(trees.diff(sourceOnly, tree)),
+    sourceDiff: journal.ledger.redact(
+      trees.diff(campaignOf(journal).head, trees.mix(tree, campaignOf(journal).head, files)),
+    ),
     objections: violationsText([...appeal.violations, ...appeal.evaded]),
     pinnedOutput: appeal.pinnedOutput,
     needsPerson: appeal.evaded.length > 0,
