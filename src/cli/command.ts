@@ -22,6 +22,11 @@ export interface Command<F extends Flags = Flags> {
   examples: [string, ...string[]];
   /** An operator's power, which an agent in a loop may not use. */
   operatorOnly?: boolean;
+  /**
+   * Without --contract a command means the latest loop. With `scripted` it keeps to a committed loop-contract.md where no
+   * terminal is attached, and with `own` it is left to decide.
+   */
+  loop?: "scripted" | "own";
   /** Returns the exit code, or nothing for 0. */
   run(input: Input<F>): Promise<number | undefined> | number | undefined;
 }
@@ -43,5 +48,5 @@ export const JSON_FLAG = { type: Boolean, description: "Print JSON" } as const;
 export const CONTRACT_FLAG = {
   type: String,
   placeholder: "<file>",
-  description: "The contract (default: loop-contract.md, here or above)",
+  description: "The contract (default: the latest loop's, or loop-contract.md)",
 } as const;

@@ -1,4 +1,5 @@
-import { relative } from "node:path";
+import { dirname, relative } from "node:path";
+import { contractsIn } from "../contract/loops.ts";
 import type { Contract } from "../contract/schema.ts";
 import type { Given } from "../setup/answers.ts";
 import { isFailure, obstacles } from "../setup/doctor/doctor.ts";
@@ -15,6 +16,8 @@ export async function contractForGoal(
 ): Promise<Contract> {
   const cwd = process.cwd();
   const existing = await existingContract(cwd, named, given);
+  if (existing && named === undefined && contractsIn(dirname(existing.file)).length > 1)
+    warn(`Using ${relative(cwd, existing.file)}, which has this goal.`);
   if (existing) return existing;
   const proposal = await proposeContract(cwd, named, given);
   const { contract, answers, facts } = proposal;

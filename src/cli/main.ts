@@ -1,7 +1,7 @@
 import { codeOf, messageOf, Refusal } from "../system/errors.ts";
 import { VERSION } from "../system/runtime.ts";
 import { forContract } from "../views/named-contract.ts";
-import type { Listing } from "./command.ts";
+import { CONTRACT_FLAG, type Listing } from "./command.ts";
 import { print, warn } from "./output.ts";
 import { familyOf, parseCommandLine } from "./parse.ts";
 import { COMMANDS, GROUPS } from "./table.ts";
@@ -52,6 +52,8 @@ async function dispatch(argv: string[]): Promise<number | undefined> {
       next,
     );
   }
+  if (command.flags.contract === CONTRACT_FLAG && command.loop !== "own")
+    input.flags.contract ??= (await import("./choose-loop.ts")).chooseLoop(command.loop === "scripted");
   try {
     return await command.run(input);
   } catch (error) {

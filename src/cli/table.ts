@@ -82,6 +82,11 @@ export const GROUPS: Record<string, Listing[]> = {
       summary: "Write what was done, what it cost and why to believe it",
       load: () => import("./commands/report.ts"),
     },
+    {
+      name: "merge",
+      summary: "Prove the loop's commits on your branch, and bring them in",
+      load: () => import("./commands/merge.ts"),
+    },
   ],
   Skills: [
     {

@@ -44,5 +44,5 @@ export type LedgerEvent<Type extends EventType = EventType> = Entry<Type> & Enve
 
 /** Whether a command other than `run` may write this event. Such an event is never evidence and uses no budget. */
 export const isByHand = (event: Entry): boolean =>
-  ["note", "learned", "steered", "answered", "approved"].includes(event.type) ||
+  ["note", "learned", "steered", "answered", "approved", "merged"].includes(event.type) ||
   (event.type === "proof" && event.criterion === undefined && event.gate === undefined);

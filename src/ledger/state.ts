@@ -176,6 +176,8 @@ export interface Campaign {
   /** The latest crew, with the lanes that are not merged yet. */
   crew?: Payloads["crew-started"] & { at: string };
   landed?: Payloads["landed"];
+  /** The last landed commit that `proofloop merge` has brought in. */
+  merged?: string;
   landRefused?: Payloads["land-refused"];
   met: boolean;
 }

@@ -7,6 +7,8 @@ export interface AgentChoice {
 
 /** All that a new contract says, whether a person gave it or it was inferred. */
 export interface Answers {
+  /** Set for a further loop in a project that has one. */
+  name?: string;
   goal: string;
   /** One of `check` and `failsIf` is set. */
   check?: string;

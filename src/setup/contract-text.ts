@@ -33,6 +33,7 @@ function settingsOf(answers: Answers): Record<string, unknown> {
   const claim = goal.length <= CLAIM_LIMIT ? oneLine(goal, CLAIM_LIMIT) : "";
   return {
     version: 1,
+    name: answers.name,
     criteria: [{ id: "goal", claim: claim || "All that the goal asks for is done.", check, holdout, failsIf, rubric }],
     gates: unlessEmpty(answers.gates),
     maker: answers.maker,

@@ -1,14 +1,18 @@
 // The short way: a contract from a goal alone.
+
 import { existsSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
-import { findContract } from "../contract/find.ts";
-import { readContract } from "../contract/load.ts";
+import { dirname, join, relative, resolve } from "node:path";
+import { DEFAULT_NAME } from "../contract/find.ts";
+import { loadContract, readContract } from "../contract/load.ts";
+import { contractFileOf, contractsIn, loopsAround } from "../contract/loops.ts";
 import type { Contract } from "../contract/schema.ts";
 import { preflight } from "../loop/preflight.ts";
 import { formatCommand } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
 import { agentNamed, knownAgents } from "./agents.ts";
 import type { Answers, Given } from "./answers.ts";
+import { freeLoopName } from "./loop-name.ts";
 import { type Draft, draftContract, freePlace } from "./new-contract.ts";
 import { examine, inferAnswers, type ProjectFacts } from "./propose.ts";
 
@@ -35,28 +39,53 @@ async function differences(contract: Contract, given: Given): Promise<string[]> 
   return Object.entries(same).flatMap(([key, isSame]) => (isSame ? [] : [key]));
 }
 
-/** The contract that is there already. The same command line carries it on; any other is refused, never ignored. */
+/** The contracts around `cwd`, the latest first. One that cannot be read is passed over, unless it may be that of `goal`. */
+function contractsAround(cwd: string, goal = ""): Contract[] {
+  const loops = loopsAround(cwd);
+  const names = loops ? [loops.latest, ...loops.contracts] : [];
+  const files = [
+    ...names.map((name) => join(loops?.folder ?? cwd, name)),
+    ...contractsIn(cwd).map((name) => join(cwd, name)),
+  ];
+  return [...new Set(files)].flatMap((file) => {
+    try {
+      return readContract(file);
+    } catch (error) {
+      if (error instanceof Refusal && !readText(file).includes(goal.trim())) return [];
+      throw error;
+    }
+  });
+}
+
+/** The contract that this command line wrote earlier, and now carries on. A named one that says something else is refused. */
 export async function existingContract(
   cwd: string,
   named: string | undefined,
   given: Given,
 ): Promise<Contract | undefined> {
-  const file = named !== undefined && !existsSync(resolve(cwd, named)) ? undefined : findContract(cwd, named);
-  if (!file) return undefined;
-  const contract = readContract(file);
+  if (named === undefined) {
+    for (const contract of contractsAround(cwd, given.goal))
+      if ((await differences(contract, given)).length === 0) return contract;
+    return undefined;
+  }
+  if (!existsSync(resolve(cwd, named))) return undefined;
+  const contract = loadContract(cwd, named);
   const different = await differences(contract, given);
   if (different.length === 0) return contract;
   throw new Refusal(
-    `${relative(cwd, file)} already exists, with another ${different.join(" and ")}.`,
-    "Run it without --goal, edit it, or give the new loop a file of its own with --contract.",
+    `${relative(cwd, contract.file)} already exists, with another ${different.join(" and ")}.`,
+    "Leave out --goal to run it as it is, or --contract to start a new loop.",
   );
 }
 
-/** A contract that can run here. Nothing is written. */
+/** A contract that can run here. Beside another loop it gets a name and a file of its own. Nothing is written. */
 export async function proposeContract(cwd: string, named: string | undefined, given: Given): Promise<Proposal> {
-  const file = freePlace(cwd, named);
+  const isFurther = named === undefined && loopsAround(cwd) !== undefined;
+  const taken = isFurther ? contractsAround(cwd, given.goal).map(({ name }) => name) : [];
+  const name = isFurther ? freeLoopName(cwd, given.goal ?? "", [DEFAULT_NAME, ...taken]) : undefined;
+  const file = freePlace(cwd, name ? contractFileOf(name) : named);
   const facts = await examine(dirname(file));
-  const answers = await inferAnswers(facts, given);
+  const answers = { ...(await inferAnswers(facts, given)), name };
   if (given.maker === undefined && !facts.agents.some(({ installed }) => installed)) {
     const programs = facts.agents.flatMap(({ program }) => program ?? []);
     throw new Refusal(

@@ -2,7 +2,7 @@
 import { shellWord } from "../system/text.ts";
 
 const LOOP_COMMAND =
-  /`proofloop\s(?:run|status|stop|resume|steer|answer|approve|attempt|accept|report|ledger \w+)(?=[ `])/g;
+  /`proofloop\s(?:run|status|stop|resume|steer|answer|approve|attempt|accept|report|merge|audit|ledger \w+)(?=[ `])/g;
 
 const flagFor = (named: string | undefined): string => (named === undefined ? "" : ` --contract ${shellWord(named)}`);
 

@@ -1,6 +1,6 @@
 // What a person does next, for every view alike.
 
-import type { Ending, Reason } from "../ledger/events.ts";
+import type { Ending, Reason, WorkspaceRecord } from "../ledger/events.ts";
 import type { Campaign, State } from "../ledger/state.ts";
 import { shellWord } from "../system/text.ts";
 import type { Liveness } from "./status.ts";
@@ -21,15 +21,18 @@ function replyStep({ terms, histories }: Campaign): string | undefined {
   return `Reply with \`proofloop answer ${shellWord(first.id)} "your reply"\`${byNumber}.`;
 }
 
-function reviewStep({ landed, baseline }: Campaign, branch: string): string | undefined {
-  // git refuses a merge that would write over uncommitted files, even with the same content.
-  const stash = baseline.uncommitted ? " It holds your uncommitted work too, so `git stash -u` that first." : "";
-  return landed && `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then merge it.${stash}`;
+function reviewStep(
+  { landed, merged, baseline }: Campaign,
+  { branch, isolation }: WorkspaceRecord,
+): string | undefined {
+  if (!branch || !landed || merged === landed.commit) return undefined;
+  const leave = isolation === "branch" ? `\`git switch ${shellWord(baseline.base ?? "BRANCH")}\` and ` : "";
+  return `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then ${leave}\`proofloop merge\`.`;
 }
 
 /** What a person does next. */
 export function nextStep({ reason, awaits, merged }: Ending, { campaign, workspace, contractEdited }: State): string {
-  const review = !merged && campaign && workspace?.branch && reviewStep(campaign, workspace.branch);
+  const review = !merged && campaign && workspace && reviewStep(campaign, workspace);
   const reply = campaign && replyStep(campaign);
   const steps: Record<Reason, string> = {
     "goal-met": review || SEE_REPORT,
@@ -44,6 +47,10 @@ export function nextStep({ reason, awaits, merged }: Ending, { campaign, workspa
   return [
     steps[reason],
     reply && reason !== "needs-human" && `A question is open too. ${reply}`,
+    review &&
+      !campaign?.met &&
+      workspace?.isolation === "worktree" &&
+      "`proofloop merge` takes what has landed so far.",
     acceptable && "The last attempt was set aside: `proofloop attempt` shows it, and `proofloop accept` takes it.",
     contractEdited && !campaign?.met && ACCEPT_CONTRACT,
   ]

@@ -8,7 +8,7 @@ const indented = (text: string): string => text.replace(/^/gm, "    ");
 
 const lines = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
 
-const proofLines = (name: string, proof: Proof, remark = ""): string =>
+export const proofLines = (name: string, proof: Proof, remark = ""): string =>
   lines(`  ${name}: ${proofWords(proof)}${remark}`, !remark && proof.excerpt && indented(clip(proof.excerpt, 2000)));
 
 function criterionLines({ id, result, proof, evidence = [], findings = [], question }: Reviewed): string {
@@ -46,13 +46,16 @@ export function reviewText(review: Review): string {
   );
 }
 
-export function auditText({ holds, commit, fromLedger, proofs, unchecked, setUp, copy }: Audit): string {
+export function auditText(audit: Audit): string {
+  const { holds, commit, fromLedger, source, leftOut, proofs, unchecked, setUp, copy } = audit;
   const red = proofs.filter(({ green }) => !green).length;
-  const subject = fromLedger ? "The campaign's proofs" : "The contract's checks";
+  const origin = "commit" in source ? `the message of commit ${shortHash(source.commit)}` : source.contract;
+  const subject = `${fromLedger ? "The campaign's proofs" : "The checks"}, from ${origin}`;
   return lines(
     `${subject}, on a clean checkout of ${shortHash(commit)}:`,
     ...proofs.map((proof) => proofLines(proof.criterion ?? `gate ${oneLine(proof.command)}`, proof)),
     ...unchecked.map((id) => `  ${id}: not audited, since it has no check`),
+    ...leftOut.map((what) => `  not audited: ${oneLine(what)}`),
     holds
       ? "\nEvery proof holds."
       : `\n${red} of ${counted(proofs.length, "proof")} ${red === 1 ? "does" : "do"} not hold.`,

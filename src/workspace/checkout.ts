@@ -2,6 +2,7 @@
 
 import { existsSync, lstatSync } from "node:fs";
 import { basename, join } from "node:path";
+import { contractsIn, isContractName } from "../contract/loops.ts";
 import type { Contract } from "../contract/schema.ts";
 import { readText } from "../system/files.ts";
 import { Git } from "../system/git.ts";
@@ -18,8 +19,10 @@ import { filesHolding } from "./trees/find-texts.ts";
 import { ignoreFlags } from "./trees/scan.ts";
 
 /** The operator's files, which may change at any time and are never part of the work. */
-export const operatorFiles = (contract: Pick<Contract, "file">, { prefix }: Paths): string[] =>
-  [basename(contract.file), STEERING_FILE, STOP_FILE].map((name) => prefix + name);
+export const operatorFiles = (contract: Pick<Contract, "file">, { prefix, project }: Paths): string[] =>
+  [...new Set([basename(contract.file), ...contractsIn(project)]), STEERING_FILE, STOP_FILE].map(
+    (name) => prefix + name,
+  );
 
 export const isSparse = (git: Git): boolean => git.ask(["config", "--type=bool", "core.sparseCheckout"]) === "true";
 
@@ -96,11 +99,11 @@ export interface CheckoutView {
   extras: string[];
 }
 
-/** `git` is the user's own, and `branch` writes the tree. The paths `unseen` stay as the commit has them. */
+/** `git` is the user's own, and `branch` writes the tree. Contracts and the paths `unseen` stay as the commit has them. */
 export function viewCheckout(git: Git, branch: LoopBranch, paths: Paths, unseen: string[]): CheckoutView {
   const head = headOf(git);
   const uncommitted = uncommittedIn(git, head, ignoreFlags(paths.vault));
-  const candidates = uncommitted.paths.filter((path) => !unseen.includes(path));
+  const candidates = uncommitted.paths.filter((path) => !unseen.includes(path) && !isContractName(basename(path)));
   const secret = new Set(secretFilesAmong(git, paths, head, candidates));
   const committed = branch.treeOf(head);
   const tree = branch.trees.including(

@@ -31,13 +31,15 @@ export interface Started {
   hasUncommitted: boolean;
 }
 
-const holdsUncommitted = (git: Git, commit: string): boolean =>
+export const holdsUncommitted = (git: Git, commit: string): boolean =>
   git.run(["cat-file", "commit", commit]).endsWith(`\n${TRAILER}`);
 
+export const uncommittedMessage = (files: string[]): string =>
+  `Add the work that was uncommitted when the loop started\n\n${firstFew(files, 20, oneLine)}\n\n${TRAILER}\n`;
+
 function commitUncommitted({ git }: LoopBranch, { head, tree, files }: CheckoutView): string {
-  const message = `Add the work that was uncommitted when the loop started\n\n${firstFew(files, 20, oneLine)}\n\n${TRAILER}\n`;
   const env = git.ask(["var", "GIT_COMMITTER_IDENT"]) ? {} : OWN_IDENTITY;
-  return git.run(["commit-tree", "-p", head, tree], { input: message, env });
+  return git.run(["commit-tree", "-p", head, tree], { input: uncommittedMessage(files), env });
 }
 
 /** Creates the branch, or moves it on once it has been merged. Work that is not merged is never left without a branch. */

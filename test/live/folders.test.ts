@@ -34,8 +34,8 @@ describe.concurrent("the views", () => {
   test("advise a merge that works beside uncommitted work, and none once it is done", async () => {
     using loop = new Loop();
     loop.write({ notes: "mine\n" });
-    const [, stash] = /then merge it\. .*`(git stash -u)`/.exec(await printed(loop, "run"));
-    expect(loop.sh(`${stash} -q; git merge -q proofloop/loop; cat notes`)).toBe("mine");
+    expect(await printed(loop, "run")).toContain("then `proofloop merge`.");
+    expect(await printed(loop, "merge")).toContain("kept out of the commits: notes");
     for (const command of ["run", "status"]) expect(await printed(loop, command)).toMatch(/Next: See the evidence/);
   });
 

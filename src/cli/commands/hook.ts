@@ -31,6 +31,7 @@ async function answer(named: string | undefined): Promise<object | undefined> {
 export const command: Command = defineCommand({
   flags: { contract: CONTRACT_FLAG },
   examples: ["proofloop hook"],
+  loop: "own",
   async run({ flags }) {
     if (process.stdin.isTTY)
       throw new Refusal("An agent calls this, as its Stop hook.", "Set it up with `proofloop integrate claude-code`.");

@@ -20,6 +20,7 @@ export const command: Command = defineCommand({
   },
   examples: ["proofloop init", 'proofloop init --yes --goal "The tests pass" --check "npm test" --maker claude-code'],
   operatorOnly: true,
+  loop: "own",
   async run({ flags: { yes, json, contract: named, ...given } }) {
     const file = freePlace(process.cwd(), named);
     if (!yes && (json || !process.stdin.isTTY || !process.stdout.isTTY)) {

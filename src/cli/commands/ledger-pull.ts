@@ -13,6 +13,7 @@ export const command: Command = defineCommand({
   },
   examples: ["proofloop ledger pull", "proofloop ledger pull upstream"],
   operatorOnly: true,
+  loop: "scripted",
   async run({ flags, args: [remote = "origin"] }) {
     const result = await pullLedger(loadContract(process.cwd(), flags.contract), { remote, take: flags.take });
     const next = "This clone holds the campaign until `proofloop ledger push`.";

@@ -9,6 +9,7 @@ export const command: Command = defineCommand({
   flags: { contract: CONTRACT_FLAG, json: JSON_FLAG },
   examples: ["proofloop ledger push", "proofloop ledger push upstream"],
   operatorOnly: true,
+  loop: "scripted",
   async run({ flags, args: [remote = "origin"] }) {
     const result = await pushLedger(loadContract(process.cwd(), flags.contract), { remote });
     const next = "Any clone may now take the campaign with `proofloop ledger pull`.";

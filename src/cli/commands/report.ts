@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import { findContract } from "../../contract/find.ts";
+import { loopsAround } from "../../contract/loops.ts";
 import { codeOf, messageOf, Refusal } from "../../system/errors.ts";
 import { didYouMean } from "../../system/suggest.ts";
 import { htmlReport } from "../../views/report/html/page.ts";
@@ -63,7 +64,8 @@ export const command: Command = defineCommand({
     const [format, campaign] = [formatOf(flags), countFlag("--campaign", flags.campaign)];
     const paths = await locateLoop(flags.contract);
     const contract = findContract(process.cwd(), flags.contract);
-    const foundAnyway = contract === findContract(process.cwd(), undefined);
+    const foundAnyway =
+      contract === findContract(process.cwd(), undefined) && loopsAround(process.cwd())?.contracts.length === 1;
     const report = readReport(paths, { campaign, contract: foundAnyway ? undefined : flags.contract });
     if (flags.out && flags.out !== "-") {
       const file = writeOut(flags.out, WRITERS[format](report), paths, contract);

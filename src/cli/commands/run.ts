@@ -1,9 +1,13 @@
+import { basename, dirname, relative } from "node:path";
+import { CONTRACT_FILE } from "../../contract/find.ts";
 import { loadContract } from "../../contract/load.ts";
+import { contractsIn, noteLoop } from "../../contract/loops.ts";
 import type { Contract } from "../../contract/schema.ts";
 import { planRun } from "../../loop/in-copy/dry-run.ts";
 import { Refusal } from "../../system/errors.ts";
 import { planText } from "../../views/dry-run.ts";
 import { SEE_TO_THAT } from "../../views/next-steps.ts";
+import { chooseLoop } from "../choose-loop.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
 import { ANSWER_FLAGS } from "../contract-flags.ts";
 import { type DriveOptions, drive } from "../drive.ts";
@@ -18,6 +22,12 @@ async function driveTrial(contract: Contract, options: DriveOptions, json: boole
   ]);
   const runner: DriveOptions["runner"] = (trial, given) => runTrial(trial, contract.name, given);
   return drive(trialOf(contract), { ...options, runner, describe: describeTrialEvent }, json);
+}
+
+/** What --contract must say to reach this loop, unless it is the only one. */
+function flagFor({ file }: Contract): string | undefined {
+  const isAlone = basename(file) === CONTRACT_FILE && contractsIn(dirname(file)).length <= 1;
+  return isAlone ? undefined : relative(process.cwd(), file);
 }
 
 /** Has every refusal end in a command, also one that comes from code that other commands share. */
@@ -37,7 +47,7 @@ export const command: Command = defineCommand({
     goal: {
       type: String,
       placeholder: "<text>",
-      description: "Without a contract: infer one for this goal, and run it",
+      description: "Infer a contract for this goal, and run it as a loop of its own",
     },
     ...ANSWER_FLAGS,
     trial: { type: Boolean, description: "Try one iteration on a tight budget, and land nothing" },
@@ -62,6 +72,7 @@ export const command: Command = defineCommand({
     "proofloop run --contract nightly.md --json",
   ],
   operatorOnly: true,
+  loop: "own",
   async run({
     flags: {
       contract: named,
@@ -84,12 +95,14 @@ export const command: Command = defineCommand({
       throw new Refusal("--trial calls an agent, so it goes with neither --dry-run nor --if-red.", "Give one of them.");
     const given = { goal, check, failsIf, maker, checker };
     const isolation = worktree ? "worktree" : undefined;
-    const settings: DriveOptions = { ...options, named, isolation, parallel: countFlag("--parallel", parallel) };
+    const makers = countFlag("--parallel", parallel);
     return namingNext(async () => {
       const contract =
         goal === undefined
-          ? loadContract(process.cwd(), named)
+          ? loadContract(process.cwd(), named ?? chooseLoop(true))
           : await (await import("../goal-contract.ts")).contractForGoal(named, given, { save: !dryRun, json });
+      if (!dryRun) noteLoop(contract, named === undefined);
+      const settings: DriveOptions = { ...options, named: named ?? flagFor(contract), isolation, parallel: makers };
       if (!dryRun) return (trial ? driveTrial : drive)(contract, settings, json);
       const plan = await driveInCopy({ json }, (inCopy) => planRun(contract, settings, inCopy));
       return report(json, plan, planText(plan));

@@ -24,6 +24,7 @@ export const command: Command = defineCommand({
     json: JSON_FLAG,
   },
   examples: ["proofloop schedule systemd --every 6h", "proofloop schedule github --on schedule,failure"],
+  loop: "scripted",
   run({ flags: { every, on, workflow, contract, json }, args: [scheduler = ""] }) {
     const unit = schedule(loadContract(process.cwd(), contract), {
       scheduler,

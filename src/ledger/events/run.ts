@@ -63,5 +63,7 @@ export interface RunPayloads {
   };
   /** The core's own commit. All evidence for the tree `from` holds for `tree`. */
   bookkeeping: { from: string; tree: string; commit: string; summary: string };
+  /** `proofloop merge` found or put all that had landed on the branch `into`, which was then at `commit`. */
+  merged: { into: string; commit: string };
   "ledger-restored": { copy?: string };
 }

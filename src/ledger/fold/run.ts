@@ -87,6 +87,9 @@ export const RUN_RULES: Rules = {
     "contract-followed"(campaign, { terms }) {
       campaign.terms = terms;
     },
+    merged(campaign) {
+      campaign.merged = campaign.landed?.commit;
+    },
     "branch-moved"(campaign, { head }) {
       campaign.head = head;
     },

@@ -1,18 +1,22 @@
+import { existsSync } from "node:fs";
+import { dirname, relative } from "node:path";
+import { statedChecks } from "../../contract/checks.ts";
+import { CHECKS_TRAILER, checksIn, type RecordedChecks } from "../../contract/recorded-checks.ts";
 import type { Contract, Criterion } from "../../contract/schema.ts";
-import { definitionOf, gateDefinition } from "../../contract/terms.ts";
-import { providedByName } from "../../host/registry.ts";
 import type { Proof } from "../../ledger/events.ts";
 import { readState } from "../../ledger/read.ts";
 import type { Campaign } from "../../ledger/state.ts";
 import { Refusal } from "../../system/errors.ts";
-import type { Git } from "../../system/git.ts";
-import { type Paths, pathsOfContract } from "../../system/loop-paths.ts";
+import { Git } from "../../system/git.ts";
+import { findRepository, type Paths, pathsOfContract } from "../../system/loop-paths.ts";
 import { branchOf } from "../../workspace/branch.ts";
 import { historyGit } from "../../workspace/in-place/snapshot-store.ts";
+import { messageOfCommit } from "../../workspace/merging/commits.ts";
 import { commitOf } from "../../workspace/revisions.ts";
 import { TemporaryFolders } from "../../workspace/temporary.ts";
 import { candidateOf } from "../context.ts";
 import { proveAll } from "../proving/proofs.ts";
+import { asProven, withoutAgents } from "./as-proven.ts";
 import { type InCopyOptions, runInCopy } from "./run-in-copy.ts";
 
 export interface Audit {
@@ -21,6 +25,10 @@ export interface Audit {
   tree: string;
   /** Whether the ledger named the commit. If not, the contract as it is now was audited. */
   fromLedger: boolean;
+  /** Where the checks came from: a contract's file, or the message of a commit. */
+  source: { contract: string } | { commit: string };
+  /** What that message does not hold, and why. */
+  leftOut: string[];
   proofs: Proof[];
   /** Criteria without a check, on which an audit says nothing. */
   unchecked: string[];
@@ -47,28 +55,6 @@ function finishedCommit(git: Git, paths: Paths, { tree, landed, baseline }: Camp
   throw new Refusal(`The campaign's commit ${recorded} is no longer in this repository.`, NAME_A_COMMIT);
 }
 
-/** The contract cut down to what the campaign proved. A check that has changed since would prove something else. */
-function asProven(contract: Contract, { terms, binding }: Campaign): Contract {
-  const now = new Map(contract.criteria.map((criterion) => [definitionOf(criterion, contract.goal), criterion]));
-  const gates = contract.gates.filter((gate) => binding.has(gateDefinition(gate)));
-  const lost = [
-    ...terms.criteria
-      .filter(({ check, definition }) => check && !now.has(definition))
-      .map(({ id }) => `the criterion "${id}"`),
-    ...terms.gates
-      .filter(({ definition }) => binding.has(definition) && !gates.some((gate) => gateDefinition(gate) === definition))
-      .map(({ command }) => `the gate \`${command}\``),
-  ];
-  if (lost.length > 0) {
-    throw new Refusal(
-      `The contract has changed since the goal was met, and no longer states ${lost.join(", ")} as proven.`,
-      `Give the earlier contract with --contract. ${NAME_A_COMMIT}`,
-    );
-  }
-  const criteria = terms.criteria.flatMap(({ definition }): Criterion | [] => now.get(definition) ?? []);
-  return { ...contract, criteria, gates };
-}
-
 /** Audits `revision`, or else the finished campaign, or where there is no campaign the checked-out commit. */
 export async function audit(current: Contract, revision: string | undefined, options: InCopyOptions): Promise<Audit> {
   const paths = pathsOfContract(current);
@@ -79,7 +65,7 @@ export async function audit(current: Contract, revision: string | undefined, opt
   }
   const source = historyGit(paths);
   const commit = campaign ? finishedCommit(source, paths, campaign) : commitOf(source, revision ?? "HEAD");
-  const contract = campaign ? asProven(current, campaign) : current;
+  const contract = campaign ? asProven(current, campaign, NAME_A_COMMIT) : current;
   const criteria: Pick<Criterion, "id" | "check">[] = campaign?.terms.criteria ?? contract.criteria;
   const unchecked = criteria.filter(({ check }) => !check).map(({ id }) => id);
   if (unchecked.length === criteria.length && contract.gates.length === 0) {
@@ -89,9 +75,7 @@ export async function audit(current: Contract, revision: string | undefined, opt
     );
   }
 
-  // A reviewer need not have the campaign's agents, so the adapter that is always there stands in.
-  const { member: idle } = await providedByName("agents", "command");
-  const resolved = { adapters: { maker: idle, checker: idle }, rubrics: [], plugins: [] };
+  const resolved = await withoutAgents();
   using temporary = new TemporaryFolders(contract, paths, source);
   const tree = temporary.branch.treeOf(commit);
   const { proofs, directory } = await runInCopy(
@@ -107,9 +91,47 @@ export async function audit(current: Contract, revision: string | undefined, opt
     commit,
     tree,
     fromLedger: campaign !== undefined,
+    source: { contract: relative(process.cwd(), contract.file) },
+    leftOut: [],
     proofs,
     unchecked,
     setUp: contract.workspace.setup !== undefined,
     copy: options.keep ? directory : undefined,
   };
+}
+
+/** The checks that the loop's latest commit in the history of `revision` passed. */
+function recordedAt(root: string, revision: string): (RecordedChecks & { commit: string }) | undefined {
+  const git = new Git(root);
+  const pattern = `--grep=^ *${CHECKS_TRAILER}:$`;
+  const commit = git.run(["rev-list", "-1", "--date-order", pattern, commitOf(git, revision)]);
+  const recorded = commit ? checksIn(messageOfCommit(git, commit), commit, root) : undefined;
+  return recorded && { ...recorded, commit };
+}
+
+/**
+ * Audits with the checks that the history records, as a clone must where the contract was never committed. Undefined if
+ * it records none, or if `found`, the contract at hand, has run here or is that of the same loop.
+ */
+export async function auditRecorded(
+  found: Contract | undefined,
+  revision: string | undefined,
+  options: InCopyOptions,
+): Promise<Audit | undefined> {
+  const root = findRepository(process.cwd())?.root;
+  if (!root || (found && readState(pathsOfContract(found)).campaign)) return undefined;
+  const recorded = recordedAt(root, revision ?? "HEAD");
+  if (!recorded || recorded.contract.name === found?.name) return undefined;
+  const { contract, commit, leftOut } = recorded;
+  if (!existsSync(dirname(contract.file)))
+    throw new Refusal(
+      `The checks run in ${dirname(contract.file)}, which is not there.`,
+      "Check out a commit that has it.",
+    );
+  if (leftOut.length > 0 && statedChecks(contract).length === 0)
+    throw new Refusal(
+      `The commit ${commit} records no check that can run here. It leaves out ${leftOut.join("; ")}.`,
+      "Give the contract with --contract.",
+    );
+  return { ...(await audit(contract, revision ?? "HEAD", options)), source: { commit }, leftOut };
 }

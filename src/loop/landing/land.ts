@@ -1,3 +1,4 @@
+import { checksTrailer } from "../../contract/recorded-checks.ts";
 import type { CriterionState } from "../../ledger/criterion-state.ts";
 import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { Payloads } from "../../ledger/events.ts";
@@ -26,21 +27,24 @@ function verifiedWork(criteria: CriterionState[], campaign: Campaign): Criterion
 }
 
 /** The maker's message, or else the claims, followed by what was proven. */
-function messageFor(criteria: CriterionState[], { tree, allowed, open, unlandedWork }: Campaign): Message {
+function messageFor({ contract, journal }: Lander, criteria: CriterionState[]): Message {
+  const { tree, allowed, open, unlandedWork, proofs } = campaignOf(journal);
   const claims = oneLine(criteria.map(({ claim }) => claim).join(" "), 72).replace(/\.$/, "");
   const [subject = "", ...said] = (open?.attempt?.message ?? unlandedWork?.message ?? claims).split("\n");
   const lines = criteria.map(
-    ({ id, check }) => `Criterion "${id}": ${check ? `proven by \`${oneLine(check)}\` and ` : ""}verified.`,
+    ({ id, check }) => `Criterion "${id}": ${check ? "proven by its check and " : ""}verified.`,
   );
   for (const { files, quote, commit } of allowed)
     if (!commit)
       lines.push(
         `The referee allowed the changes to ${firstFew(files, 10, oneLine)}, on the words ${JSON.stringify(oneLine(quote))}.`,
       );
+  const ids = criteria.map(({ id }) => id);
+  const checks = checksTrailer(contract, journal.paths, ids, (definition) => !!proofs.get(definition)?.green);
   return {
     subject,
     body: [...said, "", ...lines].join("\n").trim(),
-    trailers: `Proofloop-Tree: ${tree}`,
+    trailers: `${checks}Proofloop-Tree: ${tree}`,
     type: typeOf(subject),
     scope: criteria[0]?.id ?? "loop",
   };
@@ -53,7 +57,7 @@ async function commit(lander: Lander, criteria: CriterionState[]): Promise<Refus
   const { journal, branch } = lander;
   for (let round = 1; round <= ROUNDS; round++) {
     const proven = campaignOf(journal).tree;
-    const message = messageFor(criteria, campaignOf(journal));
+    const message = messageFor(lander, criteria);
     const { commit: made, tree, refusal, ofMessage } = await commitThroughHooks(lander, proven, message);
     const rewrite = tree === proven ? { entries: [] } : await proveRewrite(lander, tree, "hook");
     if (!("entries" in rewrite))
