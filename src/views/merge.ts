@@ -1,4 +1,4 @@
-import type { Merge } from "../loop/merge/merge.ts";
+import type { Merge } from "../loop/in-copy/merge.ts";
 import { counted, firstFew, oneLine, shellWord } from "../system/text.ts";
 import { proofLines } from "./review.ts";
 import { shortHash } from "./words.ts";
@@ -22,11 +22,12 @@ function endingLines({ result, branch, into, commit, commits = 0, conflicts }: M
 }
 
 export function mergeText(merge: Merge): string {
-  const { merged, proofs = [], committed = [], uncommitted = [], kept, hook, unmet, commits } = merge;
+  const { merged, proofs = [], committed = [], uncommitted = [], kept, hook, setup, unmet, commits } = merge;
   return [
     proofs.length > 0 && "The merged result:",
     ...proofs.map((proof) => proofLines(proof.criterion ?? `gate ${oneLine(proof.command)}`, proof)),
     !!commits && proofs.length === 0 && "There is no check to run on the merged result.",
+    setup && `The set-up \`${setup.command}\` exited ${setup.exit}:\n${setup.excerpt}`,
     hook,
     endingLines(merge),
     committed.length > 0 && `The loop's commits need this work of yours, so it is committed too: ${listed(committed)}.`,

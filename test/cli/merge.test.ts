@@ -177,6 +177,52 @@ exec ${Bun.which("git")} "$@"
     },
   );
 
+  test.each(["true", "git commit -qam more"])(
+    "ticks the plan beside a box that the user has added: %s",
+    async (then) => {
+      using loop = await finished({
+        files: { "plan.md": "- [ ] Count the quantity\n" },
+        contract: { ...GATED, criteria: [], intake: { plan: "plan.md" } },
+      });
+      loop.sh(`echo '- [ ] Add a receipt' >> plan.md; ${then}`);
+      expect([(await merge(loop)).code, loop.read("plan.md")]).toEqual([
+        0,
+        "- [x] Count the quantity\n- [ ] Add a receipt\n",
+      ]);
+      expect(loop.sh("git status --porcelain")).toBe(then === "true" ? "M plan.md" : "");
+    },
+  );
+
+  test("under mustPass, an older failure may stay and one that the merge causes may not", async () => {
+    using loop = await finished({
+      files: {
+        "test/old.sh": "#!/bin/sh\nexit 1\n",
+        "tap.sh": `#!/bin/sh
+echo "TAP version 13"; n=0; code=0
+for test in test/*.sh; do n=$((n + 1)); if "$test" > /dev/null; then echo "ok $n - $test"; else echo "not ok $n - $test"; code=1; fi; done
+echo "1..$n"; exit $code
+`,
+      },
+      contract: { criteria: [criterion("total", { check: "./tap.sh", mustPass: ["total"] })] },
+    });
+    loop.write({ "test/unit.sh": '#!/bin/sh\n. ./src/total.sh\n[ "$(total 2 2)" = 2 ]\n' });
+    loop.sh("git add test; git commit -qm unit");
+    expect((await merge(loop)).json).toMatchObject({
+      result: "red",
+      proofs: [{ excerpt: expect.stringContaining("unit.sh") }],
+    });
+    loop.sh("git rm -q test/unit.sh; git commit -qm gone");
+    expect((await merge(loop)).json.result).toBe("merge-commit");
+  });
+
+  test("takes moved files, links, and files that become folders", async () => {
+    using loop = await finished({
+      files: { one: "1\n", "two/file": "2\n", three: "3\n" },
+      maker: `${FIX}; rm -r one two; mkdir one; echo 1 > one/file; echo 2 > two; mv three 'f our'; ln -s src link`,
+    });
+    expect([(await merge(loop)).code, loop.sh("git status --porcelain; git diff proofloop/loop")]).toEqual([0, ""]);
+  });
+
   test("keeps a sparse checkout sparse", async () => {
     using loop = await finished({ files: { "far/away": "1\n" }, maker: `${FIX}; echo 2 > far/away; echo 3 > far/new` });
     loop.sh("git sparse-checkout set src test");

@@ -64,7 +64,7 @@ describe.concurrent("init", () => {
 });
 
 describe.concurrent("run --goal", () => {
-  test("discovers, shows what it uses, and goes; the same line carries on, and another is refused", async () => {
+  test("discovers, shows what it uses, and goes; the same line carries on, and a named contract that differs is refused", async () => {
     using shop = new Shop(DISCOVERABLE);
     const flags = ["--goal", "Make the tests pass", ...shop.agents];
     const { stderr, json } = await shop.run(...flags);
@@ -72,7 +72,10 @@ describe.concurrent("run --goal", () => {
     expect(shop.read("loop-contract.md")).not.toMatch(/workspace|isolation/);
     expect(await check(shop.read("loop-contract.md"), { parser: "markdown" })).toBe(true);
     expect([(await shop.run(...flags)).code, shop.calls("maker")]).toEqual([0, 1]);
-    expect((await shop.run("--goal", "Something else")).stderr).toContain("another goal");
+    flags.push("--contract", "loop-contract.md");
+    expect((await shop.run("--goal", "Something else", "--contract", "loop-contract.md")).stderr).toContain(
+      "another goal",
+    );
     expect((await shop.run(...flags, "--check", "true")).stderr).toContain("another check");
   });
 

@@ -1,5 +1,5 @@
 import { loadContract } from "../../contract/load.ts";
-import { merge } from "../../loop/merge/merge.ts";
+import { merge } from "../../loop/in-copy/merge.ts";
 import { mergeText } from "../../views/merge.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { driveInCopy } from "../in-copy.ts";

@@ -69,8 +69,9 @@ export function planCheckout(
   // What the user has done to a file since the loop took it is all that remains uncommitted.
   const since = taken.filter((path) => edited.has(path));
   const merged = trees.mix(before, tree, both);
-  const files = trees.merge(trees.mix(before, uncommitted?.commit ?? before, since), merged, disk);
-  const entries = mergeTrees(branch, incoming, before, merged, staged);
+  const base = trees.mix(before, uncommitted?.commit ?? before, since);
+  const files = mergeTrees(branch, incoming, { base, loops: merged, users: disk });
+  const entries = mergeTrees(branch, incoming, { base: before, loops: merged, users: staged });
   const inTheWay = both.filter((path) => !changed.includes(path));
   return {
     clean: { from: before, to: trees.mix(tree, before, both) },

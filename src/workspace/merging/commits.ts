@@ -21,6 +21,8 @@ export interface Incoming {
   /** Oldest first, without that of the uncommitted work. */
   commits: string[];
   uncommitted?: UncommittedCommit;
+  /** The plan, in which the loop only ticks boxes, and how to tick the same ones in another version of it. */
+  plan?: { path: string; tick(text: string): string };
 }
 
 const linesOf = (text: string): string[] => text.split("\n").filter(Boolean);
@@ -50,19 +52,25 @@ export function incomingCommits({ git, trees }: LoopBranch, head: string, tip: s
 export const treeWithout = (branch: LoopBranch, { uncommitted }: Incoming, commit: string, left: string[]): string =>
   branch.trees.mix(branch.treeOf(commit), uncommitted?.parent ?? commit, left);
 
-/** Merges two trees. Where both hold the uncommitted work and went on from there, that work is their base. */
+/**
+ * Merges the loop's tree with one of the user's. Where both hold the uncommitted work and went on from there, that work is
+ * their base. Where they conflict in the plan, as a tick does with a new box beside it, the user's plan gets the ticks.
+ */
 export function mergeTrees(
   { trees }: LoopBranch,
-  { uncommitted }: Incoming,
-  base: string,
-  ours: string,
-  theirs: string,
+  { uncommitted, plan }: Incoming,
+  { base, loops, users }: { base: string; loops: string; users: string },
 ): { tree: string; conflicts: string[] } {
-  const merged = trees.merge(base, ours, theirs);
-  const shared = merged.conflicts.filter((path) => uncommitted?.files.includes(path));
-  return uncommitted && shared.length > 0
-    ? trees.merge(trees.mix(base, uncommitted.commit, shared), ours, theirs)
-    : merged;
+  const plain = trees.merge(base, users, loops);
+  const shared = plain.conflicts.filter((path) => uncommitted?.files.includes(path));
+  const { tree, conflicts } =
+    uncommitted && shared.length > 0 ? trees.merge(trees.mix(base, uncommitted.commit, shared), users, loops) : plain;
+  const text = plan && conflicts.includes(plan.path) ? trees.texts(users, [plan.path]).get(plan.path) : undefined;
+  if (!plan || text === undefined) return { tree, conflicts };
+  return {
+    tree: trees.rewrite(tree, new Map([[plan.path, plan.tick(text)]])),
+    conflicts: conflicts.filter((path) => path !== plan.path),
+  };
 }
 
 /** Signed if the user's commits are. */

@@ -1,18 +1,23 @@
 // `proofloop merge`: the loop's commits come into the checked-out branch, once the merged result is proven.
 
-import { join } from "node:path";
+import { join, relative, resolve } from "node:path";
 import type { Contract } from "../../contract/schema.ts";
 import { definitionOf, gateDefinition } from "../../contract/terms.ts";
 import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { Proof } from "../../ledger/events.ts";
 import { readEvents, readState } from "../../ledger/read.ts";
 import type { Campaign } from "../../ledger/state.ts";
+import { boxesOf, ticked } from "../../plan/checklist.ts";
+import { sourceIn } from "../../plan/items.ts";
 import { Refusal } from "../../system/errors.ts";
+import { withSlashes } from "../../system/files.ts";
 import { Git } from "../../system/git.ts";
 import { type Paths, pathsOfContract } from "../../system/loop-paths.ts";
+import { truePath } from "../../system/paths.ts";
 import { shellWord } from "../../system/text.ts";
 import { currentBranch, headOf, isMerged } from "../../workspace/branch.ts";
 import { foldersHome, removeHome } from "../../workspace/copies/location.ts";
+import type { SetupFailure } from "../../workspace/folder.ts";
 import { unfinishedCommand } from "../../workspace/in-place/unfinished.ts";
 import { LoopBranch } from "../../workspace/loop-branch.ts";
 import { planCheckout, updateCheckout } from "../../workspace/merging/checkout.ts";
@@ -24,9 +29,9 @@ import { TemporaryFolders } from "../../workspace/temporary.ts";
 import { saveUncollected } from "../../workspace/uncollected.ts";
 import { recordByHand } from "../by-hand.ts";
 import type { Run } from "../context.ts";
-import { asProven, withoutAgents } from "../in-copy/as-proven.ts";
-import { type InCopyOptions, runInCopy } from "../in-copy/run-in-copy.ts";
+import { asProven, withoutAgents } from "./as-proven.ts";
 import { holds, proveMerge } from "./prove-merge.ts";
+import { type InCopyOptions, runInCopy } from "./run-in-copy.ts";
 
 /** How often the result is proven, if someone commits during each proof. */
 const ROUNDS = 3;
@@ -38,6 +43,8 @@ interface Outcome {
   /** How many commits of the loop's came in. */
   commits?: number;
   proofs?: Proof[];
+  /** A set-up that fails on the merged result. */
+  setup?: SetupFailure;
   conflicts?: string[];
   /** Of the work that was uncommitted when the loop started: the files that are committed now, and those that are not. */
   committed?: string[];
@@ -96,6 +103,14 @@ function checksToHold(current: Contract, paths: Paths, campaign: Campaign | unde
   };
 }
 
+function planOn(branch: LoopBranch, { intake }: Contract, { project }: Paths): Incoming["plan"] {
+  const [{ git }, file] = [branch, intake?.plan && resolve(project, intake.plan)];
+  const source = file && sourceIn({ git, tree: branch.headTree() }, file);
+  if (!file || !source) return undefined;
+  const done = new Set(boxesOf(source).flatMap(({ id, done }) => (done ? id : [])));
+  return { path: withSlashes(relative(git.cwd, truePath(file))), tick: (text) => ticked(text, done) };
+}
+
 /** Leaves the branch with the same files, on the commits that were merged. A later run or merge goes on from those. */
 function followRewrite(branch: LoopBranch, { tip }: Incoming, rewritten: string, left: string[]): void {
   if (rewritten === tip) return;
@@ -110,9 +125,12 @@ async function bringIn(run: Run, branch: LoopBranch, incoming: Incoming, into: s
   const [{ git }, { head, tip, fork, commits }] = [branch, incoming];
   const limits = { timeoutMs: run.contract.budget.checkTime, signal: run.journal.signal };
   const proven = await proveMerge(run, branch, incoming);
-  const { tree, proofs, conflicts, left } = proven;
+  const { tree, proofs, conflicts, left, failure } = proven;
   const unchanged = { commit: head, proofs };
-  if (!holds(proven)) return { ...unchanged, result: conflicts.length > 0 ? "conflict" : "red", conflicts };
+  if (conflicts.length > 0) return { ...unchanged, result: "conflict", conflicts };
+  if (!holds(proven)) return { ...unchanged, result: "red", setup: failure };
+  // Copies of the commits are there already, as after a cherry-pick.
+  if (tree === branch.treeOf(head)) return { ...unchanged, result: "up-to-date" };
 
   const rewritten = commitsWithout(branch, incoming, left);
   const message = `Merge branch '${branch.name}'\n`;
@@ -132,7 +150,7 @@ async function bringIn(run: Run, branch: LoopBranch, incoming: Incoming, into: s
   if (plan.conflicts.length > 0) return { ...unchanged, result: "uncommitted-conflict", conflicts: plan.conflicts };
 
   const { files, staged } = plan;
-  const isShared = files.from !== plan.clean.from || staged.from !== plan.clean.from;
+  const isShared = files.from !== files.to || ![plan.clean.from, staged.to].includes(staged.from);
   const kept = isShared ? branch.keep(files.from, "yours", branch.keep(staged.from, "staged", head)) : undefined;
   updateCheckout(branch, plan, spare);
   git.run(["update-ref", "ORIG_HEAD", head]);
@@ -154,7 +172,7 @@ async function mergeOnce(
   const [head, tip] = [headOf(git), branch.head()];
   const fork = git.ask(["merge-base", head, tip]);
   if (!fork) throw new Refusal(`${branch.name} shares no history with ${into}.`, "Switch to the branch that it left.");
-  const incoming = incomingCommits(branch, head, tip, fork);
+  const incoming = { ...incomingCommits(branch, head, tip, fork), plan: planOn(branch, contract, paths) };
   if (incoming.commits.length === 0 || isMerged(git, tip, head)) return { result: "up-to-date", commit: head };
   using temporary = new TemporaryFolders(contract, paths, git);
   const stage = { contract, resolved: await withoutAgents(), temporary, commit: tip, since: branch.treeOf(head) };
