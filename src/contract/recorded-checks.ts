@@ -9,7 +9,8 @@ import type { CommandSpec } from "../system/command.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { digest } from "../system/hash.ts";
 import type { Paths } from "../system/loop-paths.ts";
-import { redactorFor } from "../system/secrets.ts";
+import { secretsInVariables } from "../system/secret-values.ts";
+import type { Redact } from "../system/secrets.ts";
 import { gateOf } from "./checks.ts";
 import { CONTRACT_FILE } from "./find.ts";
 import { type Contract, SettingsSchema } from "./schema.ts";
@@ -31,12 +32,12 @@ function namesThisMachine(text: string): boolean {
 }
 
 /** Also one that only the command knows, as in `API_TOKEN=abcdef npm test`. */
-function holdsSecret(text: string, project: string): boolean {
+function holdsSecret(text: string, redact: Redact): boolean {
   const given = [...text.matchAll(/(?:(\w+)=|--([\w-]+) +)["']?([^\s"'$-][^\s"']*)/g)].map(([, name, flag, value]) => [
     name ?? flag?.replaceAll("-", "_"),
     value,
   ]);
-  return redactorFor(project, { ...process.env, ...Object.fromEntries(given) })(text) !== text;
+  return redact(text) !== text || secretsInVariables(Object.fromEntries(given)).length > 0;
 }
 
 const replacing = (command: CommandSpec, from: string, to: string): CommandSpec =>
@@ -53,12 +54,13 @@ export function checksTrailer(
   { name, prefix, project, repository }: Paths,
   ids: string[],
   isGreen: (definition: string) => boolean,
+  redact: Redact,
 ): string {
   const leftOut: string[] = [];
   const shared = (what: string, command: CommandSpec): CommandSpec | undefined => {
     const portable = replacing(command, repository?.root ?? project, ROOT);
     const text = [portable].flat().join(" ");
-    if (holdsSecret(text, project)) leftOut.push(`${what}, which holds a secret`);
+    if (holdsSecret(text, redact)) leftOut.push(`${what}, which holds a secret`);
     else if (namesThisMachine(text)) leftOut.push(`${what}, which names a path outside the repository`);
     else return portable;
     return undefined;

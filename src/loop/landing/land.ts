@@ -40,7 +40,13 @@ function messageFor({ contract, journal }: Lander, criteria: CriterionState[]): 
         `The referee allowed the changes to ${firstFew(files, 10, oneLine)}, on the words ${JSON.stringify(oneLine(quote))}.`,
       );
   const ids = criteria.map(({ id }) => id);
-  const checks = checksTrailer(contract, journal.paths, ids, (definition) => !!proofs.get(definition)?.green);
+  const checks = checksTrailer(
+    contract,
+    journal.paths,
+    ids,
+    (definition) => !!proofs.get(definition)?.green,
+    journal.ledger.redact,
+  );
   return {
     subject,
     body: [...said, "", ...lines].join("\n").trim(),
