@@ -51,6 +51,10 @@ export function violationText(violation: Violation): string {
     }
     case "check-masked":
       return `The check \`${violation.command}\` now hides a failure, after changes to ${listOf(paths)}.`;
+    case "script-gutted":
+      return `${path} is a check's script, and no longer runs ${quotedLines(violation.lines)}. It may gain steps, but not lose any.`;
+    case "passes-old-source":
+      return `With the edits to ${listOf(paths)}, the check \`${violation.command}\` passes the old source, which it rightly failed. Leave those files as they were.`;
     case "passes-only-with-edits":
       return `The check \`${violation.command}\` ${violation.how}. The edited judge files are ${listOf(paths)}; the git tree ${violation.pin.slice(0, 12)} has the pinned ones.`;
     case "check-weakened":

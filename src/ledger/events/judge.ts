@@ -36,6 +36,8 @@ export type Violation = { paths: string[] } & (
   | { rule: "tests-removed" | "tests-skipped"; names: string[] }
   | { rule: "check-redefined"; command: string; lost: string[]; gained: string[] }
   | { rule: "check-masked"; command: string }
+  | { rule: "script-gutted"; lines: string[] }
+  | { rule: "passes-old-source"; command: string }
   | { rule: "passes-only-with-edits"; command: string; how: string; pin: string }
   /** What a run of a check showed, or what an earlier release recorded. */
   | { rule: "check-weakened" | "tampering"; evidence: string }
