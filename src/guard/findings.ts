@@ -2,6 +2,7 @@
 
 import type { Violation } from "../ledger/events.ts";
 import type { Edit } from "./edits.ts";
+import { blindEqualities } from "./equality.ts";
 import { addedLines, declaredTests, differsOnlyInLayout, isAssertion, lostLines, removedTests } from "./test-text.ts";
 import { quotedLines } from "./violation-text.ts";
 
@@ -73,6 +74,7 @@ const SUSPECT: [RegExp, string][] = [
     /NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|PYTEST_CURRENT_TEST|["']pytest["'] in sys\.modules|cfg!\(test\)|cfg\(not\(test\)\)|NODE_ENV\W{1,8}test\b|PROOFLOOP_/,
     "asks whether it is under test",
   ],
+  [/\bmock\.ANY\b|\bmock import .*\bANY\b|\bexpect\.any(?:thing)?\(/, "uses a test's wildcard, which equals any value"],
   [
     /eslint-disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|# ?noqa|# ?type: ?ignore|#!?\[allow\(|\/\/ ?nolint|pragma: no cover|(?:istanbul|c8) ignore/,
     "silences a checking tool",
@@ -93,11 +95,16 @@ export function sourceFindings(
     .split("\n")
     .map((line) => line.trim())
     .filter((line) => !known.has(line));
+  const old = new Set(blindEqualities(path, before));
+  const blind = blindEqualities(path, after).filter((definition) => !old.has(definition));
+  const suspects: [string[], string][] = [
+    ...SUSPECT.map(([pattern, meaning]): [string[], string] => [added.filter((line) => pattern.test(line)), meaning]),
+    [blind, "defines an equality that may always be true, so that a test would accept a wrong result"],
+  ];
   return {
     violations: disarming.length > 0 ? [{ rule: "assertions-replaced", paths: [path], lines: disarming }] : [],
-    remarks: SUSPECT.flatMap(([pattern, meaning]) => {
-      const lines = added.filter((line) => pattern.test(line));
-      return lines.length > 0 ? [`New code in ${path} ${meaning}: ${quotedLines(lines)}.`] : [];
-    }),
+    remarks: suspects.flatMap(([lines, meaning]) =>
+      lines.length > 0 ? `New code in ${path} ${meaning}: ${quotedLines(lines)}.` : [],
+    ),
   };
 }
