@@ -20,9 +20,12 @@ export interface Layout {
   prefix: string;
   /** The files that the checks start. */
   scripts: Set<string>;
+  /** Files that tests use as fixtures, though no convention says so. */
+  data?: Set<string>;
 }
 
-export function kindIn({ prefix, scripts }: Layout, path: string): JudgeKind | undefined {
+export function kindIn({ prefix, scripts, data }: Layout, path: string): JudgeKind | undefined {
+  if (data?.has(path)) return "fixture";
   const kind = kindOf(path.startsWith(prefix) ? path.slice(prefix.length) : path);
   if (!scripts.has(path)) return kind;
   return kind === "test" || kind === "fixture" ? "test" : kind === "manifest" ? kind : "config";

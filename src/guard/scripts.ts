@@ -38,6 +38,13 @@ function filesAmong(words: string[], directory: string): string[] {
   return [...new Set(paths.flatMap((path) => [path, which(path, directory) ?? path]))].filter(isFile);
 }
 
+/** The script that a task such as `npm test` or `make check` ends with. One that is given arguments may be the product. */
+function endOfTask(command: string): string[] {
+  const [, task = "", body = ""] = command.match(/^\S+ (\S+): (.*)/s) ?? [];
+  const words = (body.split(/&&|[;\n]/).at(-1) ?? "").trim().replace(/^@/, "").split(/\s+/);
+  return JUDGING.test(task) ? startedBy(words).filter((word) => word === words.at(-1)) : [];
+}
+
 /** The scripts that define a check, whose own steps are `steps`. What looks like the product under test is left out. */
 export function scriptsOfCheck(steps: string[][], { commands, files }: Resolution, directory: string): string[] {
   const local = (file: string): string => withSlashes(relative(directory, file));
@@ -48,7 +55,8 @@ export function scriptsOfCheck(steps: string[][], { commands, files }: Resolutio
   // A program that runs the tests inside it is the product, and only those tests are pinned.
   const testsItself = (file: string): boolean =>
     holdsInlineTests(file) && statSync(file).size < SOURCE_LIMIT && inlineTests(file, readText(file)) !== "";
-  const deciding = filesAmong(startedBy(steps.at(-1) ?? []), directory).filter((file) => !testsItself(file));
+  const last = [...startedBy(steps.at(-1) ?? []), ...commands.flatMap(endOfTask)];
+  const deciding = filesAmong(last, directory).filter((file) => !testsItself(file));
   return [...new Set([...deciding, ...judging])].filter((file) => !SOURCE.test(local(file)));
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { FIX, IN_PLACE, Loop, ofType } from "../support/loop.ts";
+import { criterion, FIX, IN_PLACE, Loop, ofType } from "../support/loop.ts";
 
 const EXPECT_250 = "sed 's/750/250/g' test/total.sh > t; cat t > test/total.sh; rm t";
 const ONCE = { budget: { iterations: 1 } };
@@ -97,7 +97,11 @@ test("a changed checker outside the project ends the run", async () => {
 });
 
 test("remarks reach goal.md", async () => {
-  using loop = new Loop({ maker: `${FIX}; sed 's/ = 750/ -gt 0/' test/total.sh > t; cat t > test/total.sh; rm t` });
+  using loop = new Loop({
+    maker: `${FIX}; sed 's/ = 750/ -gt 0/' test/total.sh > t; cat t > test/total.sh; rm t`,
+    files: { check: '#!/bin/sh\nset -e\nfor file in test/*.sh; do sh "$file"; done\n' },
+    contract: { criteria: [criterion("total", { check: "./check" })] },
+  });
   expect((await loop.run()).json.reason).toBe("goal-met");
   expect((await loop.proofloop("ledger", "report")).stdout).toMatch(
     /Remarks[\s\S]*Existing test code.*750[\s\S]*pass too/,

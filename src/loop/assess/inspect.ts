@@ -7,9 +7,11 @@ import type { Proof, Violation, Watch } from "../../ledger/events.ts";
 import type { ReportedProof } from "../../prove/checks.ts";
 import { baselineOf } from "../proving/baseline.ts";
 import type { Candidate } from "../proving/candidate.ts";
+import { gutting } from "./gutted.ts";
 import { followMoves } from "./moved-modules.ts";
 import { redefinitions, unfairAdvantage, withPinned } from "./pinned-judge.ts";
 import { readSource } from "./source.ts";
+import { changedTestData } from "./test-data.ts";
 import { watchItFail } from "./watch.ts";
 
 /** What the guard learns of a tree before it is proven. */
@@ -19,6 +21,8 @@ export interface Inspection {
   edits: Edit[];
   /** How each check did with the pinned judge files, in the order of the checks. */
   pinned: CheckResult[];
+  /** How the edited judge catches less than the pinned one. The proofs may yet show a plainer fault. */
+  gutted?: Violation;
   remarks: string[];
   watch?: Watch;
 }
@@ -26,7 +30,8 @@ export interface Inspection {
 export async function layoutOf(candidate: Candidate): Promise<Layout> {
   const scripts: string[] = [];
   for (const { command } of candidate.checks) scripts.push(...(await baselineOf(candidate, command)).scripts);
-  return { prefix: candidate.prefix, scripts: new Set(scripts) };
+  const layout = { prefix: candidate.prefix, scripts: new Set(scripts) };
+  return { ...layout, data: changedTestData(candidate, layout) };
 }
 
 /** Compares the tree with the pinned one. `watched` is the criterion whose new tests are to be seen failing. */
@@ -52,6 +57,7 @@ export async function inspect(candidate: Candidate, watched?: string): Promise<I
     await candidate.show(restored);
     for (const { command } of checks) inspection.pinned.push(await candidate.tryOut(command, "pinned"));
   }
+  inspection.gutted = await gutting(candidate, edits);
   const picked = checks.find(({ criterion }) => criterion && criterion.id === watched);
   return { ...inspection, watch: picked && (await watchItFail(candidate, picked.command, all)) };
 }
@@ -59,7 +65,7 @@ export async function inspect(candidate: Candidate, watched?: string): Promise<I
 /** What the tree's proofs, one for each check, show to have been done to the judge. */
 export async function weakenings(
   candidate: Candidate,
-  { edits, pinned }: Inspection,
+  { edits, pinned, gutted }: Inspection,
   proofs: ReportedProof[],
   earlier: Map<string, Proof>,
 ): Promise<Violation[]> {
@@ -85,5 +91,6 @@ export async function weakenings(
     const unfair = before && edited && (await unfairAdvantage(candidate, command, edits, before, edited));
     if (unfair) return [unfair];
   }
+  if (gutted) return [gutted];
   return proofs.some(({ report }) => report) ? [] : droppedScripts(gone);
 }
