@@ -19,6 +19,7 @@ import { readTemplate, writeRepository } from "./copies/repository.ts";
 import { requireRoom } from "./copies/room.ts";
 import type { FolderObserver } from "./folder.ts";
 import { Folders } from "./folders.ts";
+import { ignoredWithoutGit } from "./in-place/ignored-without-git.ts";
 import { LoopBranch } from "./loop-branch.ts";
 import { originRules } from "./open.ts";
 import { lockRun } from "./run-lock.ts";
@@ -69,6 +70,7 @@ export class TemporaryFolders {
       state: this.paths.vault,
       unseen: this.unseen(),
       isSpared: (path) => isSecretFile(basename(path)),
+      entersRepositories: !this.original.repository,
     });
     if (!view) disk.track(this.emptyTree());
     const tree = view?.tree ?? (await disk.snapshot());
@@ -84,7 +86,7 @@ export class TemporaryFolders {
     branch.move(branch.find()?.commit, commit);
     const user = this.usersGit();
     const listed = (): string[] => [
-      ...ignoredIn(user ?? branch.git, ignoreFlags(paths.vault)),
+      ...(user ? ignoredIn : ignoredWithoutGit)(user ?? branch.git, ignoreFlags(paths.vault)),
       ...(this.view()?.extras ?? []),
     ];
     const ignored = clean

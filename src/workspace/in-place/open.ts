@@ -15,6 +15,7 @@ import { Disk } from "../trees/disk.ts";
 import { KeptPermissions } from "../trees/kept-permissions.ts";
 import { ignoreFlags, liesUnder } from "../trees/scan.ts";
 import { seeingModes } from "./file-modes.ts";
+import { ignoredWithoutGit } from "./ignored-without-git.ts";
 import { returnTo } from "./reclaim.ts";
 import type { Shown } from "./shown.ts";
 import { personsPaths, readShown } from "./shown.ts";
@@ -138,13 +139,15 @@ export async function openInPlace(request: InPlaceRequest): Promise<OpenedInPlac
     (shown) => shown && branch.has(shown.tree),
   );
   const shown = known ?? { tree: headTree };
+  const entersRepositories = store?.entersRepositories(!resumes);
+  const listIgnored = entersRepositories ? ignoredWithoutGit : ignoredIn;
   // An interactive agent's work cannot be told from the user's, and an env file that no rule ignores must not land with it.
   const secretFiles = (): string[] =>
     disk.git
       .fields(["ls-files", "-z", "-o", ...ignoreFlags(paths.vault)])
       .filter((path) => isSecretFile(basename(path)));
   const ignored = (): string[] =>
-    [...ignoredIn(disk.git, ignoreFlags(paths.vault)), ...(request.adopt && !store ? secretFiles() : [])].filter(
+    [...listIgnored(disk.git, ignoreFlags(paths.vault)), ...(request.adopt && !store ? secretFiles() : [])].filter(
       (path) => !unseen.includes(path),
     );
   const spared = sparedIn(paths, ignored, { resumes, ongoing: request.ongoing });
@@ -154,6 +157,7 @@ export async function openInPlace(request: InPlaceRequest): Promise<OpenedInPlac
     state: paths.vault,
     unseen,
     isSpared: spared.isSpared,
+    entersRepositories,
     absent: store ? [] : absentPaths(git),
   });
   // A file that the loop left is tracked though a rule ignores it. One that a person has committed since is too.

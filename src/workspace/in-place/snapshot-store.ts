@@ -1,5 +1,6 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { writeWhole } from "../../system/files.ts";
 import { Git, OWN_IDENTITY } from "../../system/git.ts";
 import type { Paths } from "../../system/loop-paths.ts";
 import { makePrivateFolder } from "../../system/permissions.ts";
@@ -31,6 +32,16 @@ export class SnapshotStore {
     this.git.run(["init", "--quiet", "--template="]);
     this.git.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     this.git.run(["commit", "--quiet", "--allow-empty", "-m", "Start"]);
+  }
+
+  /**
+   * Whether snapshots hold the files of nested repositories. In a store that lacks them they join only between turns,
+   * since they would pass for an interrupted maker's work and go when that is rejected.
+   */
+  entersRepositories(betweenTurns: boolean): boolean {
+    const mark = join(this.folder, "enters-repositories");
+    if (betweenTurns) writeWhole(mark, "");
+    return existsSync(mark);
   }
 
   backUp(): void {

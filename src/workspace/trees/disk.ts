@@ -6,18 +6,16 @@ import { jobsEnded } from "../../system/processes/supervise.ts";
 import { blobsIn } from "./blobs.ts";
 import { forgetCompiled } from "./compiled.ts";
 import type { KeptPermissions } from "./kept-permissions.ts";
-import { ignoreFlags, liesUnder, scan, untrackedIn } from "./scan.ts";
+import { ignoreFlags, liesUnder, type ScanRules, scan, untrackedIn } from "./scan.ts";
 import type { Trees } from "./trees.ts";
 import { indexInfo } from "./trees.ts";
 import { Unreadable } from "./unreadable.ts";
 
-export interface DiskOptions {
+export interface DiskOptions extends ScanRules {
   /** A folder for its index. */
   state: string;
   /** Paths whose changes never count. */
   unseen?: string[];
-  /** Tells the user's ignored files, which do not become work because their rule has gone. */
-  isSpared?(path: string): boolean;
   /** The tracked paths that a sparse checkout leaves out. */
   absent?: string[];
   /** For the user's own folder, whose files keep their mode and owner. */
@@ -66,7 +64,7 @@ export class Disk {
   /** The tree of what is on disk now. */
   async snapshot(): Promise<string> {
     const jobs = jobsEnded();
-    const found = await scan(this.git, ignoreFlags(this.options.state), this.options.isSpared ?? (() => false));
+    const found = await scan(this.git, ignoreFlags(this.options.state), this.options);
     const paths = found.paths.filter((path) => !this.unseen.has(path));
     this.unreadable.notice(paths);
     [this.repositories, this.scannedAt, this.others] = [found.repositories, jobs, found.untracked];

@@ -4,6 +4,7 @@ import { writeWhole } from "../../system/files.ts";
 import type { Git } from "../../system/git.ts";
 import { STATE_FOLDER } from "../../system/loop-paths.ts";
 import { fitsCommandLine } from "./blobs.ts";
+import { contentsOf } from "./nested.ts";
 import { RAW_FLAGS, rawChanges, SUBMODULE } from "./raw-diff.ts";
 
 /** How the files on disk differ from an index. */
@@ -37,8 +38,33 @@ export function liesUnder(path: string, folders: { has(folder: string): boolean 
 
 export const untrackedIn = (git: Git): Promise<string[]> => git.fieldsLater(["ls-files", "-z", "-o", "--directory"]);
 
-/** Looks at every file, so it costs about one `git status`. No new file that `isSpared` counts, ignored or not. */
-export async function scan(git: Git, flags: string[], isSpared: (path: string) => boolean): Promise<Scan> {
+/** What lies at `places`, and is neither in the index nor ignored. A repository stands for its content. */
+function newAt(git: Git, flags: string[], places: string[]): string[] {
+  if (places.length === 0) return [];
+  // A name that is not UTF-8 has been misread, and would match nothing.
+  const canName = fitsCommandLine(places) && !places.some((path) => path.includes("\ufffd"));
+  return git.fields(["--literal-pathspecs", "ls-files", "-z", "-o", ...flags, "--", ...(canName ? places : [])]);
+}
+
+/** The same for the whole folder, with the files of each repository in its place. */
+function newWithNested(git: Git, flags: string[]): string[] {
+  const indexed = new Set(git.fields(["ls-files", "-z"]));
+  return contentsOf(git, flags).files.filter((path) => !indexed.has(path));
+}
+
+export interface ScanRules {
+  /** Tells the user's ignored files, which do not become work because their rule has gone. */
+  isSpared?(path: string): boolean;
+  /** The files of nested repositories count like any others. For a folder that has no repository of its own. */
+  entersRepositories?: boolean;
+}
+
+/** Looks at every file, so it costs about one `git status`. */
+export async function scan(
+  git: Git,
+  flags: string[],
+  { isSpared = () => false, entersRepositories }: ScanRules,
+): Promise<Scan> {
   // Unlike `ls-files -m`, diff-files asks for the files' times on every core.
   const [records, untracked] = await Promise.all([
     git.fieldsLater(["diff-files", ...RAW_FLAGS, "--ignore-submodules=dirty"]),
@@ -50,16 +76,12 @@ export async function scan(git: Git, flags: string[], isSpared: (path: string) =
     .filter(({ path, status }) => status === "D" && existsSync(join(git.cwd, path)))
     .map(({ path }) => path);
   const places = [...untracked.filter((path) => path.endsWith("/") || !isSpared(path)), ...replaced];
-  // A name that is not UTF-8 has been misread, and would match nothing.
-  const canName = fitsCommandLine(places) && !places.some((path) => path.includes("\ufffd"));
-  const listing = ["--literal-pathspecs", "ls-files", "-z", "-o", ...flags, "--", ...(canName ? places : [])];
-  const created = new Set(
-    places.length > 0 ? git.fields(listing).filter((path) => !isSpared(path.replace(/\/$/, ""))) : [],
-  );
+  const listed = entersRepositories ? newWithNested(git, flags) : newAt(git, flags, places);
+  const created = new Set(listed.filter((path) => !isSpared(path.replace(/\/$/, ""))));
   // A file that became a folder must go before its content comes. A link that replaces a folder takes its files along.
   const changed = touched.filter(({ path }) => !liesUnder(path, created));
   const inPlaceOfFiles = changed.filter(
-    ({ path, oldMode }) => oldMode !== SUBMODULE && isRepositoryAt(join(git.cwd, path)),
+    ({ path, oldMode }) => !entersRepositories && oldMode !== SUBMODULE && isRepositoryAt(join(git.cwd, path)),
   );
   const { files = [], repositories = [] } = Object.groupBy(created, (path) =>
     path.endsWith("/") ? "repositories" : "files",
