@@ -1,14 +1,16 @@
 import { relative } from "node:path";
 import { Refusal } from "../system/errors.ts";
-import { readText } from "../system/files.ts";
+import { readUtf8 } from "../system/files.ts";
 import { CONTRACT_FILE, findContract } from "./find.ts";
 import { parseContract } from "./parse.ts";
 import type { Contract } from "./schema.ts";
 
 const LIMIT = 1 << 20;
 
-export const readContract = (file: string): Contract =>
-  parseContract(readText(file, LIMIT), file, relative(process.cwd(), file));
+export function readContract(file: string): Contract {
+  const shownAs = relative(process.cwd(), file);
+  return parseContract(readUtf8(file, LIMIT, shownAs), file, shownAs);
+}
 
 export function loadContract(cwd: string, named?: string): Contract {
   const file = findContract(cwd, named);

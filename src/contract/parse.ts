@@ -4,6 +4,8 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import { messageOf, Refusal } from "../system/errors.ts";
 import { fencesOf, pasteHint } from "../system/front-matter.ts";
 import { digest } from "../system/hash.ts";
+import { oneLine } from "../system/text.ts";
+import { type Cut, commentHint, cutValues } from "./comments.ts";
 import { CONTRACT_FILE, DEFAULT_NAME } from "./find.ts";
 import { goalFromBody } from "./goal-text.ts";
 import { criteriaProblems, type KeyPath, type Problem, schemaProblems } from "./problems.ts";
@@ -22,6 +24,15 @@ function offsetOf(document: Document, path: KeyPath): number {
     if (isNode(marker)) offset = marker.range?.[0] ?? offset;
   }
   return offset;
+}
+
+/** Where the settings would be wrong with the whole line, as for an id or a duration, the rest can only be a comment. */
+function isValidWhole(document: Document, { node, whole }: Cut): boolean {
+  const { value } = node;
+  node.value = whole;
+  const valid = v.is(SettingsSchema, document.toJS());
+  node.value = value;
+  return valid;
 }
 
 function nameFromFile(file: string): string {
@@ -47,20 +58,30 @@ export function parseContract(text: string, file: string, shownAs = file): Contr
   if (close < 0)
     throw new Refusal(at(open + 1, "The front matter never ends."), 'Put a line of "---" before the goal.');
 
+  const coloured = lines.slice(0, close).findIndex((line) => line.includes("\x1b"));
+  if (coloured >= 0) throw new Refusal(at(coloured + 1, "This line has a terminal's colour codes."), "Remove them.");
+
   const lineCounter = new LineCounter();
-  const document = parseDocument(lines.slice(open + 1, close).join("\n"), { lineCounter, prettyErrors: false });
+  const source = lines.slice(open + 1, close).join("\n");
+  const document = parseDocument(source, { lineCounter, prettyErrors: false });
   const lineAt = (offset: number): number => open + 1 + Math.max(lineCounter.linePos(offset).line, 1);
   const refusal = (problems: Problem[]): Refusal =>
     new Refusal(
       problems
         .slice(0, 10)
-        .map(({ path, message }) => at(lineAt(offsetOf(document, path)), message))
+        .map(({ path, message }) => {
+          const line = lineAt(offsetOf(document, path));
+          return at(line, message + commentHint(lines[line - 1]));
+        })
         .join("\n"),
     );
 
-  const QUOTE = 'Put quotes around a value that holds ": " or starts with one of * & ! [ { @, and indent with spaces.';
+  const QUOTE =
+    'Put quotes around a value that holds ": " or " #" or starts with one of * & ! [ { @, and indent with spaces.';
   const [syntax] = [...document.errors, ...document.warnings];
   if (syntax) throw new Refusal(at(lineAt(syntax.pos[0]), `Invalid YAML: ${syntax.message}.`), QUOTE);
+  const cuts = cutValues(document, source);
+  for (const { node, whole, isProse } of cuts) if (isProse) node.value = whole;
   let data: unknown;
   try {
     data = document.toJS() ?? {};
@@ -72,6 +93,15 @@ export function parseContract(text: string, file: string, shownAs = file): Contr
 
   const parsed = v.safeParse(SettingsSchema, data);
   if (!parsed.success) throw refusal(schemaProblems(parsed.issues));
+  const doubtful = cuts.find((cut) => !cut.isProse && isValidWhole(document, cut));
+  if (doubtful)
+    throw new Refusal(
+      at(
+        lineAt(doubtful.node.range?.[1] ?? 0),
+        `YAML reads " #" as the start of a comment, which cuts \`${oneLine(doubtful.whole)}\` short.`,
+      ),
+      'Put quotes around the whole value. If the rest is a comment, put a space after the "#".',
+    );
   const settings = parsed.output;
   if (settings.criteria.length === 0 && !settings.intake?.plan && !settings.intake?.command) {
     throw refusal([

@@ -35,12 +35,21 @@ const Listing = v.pipe(
   ),
 );
 
+/** Goes by the decoded text, since that is all that git gives of a committed plan. */
+function requireUtf8(file: string, text: string): void {
+  const line = text.split("\n").findIndex((own) => /[\0\uFFFD]/.test(own)) + 1;
+  if (line > 0)
+    throw new Refusal(
+      `The plan ${file} is not UTF-8 text at line ${line}; it may be in a Windows code page or UTF-16.`,
+      "Save it as UTF-8, and commit it if git tracks it.",
+    );
+}
+
 /** The plan as it was saved, byte order mark and line ends included, so that a tick changes nothing else. */
 export function planSource(file: string): string {
   if (!existsSync(file))
     throw new Refusal(`The plan ${file} does not exist.`, "Create and commit it, or correct `intake.plan`.");
-  if (/[\0\uFFFD]/.test(readText(file, SIZE_LIMIT)))
-    throw new Refusal(`The plan ${file} is not UTF-8 text.`, "Save it as UTF-8.");
+  requireUtf8(file, readText(file, SIZE_LIMIT));
   return readFileSync(file, "utf8");
 }
 
@@ -60,6 +69,13 @@ export function sourceIn({ git, tree }: Landed, file: string): string | undefine
 }
 
 async function boxesIn(file: string, source: string): Promise<Item[]> {
+  requireUtf8(file, source);
+  const coloured = source.split("\n").findIndex((line) => line.includes("\x1b")) + 1;
+  if (coloured > 0)
+    throw new Refusal(
+      `The plan ${file} has a terminal's colour codes at line ${coloured}, which can hide a box.`,
+      "Remove them.",
+    );
   const boxes = (await import("./checklist.ts")).boxesOf(source);
   if (boxes.length === 0 && /^(?:[-*+]|\d{1,9}[.)])[ \t[]/m.test(source))
     throw new Refusal(`The plan ${file} has a list, but no boxes.`, "Write each piece of work as `- [ ] The work`.");

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { Stats } from "node:fs";
 import {
   existsSync,
@@ -17,12 +18,26 @@ import { WINDOWS } from "./runtime.ts";
 /** UTF-8 as people save it: a byte order mark is dropped and line ends become `\n`. */
 export const decodeText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 
-/** A text file's content. One larger than `limit` bytes is refused unread. */
-export function readText(file: string, limit = 8_000_000): string {
+function readBytes(file: string, limit: number): Buffer {
   const stats = statSync(file);
   if (!stats.isFile()) throw new Refusal(`${file} is not a regular file.`);
   if (stats.size > limit) throw new Refusal(`${file} has ${stats.size} bytes, and the limit is ${limit}.`);
-  return decodeText(readFileSync(file));
+  return readFileSync(file);
+}
+
+/** A text file's content. One larger than `limit` bytes is refused unread. */
+export const readText = (file: string, limit = 8_000_000): string => decodeText(readBytes(file, limit));
+
+/** The same for a file whose every word counts. One in another encoding is refused, as `shownAs` with the line. */
+export function readUtf8(file: string, limit: number, shownAs = file): string {
+  const bytes = readBytes(file, limit);
+  const text = decodeText(bytes);
+  if (isUtf8(bytes)) return text;
+  const line = text.slice(0, text.indexOf("\uFFFD")).split("\n").length;
+  throw new Refusal(
+    `${shownAs}:${line}: This is not UTF-8 text; it may be in a Windows code page or UTF-16.`,
+    "Save it as UTF-8.",
+  );
 }
 
 /** Undefined if there is no such file. Any other failure is thrown, so that unreadable never passes for absent. */
