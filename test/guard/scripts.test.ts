@@ -70,6 +70,17 @@ describe("a real fix is set aside if the check's script", () =>
       maker: [FIX, put("scripts/style", "true")],
       says: /scripts\/style/,
     },
+    "belongs to another criterion, and is emptied": {
+      contract: {
+        criteria: [
+          { id: "fees", claim: "Fees are right.", check: "./validate" },
+          { id: "docs", claim: "There is a guide.", check: "sh scripts/docs", needs: ["fees"] },
+        ],
+      },
+      files: { "scripts/docs": "test -f guide.md\n" },
+      maker: [FIX, put("scripts/docs", "true")],
+      says: /scripts\/docs/,
+    },
     "was green at the baseline, and repeats its last line at the top": {
       contract: GATED,
       files: { "scripts/style": "if ! grep -q NOK fees.py; then\n  exit 1\nfi\nexit 0\n" },

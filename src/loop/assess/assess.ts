@@ -112,6 +112,6 @@ export async function touchesEveryCheck(candidate: Candidate, from: string): Pro
   const { trees, tree } = candidate;
   const edits = judgeEdits(trees, from, tree, await layoutOf(candidate));
   const takesAway = (edit: Edit): boolean =>
-    edit.kind === "config" || edit.kind === "manifest" || lostLines(edit.before, edit.after).length > 0;
+    edit.started || edit.kind === "config" || edit.kind === "manifest" || lostLines(edit.before, edit.after).length > 0;
   return edits.some(takesAway) || trees.changedPaths(from, tree).some(isDependencyFile);
 }
