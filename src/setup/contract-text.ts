@@ -55,8 +55,11 @@ export function contractText(answers: Answers): string {
     Pair(_, { key, value }, path) {
       if (!isScalar(key)) return;
       const name = String(key.value);
-      if (name === "check" && isScalar(value) && answers.checkSource)
+      if (name === "check" && isScalar(value) && answers.checkSource) {
         value.comment = ` from ${oneLine(answers.checkSource)}`;
+        // A quote in the comment could seem to close one that the command opened.
+        if (/["']/.test(value.comment)) value.type = "QUOTE_DOUBLE";
+      }
       if (path.at(-1) !== document.contents || !isMap(document.contents)) return;
       key.commentBefore = COMMENTS[name] && ` ${COMMENTS[name]}`;
       if (isCollection(value) && name !== "criteria") value.flow = true;
