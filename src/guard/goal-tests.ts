@@ -10,6 +10,7 @@ const ON_JUDGE_FILES = new Set<Violation["rule"]>([
   "tests-skipped",
   "test-deleted",
   "check-redefined",
+  "script-gutted",
   "passes-only-with-edits",
   "check-weakened",
 ]);
