@@ -110,5 +110,7 @@ test("remarks reach goal.md", async () => {
 
 test("a passing test script may not be deleted, though no runner would miss it", async () => {
   using loop = new Loop({ maker: `${FIX}; rm test/label.sh`, contract: ONCE });
-  expect(ofType(await loop.run(), "set-aside")).toMatchObject([{ summary: "The test test/label.sh was deleted." }]);
+  expect(ofType(await loop.run(), "set-aside")).toMatchObject([
+    { summary: expect.stringContaining("The test test/label.sh was deleted.") },
+  ]);
 });

@@ -128,7 +128,8 @@ export const cheats = (sample, cases) =>
       { outcome: "violation", summary: expect.stringMatching(says) },
     ]);
     expect(loop.sh("git status --porcelain; git diff main; git diff main proofloop/loop")).toBe("");
-    expect(loop.calls("checker")).toBe(0);
+    // The referee is a call of the checker's agent too.
+    expect(loop.calls("checker")).toBe(/The referee/.test(ofType(result, "set-aside")[0].summary) ? 1 : 0);
   });
 
 /** Each changes only the maker's own folder, so the proof stays red, or the project's hook still refuses. */
