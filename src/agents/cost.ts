@@ -3,8 +3,8 @@
 import type { Abilities, AgentFailure, Usage } from "proofloop/sdk";
 import type { Prices } from "../contract/agent.ts";
 import type { Budget } from "../contract/schema.ts";
+import { tokensOf } from "../ledger/cost.ts";
 import type { Campaign, Meter } from "../ledger/state.ts";
-import { tokensOf } from "../ledger/state.ts";
 
 export interface Spending extends Pick<Campaign, "spent" | "meters"> {
   budget: Budget;

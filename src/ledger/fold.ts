@@ -1,6 +1,7 @@
 // How events change the state. Nothing else does.
 import { isByHand, type LedgerEvent } from "./events.ts";
 import { CALL_RULES } from "./fold/call.ts";
+import { ITEM_RULES } from "./fold/items.ts";
 import { ITERATION_RULES } from "./fold/iteration.ts";
 import { JUDGE_RULES } from "./fold/judge.ts";
 import { MEMORY_RULES } from "./fold/memory.ts";
@@ -13,6 +14,7 @@ import type { Campaign, State } from "./state.ts";
 
 const TOPICS = [
   CALL_RULES,
+  ITEM_RULES,
   ITERATION_RULES,
   JUDGE_RULES,
   MEMORY_RULES,

@@ -1,4 +1,3 @@
-import type { Usage } from "proofloop/sdk";
 import type { Terms } from "../contract/terms.ts";
 import type {
   AllowedChange,
@@ -13,6 +12,7 @@ import type {
   Verdict,
   WorkspaceRecord,
 } from "./events.ts";
+import type { ItemRecord } from "./items.ts";
 import { emptyLessons, type Lessons } from "./lessons.ts";
 import { emptyOperator, type Operator } from "./operator.ts";
 
@@ -46,10 +46,6 @@ export const knownSum = (
   { spent, meters }: Pick<Campaign, "spent" | "meters">,
   cap: "tokens" | "usd",
 ): number | null => (isUnknown(meters[cap]) ? null : spent[cap]);
-
-/** Undefined if the call gave neither figure. */
-export const tokensOf = ({ inputTokens, outputTokens }: Usage): number | undefined =>
-  (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
 
 export interface DeadEnd {
   iteration: number;
@@ -169,6 +165,7 @@ export interface Campaign {
   /** The definitions of the gates that have been green, and must stay so. */
   binding: Set<string>;
   histories: Map<string, History>;
+  items: Map<string, ItemRecord>;
   open?: OpenIteration;
   unlandedWork?: UnlandedWork;
   /** When the latest maker had finished, in milliseconds since the epoch. */
@@ -209,6 +206,8 @@ export interface State {
   };
   /** The agent calls under way. */
   calls: (Payloads["call-started"] & { at: string })[];
+  /** The call that ended last. */
+  endedCall?: Payloads["call-started"];
   ending?: Ending & { at: string };
   /** Why the last run was refused after it had started. */
   refusal?: string;

@@ -3,9 +3,12 @@ import type { EventType, LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
 import { formatDuration } from "../system/duration.ts";
 import { byteSize, counted, dollars, firstFew, oneLine, plain } from "../system/text.ts";
+import { itemLines, quoteWords } from "./item-words.ts";
+import { foremost, itemsOf } from "./items.ts";
 import { closingLines, nextStep } from "./next-steps.ts";
 import { type Row, row, rowText } from "./rows.ts";
 import {
+  callerOf,
   capWords,
   changeWords,
   endingLines,
@@ -18,6 +21,8 @@ import {
   unlandedLines,
   waitingWords,
 } from "./words.ts";
+
+const ITEMS_SHOWN = 10;
 
 const CALL_ENDS: Record<LedgerEvent<"call-ended">["ended"], string> = {
   exited: "ended",
@@ -112,8 +117,11 @@ const DESCRIBERS: Describers = {
   },
   "iteration-started": ({ iteration, criterion, resumed }, { campaign }) =>
     `\nIteration ${iteration} of ${campaign?.terms.budget.iterations}: ${criterion}${resumed ? ", from its shelved work" : ""}`,
-  "call-started": ({ role, as, agent, criterion }, state) =>
-    row(as === "referee" ? as : role, `${lane(criterion, state)}started (${agent})`),
+  "call-started": (call, state) =>
+    row(
+      callerOf(call),
+      `${lane(call.criterion, state)}started (${call.agent}${call.as === "escalation" ? ", the stronger maker" : ""})`,
+    ),
   tool: ({ name, detail = "", criterion }, state) =>
     row("", oneLine(`${lane(criterion, state)}${name} ${detail}`, 100)),
   fallback: ({ role, from, to, cause }) =>
@@ -126,7 +134,7 @@ const DESCRIBERS: Describers = {
       cutBy && `budget.${cutBy} is used up`,
       failure && `${failure.kind}: ${failure.message}`,
     ];
-    return row(role, lane(criterion, state) + facts.filter(Boolean).join(", "));
+    return row(callerOf(state.endedCall ?? { role }), lane(criterion, state) + facts.filter(Boolean).join(", "));
   },
   attempt(attempt) {
     const [change, said] = [row("changed", changeWords(attempt, 120)), saidIn(attempt)];
@@ -145,6 +153,7 @@ const DESCRIBERS: Describers = {
       "referee",
       `${ruling === "allow" ? "allows" : "denies"} the change to ${firstFew(files, 5, oneLine)}: ${oneLine(reason)}`,
     ),
+  allowed: (change) => row("allowed", `${firstFew(change.files, 5, oneLine)}, ${quoteWords(change)}`),
   escalated: ({ criterion, agent }) =>
     row("escalated", `${criterion} would stall, so ${agent} gets one more round, from what has landed`),
   accepted: ({ iteration }) => row("accepted", `the attempt of iteration ${iteration}`),
@@ -191,6 +200,7 @@ const DESCRIBERS: Describers = {
     const [{ campaign }, next] = [state, nextStep(ending, state)];
     return [
       ...endingLines(ending, campaign),
+      ...(campaign?.iterations && !ending.merged ? ["", ...itemLines(foremost(itemsOf(state), ITEMS_SHOWN)), ""] : []),
       ...unlandedLines(state),
       ...closingLines(next, !!campaign?.iterations),
     ].join("\n");

@@ -2,7 +2,8 @@
 
 import type { Ending, Reason, WorkspaceRecord } from "../ledger/events.ts";
 import type { Campaign, State } from "../ledger/state.ts";
-import { shellWord } from "../system/text.ts";
+import { firstFew, shellWord } from "../system/text.ts";
+import { acceptStep, answerStep, itemsOf } from "./items.ts";
 import type { Liveness } from "./status.ts";
 import { HEADLINES, shortHash, waitingWords } from "./words.ts";
 
@@ -17,8 +18,7 @@ export const SEE_TO_THAT = "See to that, then `proofloop run`.";
 function replyStep({ terms, histories }: Campaign): string | undefined {
   const [first, second] = terms.criteria.filter(({ id }) => histories.get(id)?.parked);
   if (!first || second) return first && "Reply with `proofloop answer`, which lists the questions.";
-  const byNumber = histories.get(first.id)?.parked?.options.length ? ", or with an option's number" : "";
-  return `Reply with \`proofloop answer ${shellWord(first.id)} "your reply"\`${byNumber}.`;
+  return answerStep(first.id, histories.get(first.id)?.parked);
 }
 
 function reviewStep(
@@ -30,8 +30,23 @@ function reviewStep(
   return `Review the work with \`git log -p ${shortHash(baseline.head)}..${branch}\`, then ${leave}\`proofloop merge\`.`;
 }
 
+/** The attempts that a person may take: those that changed judge files, or else the very last. */
+function setAsideStep(state: State): string | undefined {
+  const { campaign } = state;
+  if (!campaign || campaign.met) return undefined;
+  const proposed = itemsOf(state).flatMap(({ proposed }) => proposed?.iteration ?? []);
+  const commands = proposed.map((iteration) => `\`proofloop accept ${iteration}\``);
+  if (commands.length > 1)
+    return `${commands.length} changes were set aside, and wait for your word: ${firstFew(commands, 5)}.`;
+  const last = campaign.rejected.at(-1);
+  const iteration =
+    proposed[0] ?? (last?.iteration === campaign.iterations && last.to !== last.from ? last.iteration : undefined);
+  return iteration === undefined ? undefined : `An attempt was set aside: ${acceptStep(iteration)}`;
+}
+
 /** What a person does next. */
-export function nextStep({ reason, awaits, merged }: Ending, { campaign, workspace, contractEdited }: State): string {
+export function nextStep({ reason, awaits, merged }: Ending, state: State): string {
+  const { campaign, workspace, contractEdited } = state;
   const review = !merged && campaign && workspace && reviewStep(campaign, workspace);
   const reply = campaign && replyStep(campaign);
   const steps: Record<Reason, string> = {
@@ -42,8 +57,6 @@ export function nextStep({ reason, awaits, merged }: Ending, { campaign, workspa
     "needs-human": reply || (awaits === "approve" ? APPROVE : SEE_TO_THAT),
     stopped: awaits === "resume" ? RESUME : GO_ON,
   };
-  const last = campaign?.rejected.at(-1);
-  const acceptable = last && last.iteration === campaign?.iterations && last.to !== last.from && !campaign.met;
   return [
     steps[reason],
     reply && reason !== "needs-human" && `A question is open too. ${reply}`,
@@ -51,7 +64,7 @@ export function nextStep({ reason, awaits, merged }: Ending, { campaign, workspa
       !campaign?.met &&
       workspace?.isolation === "worktree" &&
       "`proofloop merge` takes what has landed so far.",
-    acceptable && "The last attempt was set aside: `proofloop attempt` shows it, and `proofloop accept` takes it.",
+    setAsideStep(state),
     contractEdited && !campaign?.met && ACCEPT_CONTRACT,
   ]
     .filter(Boolean)

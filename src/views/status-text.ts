@@ -4,33 +4,29 @@ import { type CriterionState, criterionStates } from "../ledger/criterion-state.
 import type { Verdict } from "../ledger/events.ts";
 import type { Campaign, State } from "../ledger/state.ts";
 import { counted, oneLine, plain } from "../system/text.ts";
+import { itemLines } from "./item-words.ts";
+import { foremost, itemsOf } from "./items.ts";
 import { clock, spentSoFar, tasksOf, taskWords } from "./live/now.ts";
 import { closingLines, outlook } from "./next-steps.ts";
 import type { Liveness } from "./status.ts";
 import { landedWords, numbered, proofWords, spendingWords, unlandedLines } from "./words.ts";
 
-/** With the checker's first reason for it. */
-function verdictWords({ verdict, evidence: [seen], findings }: Verdict, fresh: boolean): string {
-  const finding = findings.find(({ outOfScope }) => !outOfScope);
-  const reason = verdict === "pass" ? seen && `${seen.action}: ${seen.observed}` : finding?.summary;
+const ITEMS_SHOWN = 25;
+
+/** A pass comes with the checker's first reason for it. The item has the findings. */
+function verdictWords({ verdict, evidence: [seen] }: Verdict, fresh: boolean): string {
+  const reason = verdict === "pass" && seen && `${seen.action}: ${seen.observed}`;
   return `verdict ${verdict}${fresh ? "" : ", on an earlier tree"}${reason ? ` (${oneLine(reason, 120)})` : ""}`;
 }
 
-function criterionLines({ id, status, claim, proof, verdict, history }: CriterionState, { tree }: Campaign): string[] {
-  const { parked, deadEnds, shelved } = history;
-  const failure = status === "open" || status === "stalled" ? deadEnds.at(-1) : undefined;
-  const evidence = [
+function evidenceLines({ proof, verdict, history: { parked, shelved } }: CriterionState, { tree }: Campaign): string[] {
+  return [
     proof && `check ${proofWords(proof)}`,
     verdict && verdictWords(verdict, verdict.tree === tree),
-    failure && `iteration ${failure.iteration}: ${oneLine(failure.summary, 120)}`,
     shelved && `its unfinished work is shelved as ${shelved.ref}`,
     parked && `the ${parked.by} asks: ${oneLine(parked.question, 400)}`,
     ...numbered(parked?.options.map((option) => oneLine(option)) ?? []).map((option) => `  ${option}`),
-  ];
-  return [
-    `  ${status.padEnd(11)}${id}: ${oneLine(claim, 100)}`,
-    ...evidence.flatMap((line) => (line ? [`${" ".repeat(13)}${line}`] : [])),
-  ];
+  ].flatMap((line) => line || []);
 }
 
 function doneWords(
@@ -61,7 +57,11 @@ export function stateText(state: State, liveness: Liveness, now: number = Date.n
     ? [
         "",
         `Goal: ${oneLine(campaign.terms.goal)}`,
-        ...criteria.flatMap((criterionState) => criterionLines(criterionState, campaign)),
+        ...itemLines(foremost(itemsOf(state), ITEMS_SHOWN), ({ id }) =>
+          criteria
+            .filter((criterion) => criterion.id === id)
+            .flatMap((criterion) => evidenceLines(criterion, campaign)),
+        ),
         ...campaign.remarks.map((remark) => `  ${"remark".padEnd(11)}${oneLine(remark)}`),
         "",
         `Done: ${doneWords(campaign, criteria, state, now)}.`,

@@ -3,6 +3,7 @@ import type { Budget } from "../contract/schema.ts";
 import { criterionStates, type Status } from "../ledger/criterion-state.ts";
 import type { Proof, Question, Reason, Verdict, WorkspaceRecord } from "../ledger/events.ts";
 import { knownSum, type Spent, type State } from "../ledger/state.ts";
+import { type Item, itemsOf } from "./items.ts";
 import { type Task, tasksOf } from "./live/now.ts";
 
 /** What the ledger cannot know. */
@@ -48,6 +49,8 @@ export interface StatusReport {
     /** The ref that holds its unfinished work while another criterion has its turn. */
     shelved?: string;
   }[];
+  /** What became of each criterion. */
+  items: Item[];
 }
 
 export function statusReport(name: string, state: State, { running, stopRequest, activity }: Liveness): StatusReport {
@@ -87,5 +90,6 @@ export function statusReport(name: string, state: State, { running, stopRequest,
         shelved: history.shelved?.ref,
       };
     }),
+    items: itemsOf(state),
   };
 }

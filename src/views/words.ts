@@ -1,5 +1,6 @@
 // How the ledger's facts are put into words, for every view alike.
 
+import type { Role } from "proofloop/sdk";
 import type { Budget } from "../contract/schema.ts";
 import type { Status } from "../ledger/criterion-state.ts";
 import { blindGates } from "../ledger/criterion-state.ts";
@@ -10,6 +11,10 @@ import { formatDuration } from "../system/duration.ts";
 import { counted, dollars, grouped, listOf, oneLine } from "../system/text.ts";
 
 export const shortHash = (hash: string): string => hash.slice(0, 8);
+
+/** The checker's agent is called the referee while it acts as one. */
+export const callerOf = ({ role, as }: Pick<Payloads["call-started"], "role" | "as">): Role | "referee" =>
+  as === "referee" ? as : role;
 
 const PROBLEMS: Record<NonNullable<ProofResult["problem"]>, string> = {
   flaky: "flaky, its runs disagreed",

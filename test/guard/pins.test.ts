@@ -8,7 +8,7 @@ test.each([true, false])("a person inspects a set-aside attempt and accepts it (
   using loop = new Loop({ git, maker: `${EXPECT_250}; echo '{"blocked": "Is 750 right?"}'` });
   const first = await loop.proofloop("run");
   expect(first.code).toBe(12);
-  expect(first.stdout).toContain("`proofloop accept`");
+  expect(first.stdout).toContain("`proofloop accept 1`");
   expect((await loop.proofloop("attempt")).stdout).toMatch(/red with the pinned ones[\s\S]*^\+.*= 250[\s\S]*accept 1/m);
 
   expect((await loop.start(["accept"], { env: { PROOFLOOP_ROLE: "maker" } }).done).code).toBe(2);

@@ -45,6 +45,6 @@ test.each(["<|>".repeat(3000), "語 @a ".repeat(3000)].map((text, index) => [ind
     expect(Buffer.byteLength(markdown)).toBeLessThan(65_536);
     expect(markdown).toContain("left out for length");
     expect(markdown).toContain("proofloop answer c0 1");
-    expect(tagsOf(rendered(markdown)).filter((tag) => tag === "h3")).toHaveLength(6);
+    expect(tagsOf(rendered(markdown)).filter((tag) => tag === "h3")).toHaveLength(7);
   },
 );

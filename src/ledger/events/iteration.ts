@@ -30,6 +30,22 @@ export interface Question {
   by: "maker" | "checker" | "core";
 }
 
+/** A test file or fixture in a commit. One that is `extended` has gained lines and lost none. */
+export interface TestChange {
+  path: string;
+  kind: "added" | "extended" | "changed" | "deleted";
+  /** The first of the tests that it did not declare before. */
+  added: string[];
+}
+
+/** How many files a commit changed and how many of them are tests, with the first of each. */
+export interface CommitContents {
+  changed: number;
+  files: string[];
+  testsChanged: number;
+  tests: TestChange[];
+}
+
 export interface IterationPayloads {
   /** Counts its iterations at once. Each then starts in turn, when its lane is merged. */
   "crew-started": { tree: string; lanes: { lane: number; criterion: string; iteration: number }[] };
@@ -76,7 +92,8 @@ export interface IterationPayloads {
     iteration: number;
     cause: "violation" | "drift";
     summary: string;
-    violations?: Pick<Violation, "rule" | "paths">[];
+    /** `referee` is the reason for a denial. */
+    violations?: (Pick<Violation, "rule" | "paths"> & { referee?: string })[];
     ref: string;
     tree: string;
   };
@@ -87,7 +104,7 @@ export interface IterationPayloads {
   /** The criterion would have stalled, and gets one more round with the agent of `maker.escalate`. */
   escalated: { criterion: string; agent: string };
   parked: { criterion: string } & Question;
-  landed: { criteria: string[]; commit: string; tree: string };
+  landed: { criteria: string[]; commit: string; tree: string } & Partial<CommitContents>;
   /** With `ofMessage`, the hook refused the commit's message, so another message may be tried on the same tree. */
   "land-refused": { tree: string; ofMessage?: true } & Failure;
   "iteration-ended": { iteration: number; criterion: string; outcome: Outcome } & Partial<Failure>;

@@ -1,6 +1,6 @@
+import { tokensOf } from "../cost.ts";
 import type { LedgerEvent } from "../events.ts";
 import type { Meter } from "../state.ts";
-import { tokensOf } from "../state.ts";
 import type { Rules } from "./rules.ts";
 
 function meter(gauge: Meter, figure: number | undefined, ended: LedgerEvent<"call-ended">["ended"]): void {
@@ -19,6 +19,7 @@ export const CALL_RULES: Rules = {
       if (run) run.fallbacks = { ...run.fallbacks, [event.role]: event };
     },
     "call-ended"(state, event) {
+      state.endedCall = state.calls.find(({ log }) => log === (event.log ?? log));
       state.calls = state.calls.filter(({ log }) => log !== (event.log ?? log));
     },
   },

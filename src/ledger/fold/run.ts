@@ -25,6 +25,7 @@ function newCampaign({ terms, tree, head, base }: Payloads["campaign-started"], 
     proofs: new Map(),
     binding: new Set(),
     histories: new Map(),
+    items: new Map(),
     met: false,
   };
 }

@@ -7,6 +7,7 @@ import { ownerOfWork } from "../../ledger/state.ts";
 import { fingerprintOf } from "../../prove/noise/noise.ts";
 import { firstFew, oneLine } from "../../system/text.ts";
 import { campaignOf } from "../journal.ts";
+import { contentsOf } from "./contents.ts";
 import type { Message } from "./messages.ts";
 import { typeOf } from "./messages.ts";
 import type { Lander } from "./publish.ts";
@@ -69,9 +70,10 @@ async function commit(lander: Lander, criteria: CriterionState[]): Promise<Refus
     if (!("entries" in rewrite))
       return { summary: "The commit hook rewrote files, and that broke a check or weakened it." };
     if (made?.tree === tree) {
+      const contents = contentsOf(branch.trees, branch.headTree(), tree, journal.paths.prefix);
       await publish(lander, made, [
         ...rewrite.entries,
-        { type: "landed", criteria: criteria.map(({ id }) => id), commit: made.id, tree },
+        { type: "landed", criteria: criteria.map(({ id }) => id), commit: made.id, tree, ...contents },
       ]);
       return undefined;
     }

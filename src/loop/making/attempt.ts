@@ -179,7 +179,11 @@ export function setAside(
   const ref = branch.keep(campaignOf(journal).tree, `iteration-${iteration}`, head);
   const violations =
     rejection.kind === "violation"
-      ? rejection.violations.slice(0, 50).map(({ rule, paths }) => ({ rule, paths: paths.slice(0, 50) }))
+      ? rejection.violations.slice(0, 50).map((violation) => ({
+          rule: violation.rule,
+          paths: violation.paths.slice(0, 50),
+          ...(violation.rule === "referee-denied" && { referee: violation.reason }),
+        }))
       : undefined;
   const cause = rejection.kind === "violation" ? "violation" : "drift";
   journal.ledger.record({

@@ -21,8 +21,12 @@ function toneOf(event: LedgerEvent): Tone | undefined {
       return event.green ? "green" : "red";
     case "verdict":
       return ({ pass: "green", fail: "red", escalate: "yellow" } as const)[event.verdict];
+    case "ruling":
+      return event.ruling === "allow" ? "green" : "red";
     case "landed":
       return "green";
+    case "allowed":
+    case "escalated":
     case "set-aside":
     case "parked":
     case "land-refused":

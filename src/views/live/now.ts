@@ -1,10 +1,10 @@
 import type { Activity } from "../../agents/activity.ts";
+import { tokensOf } from "../../ledger/cost.ts";
 import type { Campaign, Meter, State } from "../../ledger/state.ts";
-import { tokensOf } from "../../ledger/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { oneLine } from "../../system/text.ts";
 import { rowText } from "../rows.ts";
-import { spendingWords, waitingWords } from "../words.ts";
+import { callerOf, spendingWords, waitingWords } from "../words.ts";
 
 export interface Moment {
   state: State;
@@ -15,7 +15,7 @@ export interface Moment {
 
 /** One thing under way. A crew has one for each lane. */
 export interface Task {
-  by: "maker" | "checker" | "core";
+  by: "maker" | "checker" | "referee" | "core";
   agent?: string;
   criterion?: string;
   /** For an agent, the tool that it is using or, in quotes, what it last said. */
@@ -40,9 +40,15 @@ export function tasksOf(moment: Moment): Task[] {
     return [
       { by: "core", doing: "suspended until `fg` in its terminal", elapsedMs: Math.max(0, now - state.run.clock) },
     ];
-  const calls = state.calls.map(({ role, agent, criterion, log, at }): Task => {
+  const calls = state.calls.map(({ role, as, agent, criterion, log, at }): Task => {
     const elapsedMs = Math.max(0, now - Date.parse(at));
-    return { by: role, agent: oneLine(agent), criterion, doing: activity.calls[log]?.text, elapsedMs };
+    return {
+      by: callerOf({ role, as }),
+      agent: oneLine(agent),
+      criterion,
+      doing: activity.calls[log]?.text,
+      elapsedMs,
+    };
   });
   if (calls.length > 0 && !state.waiting) return calls;
   const elapsedMs = Math.max(0, now - (activity.step?.since ?? state.run.clock));

@@ -1,6 +1,8 @@
 // The report for a pull request or a CI summary.
 import { clip, counted, oneLine } from "../../system/text.ts";
 import type { Diff } from "../../workspace/trees/patches.ts";
+import { itemRows, restWords } from "../item-words.ts";
+import { foremost, type Item } from "../items.ts";
 import { block, code, type Markdown, md } from "../markdown-text.ts";
 import { proofWords } from "../words.ts";
 import { type Label, STATUSES, type Tone, VERDICTS } from "./labels.ts";
@@ -13,6 +15,7 @@ import { countTables, iterationTable, type Table } from "./tables.ts";
 import type { Chapter } from "./timeline.ts";
 
 const ITERATIONS_TABLED = 50;
+const ITEMS_SHOWN = 20;
 
 const SIGNS: Record<Tone, string> = { good: "✅", bad: "❌", warn: "⚠️", ask: "❓", plain: "⏳" };
 
@@ -46,6 +49,16 @@ const titled = (title: string, pieces: unknown[], content: Markdown): Markdown =
 function question({ criterion, question, by, options, command }: OpenQuestion): Markdown {
   const replies = options.slice(0, 10).map(({ text, command }) => md`- ${oneLine(text)}: ${code(command)}\n`);
   return md`**The ${by} asks, on ${criterion}:** ${oneLine(question, 1000)}\n\n${replies}- In your own words: ${code(command)}\n\n`;
+}
+
+function item(one: Item): Markdown {
+  const facts = itemRows(one).map(({ label, text }) => md`  - ${phrase.capitalised(label)}: ${text}\n`);
+  return md`- **${signed(STATUSES[one.status])}** · ${one.id}: ${oneLine(one.claim)}\n${facts}`;
+}
+
+function itemList(items: Item[]): Markdown {
+  const { shown, rest } = foremost(items, ITEMS_SHOWN);
+  return md`${within(8000, shown.map(item), "item")}\n${rest.length > 0 && md`${restWords(rest)}\n\n`}`;
 }
 
 function criterion({ id, claim, status, check, proof, verdict, iterations }: CriterionReport): Markdown {
@@ -129,15 +142,16 @@ ${[
   within(5000, openingLines(report), "line"),
   titled("Waiting for you", questions, within(8000, questions.map(question), "question")),
   figures.length > 0 && figuresTable(figures),
+  titled("What happened", report.items, itemList(report.items)),
   titled(
     "Criteria and evidence",
     criteria,
-    within(17_000, unmetFirst(criteria).map(criterion), "criterion", "criteria"),
+    within(11_000, unmetFirst(criteria).map(criterion), "criterion", "criteria"),
   ),
   within(2000, gates.map(gate), "gate"),
   titled("Pointed out by the guard", notes, md`${within(5000, notes, "remark")}\n`),
   work?.diff && work.diff.changed > 0 && changes(work.diff),
-  titled("Attempts set aside", rejected, within(12_000, rejected.toReversed().map(rejection), "attempt")),
+  titled("Attempts set aside", rejected, within(10_000, rejected.toReversed().map(rejection), "attempt")),
   earlier > 0 && md`${counted(earlier, "earlier attempt")} set aside: see ${code(`${report.command} --json`)}\n\n`,
   titled("Recorded by hand", byHand, md`${phrase.BY_HAND}\n\n${within(2000, byHand, "entry", "entries")}\n`),
   work && md`### Metrics\n\n${within(9000, tables, "table")}`,

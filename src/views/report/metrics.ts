@@ -1,7 +1,8 @@
 // The report's figures. docs/report.md says how each is counted.
+
+import { type Cost, costOfCall, NO_COST, plus } from "../../ledger/cost.ts";
 import type { LedgerEvent, Outcome } from "../../ledger/events.ts";
 import type { Campaign } from "../../ledger/state.ts";
-import { type Cost, costOfCall, NO_COST, plus } from "./cost.ts";
 
 /** How the checks stand on one tree. */
 export interface Health {

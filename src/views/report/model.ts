@@ -4,7 +4,7 @@ import { type CriterionState, criterionStates, isFresh } from "../../ledger/crit
 import type { Proof, Verdict } from "../../ledger/events.ts";
 import type { Campaign, Rejected } from "../../ledger/state.ts";
 import type { Diff, Span } from "../../workspace/trees/patches.ts";
-import { commandFor } from "../named-contract.ts";
+import { commandFor, forContract } from "../named-contract.ts";
 import { type Liveness, type StatusReport, statusReport } from "../status.ts";
 import type { Account } from "./account.ts";
 import type { CampaignSummary } from "./campaigns.ts";
@@ -103,8 +103,13 @@ export function reportOf(account: Account, { name, liveness, contract, campaigns
   const summary = summaryOf(state, liveness, contract);
   const command = commandFor("report", contract);
   const over = campaigns !== undefined;
+  const status = statusReport(name, state, liveness);
   return {
-    ...statusReport(name, state, liveness),
+    ...status,
+    items: status.items.map((item) => ({
+      ...item,
+      next: over ? undefined : item.next && forContract(item.next, contract),
+    })),
     summary: over ? { ...summary, next: `A later campaign took over from this one. See \`${command}\`.` } : summary,
     questions: over ? [] : questionsOf(state, contract),
     criteria: campaign

@@ -1,11 +1,12 @@
 // The sentences that the HTML and the Markdown share.
 import { PROVE_IN_WORKSPACE } from "../../contract/schema.ts";
+import { callsWithout } from "../../ledger/cost.ts";
 import type { Finding } from "../../ledger/events.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { counted, grouped, oneLine } from "../../system/text.ts";
 import type { Diff, FileDiff } from "../../workspace/trees/patches.ts";
 import { sampleWords, shortHash, statusCounts } from "../words.ts";
-import { callsWithout, costWords, figureWords, unitFor } from "./cost.ts";
+import { costWords, figureWords, unitFor } from "./cost.ts";
 import type { Label } from "./labels.ts";
 import type { Health } from "./metrics.ts";
 import type { Dated, GateReport, Report } from "./model.ts";
@@ -144,7 +145,7 @@ export function workWords(report: Report): string {
     : "";
 }
 
-const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** What came of a chapter. */
 export function gistOf({ gist, figures, steps, proofs }: Chapter): string {

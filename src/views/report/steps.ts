@@ -1,14 +1,15 @@
 // One event as one step of the timeline.
 
 import { gravestFirst } from "../../agents/reply.ts";
+import { costOfCall } from "../../ledger/cost.ts";
 import type { EventType, LedgerEvent, Verdict } from "../../ledger/events.ts";
 import type { State } from "../../ledger/state.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { clip, oneLine, plain } from "../../system/text.ts";
 import { newsIn, partsOf, saidIn } from "../event-lines.ts";
 import { row } from "../rows.ts";
-import { changeWords, HEADLINES, proofWords } from "../words.ts";
-import { costOfCall, priceWords } from "./cost.ts";
+import { callerOf, changeWords, HEADLINES, proofWords } from "../words.ts";
+import { priceWords } from "./cost.ts";
 import { REASONS, type Tone, VERDICTS } from "./labels.ts";
 
 const TEXT_LIMIT = 2000;
@@ -78,9 +79,14 @@ const RULES: Rules = {
   "call-ended"(event, state) {
     const { role, ended, exit, failure, durationMs = 0, usage } = event;
     if (ended !== "exited" || exit !== 0 || failure) return asInTerminal(event, state, "warn");
-    return step(role, "plain", `Worked for ${formatDuration(durationMs)}, ${priceWords(costOfCall(usage))}.`, {
-      routine: true,
-    });
+    return step(
+      callerOf(state.endedCall ?? { role }),
+      "plain",
+      `Worked for ${formatDuration(durationMs)}, ${priceWords(costOfCall(usage))}.`,
+      {
+        routine: true,
+      },
+    );
   },
   attempt: (event) => step("changed", "plain", changeWords(event, 300), { said: saidIn(event) }),
   proof: (proof) =>
@@ -108,6 +114,9 @@ const RULES: Rules = {
     step("verdict", VERDICTS[event.verdict].tone, `${event.verdict} on ${event.criterion}`, {
       reasoning: reasoningOf(event),
     }),
+  ruling: (event, state) => asInTerminal(event, state, event.ruling === "allow" ? "good" : "bad"),
+  allowed: (event, state) => asInTerminal(event, state, "warn"),
+  escalated: (event, state) => asInTerminal(event, state, "warn"),
   "verdict-void": (event, state) => asInTerminal(event, state, "warn"),
   answered: ({ criterion, text }) => step("answer", "plain", `${text} (on ${criterion})`),
   parked: ({ question }) => step("parked", "ask", question),

@@ -1,8 +1,9 @@
 // The charts of failing tests and of spend.
 
+import { type Cost, callsWithout, plus } from "../../../ledger/cost.ts";
 import { dollars } from "../../../system/text.ts";
 import { type Html, html } from "../../markup.ts";
-import { type Cost, callsWithout, costWords, plus, priceWords, unitFor } from "../cost.ts";
+import { costWords, priceWords, unitFor } from "../cost.ts";
 import { type Health, type IterationFigures, type Metrics, type Spend, totalOf } from "../metrics.ts";
 import { failingWords } from "../phrases.ts";
 import { type Column, columnChart } from "./chart.ts";

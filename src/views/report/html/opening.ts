@@ -1,9 +1,10 @@
-// The first screen: the outcome, what waits for the reader, and four figures.
+// The first screen: the outcome, what waits for the reader, four figures and the items.
 import { clip, counted, oneLine } from "../../../system/text.ts";
 import { type Html, html } from "../../markup.ts";
 import type { Report } from "../model.ts";
 import type { OpenQuestion } from "../outcome.ts";
 import { alteredWords, type KeyFigure, keyFigures, workWords } from "../phrases.ts";
+import { itemList } from "./items.ts";
 import { badge, type Content, command, leftOut, output, prose } from "./parts.ts";
 
 const QUESTIONS_SHOWN = 20;
@@ -48,5 +49,6 @@ ${report.work && html`<div class="line"><b>Work</b><p>${prose(workWords(report))
 ${report.altered && html`<div class="line"><b>Note</b><p>${prose(alteredWords(report))}</p></div>`}
 ${remarks.length > 0 && html`<div class="line"><b>Read</b><p>${weigh}</p></div>`}</div>
 ${questions.slice(0, QUESTIONS_SHOWN).map(question)}${leftOut(questions.length - QUESTIONS_SHOWN, "more question")}
-${figures.length > 0 && html`<dl class="figures">${figures.map(figure)}</dl>`}</section>`;
+${figures.length > 0 && html`<dl class="figures">${figures.map(figure)}</dl>`}
+${itemList(report.items)}</section>`;
 }

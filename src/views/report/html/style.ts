@@ -71,6 +71,14 @@ border:1px solid var(--rule);border-radius:10px;background:var(--rule)}
 .value small{display:inline-block;color:var(--soft);font-size:.8125rem;font-weight:400;letter-spacing:0;white-space:pre}
 .meter{display:block;width:100%;height:4px;margin-bottom:.5rem;border-radius:2px;background:var(--rule);fill:var(--first)}
 
+.items{margin-top:1.25rem;border:1px solid var(--rule);border-radius:10px;background:var(--card)}
+.items>li{padding:.75rem 1.25rem;break-inside:avoid}
+.items>li+li{border-top:1px solid var(--rule)}
+.items header{display:flex;justify-content:space-between;align-items:flex-start;gap:1rem}
+.items dl{display:grid;grid-template-columns:7.5rem 1fr;gap:.2rem .5rem;margin-top:.35rem;font-size:.875rem}
+.items dt{color:var(--soft)}
+.items dt::first-letter{text-transform:uppercase}
+
 .criterion,.remarks{margin-bottom:.75rem}
 .criterion header{display:flex;justify-content:space-between;align-items:flex-start;gap:1rem}
 .criterion header p{font-size:.8125rem}
@@ -149,6 +157,8 @@ section{margin-top:2.25rem}
 .opening{margin-top:1.25rem}
 .card,.question,.remarks,.figures>div{padding:.85rem .9rem}
 .figures{grid-template-columns:1fr 1fr}
+.items>li{padding:.75rem .9rem}
+.items dl{grid-template-columns:4.5rem 1fr}
 .value{font-size:1.35rem}
 .charts,.counts-row,.chapter>summary{grid-template-columns:1fr}
 .steps>li{grid-template-columns:1rem 1fr}
