@@ -152,3 +152,9 @@ test("of 500 items every view shows few, and first the one that waits", () => {
     expect(view).toMatch(/proofloop answer c499.*Add c0.*And 4\d\d more: 4\d\d stale/s);
   expect(report.items).toHaveLength(500);
 });
+
+test("a verdict on an earlier tree is reported as stale", () => {
+  const report = reportOf(checklist(3), { name: "loop", liveness: { running: false } });
+  expect(report.criteria.map(({ verdict }) => verdict?.stale)).toEqual([true, false, undefined]);
+  expect(htmlReport(report)).toContain("stale, made on tree");
+});

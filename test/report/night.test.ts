@@ -16,7 +16,7 @@ test("the metrics", async () => {
   const { iterations, total, ...counts } = report.metrics;
   expect(counts).toMatchObject({
     iterationsPerCriterion: { total: 3, discount: 3, vat: 1 },
-    verdicts: { pass: 2, fail: 1, escalate: 0, void: 0 },
+    verdicts: { pass: 3, fail: 1, escalate: 0, void: 0 },
     defectsCaught: { check: 2, guard: 1, checker: 1 },
     baseline: { failingTests: 6, redChecks: 2 },
   });
@@ -32,12 +32,12 @@ test("the metrics", async () => {
     ["parked", null, 0, 0],
   ]);
   const { usd, tokens, callsWithoutUsd, callsWithoutTokens } = (await loop.status()).spent;
-  expect(total).toEqual({ calls: 10, usd, tokens, callsWithoutUsd, callsWithoutTokens });
+  expect(total).toEqual({ calls: 11, usd, tokens, callsWithoutUsd, callsWithoutTokens });
 });
 
-test("the evidence says what is stale, and what the guard pointed out", () => {
+test("the evidence is fresh when the run ends, and says what the guard pointed out", () => {
   expect(report.criteria.map(({ status, proof, verdict }) => [status, proof?.stale, verdict?.stale])).toEqual([
-    ["stale", false, true],
+    ["met", false, false],
     ["met", false, false],
     ["parked", undefined, undefined],
   ]);
@@ -53,6 +53,7 @@ test("the Markdown has only its own markup", async () => {
   expect(tagsOf(page).filter((tag) => !own.includes(tag))).toEqual([]);
   expect([...page.matchAll(/<h3>(.*?)</g)].map(([, title]) => title)).toEqual([
     "Waiting for you",
+    "What happened",
     "Criteria and evidence",
     "Pointed out by the guard",
     "Changes",
@@ -99,5 +100,5 @@ test("the command that it gives for an option answers the question", async () =>
   expect(loop.prompt("maker", 8)).toContain("Once, on the order");
   const { summary, questions, metrics } = await current();
   expect([summary.headline, questions]).toEqual(["The goal is met.", []]);
-  expect(metrics.outsideIterations.checker).toMatchObject({ calls: 1, usd: 0.15 });
+  expect(metrics.outsideIterations.checker).toMatchObject({ calls: 2, usd: 0.3 });
 });

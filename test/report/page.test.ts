@@ -92,7 +92,7 @@ describe.if(installed("chromium"))("with markup in every text", () => {
     ]);
     expect(await page.locator(".replies .command").first().innerText()).toBe("proofloop answer vat 1");
     expect(await page.locator(".criterion .badge").allInnerTexts()).toEqual([
-      "! Stale",
+      "✓ Met",
       "✓ Met",
       "? Parked",
       "✓ Green",
@@ -114,7 +114,7 @@ describe.if(installed("chromium"))("with markup in every text", () => {
     const failing = page.getByRole("img", { name: /^Failing tests: 6 at the baseline, 0 after/ });
     const heights = await failing.locator("rect").evaluateAll((bars) => bars.map((bar) => bar.getBBox().height));
     expect(heights.map((height) => Math.round((height / heights[0]) * 6))).toEqual([6, 6, 6, 3, 2]);
-    const spend = page.getByRole("img", { name: /at least \$3\.43 in all/ });
+    const spend = page.getByRole("img", { name: /at least \$3\.58 in all/ });
     expect(await spend.locator(".amount").allTextContents()).toEqual([
       "0.42",
       "0.61",
@@ -123,6 +123,7 @@ describe.if(installed("chromium"))("with markup in every text", () => {
       "0.98",
       "0.62",
       "?",
+      "0.15",
     ]);
   });
 
