@@ -10,8 +10,9 @@ import { listOf } from "../system/text.ts";
 import { historyGit } from "../workspace/in-place/snapshot-store.ts";
 import { LoopBranch } from "../workspace/loop-branch.ts";
 import { lockCheckout, lockRun } from "../workspace/run-lock.ts";
+import { shelve } from "./making/shelve.ts";
 import { openCheckout } from "./observer.ts";
-import { followBranch } from "./operator.ts";
+import { followBranch, takePersonsTree } from "./operator.ts";
 
 /** The set-aside attempt of the iteration that a user named, or the latest one. */
 export function findRejected({ campaign }: State, iteration: string | undefined): Rejected {
@@ -50,8 +51,10 @@ export async function acceptAttempt(
   const checkout = isInPlace ? await openCheckout(contract, paths, ledger.state) : undefined;
   const branch = checkout?.branch ?? new LoopBranch(historyGit(paths), paths);
   const { trees } = branch;
-  if (!checkout) followBranch({ ledger }, branch);
-  const now = (await checkout?.workspace.withPersonsChanges(campaign.tree)) ?? campaign.tree;
+  if (checkout) takePersonsTree({ ledger }, branch, await checkout.workspace.withPersonsChanges(campaign.tree));
+  else followBranch({ ledger }, branch);
+  shelve({ ledger }, branch, [attempt.criterion]);
+  const now = campaign.tree;
   const whole = attempt.withSecrets ?? attempt.to;
   const files = trees
     .changedPaths(attempt.from, whole)

@@ -14,7 +14,8 @@ export function pick(criteria: CriterionState[], owner?: string): Step | undefin
   const first = (wanted: Status): CriterionState | undefined => byRisk.find(({ status }) => status === wanted);
 
   // Makers go first, since each change of the tree makes the verdicts so far stale.
-  const open = first("open");
+  // Work that is under way comes first, since another turn would shelve it.
+  const open = criteria.find(({ id, status }) => id === owner && status === "open") ?? first("open");
   if (open) return { action: "iterate", criterion: open.id };
   const among = (wanted: Status): string[] => criteria.flatMap(({ id, status }) => (status === wanted ? id : []));
   // Stale verdicts are renewed only once nothing else can change the tree.

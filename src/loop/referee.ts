@@ -61,7 +61,7 @@ async function ask(
   });
   return fault
     ? { ruling: "deny", reason: `It gave no ruling, because ${fault}.`, lasting: false }
-    : { ...readRuling(call.reply, authority), lasting: true };
+    : { ...readRuling(journal.ledger.redact(call.reply), authority), lasting: true };
 }
 
 /** The attempt as proven with its own judge files, which are then the pinned ones, or its rejection. */

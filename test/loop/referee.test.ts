@@ -124,3 +124,17 @@ test.concurrent.each([
     expect(loop.read("../box/strong.prompt")).toContain("after changes to src/try");
   },
 );
+
+test.concurrent("work that a person accepts gets its own verdict before it lands", async () => {
+  const maker = `if [ $PROOFLOOP_CRITERION = usd ]; then ${DOLLARS}; elif [ -e "$BOX/go" ]; then ${FIX}; fi`;
+  using loop = refereed(says({ ruling: "deny" }), {
+    maker,
+    contract: { ...WISH, criteria: [criterion("total"), ...WISH.criteria], budget: { iterations: 9 } },
+  });
+  await loop.run();
+  loop.write({ "../box/go": "" });
+  await loop.proofloop("accept");
+  const result = await loop.run();
+  expect([result.json.reason, ofType(result, "landed")[0].criteria]).toEqual(["goal-met", ["usd"]]);
+  expect(loop.sh("git diff --name-only proofloop/loop~ proofloop/loop")).toBe("src/total.sh");
+});

@@ -91,12 +91,7 @@ describe.if(installed("chromium"))("with markup in every text", () => {
       "Metrics",
     ]);
     expect(await page.locator(".replies .command").first().innerText()).toBe("proofloop answer vat 1");
-    expect(await page.locator(".criterion .badge").allInnerTexts()).toEqual([
-      "✓ Met",
-      "✓ Met",
-      "? Parked",
-      "✓ Green",
-    ]);
+    expect(await page.locator(".criterion .badge").allInnerTexts()).toEqual(["✓ Met", "✓ Met", "? Parked", "✓ Green"]);
   });
 
   test("a rejected attempt opens by keyboard, to its reason, its ref and its diff", async () => {

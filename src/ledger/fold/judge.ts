@@ -1,5 +1,6 @@
 import { historyOf, pinAt } from "../state.ts";
 import { type Rules, reopen } from "./rules.ts";
+import { beginWork } from "./unlanded-work.ts";
 
 export const JUDGE_RULES: Rules = {
   inCampaign: {
@@ -24,12 +25,14 @@ export const JUDGE_RULES: Rules = {
       campaign.remarks = watch ? [...remarks, watch.summary] : remarks;
     },
     accepted(campaign, { iteration, criterion, tree }, state) {
+      beginWork(campaign, criterion);
       Object.assign(campaign, { tree, pin: pinAt(tree) });
       campaign.remarks = [
         `A person accepted the attempt of iteration ${iteration}, with its changes to the judge files.`,
       ];
       campaign.rejected = campaign.rejected.filter((attempt) => attempt.iteration !== iteration);
-      historyOf(campaign, criterion).attempts++;
+      const history = historyOf(campaign, criterion);
+      Object.assign(history, { attempts: history.attempts + 1, shelved: undefined });
       reopen(campaign, state);
     },
   },

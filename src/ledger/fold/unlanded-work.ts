@@ -4,22 +4,24 @@ import type { Campaign } from "../state.ts";
 import { historyOf, pinAt } from "../state.ts";
 import type { Rules } from "./rules.ts";
 
+/** Whatever changes the tree next is this criterion's. */
+export function beginWork(campaign: Campaign, criterion: string): void {
+  if (campaign.unlandedWork?.criterion === criterion) return;
+  const { tree: from, proofs, binding, remarks, pin, allowed } = campaign;
+  campaign.unlandedWork = {
+    criterion,
+    from,
+    before: { proofs: new Map(proofs), binding: new Set(binding), remarks, pin, allowed },
+  };
+}
+
 function end(campaign: Campaign): void {
   campaign.unlandedWork = undefined;
 }
 
 export const UNLANDED_WORK_RULES: Rules = {
   inCampaign: {
-    "iteration-started"(campaign, { criterion, tree }) {
-      if (campaign.unlandedWork?.criterion === criterion) return;
-      const { proofs, binding, remarks, pin, allowed } = campaign;
-      campaign.unlandedWork = {
-        criterion,
-        from: tree,
-        before: { proofs: new Map(proofs), binding: new Set(binding), remarks, pin, allowed },
-      };
-    },
-
+    "iteration-started": (campaign, { criterion }) => beginWork(campaign, criterion),
     shelved(campaign, { criterion, ref, tree }) {
       Object.assign(historyOf(campaign, criterion), {
         shelved: { ref, from: tree, to: campaign.tree },
@@ -32,11 +34,11 @@ export const UNLANDED_WORK_RULES: Rules = {
     },
     landed: end,
     bookkeeping: end,
-    // A person has built on the work, so it can no longer be taken out whole.
-    accepted: end,
+
     "tree-changed"(campaign, { by, beneath }) {
       const { unlandedWork } = campaign;
       if (by !== "person") return;
+      // In place a person has built on the work, so it can no longer be taken out whole.
       if (!unlandedWork || !beneath) return end(campaign);
       // Without the work, the judge files are pinned as the person has them, and not as the referee has allowed them.
       const pin = campaign.allowed === unlandedWork.before.allowed ? campaign.pin : pinAt(beneath);
