@@ -1,6 +1,8 @@
 import type { TestReport } from "../ledger/test-report.ts";
 import { Tail } from "../system/log.ts";
-import { clip, plain } from "../system/text.ts";
+import { plain } from "../system/text.ts";
+import type { NumberedLine } from "./headings.ts";
+import { Headings, underHeadings } from "./headings.ts";
 import type { FailureText } from "./noise/noise.ts";
 import { MessageReader } from "./results/messages.ts";
 
@@ -13,10 +15,14 @@ const COUNTS =
 const CONTEXT = 20;
 const FAILING_LIMIT = 60_000;
 const EXCERPT_LIMIT = 12_000;
+const LAST_LINES = 200;
 
 /** Picks the failing part out of a check's output as it streams by, in bounded memory. */
 export class FailureReader {
   private failing = "";
+  private readonly failingLines: NumberedLine[] = [];
+  private lastLines: NumberedLine[] = [];
+  private readonly headings: Record<string, Headings> = {};
   private head = "";
   private readonly tail = new Tail(EXCERPT_LIMIT / 2);
   private size = 0;
@@ -34,13 +40,18 @@ export class FailureReader {
     this.size += line.length + 1;
     if (this.head.length < EXCERPT_LIMIT) this.head += `${line}\n`;
     this.tail.add(`${line}\n`);
+    this.headings[stream] ??= new Headings();
+    const numbered = this.headings[stream].read(line, this.size);
+    if (this.lastLines.push(numbered) > 2 * LAST_LINES) this.lastLines = this.lastLines.slice(-LAST_LINES);
     this.messages.line(line, stream);
     if (this.failing.length > FAILING_LIMIT) return;
     const context = FAILING.test(line) ? CONTEXT : (this.context[stream] ?? 0);
     if (context === 0) return;
     const ends = PASSING.test(line) || COUNTS.test(line);
     this.context[stream] = ends ? 0 : context - 1;
-    if (!ends) this.failing += `${line}\n`;
+    if (ends) return;
+    this.failing += `${line}\n`;
+    this.failingLines.push(numbered);
   }
 
   /** Where a runner reports failed tests, they and their messages are the failure, whatever else was printed. */
@@ -51,8 +62,14 @@ export class FailureReader {
   /** All of a short output; of a long one, the failing part and the end. */
   excerpt(): string {
     if (this.size <= EXCERPT_LIMIT) return this.head.trimEnd();
-    if (!this.failing) return this.tail.text().trimEnd();
-    return `${clip(this.failing, EXCERPT_LIMIT - 2000)}\n[the end of the output]\n${this.tail.text().slice(-1500).trimEnd()}`;
+    if (!this.failing) return underHeadings(this.lastLines, EXCERPT_LIMIT / 2, "last");
+    const [lines, room] = [this.failingLines, EXCERPT_LIMIT - 2000];
+    const whole = underHeadings(lines, Number.POSITIVE_INFINITY, "first");
+    const failing =
+      whole.length <= room
+        ? whole
+        : `${underHeadings(lines, room / 2, "first")}\n[lines left out]\n${underHeadings(lines, room / 2, "last")}`;
+    return `${failing}\n[the end of the output]\n${underHeadings(this.lastLines, 1500, "last")}`;
   }
 
   failure(exit: number): FailureText {
