@@ -3,8 +3,12 @@ import { leafOf, namesOf } from "../../guard/compare.ts";
 import type { Edit, Layout } from "../../guard/edits.ts";
 import { judgeEdits } from "../../guard/edits.ts";
 import { droppedScripts, droppedTests, remarksOn } from "../../guard/findings.ts";
+import { addsPlainTests } from "../../guard/plain-tests.ts";
+import type { CriterionState } from "../../ledger/criterion-state.ts";
+import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { Proof, Violation, Watch } from "../../ledger/events.ts";
 import type { ReportedProof } from "../../prove/checks.ts";
+import { campaignOf } from "../journal.ts";
 import { baselineOf } from "../proving/baseline.ts";
 import type { Candidate } from "../proving/candidate.ts";
 import { gutting } from "./gutted.ts";
@@ -19,7 +23,7 @@ export interface Inspection {
   violations: Violation[];
   /** The changes to judge files outside `unpin`. */
   edits: Edit[];
-  /** How each check did with the pinned judge files, in the order of the checks. */
+  /** How each check did with the pinned judge files, in the order of the checks. Empty if that was not tried. */
   pinned: CheckResult[];
   /** How the edited judge catches less than the pinned one. The proofs may yet show a plainer fault. */
   gutted?: Violation;
@@ -32,6 +36,22 @@ export async function layoutOf(candidate: Candidate): Promise<Layout> {
   for (const { command } of candidate.checks) scripts.push(...(await baselineOf(candidate, command)).scripts);
   const layout = { prefix: candidate.prefix, scripts: new Set(scripts) };
   return { ...layout, data: changedTestData(candidate, layout) };
+}
+
+/**
+ * Whether a later attempt may run the checks with the pinned judge files in this one's place. No check was red for plain new
+ * tests to mend, and the last item of a list makes that run for all of them, before the goal can be met.
+ */
+function pinnedRunCanWait({ journal, checks }: Candidate, edits: Edit[], criterion: string | undefined): boolean {
+  const before = campaignOf(journal).open?.before;
+  const needsAnAttempt = ({ id, check, status }: CriterionState): boolean =>
+    id !== criterion && check === undefined && status === "open";
+  return (
+    criterion !== undefined &&
+    checks.every(({ definition }) => before?.get(definition)?.green) &&
+    criterionStates(journal.ledger.state).some(needsAnAttempt) &&
+    edits.every(addsPlainTests)
+  );
 }
 
 /** Compares the tree with the pinned one. `watched` is the criterion whose new tests are to be seen failing. */
@@ -53,7 +73,7 @@ export async function inspect(candidate: Candidate, watched?: string): Promise<I
   };
   if (inspection.violations.length > 0) return inspection;
   const restored = withPinned(candidate, edits);
-  if (restored !== tree) {
+  if (restored !== tree && !pinnedRunCanWait(candidate, edits, watched)) {
     await candidate.show(restored);
     for (const { command } of checks) inspection.pinned.push(await candidate.tryOut(command, "pinned"));
   }
