@@ -37,12 +37,13 @@ export const checkerMayRun = ({ production }: Contract, criteria: Criterion[]): 
 
 export function briefOf(evidence: Evidence, criteria: CriterionState[]): CheckerBrief {
   const { contract, campaign, rubrics, trees, directory, home } = evidence;
-  const subjects = criteria.map(({ id, proof, history }) => ({
+  const subjects = criteria.map(({ id, proof, verdict, history }) => ({
     criterion: criterionOf(contract, id),
     proof,
     output: proof?.log && plain(readTextIfPresent(join(home, proof.log))?.slice(-8000) ?? "").trim(),
     observed: history.observed && { ...history.observed, edited: observerEdits(evidence, history.observed) },
     flaky: history.flaky,
+    earlier: verdict?.findings.filter(({ outOfScope }) => !outOfScope),
     doubts: history.doubted?.findings,
   }));
   const since = (criteria.length === 1 && criteria[0]?.history.since) || campaign.baseline.tree;
@@ -62,6 +63,7 @@ export function briefOf(evidence: Evidence, criteria: CriterionState[]): Checker
     ),
     rubrics: rubrics.filter(({ name }) => subjects.some(({ criterion }) => criterion.rubric === name)),
     context: readContext(contract.context, directory, dirname(contract.file)),
+    plan: contract.intake?.plan,
     diff: trees.diff(since, campaign.tree),
   };
 }

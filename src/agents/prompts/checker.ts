@@ -16,10 +16,14 @@ export interface CheckerBrief {
     flaky?: boolean;
     observed?: Shown;
     doubts?: Finding[];
+    /** What its last verdict found. */
+    earlier?: Finding[];
   }[];
   rubrics: Rubric[];
   context: ContextFile[];
   diff: string;
+  /** The checklist, in which the core ticks boxes. */
+  plan?: string;
   /** `binding`: it has been green in this campaign. `blind`: it is red, and its tests cannot be read. */
   gates?: { command: string; green: boolean; binding: boolean; blind: boolean }[];
   /** The checker may run commands and write new files. */
@@ -69,6 +73,12 @@ const FLAKY =
 const doubtsText = (doubts: Finding[]): string =>
   `The checker of another criterion found this. See whether it is so, and whether it refutes this claim:\n${quoted(bullets(doubts.map(({ summary }) => summary)), 4000)}`;
 
+const earlierText = (findings: Finding[], limit: number): string =>
+  `You found this in an earlier version of the work. See whether each point still stands:\n${quoted(bullets(findings.map(({ severity, summary }) => `${severity}: ${summary}`)), limit)}`;
+
+const UNRELATED =
+  "Does the change hold anything that has nothing to do with the goal? Name it in a finding. If it alters behaviour that nobody asked to alter, that finding is in scope and fails the work.";
+
 const proofText = (proof: ProofResult | undefined): string =>
   proof
     ? `Proofloop ran the check on this tree: green, ${counted(proof.runs.length, "run")} in a row.`
@@ -86,6 +96,7 @@ export function checkerPrompt({
   rubrics,
   context,
   diff,
+  plan,
   remarks = [],
   voided,
   reviewer,
@@ -96,7 +107,7 @@ export function checkerPrompt({
     mayRun ? MAY_RUN : "Change nothing.",
     goalPart(goal),
     contextPart(context),
-    ...subjects.map(({ criterion, proof, output, flaky, observed, doubts = [] }) =>
+    ...subjects.map(({ criterion, proof, output, flaky, observed, doubts = [], earlier = [] }) =>
       part(
         `Criterion "${criterion.id}"`,
         criterionLines(criterion),
@@ -104,16 +115,21 @@ export function checkerPrompt({
         output &&
           `The end of its output:\n${quoted(output.slice(-Math.max(300, OUTPUT_LIMIT / subjects.length)), OUTPUT_LIMIT)}`,
         flaky && FLAKY,
+        earlier.length > 0 && earlierText(earlier, Math.max(600, 4000 / subjects.length)),
         doubts.length > 0 && doubtsText(doubts),
         observed && observedText(observed, OBSERVED_LIMIT / subjects.length),
       ),
     ),
     part("The gates", clip(bullets(gates.map(gateLine)), 4000)),
     part("What Proofloop noticed, for you to weigh", remarks.length > 0 && quoted(bullets(remarks), 8000)),
-    part("The change", diff ? diffText(diff) : "Nothing was changed. Judge the files as they are."),
+    part(
+      "The change",
+      diff ? diffText(diff) : "Nothing was changed. Judge the files as they are.",
+      diff && plan && `Proofloop itself ticks the boxes in ${plan}, before your verdict. A tick shows nothing.`,
+    ),
     part(
       "What to look for",
-      !reviewer?.doubted && bullets(rubrics.flatMap(({ questions }) => questions)),
+      !reviewer?.doubted && bullets([...rubrics.flatMap(({ questions }) => questions), diff && UNRELATED]),
       ...rubrics.map(
         ({ beforePass }) => !reviewer?.doubted && beforePass && `Before you pass this work, ${beforePass}`,
       ),
