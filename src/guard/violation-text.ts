@@ -23,6 +23,8 @@ export function violationText(violation: Violation): string {
     }
     case "secret":
       return `A secret of the user's, such as a value from an env file, stands in ${firstFew(paths, 10)}. No commit may hold it: read it at run time, use a made-up value in tests, and leave no copy of a file with secrets.`;
+    case "conflict-markers":
+      return `Conflict markers are left in ${listOf(paths)}.`;
     case "not-allowed":
       return `${path} was changed, and the contract allows only ${violation.allow.join(", ")}.`;
     case "judge-script":

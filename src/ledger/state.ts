@@ -51,6 +51,7 @@ export interface DeadEnd {
   iteration: number;
   summary: string;
   account?: string;
+  log?: string;
 }
 
 export interface Observed {
@@ -87,7 +88,7 @@ export interface History {
   /** The last tree on which another criterion's checker doubted it, with the findings that no verdict has weighed yet. */
   doubted?: Pick<Payloads["doubted"], "tree" | "findings">;
   /** Its unfinished work while another criterion has its turn: the ref, and the trees without and with it. */
-  shelved?: { ref: string; from: string; to: string };
+  shelved?: { ref: string; from: string; to: string; conflicts?: boolean };
   /** A maker asked a question about green work, and no maker has had the reply yet. */
   unheard?: boolean;
 }
@@ -116,6 +117,8 @@ export interface Rejected {
   cause: "violation" | "drift";
   summary: string;
   ref: string;
+  /** It left conflict markers, so nobody can accept it. */
+  hasMarkers?: boolean;
   /** The trees before and after it. */
   from: string;
   to: string;

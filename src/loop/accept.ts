@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import type { Rejected, State } from "../ledger/state.ts";
+import { planPath } from "../plan/items.ts";
 import { Refusal } from "../system/errors.ts";
 import { pathsOfContract } from "../system/loop-paths.ts";
 import { listOf } from "../system/text.ts";
@@ -52,17 +53,22 @@ export async function acceptAttempt(
   const branch = checkout?.branch ?? new LoopBranch(historyGit(paths), paths);
   const { trees } = branch;
   if (checkout) takePersonsTree({ ledger }, branch, await checkout.workspace.withPersonsChanges(campaign.tree));
-  else followBranch({ ledger }, branch);
+  else followBranch({ ledger }, branch, contract);
   shelve({ ledger }, branch, [attempt.criterion]);
   const now = campaign.tree;
   const whole = attempt.withSecrets ?? attempt.to;
   const files = trees
     .changedPaths(attempt.from, whole)
-    .filter((path) => path !== paths.prefix + basename(contract.file));
+    .filter((path) => path !== paths.prefix + basename(contract.file) && path !== planPath(contract, branch.git));
   if (files.length === 0)
     throw new Refusal(
       `Iteration ${attempt.iteration} changed no file that can be accepted.`,
       "Make such a change yourself.",
+    );
+  if (attempt.hasMarkers)
+    throw new Refusal(
+      `Iteration ${attempt.iteration} left conflict markers in its files.`,
+      `Take what you want from \`proofloop attempt ${attempt.iteration}\` and commit it.`,
     );
   const [movedOn, differing] = [
     new Set(trees.changedPaths(attempt.from, now)),

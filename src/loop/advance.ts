@@ -12,6 +12,7 @@ import { iterate } from "./iteration.ts";
 import { campaignOf } from "./journal.ts";
 import { deliver, owesDelivery } from "./landing/deliver.ts";
 import { land } from "./landing/land.ts";
+import { mergePlan } from "./landing/merge-plan.ts";
 import { tickBoxes } from "./landing/tick.ts";
 import { writeLessons } from "./memory/remember.ts";
 import { followOperator } from "./operator.ts";
@@ -55,6 +56,7 @@ export async function untilAMakerIsNeeded(
     await followOperator(run);
     await proveIfUnproven(run, campaignOf(journal).tree === tree ? [] : all);
     if (!run.trial) await land(landerOf(run));
+    await mergePlan(landerOf(run));
     await tickBoxes(landerOf(run));
     await writeLessons(landerOf(run));
 

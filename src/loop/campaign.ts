@@ -50,7 +50,7 @@ async function resumeIteration(run: Run, open: OpenIteration, resumes: boolean):
   const { contract, journal, folders } = run;
   const [campaign, { workspace, inPlace }] = [campaignOf(journal), folders];
   if (resumes)
-    recordAttempt(proverOf(run), open, { ...(await collectTurn(run, workspace, open, false)), call: undefined });
+    await recordAttempt(proverOf(run), open, { ...(await collectTurn(run, workspace, open, false)), call: undefined });
   const untouched =
     !inPlace ||
     (folders.branch.head() === campaign.head && (await treeInPlace(run, inPlace, campaign.tree)) === campaign.tree);
@@ -68,7 +68,7 @@ async function carryOn(run: Run, campaign: Campaign, { resumes, adopt }: Enterin
   if (campaign.terms.hash !== contract.hash)
     journal.ledger.record({ type: "contract-changed", terms: termsOf(contract) });
   if (campaign.open) await resumeIteration(run, campaign.open, resumes);
-  if (!inPlace || adopt) return followBranch(journal, branch);
+  if (!inPlace || adopt) return followBranch(journal, branch, contract);
   takePersonsTree(journal, branch, await treeInPlace(run, inPlace, campaign.tree));
   if (branch.head() !== campaign.head) journal.ledger.record({ type: "branch-moved", head: branch.head() });
 }

@@ -2,23 +2,29 @@
 
 import type { Call } from "../agents/process.ts";
 import type { Contract } from "../contract/schema.ts";
-import { fingerprintOf } from "../prove/noise/noise.ts";
+import type { CriterionState } from "../ledger/criterion-state.ts";
+import { planPath } from "../plan/items.ts";
 import type { LoopBranch } from "../workspace/loop-branch.ts";
 import type { Run } from "./context.ts";
 import { Halt } from "./halt.ts";
 import { conclude, endIteration } from "./iteration.ts";
 import { campaignOf } from "./journal.ts";
+import { mergeWork } from "./making/conflicts.ts";
 import { proveIfUnproven } from "./prove-tree.ts";
 import type { StopInput } from "./stop.ts";
 import { callMaker, collectTurn, openIteration, prepareMaker, shelveOthers, watchFiles } from "./turn.ts";
 
 const UNREVIEWED_IN_A_CREW = 10;
 
+const hasConflicted = ({ history }: CriterionState): boolean => !!history.shelved?.conflicts;
+
 /** The criteria to work on at once, within the iterations that are left. Pure. */
 export const crewFor = ({ criteria, iterations, budget }: StopInput, size: number): string[] =>
   criteria
     .filter(({ status }) => status === "open")
     .toSorted((a, b) => b.risk - a.risk)
+    // Those whose work has conflicted take turns, or they would conflict with each other again.
+    .filter((one, _index, all) => !hasConflicted(one) || one === all.find(hasConflicted))
     .slice(0, Math.min(size, budget.iterations - iterations))
     .map(({ id }) => id);
 
@@ -54,18 +60,16 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
     await shelveOthers(run, []);
     await proveIfUnproven(run);
     const open = openIteration(run, criterion, iteration);
-    const { tree, conflicts } = branch.trees.merge(crew.tree, open.tree, found);
+    const work = { from: crew.tree, to: found };
+    const { tree, conflicts } = mergeWork(branch.trees, work, open.tree, planPath(contract, branch.git));
     if (conflicts.length === 0 && contract.criteria.some(({ id }) => id === criterion)) {
       await conclude(run, open, { ...made, found: tree, call: calls[lane] });
       continue;
     }
     const summary = `Not landed: it conflicts with other work in ${conflicts.slice(0, 10).join(", ") || "the contract"}`;
-    journal.ledger.record({ type: "kept", ref, summary });
-    endIteration(run, open, {
-      outcome: "conflict",
-      summary: `${summary}. It is kept as ${ref}.`,
-      fingerprint: fingerprintOf(summary),
-    });
+    journal.ledger.record({ type: "kept", ref, summary, conflicting: { criterion, ...work } });
+    // Other work has landed, so this is no sign of a stall.
+    endIteration(run, open, { outcome: "conflict", summary: `${summary}. It is kept as ${ref}.` });
   }
 }
 
@@ -75,19 +79,16 @@ export async function runCrew(run: Run, criteria: string[]): Promise<void> {
   await proveIfUnproven(run);
   const { tree, iterations } = campaignOf(journal);
   const lanes = criteria.map((criterion, lane) => ({ lane, criterion, iteration: iterations + lane + 1 }));
-  const resumed: (string | undefined)[] = [];
   for (const { lane, criterion, iteration } of lanes) {
     await folders.lane(lane).discard(tree, tree);
-    resumed.push(await prepareMaker(run, folders.lane(lane), criterion, iteration));
+    await prepareMaker(run, folders.lane(lane), criterion, iteration);
   }
   await watchFiles(run, folders.lane(0), iterations + 1, tree);
   const shares = lanes.map(() => caller.share(lanes.length));
   journal.ledger.record({ type: "crew-started", tree, lanes });
   // Every maker must have ended before a fault in one of them ends the run.
   const results = await Promise.allSettled(
-    lanes.map(({ lane, ...start }) =>
-      callMaker(run, folders.lane(lane), { ...start, resumed: resumed[lane] }, shares[lane]),
-    ),
+    lanes.map(({ lane, ...start }) => callMaker(run, folders.lane(lane), start, shares[lane])),
   );
   for (const result of results) if (result.status === "rejected") throw result.reason;
   await integrate(

@@ -6,17 +6,18 @@ import { criterionStates } from "../ledger/criterion-state.ts";
 import type { Ending } from "../ledger/events.ts";
 import { readState } from "../ledger/read.ts";
 import type { Listener, OpenIteration, State } from "../ledger/state.ts";
+import { planPath } from "../plan/items.ts";
 import { pathsOfContract } from "../system/loop-paths.ts";
 import { leavingWorkInPlace, untilAMakerIsNeeded } from "./advance.ts";
 import { enterCampaign } from "./campaign.ts";
 import type { Run } from "./context.ts";
 import { conclude } from "./iteration.ts";
 import { campaignOf } from "./journal.ts";
-import { promptToMake } from "./making/prompt.ts";
+import { takePersonsTree } from "./operator.ts";
 import { pick } from "./pick.ts";
 import { NO_WORK, takeIntake, withRun } from "./run.ts";
 import { stopReason } from "./stop.ts";
-import { beginTurn, collectTurn, openIteration, watchFiles } from "./turn.ts";
+import { beginTurn, collectTurn, openIteration, promptFor, watchFiles } from "./turn.ts";
 
 export type HookAnswer = { hold: string } | { release: Ending | undefined };
 
@@ -67,6 +68,10 @@ async function adopt(run: Run): Promise<OpenIteration | undefined> {
     // Checks that run in the workspace have had the baseline's files there.
     await workspace.follow(found);
   }
+  // A plan that was never committed is the user's, and must not be undone as the agent's edit.
+  const [known, plan] = [campaignOf(journal).tree, planPath(contract, branch.git)];
+  const newPlan = branch.trees.changes(known, found).find(({ path, status }) => path === plan && status === "added");
+  if (newPlan) takePersonsTree(journal, branch, branch.trees.mix(known, found, [newPlan.path]));
   const { iterations, tree } = campaignOf(journal);
   const step = pick(criterionStates(ledger.state));
   const criterion = step?.action === "iterate" ? step.criterion : contract.criteria[0]?.id;
@@ -96,8 +101,8 @@ export async function answerStop(
       if (open) await judgeTurn(run, open, reply);
       const next = await untilAMakerIsNeeded(run, false);
       if ("reason" in next) return next;
-      const { resumed } = await beginTurn(run, next.criterion);
-      hold = promptToMake(run.contract, state, next.criterion, run.folders.workspace.directory, resumed !== undefined);
+      await beginTurn(run, next.criterion);
+      hold = promptFor(run, run.folders.workspace, next.criterion);
       return undefined;
     });
   });

@@ -39,7 +39,7 @@ export async function iterate(run: Run, criterion: string): Promise<void> {
 /** All that follows a maker's turn. */
 export async function conclude(run: Run, open: OpenIteration, made: Made): Promise<void> {
   const { call, violations } = made;
-  const attempt = recordAttempt(proverOf(run), open, made);
+  const attempt = await recordAttempt(proverOf(run), open, made);
   const neverStarted = call?.toolCalls === 0 && wasTurnedAway(call) && attempt.changed === 0 && !attempt.violations;
   const { outcome } = neverStarted
     ? endIteration(run, open, { outcome: "unstarted" })

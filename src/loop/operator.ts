@@ -2,15 +2,17 @@
 
 import { basename } from "node:path";
 import { loweredCaps, onlyLowersBudget } from "../contract/changes.ts";
+import type { Contract } from "../contract/schema.ts";
 import { termsOf } from "../contract/terms.ts";
 import type { Violation } from "../ledger/events.ts";
 import type { Campaign } from "../ledger/state.ts";
-import { addedBoxes } from "../plan/items.ts";
+import { addedBoxes, planPath } from "../plan/items.ts";
 import { Refusal } from "../system/errors.ts";
 import type { LoopBranch } from "../workspace/loop-branch.ts";
 import type { Run } from "./context.ts";
 import type { Journal } from "./journal.ts";
 import { campaignOf } from "./journal.ts";
+import { mergeWork } from "./making/conflicts.ts";
 import { shelve } from "./making/shelve.ts";
 import { noticeSteeringFile } from "./steering.ts";
 
@@ -72,6 +74,19 @@ async function followPlan(run: Run): Promise<void> {
 export const builtOn = ({ head, tree }: Campaign, branch: LoopBranch): string =>
   branch.has(head) ? branch.treeOf(head) : tree;
 
+/** The tree to pin once a person has made `tree` of the campaign's. It is kept from `git gc`. */
+export function pinAfter(campaign: Campaign, branch: LoopBranch, tree: string, beneath?: string): string {
+  const { tree: from, pin } = campaign;
+  // Line by line where that can be done, since the pin may hold an accepted edit of the same file.
+  const merged = beneath && branch.trees.merge(builtOn(campaign, branch), beneath, pin.tree);
+  const pinned =
+    merged && merged.conflicts.length === 0
+      ? merged.tree
+      : branch.trees.mix(pin.tree, beneath ?? tree, branch.trees.changedPaths(from, tree));
+  if (pinned !== tree && pinned !== branch.headTree()) branch.keep(pinned, "pinned");
+  return pinned;
+}
+
 /** Makes a person's tree the campaign's, and pins what they changed. The maker's work so far stays under judgement. */
 export function takePersonsTree(
   journal: Pick<Journal, "ledger">,
@@ -80,26 +95,21 @@ export function takePersonsTree(
   beneath?: string,
 ): void {
   const campaign = campaignOf(journal);
-  const { tree: from, pin } = campaign;
-  if (tree === from) return;
-  // Line by line where that can be done, since the pin may hold an accepted edit of the same file.
-  const merged = beneath && branch.trees.merge(builtOn(campaign, branch), beneath, pin.tree);
-  const pinned =
-    merged && merged.conflicts.length === 0
-      ? merged.tree
-      : branch.trees.mix(pin.tree, beneath ?? tree, branch.trees.changedPaths(from, tree));
-  for (const held of new Set([tree, pinned]))
-    if (held !== branch.headTree()) branch.keep(held, held === tree ? "found" : "pinned");
-  journal.ledger.record({ type: "pinned", tree: pinned });
+  if (tree === campaign.tree) return;
+  if (tree !== branch.headTree()) branch.keep(tree, "found");
+  journal.ledger.record({ type: "pinned", tree: pinAfter(campaign, branch, tree, beneath) });
   journal.ledger.record({ type: "tree-changed", tree, by: "person", beneath });
 }
 
 /** Puts the unlanded work on top of what someone else has done to the loop's branch. Work that conflicts is shelved. */
-export function followBranch(journal: Pick<Journal, "ledger">, branch: LoopBranch): void {
+export function followBranch(journal: Pick<Journal, "ledger">, branch: LoopBranch, contract: Contract): void {
   const campaign = campaignOf(journal);
   const [head, tip] = [branch.head(), branch.headTree()];
   if (head === campaign.head) return;
-  const { tree, conflicts } = branch.trees.merge(builtOn(campaign, branch), tip, campaign.tree);
+  const [work, plan] = [{ from: builtOn(campaign, branch), to: campaign.tree }, planPath(contract, branch.git)];
+  // The work keeps its tick, unless they have changed the plan too.
+  const changedPlan = branch.trees.changedPaths(work.from, tip).find((path) => path === plan);
+  const { tree, conflicts } = mergeWork(branch.trees, work, tip, changedPlan);
   if (conflicts.length > 0 && !shelve(journal, branch, []))
     journal.ledger.record({
       type: "kept",
@@ -117,6 +127,6 @@ export async function followOperator(run: Run): Promise<void> {
   ledger.sync();
   noticeSteeringFile(journal, false);
   followContract(run, (campaignOf(journal).madeAt ?? 0) >= (ledger.state.run?.started ?? 0));
-  followBranch(journal, folders.branch);
+  followBranch(journal, folders.branch, run.contract);
   if (!folders.inPlace) await followPlan(run);
 }

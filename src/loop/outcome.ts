@@ -32,7 +32,13 @@ export function rejected(rejection: Rejection): Result {
   if (rejection.kind === "uninstallable")
     return failure("drift", clip(`The attempt was set aside. ${text}\n${rejection.failure.excerpt}`, 4000));
   const summary = clip(`The attempt was set aside. ${text}\n${rejection.broken[0]?.excerpt}`, 4000);
-  return { outcome: "drift", summary, fingerprint: digest(rejection.broken.map(({ fingerprint }) => fingerprint)) };
+  const log = rejection.broken.find(({ problem }) => problem !== "holdout")?.log;
+  return {
+    outcome: "drift",
+    summary,
+    log,
+    fingerprint: digest(rejection.broken.map(({ fingerprint }) => fingerprint)),
+  };
 }
 
 export function red({ changed, files }: Payloads["attempt"], { proof }: Proved): Result {

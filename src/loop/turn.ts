@@ -4,14 +4,17 @@ import type { Call } from "../agents/process.ts";
 import { criterionStates } from "../ledger/criterion-state.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import { historyOf, ownerOfWork } from "../ledger/state.ts";
+import { planPath } from "../plan/items.ts";
 import type { GitPosition, Workspace } from "../workspace/folder.ts";
 import { STEERING_FILE, STOP_FILE } from "../workspace/stop-request.ts";
 import type { Share } from "./calls/caller.ts";
 import { prepareChecker } from "./checking.ts";
 import type { Run } from "./context.ts";
-import { campaignOf } from "./journal.ts";
+import { campaignOf, criterionStateOf } from "./journal.ts";
 import type { Made } from "./making/attempt.ts";
 import { outputsOf, turnId } from "./making/attempt.ts";
+import type { Merged } from "./making/conflicts.ts";
+import { handOverLog } from "./making/failure-log.ts";
 import { promptToMake } from "./making/prompt.ts";
 import { shelve, withShelvedWork } from "./making/shelve.ts";
 import type { WatchedFolder } from "./making/watched-files.ts";
@@ -26,6 +29,9 @@ const watchedFolder = ({ contract, journal, folders }: Run, workspace: Workspace
   holdsJudge: workspace === folders.inPlace || workspace === folders.proof,
 });
 
+const resumedWork = ({ contract, journal, folders: { branch } }: Run, criterion: string): Merged | undefined =>
+  withShelvedWork(campaignOf(journal), branch, criterion, planPath(contract, branch.git));
+
 /** Fills a maker's folder. Returns the tree that it holds, if that has the criterion's shelved work. */
 export async function prepareMaker(
   run: Run,
@@ -37,11 +43,13 @@ export async function prepareMaker(
   const campaign = campaignOf(journal);
   // Every folder is made before any agent is paid.
   if (!folders.scratch.isReady()) await prepareChecker(folders, campaign.tree);
-  const resumed = withShelvedWork(campaign, folders.branch, criterion);
-  const failure = await workspace.prepare(resumed ?? campaign.tree, turnId(campaign, iteration));
+  const resumed = resumedWork(run, criterion);
+  // A manifest with conflict markers cannot be installed.
+  const installFor = resumed?.conflicts.length ? campaign.tree : undefined;
+  const failure = await workspace.prepare(resumed?.tree ?? campaign.tree, turnId(campaign, iteration), installFor);
   journal.signal.throwIfAborted();
   requireSetUp(failure);
-  return resumed;
+  return resumed?.tree;
 }
 
 export const watchFiles = (run: Run, workspace: Workspace, iteration: number, tree: string): Promise<void> =>
@@ -75,20 +83,24 @@ export async function beginTurn(run: Run, criterion: string): Promise<OpenIterat
   return openIteration(run, criterion, iteration, resumed);
 }
 
+/** The prompt for a maker whose folder is ready. */
+export function promptFor(run: Run, workspace: Workspace, criterion: string): string {
+  const { contract, journal, folders } = run;
+  return promptToMake(contract, journal.ledger.state, criterion, {
+    directory: workspace.directory,
+    conflicts: resumedWork(run, criterion)?.conflicts,
+    log: handOverLog(criterionStateOf(journal, criterion), journal.paths.home, workspace, folders),
+  });
+}
+
 export function callMaker(
   run: Run,
   workspace: Workspace,
-  start: Pick<OpenIteration, "criterion" | "iteration" | "resumed">,
+  start: Pick<OpenIteration, "criterion" | "iteration">,
   share?: Share,
 ): Promise<Call> {
-  const { criterion, iteration, resumed } = start;
-  const prompt = promptToMake(
-    run.contract,
-    run.journal.ledger.state,
-    criterion,
-    workspace.directory,
-    resumed !== undefined,
-  );
+  const { criterion, iteration } = start;
+  const prompt = promptFor(run, workspace, criterion);
   const stronger = historyOf(campaignOf(run.journal), criterion).escalated ? run.escalation : undefined;
   return (stronger ?? run.caller).call(
     { role: "maker", as: stronger && "escalation", criterion, iteration, prompt, folder: workspace },

@@ -6,9 +6,10 @@ import * as v from "valibot";
 import type { Criterion } from "../contract/schema.ts";
 import { type Contract, criterionFrom } from "../contract/schema.ts";
 import type { State } from "../ledger/state.ts";
+import { ownerOfWork } from "../ledger/state.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
-import { readText, withSlashes } from "../system/files.ts";
+import { readText, readTextIfPresent, withSlashes } from "../system/files.ts";
 import type { Git } from "../system/git.ts";
 import { digest } from "../system/hash.ts";
 import { Tail } from "../system/log.ts";
@@ -59,10 +60,31 @@ export interface Landed {
   tree: string;
 }
 
+/** The plan in the user's checkout. */
+export const planFile = ({ intake, file }: Contract): string | undefined =>
+  intake?.plan && resolve(dirname(file), intake.plan);
+
+function pathOf(git: Git, file: string | undefined): string | undefined {
+  const path = file && withSlashes(relative(git.cwd, truePath(file)));
+  return path?.startsWith("../") ? undefined : path;
+}
+
+/** The plan's path in a tree. Undefined if there is no plan, or it lies outside the repository. */
+export const planPath = (contract: Contract, git: Git): string | undefined => pathOf(git, planFile(contract));
+
+/** `source` with those boxes ticked or opened. A box to tick that only the file `users` has is brought over first. */
+export async function withMarks(source: string, marks: Map<string, boolean>, users?: string): Promise<string> {
+  const { boxesOf, combined, marked } = await import("./checklist.ts");
+  const theirs = (users && readTextIfPresent(users)) ?? "";
+  const known = new Set(boxesOf(source).map(({ id }) => id));
+  const isMissing = boxesOf(theirs).some(({ id }) => marks.get(id) && !known.has(id));
+  return marked(users && isMissing ? combined(source, planSource(users)) : source, marks);
+}
+
 /** The text that the user's `file` has in that tree. */
 export function sourceIn({ git, tree }: Landed, file: string): string | undefined {
-  const path = withSlashes(relative(git.cwd, truePath(file)));
-  if (path.startsWith("../")) return undefined;
+  const path = pathOf(git, file);
+  if (!path) return undefined;
   const blobs = [...blobsIn(git, tree, [path])].filter(([, { mode, size }]) => mode !== "120000" && size <= SIZE_LIMIT);
   const text = textsOf(git, new Map(blobs)).get(path);
   return text?.includes("\0") ? undefined : text;
@@ -159,7 +181,8 @@ export async function withIntake(
   ];
   // A box that this campaign ticked must still hold when the campaign ends.
   const ours = new Set(campaign && !campaign.met ? campaign.terms.criteria.map(({ id }) => id) : []);
-  const wanted = found.filter(({ id, done }) => !done || (ours.has(id) && verdicts.has(id)));
+  const underWay = campaign && ownerOfWork(campaign);
+  const wanted = found.filter(({ id, done }) => !done || (ours.has(id) && (verdicts.has(id) || id === underWay)));
   const taken = new Set(contract.criteria.map(({ id }) => id));
   const items = [...new Map(wanted.map((item) => [item.id, item])).values()].filter(({ id }) => !taken.has(id));
   if (items.length > ITEM_LIMIT)

@@ -68,8 +68,8 @@ export interface Turn extends GitPosition {
 /** The maker's folder. */
 export interface Workspace extends Folder {
   readonly record: WorkspaceRecord;
-  /** Makes it ready for a maker, whose turn is called `id`. */
-  prepare(tree: string, id: string): Promise<SetupFailure | undefined>;
+  /** Makes it ready for a maker, whose turn is called `id`. `installFor` is as for `show`. */
+  prepare(tree: string, id: string, installFor?: string): Promise<SetupFailure | undefined>;
   position(): GitPosition;
   /** What the maker left, as a tree. */
   collect(turn: Turn): Promise<string>;

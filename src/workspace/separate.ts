@@ -62,8 +62,8 @@ export class SeparateWorkspace implements Workspace {
     return failure;
   }
 
-  async prepare(tree: string, id: string): Promise<SetupFailure | undefined> {
-    const failure = await this.show(tree);
+  async prepare(tree: string, id: string, installFor = tree): Promise<SetupFailure | undefined> {
+    const failure = await this.show(tree, installFor);
     this.remember({ tree, turn: id });
     return failure;
   }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { boxesOf } from "../../src/plan/checklist.ts";
-import { criterion, FIX, Loop } from "../support/loop.ts";
+import { criterion, FIX, Loop, verdict } from "../support/loop.ts";
 import { changed, ISOLATIONS } from "./support.ts";
 
 const WORK = "touch $PROOFLOOP_CRITERION";
@@ -24,7 +24,8 @@ describe.concurrent("what the core writes itself", () => {
 
 describe.concurrent("no item of work is dropped", () => {
   test("by an interactive agent that ticks its own box", async () => {
-    using loop = new Loop({ files, contract: { criteria: [], intake } });
+    const checker = verdict("fail", [{ severity: "major", summary: "Nothing is written." }]);
+    using loop = new Loop({ files, checker, contract: { criteria: [], intake, budget: { stall: 3 } } });
     for (const _stop of ["first", "held"]) {
       loop.sh(TICK);
       const { json } = await loop.start(["hook"], { input: JSON.stringify({ cwd: loop.dir }) }).done;
@@ -34,7 +35,8 @@ describe.concurrent("no item of work is dropped", () => {
 
   test.each(ISOLATIONS)("by a maker %s that ticks its own box before a crash", async (_where, isolation) => {
     const maker = `if [ $N = 1 ]; then ${TICK}; touch "$BOX/working"; exec sleep 100; fi; touch one`;
-    using loop = new Loop({ files, contract: { ...isolation, criteria: [], intake }, maker });
+    const checker = `if [ -f one ]; then ${verdict("pass")}; else ${verdict("fail")}; fi`;
+    using loop = new Loop({ files, checker, contract: { ...isolation, criteria: [], intake }, maker });
     const first = loop.start(["run"]);
     await loop.reached("working");
     first.child.kill("SIGKILL");

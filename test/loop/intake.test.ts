@@ -8,23 +8,24 @@ const planned = { files: { "fix_plan.md": PLAN }, contract: { criteria: [], inta
 const WORK = "touch $PROOFLOOP_CRITERION";
 
 describe.concurrent("intake", () => {
-  test.each(ISOLATIONS)(
-    "%s, each box is worked, verified, then ticked in a commit of its own",
-    async (_where, isolation) => {
-      using loop = new Loop({ ...planned, contract: { ...planned.contract, ...isolation }, maker: WORK });
-      expect([(await loop.run()).json.reason, loop.calls("maker"), loop.calls("checker")]).toEqual(["goal-met", 2, 3]);
-      expect(loop.inClone("git diff --name-only HEAD~1")).toBe("fix_plan.md");
-      expect(loop.read("../box/clone/fix_plan.md")).toBe(PLAN.replaceAll("[ ] Write", "[x] Write"));
-      expect(loop.sh("git status --porcelain; find .. -name pwned")).toBe("");
-      expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["nothing-to-do", 3]);
-    },
-  );
+  test.each(ISOLATIONS)("%s, each box is worked, verified and ticked in one commit", async (_where, isolation) => {
+    using loop = new Loop({ ...planned, contract: { ...planned.contract, ...isolation }, maker: WORK });
+    expect([(await loop.run()).json.reason, loop.calls("maker"), loop.calls("checker")]).toEqual(["goal-met", 2, 3]);
+    expect([commits(loop), loop.inClone("git diff --name-only HEAD~1")]).toEqual([
+      2,
+      expect.stringMatching(/^fix_plan.md\nplan-\w+$/),
+    ]);
+    expect(loop.read("../box/clone/fix_plan.md")).toBe(PLAN.replaceAll("[ ] Write", "[x] Write"));
+    expect(loop.sh("git status --porcelain; find .. -name pwned")).toBe("");
+    expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["nothing-to-do", 3]);
+  });
 
-  test.each([
-    ["by the maker", { maker: `${WORK}; echo '- [x] All' > fix_plan.md` }],
-    ["without a pass", { maker: WORK, checker: verdict("escalate") }],
-  ])("no box is ticked %s", async (_name, agents) => {
-    using loop = new Loop({ ...planned, ...agents });
+  test("no box is ticked without a pass, whatever the maker does", async () => {
+    using loop = new Loop({
+      ...planned,
+      maker: `${WORK}; echo '- [x] All' > fix_plan.md`,
+      checker: verdict("escalate"),
+    });
     expect([(await loop.run()).code > 0, commits(loop), loop.read("fix_plan.md")]).toEqual([true, 0, PLAN]);
   });
 

@@ -21,8 +21,12 @@ export interface MakerBrief {
   /** The subjects of the project's latest commits. */
   subjects: string[];
   deadEnds: DeadEnd[];
-  /** Work on this criterion that was taken out while another had its turn, and whether it is back in the files. */
-  shelved?: { ref: string; restored: boolean };
+  /** Work on this criterion that was taken out while another had its turn. It has `conflicts` if it is back in the files. */
+  shelved?: { ref: string; conflicts?: string[] };
+  /** Its earlier attempts never left the files. */
+  hasUnlandedWork?: boolean;
+  /** Where the maker can read the whole output of the check that failed. */
+  log?: string;
   operator: Operator;
   steeringFile: string;
   lessons: string[];
@@ -55,6 +59,12 @@ function rules({ workspace, gates, production, file }: Contract): string {
 const deadEndText = ({ iteration, summary, account }: DeadEnd): string =>
   `Iteration ${iteration}:\n${quoted(summary, 2000)}${account ? `\nIts maker said:\n${quoted(account, 600)}` : ""}`;
 
+function shelvedText({ ref, conflicts }: NonNullable<MakerBrief["shelved"]>): string {
+  if (!conflicts) return `It is not in the files. To build on it, see \`git show ${ref}\`.`;
+  if (conflicts.length === 0) return "It is in the files, unfinished. Any output above is from before it.";
+  return `It is in the files, on top of other work that has landed since. The two conflict in: ${clip(conflicts.join(", "), 2000)}. Resolve each conflict so that both keep working, and remove every conflict marker. A file among these with no markers is as it landed; \`git show ${ref}:PATH\` has your version.`;
+}
+
 /** Pure, and bounded whatever the size of its inputs. */
 export function makerPrompt({
   contract,
@@ -66,6 +76,8 @@ export function makerPrompt({
   subjects,
   deadEnds,
   shelved,
+  hasUnlandedWork,
+  log,
   operator,
   steeringFile,
   lessons,
@@ -74,7 +86,11 @@ export function makerPrompt({
     "You are the maker in a Proofloop run. Change the files in this folder so that the criterion below holds. Afterwards Proofloop runs the check itself, and an independent checker tries to refute the result. What you say counts for nothing; the files do.",
     goalPart(contract.goal),
     contextPart(context),
-    part(`Criterion "${criterion.id}"`, criterionLines(criterion)),
+    part(
+      `Criterion "${criterion.id}"`,
+      criterionLines(criterion),
+      contract.criteria.length > 1 ? "Do only this one. The rest of the goal gets its own turns." : "Do only this.",
+    ),
     part(
       "The check is red",
       proof?.green === false && `It exited ${proof.exit}:\n${quoted(proof.excerpt ?? "", 13_000)}`,
@@ -86,13 +102,14 @@ export function makerPrompt({
       hookRefusal?.ofMessage &&
         'The files need no change. End your reply with {"commit": <a message that the hook accepts>}.',
     ),
-    part("Earlier attempts, not to be repeated", ...deadEnds.map(deadEndText)),
+    part("Earlier attempts, and why they fell short", ...deadEnds.map(deadEndText)),
+    log ? `The whole output of the check that failed is in ${log}` : "",
     part(
       "Earlier work on this criterion",
-      shelved &&
-        (shelved.restored
-          ? "It is in the files, unfinished. Any output above is from before it."
-          : `It conflicts with work that has landed since, so it is not in the files. To build on it, see \`git show ${shelved.ref}\`.`),
+      shelved
+        ? shelvedText(shelved)
+        : hasUnlandedWork &&
+            "It is still in the files, uncommitted, but for any attempt that was set aside. Build on it or undo it.",
     ),
     part("Lessons from earlier work", lessons.length > 0 && quoted(bullets(lessons), 5000)),
     steeringFilePart(steeringFile),

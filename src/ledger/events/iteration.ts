@@ -22,6 +22,8 @@ export interface Failure {
   summary: string;
   fingerprint?: string;
   figures?: Figures;
+  /** The log of the check that the attempt broke. */
+  log?: string;
 }
 
 export interface Question {
@@ -100,7 +102,12 @@ export interface IterationPayloads {
   /** The criterion's unfinished work is under `ref`, and the workspace is back at `tree`, for another criterion's turn. */
   shelved: { criterion: string; ref: string; tree: string };
   /** Something other than an attempt was saved before a restore. */
-  kept: { ref: string; summary: string };
+  kept: {
+    ref: string;
+    summary: string;
+    /** It is a lane's work that conflicts, which waits for the criterion's next attempt: the trees without and with it. */
+    conflicting?: { criterion: string; from: string; to: string };
+  };
   /** The criterion would have stalled, and gets one more round with the agent of `maker.escalate`. */
   escalated: { criterion: string; agent: string };
   parked: { criterion: string } & Question;

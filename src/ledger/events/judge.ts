@@ -28,6 +28,7 @@ export type Violation = { paths: string[] } & (
   /** Without `names`, the whole check was red. */
   | { rule: "goal-test-changed"; command: string; names: string[] }
   | { rule: "secret" }
+  | { rule: "conflict-markers" }
   | { rule: "not-allowed"; allow: string[] }
   /** A file that no tree holds. `role` completes "it is ...". */
   | { rule: "watched-file"; role: string; restored: boolean }

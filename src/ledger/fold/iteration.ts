@@ -40,9 +40,11 @@ export const ITERATION_RULES: Rules = {
       const { iteration, cause, summary, ref, tree: from } = event;
       const { criterion, attempt } = campaign.open;
       const { tree: to = from, withSecrets } = attempt ?? {};
+      const hasMarkers = event.violations?.some(({ rule }) => rule === "conflict-markers") || undefined;
       campaign.rejected.push({
         iteration,
         criterion,
+        hasMarkers,
         cause,
         summary,
         ref,
@@ -72,7 +74,7 @@ export const ITERATION_RULES: Rules = {
     "land-refused"(campaign, event) {
       campaign.landRefused = event;
     },
-    "iteration-ended"(campaign, { iteration, criterion, outcome, summary, fingerprint, figures }) {
+    "iteration-ended"(campaign, { iteration, criterion, outcome, summary, fingerprint, figures, log }) {
       const history = historyOf(campaign, criterion);
       const account = campaign.open?.attempt?.account;
       const message = campaign.open?.setAside ? undefined : campaign.open?.attempt?.message;
@@ -90,7 +92,8 @@ export const ITERATION_RULES: Rules = {
       // An agent that does not work is no evidence about the criterion.
       if (fingerprint && campaign.trouble.calls === 0)
         history.repeatedFailures = noteFailure(history, fingerprint, figures) ? 0 : history.repeatedFailures + 1;
-      if (summary) history.deadEnds = [...history.deadEnds, { iteration, summary, account }].slice(-DEAD_ENDS_KEPT);
+      if (summary && outcome !== "conflict")
+        history.deadEnds = [...history.deadEnds, { iteration, summary, account, log }].slice(-DEAD_ENDS_KEPT);
     },
   },
 };

@@ -29,6 +29,11 @@ export const UNLANDED_WORK_RULES: Rules = {
       });
       Object.assign(campaign, campaign.unlandedWork?.before, { tree, unlandedWork: undefined });
     },
+    kept(campaign, { ref, conflicting }) {
+      if (!conflicting) return;
+      const { criterion, from, to } = conflicting;
+      Object.assign(historyOf(campaign, criterion), { shelved: { ref, from, to, conflicts: true }, since: undefined });
+    },
     verdict(campaign, { criterion, verdict }) {
       if (verdict === "pass") historyOf(campaign, criterion).shelved = undefined;
     },

@@ -6,6 +6,7 @@ import { judgesOwnFiles } from "../../guard/resolve-check.ts";
 import { scopeViolations } from "../../guard/scope.ts";
 import { lostLines } from "../../guard/test-text.ts";
 import type { Proof, Violation, Watch } from "../../ledger/events.ts";
+import { planPath } from "../../plan/items.ts";
 import type { ReportedProof } from "../../prove/checks.ts";
 import { pathIn } from "../../prove/in-folder.ts";
 import type { SetupFailure } from "../../workspace/folder.ts";
@@ -90,7 +91,8 @@ export async function assess(
   { from, before, landed, criterion, violations }: Attempt,
 ): Promise<Decision> {
   const { contract, trees, tree, prefix } = candidate;
-  const paths = trees.changedPaths(from, tree);
+  // Only the core's tick changes the plan.
+  const paths = trees.changedPaths(from, tree).filter((path) => path !== planPath(contract, candidate.branch.git));
   const forbidden = [...violations, ...scopeViolations(paths, contract, prefix)];
   if (forbidden.length > 0) return { kind: "violation", violations: forbidden };
   const failure = await candidate.install();

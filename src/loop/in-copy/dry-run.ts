@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { launchOf } from "../../agents/launch.ts";
 import { checkerPrompt } from "../../agents/prompts/checker.ts";
 import { readContext } from "../../agents/prompts/parts.ts";
@@ -27,6 +28,7 @@ import { branchOf } from "../../workspace/branch.ts";
 import { historyGit } from "../../workspace/in-place/snapshot-store.ts";
 import { TemporaryFolders } from "../../workspace/temporary.ts";
 import { logName } from "../journal.ts";
+import { LOG_IN_COPY } from "../making/failure-log.ts";
 import { promptToMake } from "../making/prompt.ts";
 import { pick } from "../pick.ts";
 import type { ResolvedPlugins } from "../preflight.ts";
@@ -168,8 +170,11 @@ export async function planRun(written: Contract, given: Given, options: InCopyOp
     mayRun,
     rubrics: rubrics.filter(({ name }) => name === criterion.rubric),
     context: readContext(contract.context, directory, directory),
+    plan: contract.intake?.plan,
     diff: making ? "[the maker's change goes here]" : "",
   });
-  const maker = making ? await planned("maker", promptToMake(contract, state, criterion.id, directory)) : undefined;
+  const log = isolation === "worktree" && paths.repository && criterionState.proof?.green === false;
+  const folder = { directory, log: log ? posix.relative(`/${paths.prefix}`, `/${LOG_IN_COPY}`) : undefined };
+  const maker = making ? await planned("maker", promptToMake(contract, state, criterion.id, folder)) : undefined;
   return { ...plan, next, maker, checker: await planned("checker", toChecker) };
 }

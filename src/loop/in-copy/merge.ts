@@ -7,7 +7,7 @@ import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { Proof } from "../../ledger/events.ts";
 import { readEvents, readState } from "../../ledger/read.ts";
 import type { Campaign } from "../../ledger/state.ts";
-import { boxesOf, ticked } from "../../plan/checklist.ts";
+import { boxesOf, marked } from "../../plan/checklist.ts";
 import { sourceIn } from "../../plan/items.ts";
 import { Refusal } from "../../system/errors.ts";
 import { withSlashes } from "../../system/files.ts";
@@ -107,8 +107,8 @@ function planOn(branch: LoopBranch, { intake }: Contract, { project }: Paths): I
   const [{ git }, file] = [branch, intake?.plan && resolve(project, intake.plan)];
   const source = file && sourceIn({ git, tree: branch.headTree() }, file);
   if (!file || !source) return undefined;
-  const done = new Set(boxesOf(source).flatMap(({ id, done }) => (done ? id : [])));
-  return { path: withSlashes(relative(git.cwd, truePath(file))), tick: (text) => ticked(text, done) };
+  const done = new Map(boxesOf(source).flatMap(({ id, done }) => (done ? [[id, true]] : [])));
+  return { path: withSlashes(relative(git.cwd, truePath(file))), tick: (text) => marked(text, done) };
 }
 
 /** Leaves the branch with the same files, on the commits that were merged. A later run or merge goes on from those. */

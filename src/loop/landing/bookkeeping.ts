@@ -12,14 +12,21 @@ export async function commitBookkeeping(
   summary: string,
   write: (directory: string) => Promise<void>,
 ): Promise<string | undefined> {
-  const { journal, folder } = lander;
+  const [{ journal, folder }, { trees }] = [lander, lander.branch];
   const { tree: from } = campaignOf(journal);
   requireSetUp(await folder.show(from));
   await folder.exposed(() => write(folder.directory));
-  const to = await folder.disk.snapshot();
+  let to = await folder.disk.snapshot();
   if (to === from) return undefined;
   const message = { subject: summary, type: "chore", scope: "loop", followsUp: true };
-  const { commit, tree, refusal } = await commitThroughHooks(lander, to, message);
+  let made = await commitThroughHooks(lander, to, message);
+  // A hook may format what was written. No verdict covers its changes to any other file.
+  const written = new Set(trees.changedPaths(from, to));
+  if (made.tree !== to && trees.changedPaths(to, made.tree).every((path) => written.has(path))) {
+    to = made.tree;
+    if (made.commit?.tree !== to && to !== from) made = await commitThroughHooks(lander, to, message);
+  }
+  const { commit, tree, refusal } = made;
   if (!commit || commit.tree !== to || tree !== to) return `The commit hook refused: ${refusal ?? "It rewrote files."}`;
   // A check may read these files too, as a formatter or a linter does.
   const rewrite = await proveRewrite(lander, to, "core");

@@ -8,6 +8,7 @@ import { scopeViolations } from "../../guard/scope.ts";
 import { violationText } from "../../guard/violation-text.ts";
 import type { Payloads, Violation } from "../../ledger/events.ts";
 import type { Campaign, OpenIteration } from "../../ledger/state.ts";
+import { historyOf } from "../../ledger/state.ts";
 import { formatCommand } from "../../system/command.ts";
 import { plain } from "../../system/text.ts";
 import type { Turn } from "../../workspace/folder.ts";
@@ -21,6 +22,8 @@ import { campaignOf } from "../journal.ts";
 import { readLessons } from "../memory/lesson.ts";
 import { rejectionText } from "../outcome.ts";
 import type { Prover } from "../proving/candidate.ts";
+import { markersLeft } from "./conflicts.ts";
+import { isPlanEdit, withoutPlanEdit, withTick } from "./plan.ts";
 import { noteSecrets, secretsGained } from "./secrets.ts";
 
 const FILES_RECORDED = 50;
@@ -86,13 +89,14 @@ export interface Made {
   violations: Violation[];
 }
 
-export function recordAttempt(
+export async function recordAttempt(
   keeper: Keeper,
   open: OpenIteration,
-  { found, root, call, violations: seen }: Made,
-): Payloads["attempt"] {
+  { root, call, ...made }: Made,
+): Promise<Payloads["attempt"]> {
   const [{ ledger }, { branch }, { iteration }] = [keeper.journal, keeper, open];
-  noteSecrets(keeper, root, open.tree, found);
+  noteSecrets(keeper, root, open.tree, made.found);
+  const found = await withoutPlanEdit(keeper, open, made.found);
   const changes = branch.trees.changes(open.tree, found);
   const output = checkOutputAmong(keeper, changes, found);
   const work = branch.trees.mix(found, open.tree, output);
@@ -101,14 +105,17 @@ export function recordAttempt(
   // No tree that is proven, shown or pushed has the files with secrets.
   const leaks = secretsGained(keeper, open.tree, work);
   const withheld = (work === found ? leaks : secretsGained(keeper, open.tree, found)).flatMap(({ paths }) => paths);
-  const [tree = work, left] = [work, found].map((whole) => branch.trees.mix(whole, open.tree, withheld));
+  const [clean = work, left] = [work, found].map((whole) => branch.trees.mix(whole, open.tree, withheld));
+  const tree = await withTick(keeper, open.criterion, clean);
   if (leaks.length > 0) {
     const ref = branch.keep(work, `iteration-${iteration}-secrets`, open.head);
     ledger.record({ type: "kept", ref, summary: "The attempt with its secrets" });
   }
   const files = changes.flatMap(({ path }) => (output.has(path) ? [] : path));
+  const { shelved } = historyOf(campaignOf(keeper.journal), open.criterion);
   const violations: Violation[] = [
-    ...seen,
+    ...made.violations.filter((violation) => !isPlanEdit(keeper, violation)),
+    ...(shelved && branch.has(shelved.to) ? markersLeft(branch.trees, shelved, open.tree, work) : []),
     ...leaks,
     ...(call?.touchedLedger ? [{ rule: "ledger-altered" as const, paths: [] }] : []),
   ];
@@ -116,7 +123,7 @@ export function recordAttempt(
     iteration,
     tree,
     ref: tree === open.tree ? undefined : branch.keep(tree, `iteration-${iteration}`, open.head),
-    left: tree === left ? undefined : left,
+    left: clean === left ? undefined : left,
     withSecrets: leaks.length > 0 ? work : undefined,
     changed: files.length,
     files: files.slice(0, FILES_RECORDED),

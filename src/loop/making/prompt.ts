@@ -5,13 +5,27 @@ import type { Contract } from "../../contract/schema.ts";
 import { criterionOf } from "../../contract/schema.ts";
 import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { State } from "../../ledger/state.ts";
+import { ownerOfWork } from "../../ledger/state.ts";
 import { Git } from "../../system/git.ts";
 import { recentSubjects } from "../../workspace/commit.ts";
 import { recall } from "../memory/remember.ts";
 import { readSteeringFile } from "../steering.ts";
 
-/** The prompt for the next attempt at a criterion. `directory` has the files, and `resumed` says that they hold its shelved work. */
-export function promptToMake(contract: Contract, state: State, id: string, directory: string, resumed = false): string {
+export interface MakersFolder {
+  directory: string;
+  /** Given if the files hold the criterion's shelved work: where that conflicts with what has landed. */
+  conflicts?: string[];
+  /** The path from there to the whole output of the check that failed. */
+  log?: string;
+}
+
+/** The prompt for the next attempt at a criterion. */
+export function promptToMake(
+  contract: Contract,
+  state: State,
+  id: string,
+  { directory, conflicts, log }: MakersFolder,
+): string {
   const criterion = criterionOf(contract, id);
   const { proof, verdict, history } = criterionStates(state).find((known) => known.id === id) ?? {};
   const { landRefused, tree } = state.campaign ?? {};
@@ -28,6 +42,8 @@ export function promptToMake(contract: Contract, state: State, id: string, direc
     lessons: recall(state, contract, directory, `${contract.goal} ${criterion.claim} ${proof?.excerpt ?? ""}`),
     steeringFile: readSteeringFile(project),
     deadEnds: history?.deadEnds ?? [],
-    shelved: history?.shelved && { ref: history.shelved.ref, restored: resumed },
+    shelved: history?.shelved && { ref: history.shelved.ref, conflicts },
+    hasUnlandedWork: !!state.campaign && ownerOfWork(state.campaign) === id,
+    log,
   });
 }

@@ -5,6 +5,8 @@ import { historyOf, ownerOfWork } from "../../ledger/state.ts";
 import type { LoopBranch } from "../../workspace/loop-branch.ts";
 import type { Journal } from "../journal.ts";
 import { campaignOf } from "../journal.ts";
+import type { Merged } from "./conflicts.ts";
+import { mergeWork, withMarkers } from "./conflicts.ts";
 
 /** Takes the unlanded work out of the tree, unless its criterion is among those that are `next`. Says whether there was any. */
 export function shelve(journal: Pick<Journal, "ledger">, branch: LoopBranch, next: string[]): boolean {
@@ -20,10 +22,14 @@ export function shelve(journal: Pick<Journal, "ledger">, branch: LoopBranch, nex
   return true;
 }
 
-/** The campaign's tree with the criterion's shelved work. Undefined if there is none, or if it no longer fits. */
-export function withShelvedWork(campaign: Campaign, branch: LoopBranch, criterion: string): string | undefined {
+/** The campaign's tree with the criterion's shelved work, if it has any, and with markers where that conflicts. */
+export function withShelvedWork(
+  campaign: Campaign,
+  branch: LoopBranch,
+  criterion: string,
+  plan: string | undefined,
+): Merged | undefined {
   const { shelved } = historyOf(campaign, criterion);
   if (!shelved || !branch.has(shelved.to)) return undefined;
-  const { tree, conflicts } = branch.trees.merge(shelved.from, campaign.tree, shelved.to);
-  return conflicts.length === 0 ? tree : undefined;
+  return withMarkers(branch.trees, mergeWork(branch.trees, shelved, campaign.tree, plan), campaign.tree);
 }

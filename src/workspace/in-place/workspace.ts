@@ -102,9 +102,10 @@ export class InPlaceWorkspace implements Workspace {
     return this.setUp(tree);
   }
 
-  async prepare(tree: string): Promise<SetupFailure | undefined> {
-    await this.follow(tree);
-    const failure = await this.setUp(tree);
+  async prepare(tree: string, _id: string, installFor = tree): Promise<SetupFailure | undefined> {
+    await this.follow(installFor);
+    const failure = await this.setUp(installFor);
+    if (installFor !== tree) await this.follow(tree);
     if (!this.repositories && this.untouched) this.parts.permissions.note(this.untouched.entries.keys());
     // The last snapshot will do, since only programs that the loop started have run since.
     if (!this.repositories) await this.disk.latest();

@@ -1,0 +1,50 @@
+// The core alone writes the plan. In an attempt it is the landed plan, with the box of that attempt's criterion ticked.
+
+import type { Violation } from "../../ledger/events.ts";
+import type { OpenIteration } from "../../ledger/state.ts";
+import { historyOf } from "../../ledger/state.ts";
+import { planFile, planPath, sourceIn, withMarks } from "../../plan/items.ts";
+import { campaignOf } from "../journal.ts";
+import type { Prover } from "../proving/candidate.ts";
+
+type Keeper = Pick<Prover, "contract" | "journal" | "branch">;
+
+/** `found` without the maker's edit of the plan. A person who works in place may have made that edit, so it is kept. */
+export async function withoutPlanEdit(
+  { contract, journal, branch }: Keeper,
+  open: OpenIteration,
+  found: string,
+): Promise<string> {
+  const [{ git, trees }, file, path] = [branch, planFile(contract), planPath(contract, branch.git)];
+  if (!file || !path || !trees.changedPaths(open.tree, found).includes(path)) return found;
+  const [given, left] = [open.tree, found].map((tree) => sourceIn({ git, tree }, file));
+  if (left !== (await withMarks(given ?? "", new Map([[open.criterion, true]])))) {
+    const ref = branch.keep(trees.mix(open.tree, found, [path]), `iteration-${open.iteration}-plan`);
+    journal.ledger.record({ type: "kept", ref, summary: `An edit of ${path}, which does not stay` });
+  }
+  return trees.mix(found, open.tree, [path]);
+}
+
+/** The same edit of a plan that git ignores has been undone, and is no violation either. */
+export const isPlanEdit = ({ contract, journal, branch }: Keeper, violation: Violation): boolean =>
+  violation.rule === "watched-file" &&
+  violation.restored &&
+  journal.paths.prefix + violation.paths[0] === planPath(contract, branch.git);
+
+/** `tree` with the criterion's box ticked, so that one proof and one commit serve both the work and the tick. */
+export async function withTick(
+  { contract, journal, branch }: Keeper,
+  criterion: string,
+  tree: string,
+): Promise<string> {
+  const [{ git, trees }, file, path] = [branch, planFile(contract), planPath(contract, branch.git)];
+  const campaign = campaignOf(journal);
+  const beneath = campaign.unlandedWork?.from;
+  if (!file || !path || !beneath) return tree;
+  const [work, source] = [trees.mix(tree, beneath, [path]), sourceIn({ git, tree: beneath }, file)];
+  // After the same failure twice the tick waits for a commit of its own, in case it is what a check objects to.
+  if (source === undefined || work === beneath || historyOf(campaign, criterion).repeatedFailures > 0) return work;
+  const users = journal.ledger.state.workspace?.isolation === "worktree" ? file : undefined;
+  const text = await withMarks(source, new Map([[criterion, true]]), users);
+  return text === source ? work : trees.rewrite(work, new Map([[path, text]]));
+}
