@@ -18,6 +18,13 @@ import { prepareChecker } from "./checking.ts";
 import { campaignOf } from "./journal.ts";
 import { recordBaseline } from "./proving/baseline.ts";
 
+/** The judge files to rule on. Tests that earlier commits added differ from the pin too, and need no ruling. */
+function filesOf({ trees, journal }: Checker, { edits }: Appeal): string[] {
+  const { head, tree } = campaignOf(journal);
+  const unlanded = new Set(trees.changedPaths(head, tree));
+  return edits.flatMap(({ path, status }) => (status !== "added" || unlanded.has(path) ? path : []));
+}
+
 type Subject = Pick<OpenIteration, "iteration" | "criterion">;
 
 async function ask(
@@ -27,7 +34,7 @@ async function ask(
   authority: Authority,
 ): Promise<Ruling & { lasting: boolean }> {
   const { contract, journal, caller, scratch, trees } = checker;
-  const [{ pin, tree }, files] = [campaignOf(journal), appeal.edits.map(({ path }) => path)];
+  const [{ pin, tree }, files] = [campaignOf(journal), filesOf(checker, appeal)];
   const sourceOnly = trees.mix(tree, pin.tree, files);
   const prompt = refereePrompt({
     goal: contract.goal,
@@ -76,8 +83,10 @@ export async function askReferee(checker: Checker, subject: Subject, appeal: App
   const objections = [...appeal.violations, ...appeal.evaded];
   if (authority.operator.length + authority.contract.length === 0) return { kind: "violation", violations: objections };
 
-  const files = appeal.edits.map(({ path }) => path);
-  const change = digest(appeal.edits.map(({ path, before, after }) => [path, before, after]));
+  const files = filesOf(checker, appeal);
+  const change = digest(
+    appeal.edits.filter(({ path }) => files.includes(path)).map(({ path, before, after }) => [path, before, after]),
+  );
   // What a person says later may overturn a denial.
   const keys = { allow: change, deny: digest([change, authority]) };
   const allowed = rulings.get(keys.allow);

@@ -138,3 +138,12 @@ test.concurrent("work that a person accepts gets its own verdict before it lands
   expect([result.json.reason, ofType(result, "landed")[0].criteria]).toEqual(["goal-met", ["usd"]]);
   expect(loop.sh("git diff --name-only proofloop/loop~ proofloop/loop")).toBe("src/total.sh");
 });
+
+test.concurrent("a ruling does not cover the tests that earlier commits added", async () => {
+  const maker = `if [ $N = 1 ]; then ${FIX}; echo true > test/more.sh; else ${DOLLARS}; fi`;
+  using loop = refereed(allow("Labels show USD"), {
+    maker,
+    contract: { ...WISH, criteria: [criterion("total"), ...WISH.criteria] },
+  });
+  expect(ofType(await loop.run(), "allowed")[0].files).toEqual(["test/label.sh"]);
+});
