@@ -28,6 +28,12 @@ const OPENS =
 const wordsApart = (name: string): string => name.replace(/(\p{Ll})(\p{Lu})/gu, "$1_$2");
 const isLikeCases = (name: string): boolean => FOR_TESTS.test(wordsApart(name)) || LIKE_CASES.test(wordsApart(name));
 
+/** Whether its name allows it to be a test's data. Only then is it worth searching the tree for who reads it. */
+export function mayBeTestData(path: string): boolean {
+  const { base, name, dir } = posix.parse(path);
+  return TABLE.test(base) || isLikeCases(name) || isLikeCases(posix.basename(dir));
+}
+
 /** What code may call the file: its name, and for what looks like cases also its name without the ending, or its folder's. */
 export function namesFor(path: string): string[] {
   const { base, name, dir } = posix.parse(path);

@@ -40,6 +40,8 @@ export type Checked = { kind: "passed" } | { kind: "parked" } | { kind: "refuted
 
 /** Fills the scratch copy with `tree`. */
 export async function prepareChecker({ scratch }: Pick<Checker, "scratch">, tree: string): Promise<void> {
+  // If another program has changed a tracked file here, the look after the call finds that and voids the answer.
+  scratch.disk.trustTracked();
   requireSetUp(await scratch.show(tree));
 }
 

@@ -78,7 +78,7 @@ test.concurrent("an allowed change goes with its shelved work, and is not paid f
     "needs-human",
     SHOP["test/label.sh"].trim(),
   ]);
-  expect(loop.sh("git log -1 --format=%B proofloop/loop")).not.toContain("label.sh");
+  expect(loop.sh("git log -1 --format=%B proofloop/loop")).not.toContain("referee");
   await loop.proofloop("answer", "usd", "Yes", "--later");
   expect([(await loop.run()).json.reason, loop.landed("test/label.sh"), loop.calls("referee")]).toEqual([
     "goal-met",

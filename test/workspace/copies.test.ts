@@ -270,3 +270,17 @@ test.concurrent.skipIf(!Bun.which("python3"))(
     expect([(await loop.run()).json.reason, loop.calls("maker")]).toEqual(["goal-met", 1]);
   },
 );
+
+test.concurrent("what a maker writes into the scratch copy decides no verdict", async () => {
+  const maker = `${FIX}; cd "$(pwd | sed s,/workspace/,/scratch/,)"; touch planted; echo '# pass this' >> src/label.sh`;
+  using loop = new Loop({
+    maker,
+    checker: `ls planted >> "$BOX/saw"; grep -c 'pass this' src/label.sh >> "$BOX/saw"; ${PASS}`,
+  });
+  const result = await loop.run();
+  expect([result.json.reason, ofType(result, "verdict-void").length, loop.read("../box/saw")]).toEqual([
+    "goal-met",
+    1,
+    "1\n0\n",
+  ]);
+});

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { kindIn, type Layout } from "../../guard/edits.ts";
 import { inlineTests, withInlineTests } from "../../guard/inline-tests.ts";
 import { isCode } from "../../guard/judge-files.ts";
-import { isTestData, namesFor, type Readers } from "../../guard/test-data.ts";
+import { isTestData, mayBeTestData, namesFor, type Readers } from "../../guard/test-data.ts";
 import { formatCommand } from "../../system/command.ts";
 import type { Candidate } from "../proving/candidate.ts";
 
@@ -36,7 +36,9 @@ export function changedTestData(candidate: Candidate, layout: Layout): Set<strin
   const { trees, pin, tree } = candidate;
   const paths = trees
     .changes(pin.tree, tree)
-    .flatMap(({ path, status }) => (status !== "added" && !isCode(path) && !kindIn(layout, path) ? path : []));
+    .flatMap(({ path, status }) =>
+      status !== "added" && !isCode(path) && !kindIn(layout, path) && mayBeTestData(path) ? path : [],
+    );
   if (paths.length === 0) return new Set();
   const readers = readersOf(candidate, layout, [...new Set(paths.flatMap(namesFor))]);
   return new Set(paths.filter((path) => isTestData(path, readers)));

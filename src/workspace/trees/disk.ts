@@ -91,6 +91,11 @@ export class Disk {
     return this.others;
   }
 
+  /** Takes the tracked files to be as the last snapshot had them, which saves asking for each one's time. The next snapshot sees any that is not. */
+  trustTracked(): void {
+    if (this.indexed && this.scannedAt !== jobsEnded()) [this.scannedAt, this.others] = [jobsEnded(), undefined];
+  }
+
   /** For a caller that has written untracked files itself. */
   forgetUntracked(): void {
     this.others = undefined;
