@@ -17,7 +17,7 @@ const biome = [bun, "node_modules/@biomejs/biome/bin/biome", "check", "--error-o
 const TASKS = {
   build: [build],
   demo: [build, [binary, "demo"]],
-  test: [build, [bun, "test", "--timeout=120000", "--max-concurrency=3"]],
+  test: [build, [bun, "test", "--timeout=120000", "--parallel=2", "--max-concurrency=3"]],
   "test:unit": [[bun, "test", "./test/unit/"]],
   "test:agents": [build, [bun, "scripts/test-agents.ts"]],
   "test:install": [build, [bun, "test", "--timeout=240000", "./test/install/installs.npm.ts"]],

@@ -86,7 +86,7 @@ test.concurrent("a build cache stays between trees, and is older than every trac
   using loop = checking('test cache/users -ot check.sh; echo run >> cache/runs; cp cache/runs "$BOX"');
   loop.write({ "cache/CACHEDIR.TAG": "Signature: 8a477f597d28d172789f06886806bc55\n", "cache/users": "" });
   loop.sh("touch -d tomorrow cache/users");
-  expect([(await loop.run()).json.reason, loop.read("../box/runs")]).toEqual(["goal-met", "run\nrun\nrun\n"]);
+  expect([(await loop.run()).json.reason, loop.read("../box/runs")]).toEqual(["goal-met", "run\n".repeat(4)]);
 });
 
 test.concurrent("a maker that writes into the proof folder gains nothing", async () => {
