@@ -63,8 +63,9 @@ test("an ending for another reason names a question that is open", async () => {
 });
 
 test("a remark that still holds is printed once", async () => {
-  const maker = `${WANDER}; sed 's/250 3/125 6/' test/total.sh > new; cat new > test/total.sh; rm new`;
-  using loop = new Loop({ maker, contract: { budget: { iterations: 3 } } });
+  const maker = `${WANDER}; echo reworded > test/fixtures/note.txt`;
+  const files = { "test/fixtures/note.txt": "worded\n" };
+  using loop = new Loop({ maker, files, contract: { budget: { iterations: 3 } } });
   const remarks = (await loop.proofloop("run")).stdout.match(/^ {2}remark .*/gm);
   expect([remarks.length, loop.read(".proofloop/loop/ledger.jsonl").match(/"type":"remarks"/g).length]).toEqual([1, 3]);
 });

@@ -63,7 +63,7 @@ describe.concurrent.each(ISOLATIONS)("a commit-msg hook, %s,", (_where, contract
   });
 });
 
-test.concurrent("ticks and lessons get a conventional subject too", async () => {
+test.concurrent("an item of a checklist and its lessons get a conventional subject too", async () => {
   using loop = new Loop({
     files: { "plan.md": "- [ ] Add a receipt\n", "docs/Gotchas.md": "# Gotchas\n" },
     contract: { criteria: [], intake: { plan: "plan.md" } },
@@ -71,11 +71,7 @@ test.concurrent("ticks and lessons get a conventional subject too", async () => 
   });
   loop.write(wanting("^(feat|chore): [a-z]"));
   expect([(await loop.run()).json.reason, loop.calls("maker")]).toEqual(["goal-met", 1]);
-  expect(subjects(loop).sort()).toEqual([
-    "chore: record what was learned",
-    "chore: tick what is done in plan.md",
-    "feat: add a receipt",
-  ]);
+  expect(subjects(loop).sort()).toEqual(["chore: record what was learned", "feat: add a receipt"]);
 });
 
 test.concurrent("lessons name the ticket of the work before them, if the hook wants one", async () => {
