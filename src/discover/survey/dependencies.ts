@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Env } from "../../system/runtime.ts";
 import type { Shortfall } from "./shortfall.ts";
-import { Site } from "./site.ts";
+import type { Site } from "./site.ts";
 
 interface Installer {
   lock: string;
@@ -85,15 +85,4 @@ export function dependencyShortfalls(site: Site, top: string, env: Env): Shortfa
     ...OTHERS.filter(({ lock }) => site.has(lock)).flatMap((other) => shortfallOf(site, other, other.home)),
     ...pythonShortfall(site, env),
   ];
-}
-
-/** What a fresh checkout needs before its checks can run, if that is known. */
-export function setupCommand(root: string): string | undefined {
-  const site = new Site(root);
-  const steps = [
-    ...(needsPackages(site) ? [nodeInstaller(site).install] : []),
-    ...OTHERS.filter(({ lock }) => site.has(lock)).map(({ install }) => install),
-    ...(PYTHON.find(([file, install]) => !install.startsWith(VENV) && site.has(file))?.slice(1) ?? []),
-  ];
-  return steps.join(" && ") || undefined;
 }

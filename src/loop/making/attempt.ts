@@ -21,15 +21,13 @@ import type { Journal } from "../journal.ts";
 import { campaignOf } from "../journal.ts";
 import { readLessons } from "../memory/lesson.ts";
 import { rejectionText } from "../outcome.ts";
-import type { Prover } from "../proving/candidate.ts";
+import type { Keeper } from "../proving/candidate.ts";
 import { markersLeft } from "./conflicts.ts";
 import { isPlanEdit, withoutPlanEdit, withTick } from "./plan.ts";
 import { noteSecrets, secretsGained } from "./secrets.ts";
 
 const FILES_RECORDED = 50;
 const REMARKS_RECORDED = 20;
-
-type Keeper = Pick<Prover, "contract" | "journal" | "branch">;
 
 /** Names a maker's turn among all of the loop's. */
 export const turnId = ({ startedAt }: Campaign, iteration: number): string => `${startedAt} ${iteration}`;

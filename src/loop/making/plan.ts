@@ -5,9 +5,7 @@ import type { OpenIteration } from "../../ledger/state.ts";
 import { historyOf } from "../../ledger/state.ts";
 import { planFile, planPath, sourceIn, withMarks } from "../../plan/items.ts";
 import { campaignOf } from "../journal.ts";
-import type { Prover } from "../proving/candidate.ts";
-
-type Keeper = Pick<Prover, "contract" | "journal" | "branch">;
+import type { Keeper } from "../proving/candidate.ts";
 
 /** `found` without the maker's edit of the plan. A person who works in place may have made that edit, so it is kept. */
 export async function withoutPlanEdit(

@@ -7,9 +7,7 @@ import { mayHoldSecrets } from "../../system/secret-files.ts";
 import { markSecrets } from "../../system/secret-marks.ts";
 import { wordsIn } from "../../workspace/trees/blobs.ts";
 import { filesHolding } from "../../workspace/trees/find-texts.ts";
-import type { Prover } from "../proving/candidate.ts";
-
-type Keeper = Pick<Prover, "contract" | "journal" | "branch">;
+import type { Keeper } from "../proving/candidate.ts";
 
 /**
  * Learns the secrets that the agents were given and those that the maker wrote into its folder `root`. Marks those that

@@ -30,6 +30,9 @@ export interface Prover {
   folder: Folder;
 }
 
+/** What it takes to keep trees and record them, without running a check. */
+export type Keeper = Pick<Prover, "contract" | "journal" | "branch">;
+
 type Demands = Omit<Logged, "logFile" | "redact" | "timeoutMs" | "signal">;
 
 /** The options for a command that the core runs itself. */
