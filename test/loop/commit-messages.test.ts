@@ -74,6 +74,17 @@ test.concurrent("an item of a checklist and its lessons get a conventional subje
   expect(subjects(loop).sort()).toEqual(["chore: record what was learned", "feat: add a receipt"]);
 });
 
+test.concurrent("a tick that has a commit of its own gets a conventional subject", async () => {
+  using loop = new Loop({
+    files: { "plan.md": "- [ ] Keep the label\n" },
+    contract: { criteria: [], intake: { plan: "plan.md" } },
+    maker: ":",
+  });
+  loop.write(wanting("^(feat|chore): [a-z]"));
+  expect((await loop.run()).json.reason).toBe("goal-met");
+  expect(subjects(loop)).toEqual(["chore: mark what is done and what is not in plan.md"]);
+});
+
 test.concurrent("lessons name the ticket of the work before them, if the hook wants one", async () => {
   const said = reply({ commit: "[TILL-7] Count it", learned: ["Totals need a quantity"] });
   using loop = new Loop({ files: { "docs/Gotchas.md": "# Gotchas\n" }, maker: `${FIX}; ${said}` });
