@@ -52,6 +52,7 @@ const BudgetSchema = section({
   usd: v.optional(v.pipe(v.number(DOLLARS), v.finite(DOLLARS), v.gtValue(0, DOLLARS))),
   stall: v.optional(Count, 2),
   unreviewed: v.optional(Count),
+  gradeTime: v.optional(Duration),
 });
 
 export const SettingsSchema = section({
@@ -61,13 +62,19 @@ export const SettingsSchema = section({
   gates: v.optional(list(GateSchema), []),
   maker: MakerSchema,
   checker: v.optional(AgentSchema),
+  planner: v.optional(AgentSchema),
   context: v.optional(list(Text), []),
   production: v.optional(Flag, false),
   workspace: v.optional(WorkspaceSchema, {}),
   budget: v.optional(BudgetSchema, {}),
   trigger: v.optional(section({ every: v.optional(Duration) })),
   intake: v.optional(
-    section({ plan: v.optional(Text), command: v.optional(Command), rubric: v.optional(Text, "code") }),
+    section({
+      plan: v.optional(Text),
+      command: v.optional(Command),
+      rubric: v.optional(Text, "code"),
+      planEach: v.optional(Flag),
+    }),
   ),
   land: v.optional(section({ run: Command, confirm: Command })),
   handoff: v.optional(section({ notify: v.optional(Command) })),
@@ -90,6 +97,8 @@ export interface Contract extends Settings {
   hash: string;
   /** How many of the criteria came from intake, once it has been read. */
   intakeItems?: number;
+  /** The items from intake that are too large for a maker without a plan, such as a numbered phase. */
+  toPlan?: string[];
 }
 
 /** A criterion with the defaults for all that is not given. */
