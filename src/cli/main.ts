@@ -1,10 +1,11 @@
 import { codeOf, messageOf, Refusal } from "../system/errors.ts";
 import { VERSION } from "../system/runtime.ts";
 import { forContract } from "../views/named-contract.ts";
-import { CONTRACT_FLAG, type Listing } from "./command.ts";
+import { CONTRACT_FLAG } from "./command.ts";
+import { everyCommand, familyPage, overview } from "./help.ts";
 import { print, warn } from "./output.ts";
 import { familyOf, parseCommandLine } from "./parse.ts";
-import { COMMANDS, GROUPS } from "./table.ts";
+import { COMMANDS } from "./table.ts";
 
 const REMEDIES: Record<string, string> = {
   ENOSPC: "Free some disk space.",
@@ -15,26 +16,13 @@ const REMEDIES: Record<string, string> = {
 
 const isHelp = (word: string | undefined): boolean => word === "--help" || word === "-h";
 
-const rows = (listings: Listing[]): string =>
-  listings.flatMap(({ name, summary }) => (summary ? [`  ${name.padEnd(18)}${summary}`] : [])).join("\n");
-
-const overview = (): string =>
-  [
-    `Proofloop ${VERSION} keeps a coding agent working until a goal is proven, or stops and says why not.`,
-    "Usage: proofloop <command> [flags]",
-    ...Object.entries(GROUPS).map(([heading, listings]) => `${heading}\n${rows(listings)}`),
-    "Example: proofloop demo\nEach command has --help.",
-  ].join("\n\n");
-
 /** The answer to a command line that asks about the program and names no command. */
 function aboutText([first, second]: string[]): string | undefined {
+  if ([first, second].some(isHelp) && (first === "all" || [first, second].includes("--all"))) return everyCommand();
   if (first === undefined || isHelp(first)) return overview();
   if (first === "--version" || first === "-v") return VERSION;
   const family = isHelp(second) && !COMMANDS.some(({ name }) => name === first) ? familyOf(first) : [];
-  return (
-    family[0] &&
-    `Usage: proofloop ${first} <command> [flags]\n\n${rows(family)}\n\nExample: proofloop ${family[0].name} --help`
-  );
+  return family[0] && familyPage(first, family);
 }
 
 async function dispatch(argv: string[]): Promise<number | undefined> {

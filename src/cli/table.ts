@@ -2,7 +2,7 @@ import type { Listing } from "./command.ts";
 
 /** Every command, by the heading that `--help` puts it under. Each loads only when it is called. */
 export const GROUPS: Record<string, Listing[]> = {
-  Start: [
+  "Set up": [
     {
       name: "demo",
       summary: "Watch the loop on a small project, with scripted agents",
@@ -24,7 +24,7 @@ export const GROUPS: Record<string, Listing[]> = {
       load: async () => ({ command: (await import("./commands/completions.ts")).completing(COMMANDS) }),
     },
   ],
-  Run: [
+  Work: [
     {
       name: "run",
       summary: "Work until the goal is proven, or stop and say why not",
@@ -61,8 +61,30 @@ export const GROUPS: Record<string, Listing[]> = {
       load: () => import("./commands/answer.ts"),
     },
     { name: "approve", summary: "Let finished work land in production", load: () => import("./commands/approve.ts") },
+    {
+      name: "ledger pull",
+      summary: "Take the campaign from a git remote",
+      load: () => import("./commands/ledger-pull.ts"),
+    },
+    {
+      name: "ledger push",
+      summary: "Hand the campaign on through a git remote",
+      load: () => import("./commands/ledger-push.ts"),
+    },
+    { name: "ledger init", summary: "Create the ledger", load: () => import("./commands/ledger-init.ts") },
+    { name: "ledger record", summary: "Add a note to the ledger", load: () => import("./commands/ledger-record.ts") },
+    {
+      name: "ledger report",
+      summary: "Print goal.md, and write the Markdown views again",
+      load: () => import("./commands/ledger-report.ts"),
+    },
+    {
+      name: "ledger verify",
+      summary: "Check that the ledger is whole and unaltered",
+      load: () => import("./commands/ledger-verify.ts"),
+    },
   ],
-  Judge: [
+  Review: [
     { name: "prove", summary: "Run a check and report its true result", load: () => import("./commands/prove.ts") },
     {
       name: "verify",
@@ -74,8 +96,6 @@ export const GROUPS: Record<string, Listing[]> = {
       summary: "Run a finished campaign's proofs again on a clean checkout",
       load: () => import("./commands/audit.ts"),
     },
-  ],
-  Review: [
     { name: "status", summary: "Show where the campaign stands", load: () => import("./commands/status.ts") },
     {
       name: "report",
@@ -88,7 +108,7 @@ export const GROUPS: Record<string, Listing[]> = {
       load: () => import("./commands/merge.ts"),
     },
   ],
-  Skills: [
+  Extend: [
     {
       name: "skills list",
       summary: "Show the skills on offer by niche, and those installed",
@@ -120,8 +140,6 @@ export const GROUPS: Record<string, Listing[]> = {
       summary: "List, add or remove your own catalogues",
       load: () => import("./commands/skills-catalogue.ts"),
     },
-  ],
-  Tools: [
     { name: "tools", summary: "List the agents' MCP servers and plugins", load: () => import("./commands/tools.ts") },
     {
       name: "tools probe",
@@ -135,8 +153,6 @@ export const GROUPS: Record<string, Listing[]> = {
     },
     { name: "tools serve", summary: "Run such a server for an agent", load: () => import("./commands/tools-serve.ts") },
     { name: "tools call", summary: "Call one of its tools at once", load: () => import("./commands/tools-call.ts") },
-  ],
-  Plugins: [
     {
       name: "plugin new",
       summary: "Write a working plugin to start from",
@@ -151,8 +167,6 @@ export const GROUPS: Record<string, Listing[]> = {
     },
     { name: "plugin remove", summary: "Stop trusting a plugin", load: () => import("./commands/plugin-remove.ts") },
     { name: "plugin-host", load: () => import("./commands/plugin-host.ts") },
-  ],
-  Equip: [
     { name: "learn", summary: "Record a win, a failure or a decision", load: () => import("./commands/learn.ts") },
     {
       name: "integrate",
@@ -163,30 +177,6 @@ export const GROUPS: Record<string, Listing[]> = {
       name: "hook",
       summary: "The Stop hook that holds an agent until the goal is proven",
       load: () => import("./commands/hook.ts"),
-    },
-  ],
-  Ledger: [
-    {
-      name: "ledger pull",
-      summary: "Take the campaign from a git remote",
-      load: () => import("./commands/ledger-pull.ts"),
-    },
-    {
-      name: "ledger push",
-      summary: "Hand the campaign on through a git remote",
-      load: () => import("./commands/ledger-push.ts"),
-    },
-    { name: "ledger init", summary: "Create the ledger", load: () => import("./commands/ledger-init.ts") },
-    { name: "ledger record", summary: "Add a note to the ledger", load: () => import("./commands/ledger-record.ts") },
-    {
-      name: "ledger report",
-      summary: "Print goal.md, and write the Markdown views again",
-      load: () => import("./commands/ledger-report.ts"),
-    },
-    {
-      name: "ledger verify",
-      summary: "Check that the ledger is whole and unaltered",
-      load: () => import("./commands/ledger-verify.ts"),
     },
   ],
 };
