@@ -7,6 +7,7 @@ import { type Env, paceGarbage, WINDOWS } from "../runtime.ts";
 import { endDescendants, findDescendants, MARK_VARIABLE, shareSuspension } from "./descendants.ts";
 import { after, awakeMs } from "./suspension.ts";
 import { exitOfSignal } from "./termination.ts";
+import { throughShell } from "./through-shell.ts";
 import { OWN_MARK, watch } from "./watchdog.ts";
 import { isPath, which } from "./which.ts";
 
@@ -48,9 +49,9 @@ export const jobsEnded = (): number => finished;
 
 async function launch(program: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
   if (WINDOWS) return (await import("./windows-jobs.ts")).spawnInJob(program, args, options);
-  // The runtime reports death by a real-time signal as exit code 0. A shell in between reports it truly.
-  const [file, ...rest] = HAS_SH ? ["/bin/sh", "-c", '"$@"; exit $?', "sh", program] : [program];
-  return spawn(file, [...rest, ...args], { ...options, detached: true });
+  const direct = { command: [program, ...args], env: options.env ?? {} };
+  const { command, env } = HAS_SH ? throughShell(direct.command, direct.env) : direct;
+  return spawn(command[0] ?? program, command.slice(1), { ...options, env, detached: true });
 }
 
 /** Feeds `source` to the job's listeners. The result waits for the rest of it, once every writer should be gone. */
