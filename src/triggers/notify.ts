@@ -4,9 +4,10 @@ import type { LedgerEvent } from "../ledger/events.ts";
 import { argvOf, type CommandSpec } from "../system/command.ts";
 import { messageOf } from "../system/errors.ts";
 import { supervise } from "../system/processes/supervise.ts";
-import { xmlText } from "../system/text.ts";
+import { clip, xmlText } from "../system/text.ts";
 
 const TIMEOUT_MS = 30_000;
+const DISCORD_LIMIT = 2000;
 
 export interface Notice {
   loop: string;
@@ -35,13 +36,19 @@ export function noticeOf(loop: string, event: LedgerEvent): Notice | undefined {
   return { loop, event: "ended", reason: event.reason, text: `${loop} ended ${event.reason}: ${event.detail}` };
 }
 
+/** Part of the text is an agent's, so it must not mention or link anyone. Slack shows `text`, and Discord `content`. */
+const bodyOf = (notice: Notice): object => ({
+  ...notice,
+  text: xmlText(notice.text),
+  content: clip(notice.text.replace(/[\\[<]/g, "\\$&"), DISCORD_LIMIT).toWellFormed(),
+  allowed_mentions: { parse: [] },
+});
+
 async function post(url: string, notice: Notice): Promise<string | undefined> {
-  // Slack reads <…> as a link or a mention, and part of the text is an agent's.
-  const text = xmlText(notice.text);
   const response = await fetch(url, {
     method: "POST",
     headers: { "content-type": "application/json" },
-    body: JSON.stringify({ ...notice, text }),
+    body: JSON.stringify(bodyOf(notice)),
     redirect: "error",
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });

@@ -55,13 +55,22 @@ describe.concurrent("a unit is read by its tool, and its command line works", ()
     expectToFix(loop, ["sh", "-c", line.split(/(?<!\\)%/)[0].replaceAll("\\%", "%")]);
   });
 
+  test.if(installed("crontab"))("cron, with a PATH that is too long for its line", async () => {
+    using loop = new Loop();
+    const env = { PATH: `${"/opt/tools/bin:".repeat(80)}/usr/bin:/bin` };
+    const [table, script] = (await loop.start(["schedule", "cron", "--json"], { env }).done).json.files;
+    loop.write({ "../box/table": table.text, [`../home/.config/proofloop/${script.name}`]: script.text });
+    loop.sh('crontab -n "$BOX/table"');
+    expectToFix(loop, ["sh", "-c", table.text.trim().split("\n").at(-1).split(" ").slice(5).join(" ")]);
+  });
+
   test.if(installed("/usr/bin/python3"))("launchd", async () => {
     using loop = await scheduled("launchd");
     const plist = python(
       loop,
       'import json, plistlib; print(json.dumps(plistlib.load(open("proofloop-loop.plist", "rb"))))',
     );
-    expect(plist.StartInterval).toBe(21_600);
+    expect(plist.StartCalendarInterval).toEqual([0, 6, 12, 18].map((Hour) => ({ Hour, Minute: 17 })));
     expectToFix(loop, plist.ProgramArguments);
   });
 

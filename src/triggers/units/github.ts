@@ -3,6 +3,7 @@ import { stringify } from "yaml";
 import type { Contract } from "../../contract/schema.ts";
 import { Refusal } from "../../system/errors.ts";
 import { branchOf } from "../../workspace/branch.ts";
+import { agentsIn, needsOf } from "./github-agents.ts";
 import { cronTimes, hashComment, type Job, type Unit } from "./unit.ts";
 
 export const OCCASIONS = ["schedule", "push", "issue", "failure"] as const;
@@ -16,12 +17,7 @@ export interface WorkflowOptions {
   workflow: string;
 }
 
-const AGENTS: Record<string, { npm: string; key: string }> = {
-  "claude-code": { npm: "@anthropic-ai/claude-code", key: "ANTHROPIC_API_KEY" },
-  codex: { npm: "@openai/codex", key: "CODEX_API_KEY" },
-  gemini: { npm: "@google/gemini-cli", key: "GEMINI_API_KEY" },
-  opencode: { npm: "opencode-ai", key: "ANTHROPIC_API_KEY" },
-};
+const SHORTEST_INTERVAL_MS = 5 * 60_000;
 /** GitHub ends a job after six hours. The run ends earlier, so that its ledger can still be pushed. */
 const LONGEST_RUN_MINUTES = 330;
 
@@ -61,10 +57,13 @@ function triggersOf({ on, base, workflow }: WorkflowOptions, everyMs: number): R
 export function github({ label, everyMs, cost }: Job, contract: Contract, options: WorkflowOptions): Unit {
   if (options.contractPath.includes("${{"))
     throw new Refusal('GitHub would read "${{" in the contract\'s path as an expression.', "Rename it.");
-  const agents = [...new Set([contract.maker.agent, contract.checker.agent])].flatMap((name) => AGENTS[name] ?? []);
-  const keys = [...new Set(agents.map(({ key }) => key))];
+  if (options.on.includes("schedule") && everyMs < SHORTEST_INTERVAL_MS)
+    throw new Refusal("GitHub starts a workflow at most every 5 minutes.", "Give a longer --every or trigger.every.");
+  const { packages, keys, others } = needsOf(agentsIn(contract));
   const minutes = Math.min(Math.ceil(contract.budget.time / 60_000) + 5, LONGEST_RUN_MINUTES);
   const token = { GH_TOKEN: "${{ github.token }}" };
+  // GitHub refuses a push with its own token if a commit changes a workflow. No step with an agent gets this one.
+  const pushToken = { GH_TOKEN: "${{ secrets.PROOFLOOP_TOKEN || github.token }}" };
   const pulled = "${{ always() && steps.pull.outcome == 'success' }}";
   const conditions = [
     options.on.includes("issue") && "(github.event_name != 'issues' || github.event.label.name == 'proofloop')",
@@ -72,13 +71,13 @@ export function github({ label, everyMs, cost }: Job, contract: Contract, option
       "(github.event_name != 'workflow_run' || (github.event.workflow_run.conclusion == 'failure' && github.event.workflow_run.event == 'push'))",
   ].filter(Boolean);
   const steps = [
-    { uses: "actions/checkout@v4", with: { "fetch-depth": 0, "persist-credentials": false } },
+    { uses: "actions/checkout@v4", with: { "fetch-depth": 0, submodules: "recursive", "persist-credentials": false } },
     {
       name: "Install Proofloop",
       env: { URL: "${{ vars.PROOFLOOP_URL }}", SHA256: "${{ vars.PROOFLOOP_SHA256 }}" },
       run: INSTALL,
     },
-    ...agents.map(({ npm }) => ({ name: `Install ${npm}`, run: `npm install --global ${npm}` })),
+    ...packages.map((npm) => ({ name: `Install ${npm}`, run: `npm install --global ${npm}` })),
     { name: "Take the campaign", id: "pull", env: token, run: PULL },
     {
       name: "Run",
@@ -93,9 +92,9 @@ export function github({ label, everyMs, cost }: Job, contract: Contract, option
           : undefined,
       run: 'exec proofloop run --if-red --worktree --contract "$CONTRACT"\n',
     },
-    { name: "Hand the campaign on", if: pulled, env: token, run: 'proofloop ledger push --contract "$CONTRACT"\n' },
+    { name: "Hand the campaign on", if: pulled, env: pushToken, run: 'proofloop ledger push --contract "$CONTRACT"\n' },
     { name: "Write the summary", if: pulled, run: `${REPORT} >> "$GITHUB_STEP_SUMMARY"\n` },
-    { name: "Open a pull request", if: pulled, env: token, run: PULL_REQUEST },
+    { name: "Open a pull request", if: pulled, env: pushToken, run: PULL_REQUEST },
   ];
   const job = {
     if: conditions.join(" && ") || undefined,
@@ -116,6 +115,8 @@ export function github({ label, everyMs, cost }: Job, contract: Contract, option
     `Commit this as .github/workflows/${label}.yml, and allow Actions to create pull requests.`,
     "Set the variables PROOFLOOP_URL and PROOFLOOP_SHA256 to where you keep the linux-x64 binary or archive, and its checksum.",
     ...keys.map((key) => `Set the secret ${key}.`),
+    ...others.map((agent) => `If the "${agent}" agent needs a program or a key, add them to the steps below.`),
+    "If the work may change .github/workflows, set the secret PROOFLOOP_TOKEN to a token that may write contents, pull requests and workflows.",
     "The project's own dependencies are installed by the contract's workspace.setup.",
   ].join("\n");
   const text = `${hashComment(cost, arm)}\n${stringify(workflow, { lineWidth: 0, aliasDuplicateObjects: false })}`;

@@ -3,15 +3,30 @@
 import { EXIT_CODES } from "../../loop/stop.ts";
 import { shellWord, xmlText } from "../../system/text.ts";
 import { BUSY_EXIT } from "../../workspace/run-lock.ts";
-import { cronTimes, hashComment, type Job, type Unit, xmlComment } from "./unit.ts";
+import { calendarOf, cronTimes, hashComment, type Job, type Unit, xmlComment } from "./unit.ts";
 
 /** A run that ends for a reason, or finds another under way, has not failed. */
 const ORDERLY_EXITS = [...Object.values(EXIT_CODES), BUSY_EXIT].filter(Boolean).sort((a, b) => a - b);
 
 const systemdWord = (word: string): string => `"${word.replace(/[\\"]/g, "\\$&").replace(/[%$]/g, "$&$&")}"`;
 
+/** The most bytes that cron takes for a command. */
+const CRON_LIMIT = 990;
+const AFTER_START_SECONDS = 600;
+
+/** Only a calendar timer makes up for a run that was due while the machine was off. Any other counts anew from each start. */
+function timerSettings(everyMs: number): string {
+  const [times, seconds] = [calendarOf(everyMs), Math.round(everyMs / 1000)];
+  if (!times)
+    return `# This interval fits no calendar, so each start of the timer brings one run more than is counted above.
+OnActiveSec=${Math.min(seconds, AFTER_START_SECONDS)}s
+OnUnitActiveSec=${seconds}s`;
+  return `OnCalendar=${times.weekday ? "Mon " : ""}*-*-* ${times.hours ?? "*"}:${times.minutes}:00\nPersistent=true`;
+}
+
 export function systemd({ label, command, path, everyMs, cost }: Job): Unit {
-  const arm = `Save both files in ~/.config/systemd/user, then: systemctl --user enable --now ${label}.timer`;
+  const arm = `Save both files in ~/.config/systemd/user, then: systemctl --user enable --now ${label}.timer
+To have it run while you are logged out: loginctl enable-linger`;
   // systemd refuses quotes in a program's path, but not in an argument.
   const service = `${hashComment(`${label}.service`, cost, arm)}
 [Unit]
@@ -28,8 +43,7 @@ KillMode=mixed
 Description=${label}
 
 [Timer]
-OnActiveSec=${Math.round(everyMs / 1000)}s
-OnUnitActiveSec=${Math.round(everyMs / 1000)}s
+${timerSettings(everyMs)}
 
 [Install]
 WantedBy=timers.target
@@ -44,13 +58,32 @@ WantedBy=timers.target
 }
 
 export function cron({ label, command, path, everyMs, cost }: Job): Unit {
-  const arm = "Add the line below with: crontab -e";
+  const words = ["env", `PATH=${path}`, ...command];
   // cron ends a command at a bare %, and takes one backslash off an escaped one.
-  const line = ["env", `PATH=${path}`, ...command].map((word) => word.split("%").map(shellWord).join("\\%")).join(" ");
-  return {
-    arm,
-    files: [{ name: `${label}.cron`, text: `${hashComment(cost, arm)}\n${cronTimes(everyMs)} ${line}\n` }],
-  };
+  const direct = words.map((word) => word.split("%").map(shellWord).join("\\%")).join(" ");
+  const [fits, script] = [Buffer.byteLength(direct) <= CRON_LIMIT, `.config/proofloop/${label}.sh`];
+  const arm = `${fits ? "Add" : `The command is too long for cron. Save ${label}.sh as ~/${script}, then add`} the line below with: crontab -e
+cron skips a run that is due while the machine is off. On a laptop, use systemd or launchd.`;
+  const line = `${cronTimes(everyMs)} ${fits ? direct : `sh "$HOME/${script}"`}`;
+  const files = [
+    { name: `${label}.cron`, text: `${hashComment(cost, arm)}\n${line}\n` },
+    { name: `${label}.sh`, text: `${hashComment(`${label}.sh`)}\nexec ${words.map(shellWord).join(" ")}\n` },
+  ];
+  return { arm, files: fits ? files.slice(0, 1) : files };
+}
+
+/** launchd makes up for a calendar's time that the machine slept through, but not for an interval's. */
+function launchdTimes(everyMs: number): string {
+  const times = calendarOf(everyMs);
+  if (!times) return `<key>StartInterval</key><integer>${Math.round(everyMs / 1000)}</integer>`;
+  const field = (key: string, value?: number): string =>
+    value === undefined ? "" : `<key>${key}</key><integer>${value}</integer>`;
+  const entries = (times.hours ?? [undefined]).flatMap((hour) =>
+    times.minutes.map(
+      (minute) => `    <dict>${field("Weekday", times.weekday)}${field("Hour", hour)}${field("Minute", minute)}</dict>`,
+    ),
+  );
+  return `<key>StartCalendarInterval</key>\n  <array>\n${entries.join("\n")}\n  </array>`;
 }
 
 export function launchd({ label, command, directory, path, everyMs, cost }: Job): Unit {
@@ -67,7 +100,7 @@ ${command.map((word) => `    <string>${xmlText(word)}</string>`).join("\n")}
   </array>
   <key>WorkingDirectory</key><string>${xmlText(directory)}</string>
   <key>EnvironmentVariables</key><dict><key>PATH</key><string>${xmlText(path)}</string></dict>
-  <key>StartInterval</key><integer>${Math.round(everyMs / 1000)}</integer>
+  ${launchdTimes(everyMs)}
 </dict>
 </plist>
 `;
@@ -94,6 +127,8 @@ ${xmlComment(cost, arm)}
   <Settings>
     <MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>
     <StartWhenAvailable>true</StartWhenAvailable>
+    <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
+    <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
   </Settings>
   <Actions>
     <Exec>
