@@ -5,7 +5,7 @@ import type { Contract } from "../contract/schema.ts";
 import { criterionStates } from "../ledger/criterion-state.ts";
 import type { Ending } from "../ledger/events.ts";
 import { readState } from "../ledger/read.ts";
-import type { Listener, OpenIteration, State } from "../ledger/state.ts";
+import type { Listener, OpenIteration } from "../ledger/state.ts";
 import { planPath } from "../plan/items.ts";
 import { pathsOfContract } from "../system/loop-paths.ts";
 import { leavingWorkInPlace, untilAMakerIsNeeded } from "./advance.ts";
@@ -19,10 +19,11 @@ import { NO_WORK, takeIntake, withRun } from "./run.ts";
 import { stopReason } from "./stop.ts";
 import { beginTurn, collectTurn, openIteration, promptFor, watchFiles } from "./turn.ts";
 
-export type HookAnswer = { hold: string } | { release: Ending | undefined };
+export type HookAnswer = { hold: string } | { release: Ending };
 
 /** Whether this contract's campaign has ended, and nothing has happened since that lets it go on. */
-function isOver(contract: Contract, state: State): boolean {
+export function isOver(contract: Contract): boolean {
+  const state = readState(pathsOfContract(contract));
   const { campaign, ending } = state;
   if (!campaign || !ending || campaign.open || !campaign.terms.hash.startsWith(contract.hash)) return false;
   const input = {
@@ -88,7 +89,6 @@ export async function answerStop(
   listener: Listener,
   controller: AbortController,
 ): Promise<HookAnswer> {
-  if (isOver(contract, readState(pathsOfContract(contract)))) return { release: undefined };
   let hold = "";
   const options = { adopt: true, isolation: "branch", listener, controller } as const;
   const ending = await withRun(contract, options, async (run, { resumes, reserve }): Promise<Ending | undefined> => {

@@ -38,7 +38,7 @@ description: Work towards a goal until it is proven. Use when the user wants a l
 2. Run \`proofloop discover\`. Ask only what it leaves open: the goal, what must not change, the budget, and whether this environment reaches production.
 3. Write the contract with \`proofloop init --yes --goal "the goal" --check "the check"\`, and have the user read loop-contract.md. From then on only they change it.
 4. Run \`proofloop doctor\`, and mend what it finds.
-5. To work unattended, have the user start \`proofloop run\`. To work here, take \`usd\` and \`tokens\` out of the budget before they approve it, since your own spend cannot be metered, and begin. When you stop, Proofloop runs the check and a checker, and sends you back until both agree.
+5. To work unattended, have the user start \`proofloop run\`. To work here, take \`usd\` and \`tokens\` out of the budget before they approve it, since your own spend cannot be metered, and begin. When you stop, Proofloop runs the check and a checker, and sends you back until both agree. It judges nothing while a background task of yours runs, so end your servers first.
 6. Do not commit, and leave existing tests and the check as they are. If only the user can unblock you, end your reply with {"blocked": "your question"}.
 7. Report what \`proofloop status\` says, not what you believe.
 `;

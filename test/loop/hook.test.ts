@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { FIX, Loop } from "../support/loop.ts";
 
-const stop = async (loop, said = "Done.", env = {}) => {
+const stop = async (loop, said = "Done.", env = {}, event = {}) => {
   const { code, json } = await loop.start(["hook"], {
     env,
-    input: JSON.stringify({ cwd: loop.dir, last_assistant_message: said }),
+    input: JSON.stringify({ cwd: loop.dir, last_assistant_message: said, ...event }),
   }).done;
   expect(code).toBe(0);
   return json;
@@ -34,6 +34,21 @@ describe.concurrent("the Stop hook", () => {
     loop.contract({});
     await stop(loop);
     expect((await stop(loop, '{"blocked": "Which currency?"}')).systemMessage).toContain("Which currency?");
+  });
+
+  test("holds one session, and judges nothing while that has a background task", async () => {
+    using loop = new Loop();
+    const as = (session_id, ...background_tasks) => stop(loop, "Done.", {}, { session_id, background_tasks });
+    expect((await as("first")).decision).toBe("block");
+    const ledger = loop.read(".proofloop/loop/ledger.jsonl");
+    loop.sh(FIX);
+    expect([await as("second"), await as("second"), await as("first", { status: "running" })]).toEqual([
+      { systemMessage: expect.stringContaining("Another session") },
+      undefined,
+      { systemMessage: expect.stringContaining("not proven yet") },
+    ]);
+    expect(loop.read(".proofloop/loop/ledger.jsonl")).toBe(ledger);
+    expect((await as("first", { status: "completed" })).systemMessage).toContain("goal-met");
   });
 
   test("does nothing inside a run, and never holds an agent over a broken contract", async () => {
