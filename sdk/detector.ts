@@ -13,6 +13,11 @@ export interface DetectedCheck {
   source: Source;
   /** From 0 to 1: how sure this source alone makes it. The default is 0.5. */
   confidence?: number;
+  /**
+   * Matches the arguments that decide what is built and tested, such as `/--features[ =]\S+/`. Those that the project's
+   * CI always passes are added to the command's first step.
+   */
+  takes?: RegExp;
 }
 
 /** Something that the project runs by name, such as a script or a target. The core works out if it is a check. */
@@ -38,6 +43,10 @@ export interface Mention {
   folder?: string;
   /** Whether its name or the text around it says that it runs tests. */
   aboutTests?: boolean;
+  /** Whether CI runs it on every change. */
+  gates?: boolean;
+  /** The CI job that it is a step of. The mentions of one job come in their order, so earlier ones may set it up. */
+  job?: string;
   /** From 0 to 1. The default is 0.5. */
   confidence?: number;
 }
@@ -55,6 +64,8 @@ export interface Project {
   glob(...globs: string[]): Promise<string[]>;
   /** The first file that `glob` would give, without looking for the rest. */
   first(...globs: string[]): Promise<string | undefined>;
+  /** The tasks of a Makefile, a justfile or a Taskfile, as the runner starts them when it finds that file by itself. */
+  tasks(runner: "make" | "just" | "task", path: string): Promise<Task[]>;
 }
 
 export interface Detection {

@@ -19,7 +19,12 @@ const common = {
   source: v.object({ file: Text, line: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))) }),
   confidence: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(1))),
 };
-const Check = v.object({ command: Text, kind: v.picklist(["test", "lint", "typecheck", "build", "all"]), ...common });
+const Check = v.object({
+  command: Text,
+  kind: v.picklist(["test", "lint", "typecheck", "build", "all"]),
+  takes: v.optional(v.instance(RegExp)),
+  ...common,
+});
 const Task = v.object({
   name: v.string(),
   command: Text,
@@ -31,6 +36,8 @@ const Mention = v.object({
   script: v.string(),
   folder: v.optional(v.string()),
   aboutTests: v.optional(v.boolean()),
+  gates: v.optional(v.boolean()),
+  job: v.optional(v.string()),
   ...common,
 });
 const Result = v.object({
@@ -46,6 +53,7 @@ const projectOf = (folder: Folder, matches: string[]): Project => ({
   read: async (path, parse) => folder.read(path, parse),
   glob: async (...globs) => [...filesMatching(folder, globs)],
   first: async (...globs) => firstMatching(folder, globs),
+  tasks: async (runner, path) => (await import("./task-files/index.ts")).tasksIn(folder, runner, path),
 });
 
 /** Runs one detector on a folder that several may share. It never throws. */

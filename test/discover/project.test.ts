@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { cargo } from "../../plugins/detectors/cargo.ts";
-import { make } from "../../plugins/detectors/make.ts";
+import { make } from "../../plugins/detectors/task-runners.ts";
 import { Folder } from "../../src/discover/folder.ts";
 import { filesMatching } from "../../src/discover/glob.ts";
 import { runDetector } from "../../src/discover/project.ts";

@@ -157,3 +157,16 @@ test("the test target is found among more targets than are read", async () => {
 test("for a documentation project, the build comes before a linter", async () => {
   expect(await commands({ "mkdocs.yml": "", Makefile: "lint:\n\tvale docs\n" })).toEqual(["mkdocs build", "make lint"]);
 });
+
+test.each([
+  [{ Makefile: "ifeq (a,b)\ntest:\n\tjest --watch\nelse\ntest:\n\tjest\nendif\n" }, "test: make test @ Makefile:5"],
+  [
+    { Makefile: "include mk/*.mk\n", "mk/a.mk": "run = $(1) test\nunit:\n\t$(call run,go)\n" },
+    "test: make unit @ mk/a.mk:2",
+  ],
+  [{ Makefile: "GO := $(shell which go)\nunit:\n\t$(GO) test\n" }, "test: make unit @ Makefile:2"],
+  [{ justfile: "import 'a.just'\n", "a.just": "t := 'jest'\nall:\n  {{t}}\n" }, "test: just all @ a.just:2"],
+  [{ "Taskfile.yml": "tasks: [" }, "unreadable: Taskfile.yml"],
+])("a task file is read as its runner reads it: %j", async (files, expected) => {
+  expect(await found(files)).toEqual([expected]);
+});

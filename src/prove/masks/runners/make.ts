@@ -7,11 +7,10 @@ import { isKnown, type State, UNKNOWN, withExport, withStatus } from "../state.t
 import { namedTask, unseenTask } from "../unit.ts";
 import { expand, stemOf, wordsOf } from "./make-expand.ts";
 import { type Build, hasFlag, runRecipe } from "./make-recipe.ts";
-import { Makefile, type Rule } from "./makefile.ts";
+import { builtInVariable, Makefile, type Rule } from "./makefile.ts";
 import { onlyOnce } from "./steps.ts";
 
 const VALUED = "-C --directory -f --file --makefile -I -o -W";
-const DEFAULTS: Record<string, string> = { MAKE: "make", SHELL: "/bin/sh", RM: "rm -f", CC: "cc", CXX: "g++" };
 
 function ruleFor({ rules }: Makefile, target: string): (Rule & { stem: string }) | undefined {
   const own = rules.get(target);
@@ -63,10 +62,10 @@ export const make: Launcher = (argv, start, outer) => {
     .find((path) => shared.kindAt(path));
   const overrides = new Map(given.operands.map(settingOf).filter((setting) => setting !== undefined));
   const goals = given.operands.filter((operand) => !settingOf(operand) && !/^\d+$/.test(operand));
-  const builtIn: Record<string, string> = { ...DEFAULTS, CURDIR: cwd, MAKECMDGOALS: goals.join(" ") };
+
   const inherited = (name: string): string | undefined =>
     (name === "SHELL" || name === "MAKE" ? undefined : variable(name, start, outer)?.[0]) ??
-    (Object.hasOwn(builtIn, name) ? builtIn[name] : undefined);
+    builtInVariable(name, cwd, goals);
   const makefile = shared.once(`make ${cwd} ${argv.join(" ")} ${JSON.stringify([...start.vars])}`, () => {
     const fresh = new Makefile(shared, cwd, overrides, inherited);
     return file && fresh.read(file) ? fresh : undefined;

@@ -1,6 +1,7 @@
 // Reads a Makefile into rules and variables, without running any of it.
 import { resolve } from "node:path";
 import type { Examination } from "../examination.ts";
+import { filesLike } from "../shell/patterns.ts";
 import { isKnown, UNKNOWN } from "../state.ts";
 import { Conditionals } from "./make-conditionals.ts";
 import { type Expansion, expand, indexOutside, type Variable, wordsOf } from "./make-expand.ts";
@@ -21,6 +22,11 @@ export interface Rule {
 }
 
 const MOST_FILES = 100;
+const DEFAULTS = { MAKE: "make", SHELL: "/bin/sh", RM: "rm -f", CC: "cc", CXX: "g++", AR: "ar" };
+
+/** A variable that make itself sets. */
+export const builtInVariable = (name: string, cwd: string, goals: string[]): string | undefined =>
+  new Map(Object.entries({ ...DEFAULTS, CURDIR: cwd, MAKECMDGOALS: goals.join(" ") })).get(name);
 
 function logicalLines(text: string, file: string): Line[] {
   const lines: Line[] = [];
@@ -137,7 +143,9 @@ export class Makefile implements Expansion {
         body.push(next.value.text);
       this.assign(this.variables, define, "=", body.join("\n"), at.uncertain);
     } else if (/^[-s]?include$/.test(keyword)) {
-      for (const name of wordsOf(expand(names.join(" "), this)))
+      const matching = (name: string): string[] =>
+        name.includes("*") ? filesLike(name, this.cwd, this.shared) : [name];
+      for (const name of wordsOf(expand(names.join(" "), this)).flatMap(matching))
         if (!this.read(resolve(this.cwd, name)) && keyword === "include")
           this.unread.push({ ...at, text: `the included file ${name}` });
     } else if (!this.statement(text, at)) {

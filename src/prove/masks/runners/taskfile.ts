@@ -1,6 +1,6 @@
 // Reads a Taskfile.
 import * as v from "valibot";
-import { isNode, LineCounter, parseDocument } from "yaml";
+import { isMap, isNode, LineCounter, parseDocument } from "yaml";
 import { type Examination, ifPossible } from "../examination.ts";
 
 const Words = v.optional(v.array(v.string()), []);
@@ -31,6 +31,8 @@ const TaskFields = v.object({
   aliases: Words,
   dir: v.optional(v.string()),
   status: Words,
+  watch: v.optional(v.boolean()),
+  internal: v.optional(v.boolean()),
   env: Variables,
 });
 
@@ -68,6 +70,7 @@ export interface Taskfile extends v.InferOutput<typeof Fields> {
   file: string;
   /** The line of a task, or of one of its commands. */
   lineOf(task: string, step?: number): number;
+  lineOfName(task: string): number;
 }
 
 export const TASKFILES = ["Taskfile", "taskfile", "Taskfile.dist", "taskfile.dist"].flatMap((name) => [
@@ -80,11 +83,14 @@ export const readTaskfile = (file: string, shared: Examination): Taskfile | unde
     ifPossible(() => {
       const lineCounter = new LineCounter();
       const document = parseDocument(shared.read(file) ?? "", { lineCounter, merge: true });
+      if (document.errors.length > 0) return undefined;
+      const lineAt = (node: unknown): number => lineCounter.linePos((isNode(node) && node.range?.[0]) || 0).line;
+      const tasks = document.get("tasks");
+      const names = new Map((isMap(tasks) ? tasks.items : []).map(({ key }) => [String(key), key]));
       const lineOf = (task: string, step = -1): number => {
         const paths = [["cmds", step], [step], ["cmd"], []];
-        const node = paths.map((path) => document.getIn(["tasks", task, ...path], true)).find(isNode);
-        return lineCounter.linePos(node?.range?.[0] ?? 0).line;
+        return lineAt(paths.map((path) => document.getIn(["tasks", task, ...path], true)).find(isNode));
       };
-      return { ...v.parse(Fields, document.toJS()), file, lineOf };
+      return { ...v.parse(Fields, document.toJS()), file, lineOf, lineOfName: (task) => lineAt(names.get(task)) };
     }),
   );
