@@ -30,6 +30,10 @@ export interface AgentRequest {
   forbid: string[];
   /** What is left of the campaign's dollar cap, if it has one. */
   remainingUsd?: number;
+  /** What will confine the process, if anything. A sandbox of the agent's own can start only inside bubblewrap. */
+  sandbox?: "bubblewrap" | "landlock" | "sandbox-exec";
+  /** The tools' caches and `workspace.writable`, which a sandbox of the agent's own should let its commands write. */
+  writable?: string[];
 }
 
 export interface Launch {
@@ -41,6 +45,13 @@ export interface Launch {
   stdin?: string;
   /** Written to the request's `scratch` folder before the start: file names and their text. */
   files?: Record<string, string>;
+  /** The folders and files in which the program keeps its sessions and its login. Any sandbox lets it write them. */
+  state?: string[];
+  /**
+   * For a program whose own sandbox cannot start inside the request's. With `narrow` the launch has turned it off, and the
+   * core allows only the writes that `strict` does. With `own` the launch keeps it, and the core adds none.
+   */
+  sandbox?: "narrow" | "own";
 }
 
 /** A figure that the agent did not give is left out, never zero. */

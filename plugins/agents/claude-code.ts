@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { type AgentAdapter, defineAgent } from "proofloop/sdk";
+import { type AgentAdapter, type AgentRequest, defineAgent } from "proofloop/sdk";
 import { claudeReader } from "./claude-code-stream.ts";
 import { grantsOfCheckout } from "./claude-code-trust.ts";
 import { type Access, accessOf } from "./support/access.ts";
 import { literal } from "./support/launch.ts";
+import { homeOf } from "./support/trust.ts";
 
 const MENTION = /(?<![\w\\@])@(?=[^\s@])/g;
 
@@ -15,6 +16,9 @@ const ACCESS_FLAGS: Record<Access, string[]> = {
   // Only the list of tools holds against allow rules in the user's settings; "plan" and "dontAsk" alone do not.
   read: ["--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob", "--strict-mcp-config"],
 };
+
+const stateOf = ({ env }: AgentRequest): string[] =>
+  env.CLAUDE_CONFIG_DIR ? [env.CLAUDE_CONFIG_DIR] : [".claude", ".claude.json"].map((name) => join(homeOf(env), name));
 
 export const claudeCode: AgentAdapter = defineAgent({
   name: "claude-code",
@@ -45,6 +49,7 @@ export const claudeCode: AgentAdapter = defineAgent({
       ],
       files: grants && { "settings.json": JSON.stringify(grants) },
       stdin: literal(prompt, MENTION),
+      state: stateOf(request),
     };
   },
   reader: claudeReader,

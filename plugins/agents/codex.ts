@@ -8,15 +8,14 @@ import {
 } from "proofloop/sdk";
 import * as v from "valibot";
 import { codexFailure } from "./codex-failure.ts";
-import { CodexUsage, SessionLogs } from "./codex-sessions.ts";
+import { SANDBOX_FLAGS, sandboxOf } from "./codex-sandbox.ts";
+import { CodexUsage, codexHome, SessionLogs } from "./codex-sessions.ts";
 import { trustFlags } from "./codex-trust.ts";
-import { type Access, accessOf } from "./support/access.ts";
+
 import { failed, lastWords } from "./support/failures.ts";
-import { hasFlag } from "./support/launch.ts";
+
 import { jsonLine } from "./support/stream.ts";
 
-const SANDBOX_FLAGS = ["-s", "--sandbox", "--approve-for-me", "--dangerously-bypass-approvals-and-sandbox", "--yolo"];
-const SANDBOXES: Record<Access, string> = { work: "workspace-write", run: "workspace-write", read: "read-only" };
 const NOT_TOOLS = ["agent_message", "reasoning", "error", "todo_list"];
 
 const Word = v.fallback(v.optional(v.string()), undefined);
@@ -100,21 +99,23 @@ export const codex: AgentAdapter = defineAgent({
   },
   permissionFlags: SANDBOX_FLAGS,
   launch(request) {
-    const { command = ["codex"], role, model, args, prompt } = request;
+    const { command = ["codex"], role, model, env, prompt } = request;
+    const { flags, sandbox } = sandboxOf(request);
     return {
       command: [
         ...command,
         ...["exec", "--json", "--skip-git-repo-check"],
         // Otherwise it waits for ever for a server that is down.
         ...["-c", "features.unbounded_connection_retries=false"],
-        // Codex refuses a second choice of sandbox.
-        ...(hasFlag(args, ...SANDBOX_FLAGS) ? [] : ["--sandbox", SANDBOXES[accessOf(request)]]),
+        ...flags,
         // An automatic reviewer in the user's settings could approve a write that the sandbox refuses.
         ...(role === "checker" ? ["-c", "approval_policy=never"] : []),
         ...trustFlags(request),
         ...(model ? ["--model", model] : []),
       ],
       stdin: prompt,
+      state: [codexHome(env)],
+      sandbox,
     };
   },
   reader,

@@ -16,6 +16,7 @@ import { failed, inSeconds, kindOf, lastWords } from "./support/failures.ts";
 import { hasFlag, literal } from "./support/launch.ts";
 import { jsonLine, ToolInput, toolEvent } from "./support/stream.ts";
 import { Tokens } from "./support/tokens.ts";
+import { homeOf } from "./support/trust.ts";
 
 const APPROVAL_FLAGS = ["--approval-mode", "--yolo", "-y"];
 
@@ -122,6 +123,7 @@ export const gemini: AgentAdapter = defineAgent({
       env: trustVariables(request),
       files: { "policy.toml": stringify({ rule: rules(forbid) }) },
       stdin: literal(prompt, MENTION),
+      state: [join(request.env.GEMINI_CLI_HOME || homeOf(request.env), ".gemini")],
     };
   },
   reader,

@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import { type ParseError, parse as parseJsonc } from "jsonc-parser";
 import { type AgentAdapter, type AgentRequest, defineAgent } from "proofloop/sdk";
 import * as v from "valibot";
 import { opencodeReader } from "./opencode-stream.ts";
 import { type Access, accessOf } from "./support/access.ts";
 import { hasFlag } from "./support/launch.ts";
+import { homeOf } from "./support/trust.ts";
 
 const AGENTS: Record<Access, string> = { work: "build", run: "proofloop-running-checker", read: "proofloop-checker" };
 const NO_ENV_FILES = { "*.env": "deny", "*.env.*": "deny" };
@@ -46,6 +48,8 @@ function configFor({ env, forbid }: AgentRequest): string {
   return JSON.stringify({ ...config, agent });
 }
 
+const HOMES = { XDG_DATA_HOME: ".local/share", XDG_STATE_HOME: ".local/state", XDG_CONFIG_HOME: ".config" };
+
 export const opencode: AgentAdapter = defineAgent({
   name: "opencode",
   program: "opencode",
@@ -77,6 +81,7 @@ export const opencode: AgentAdapter = defineAgent({
         OPENCODE_DISABLE_AUTOCOMPACT: env.OPENCODE_DISABLE_AUTOCOMPACT ?? "1",
       },
       stdin: prompt,
+      state: Object.entries(HOMES).map(([name, folder]) => join(env[name] || join(homeOf(env), folder), "opencode")),
     };
   },
   reader: opencodeReader,

@@ -6,6 +6,7 @@ import { checkedLaunch } from "../host/adapter-output.ts";
 import { argvOf } from "../system/command.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { which } from "../system/processes/which.ts";
+import { mechanismFor, neededFolders } from "../workspace/sandbox/confinement.ts";
 
 /** An adapter, with what the contract says about it. */
 export interface Agent {
@@ -38,6 +39,8 @@ export async function launchOf(
     args,
     env: { ...process.env, ...env },
     forbid: ["git push", ...contract.workspace.forbid],
+    sandbox: mechanismFor(contract)?.name,
+    writable: neededFolders(contract, { ...env }),
   };
   try {
     const launch = checkedLaunch(await adapter.launch(request));

@@ -19,6 +19,7 @@ import type { Agent } from "./launch.ts";
 import { launchOf } from "./launch.ts";
 import type { ToolUse } from "./listen.ts";
 import { listenTo } from "./listen.ts";
+import { agentSandbox } from "./sandbox.ts";
 import { Transcript } from "./transcript.ts";
 import { reportedUsage, usageFile } from "./usage-file.ts";
 
@@ -29,7 +30,9 @@ export interface AgentCall {
   criterion: string;
   iteration: number;
   prompt: string;
-  folder: Pick<Folder, "directory" | "env" | "exposed">;
+  folder: Pick<Folder, "directory" | "env" | "exposed" | "sandbox">;
+  /** A file in the loop's home that the prompt points to. A maker can read no other. */
+  handed?: string;
   /** A checker may run commands and write new files in its folder. */
   mayRun?: boolean;
 }
@@ -58,6 +61,8 @@ export interface AgentResult extends Exit {
   toolCalls: number;
   /** The failure is the adapter's own. */
   adapterBroke?: boolean;
+  /** What the sandbox kept it from doing, if it failed. */
+  blocked?: string;
 }
 
 export interface Call extends AgentResult {
@@ -92,6 +97,7 @@ export async function runAgent<Result>(
   clear();
   for (const needed of [dirname(usagePath), scratch]) mkdirSync(needed, { recursive: true });
   for (const [name, text] of Object.entries(files)) writeWhole(join(scratch, name), text);
+  const sandbox = await agentSandbox(call, setting, launch, [scratch, dirname(usagePath)]);
   setting.onStart();
 
   const transcript = new Transcript(adapter, request);
@@ -102,6 +108,7 @@ export async function runAgent<Result>(
     start({
       ...launch,
       cwd: folder.directory,
+      sandbox,
       env: {
         ...folder.env,
         ...launch.env,
@@ -128,6 +135,7 @@ export async function runAgent<Result>(
     abilities: adapter.abilities ?? {},
     toolCalls: transcript.toolCalls,
     adapterBroke: transcript.broken,
+    blocked: exit.code === 0 ? undefined : sandbox?.explain(listener.stderr.text(), folder.directory),
   });
   clear();
   listener.throwIfTroubled();

@@ -29,6 +29,8 @@ const GateSchema = v.union(
 const WorkspaceSchema = section({
   isolation: v.optional(v.picklist(["branch", "worktree"], "must be branch or worktree")),
   proveIn: v.optional(v.picklist(["proof", "workspace"], "must be proof or workspace")),
+  sandbox: v.optional(v.picklist(["auto", "strict", "off"], "must be auto, strict or off")),
+  writable: v.optional(list(Text)),
   link: v.optional(list(Text)),
   omit: v.optional(list(Text)),
   setup: v.optional(Command),

@@ -39,6 +39,8 @@ const LaunchSchema = v.object({
   env: v.optional(v.record(Word, Word)),
   stdin: v.optional(v.string()),
   files: v.optional(v.record(v.pipe(v.string(), v.regex(/^\w[\w.-]*$/)), v.string())),
+  state: v.optional(v.array(Word)),
+  sandbox: v.optional(v.picklist(["narrow", "own"])),
 });
 
 function checked<Output>(schema: v.GenericSchema<unknown, Output>, value: unknown, source: string): Output {

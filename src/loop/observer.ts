@@ -33,10 +33,10 @@ export function folderObserver(contract: Contract, journal: Journal): FolderObse
       for (const path of news) told.add(path);
       if (news.length > 0) ledger.record({ type: "left-out", ...someOf(news) });
     },
-    async install(command, directory, env) {
+    async install(command, directory, setting) {
       using _step = doing(journal, `running ${formatCommand(command)}`);
       const logged = loggedAs({ contract, journal }, logName(journal, "setup"));
-      const result = await runLogged(command, directory, { ...logged, env });
+      const result = await runLogged(command, directory, { ...logged, ...setting });
       // It may have printed a secret that it wrote, which nobody knew while it ran.
       ledger.secrets.learnInstalled(directory);
       redactLog(logged.logFile, ledger.redact);

@@ -16,6 +16,7 @@ import { requireLease } from "../workspace/lease.ts";
 import type { Opened, OpenRequest } from "../workspace/open.ts";
 import { openFolders } from "../workspace/open.ts";
 import { lockCheckout, lockRun } from "../workspace/run-lock.ts";
+import { sandboxRecord } from "../workspace/sandbox/confinement.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
 import { advance, leavingWorkInPlace } from "./advance.ts";
 import { Caller } from "./calls/caller.ts";
@@ -149,11 +150,12 @@ export async function withRun<Result extends Ending | undefined>(
     throw new Refusal("--parallel needs a git repository, in which to merge the makers' work.");
   const ledger = new Ledger(paths, options.listener);
   const journal = { ledger, paths, signal: controller.signal };
-  if (!paths.repository || isolationOf(contract, ledger.state, options) === "branch")
-    held.defer(lockCheckout(paths).release);
+  const inPlace = !paths.repository || isolationOf(contract, ledger.state, options) === "branch";
+  if (inPlace) held.defer(lockCheckout(paths).release);
   if (ledger.state.run) await endDescendants({ mark: ledger.state.run.mark });
   if (!options.acceptContract) requireTrustedContract(contract, ledger.state);
   const resolved = await preflight(contract);
+  const sandbox = sandboxRecord(contract, inPlace);
 
   const finish = (ending: Result | Ending): Result | Ending => {
     const named: Ending | undefined = ending;
@@ -174,7 +176,7 @@ export async function withRun<Result extends Ending | undefined>(
   const opened = await openFolders(contract, paths, { ...requestOf(contract, ledger.state, options), observer });
   const { folders, start } = opened;
   const proveIn = paths.repository && folders.proof === folders.workspace ? "workspace" : undefined;
-  recordStart(journal, resolved, { ...folders.workspace.record, proveIn });
+  recordStart(journal, resolved, { ...folders.workspace.record, proveIn, sandbox });
   observer.kept = kept;
   for (const note of early) kept(...note);
   finishPublishing(journal, folders.branch.git);

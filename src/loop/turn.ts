@@ -14,7 +14,7 @@ import { campaignOf, criterionStateOf } from "./journal.ts";
 import type { Made } from "./making/attempt.ts";
 import { outputsOf, turnId } from "./making/attempt.ts";
 import type { Merged } from "./making/conflicts.ts";
-import { handOverLog } from "./making/failure-log.ts";
+import { failureLog, handOverLog } from "./making/failure-log.ts";
 import { promptToMake } from "./making/prompt.ts";
 import { shelve, withShelvedWork } from "./making/shelve.ts";
 import type { WatchedFolder } from "./making/watched-files.ts";
@@ -102,8 +102,9 @@ export function callMaker(
   const { criterion, iteration } = start;
   const prompt = promptFor(run, workspace, criterion);
   const stronger = historyOf(campaignOf(run.journal), criterion).escalated ? run.escalation : undefined;
+  const log = workspace === run.folders.inPlace ? failureLog(criterionStateOf(run.journal, criterion)) : undefined;
   return (stronger ?? run.caller).call(
-    { role: "maker", as: stronger && "escalation", criterion, iteration, prompt, folder: workspace },
+    { role: "maker", as: stronger && "escalation", criterion, iteration, prompt, folder: workspace, handed: log },
     share,
   );
 }

@@ -14,7 +14,7 @@ import { prove } from "./prove.ts";
 
 export interface Logged
   extends Partial<
-    Pick<ProveOptions, "times" | "noise" | "mustPass" | "env" | "expectSummary" | "onMask" | "exitOnly">
+    Pick<ProveOptions, "times" | "noise" | "mustPass" | "env" | "sandbox" | "expectSummary" | "onMask" | "exitOnly">
   > {
   logFile: string;
   redact: Redact;
@@ -35,9 +35,9 @@ export async function runLogged(
 
 /** A command that names the user's checkout gets the folder in its place. */
 export async function runIn(folder: Folder, command: CommandSpec, options: Logged): Promise<Proven> {
-  const env = { ...folder.env, ...options.env };
+  const [env, sandbox] = [{ ...folder.env, ...options.env }, folder.sandbox({ kind: "check" })];
   const result = await folder.exposed(() =>
-    runLogged(relocatedCommand(command, folder.relocate), folder.directory, { ...options, env }),
+    runLogged(relocatedCommand(command, folder.relocate), folder.directory, { ...options, env, sandbox }),
   );
   return { ...result, command: formatCommand(command) };
 }

@@ -1,6 +1,7 @@
 import type { ProofResult } from "../ledger/events.ts";
 import type { TestReport } from "../ledger/test-report.ts";
 import { type CommandSpec, formatCommand } from "../system/command.ts";
+import type { Sandbox } from "../system/sandbox/sandbox.ts";
 import { refusedAsMasked } from "./masked.ts";
 import { analyseMasks } from "./masks/analyse.ts";
 import type { MustPass } from "./must-pass.ts";
@@ -25,6 +26,7 @@ export interface ProveOptions extends CheckOptions {
   mustPass?: MustPass;
   /** A run that exits 0 without a test runner's summary is red. */
   expectSummary?: boolean;
+  sandbox?: Sandbox;
   /** What its runners report is not read. */
   exitOnly?: boolean;
   /** Looks for masks first. They keep the check from running, or are only recorded. */
@@ -62,27 +64,36 @@ function testsOf(report: TestReport | undefined): Pick<Proven, "tests" | "report
 }
 
 /** What the runs of one check add up to. */
-function resultOf(command: string, runs: JudgedRun[], noise: Noise): Proven {
+function resultOf(
+  command: string,
+  runs: JudgedRun[],
+  noise: Noise,
+  explain: (text: string) => string | undefined,
+): Proven {
   // A green repeat that came from a cache is not a run.
   const codes = runs.filter((run, index) => index === 0 || run.code !== 0 || !run.replayed).map(({ code }) => code);
   const red = runs.findLast(({ code }) => code !== 0);
   const durationMs = runs.reduce((sum, run) => sum + run.durationMs, 0);
-  const { results, oldFailures = [] } = red ?? runs.at(-1) ?? {};
+  const { results, oldFailures = [], leftRunning } = red ?? runs.at(-1) ?? {};
   const facts = {
     command,
     runs: codes,
     durationMs,
     ...testsOf(results?.report),
     ...(results?.broken && { broken: results.broken }),
+    ...(leftRunning && { leftRunning }),
     ...(oldFailures.length > 0 && { oldFailures: oldFailures.slice(0, 50) }),
   };
   if (!red) return { ...facts, green: true, exit: 0 };
   const [first, second] = runs.flatMap(({ code, output }) => (code === 0 ? [] : output.failure(code)));
   if (first && second) noise.learn(first, second);
+  const excerpt = red.output.excerpt();
+  const blocked = explain(excerpt);
   const failure = {
     ...facts,
     green: false,
-    excerpt: [red.disbelief?.words, red.output.excerpt()].filter(Boolean).join("\n\n"),
+    excerpt: [red.disbelief?.words, blocked, excerpt].filter(Boolean).join("\n\n"),
+    ...(blocked && { blocked }),
     ...noise.identify(red.output.failure(red.code)),
   };
   const cutShort = red.ended === "aborted" || red.code === PROVE_EXIT.stopped;
@@ -122,7 +133,7 @@ export async function prove(
       mustPass ? judgedByName(ran, mustPass) : exitOnly ? { ...ran, results: undefined } : judged(ran, expectSummary),
     );
   }
-  const result = resultOf(formatCommand(command), runs, noise);
+  const result = resultOf(formatCommand(command), runs, noise, (text) => options.sandbox?.explain(text, options.cwd));
   const isShort = typeof times !== "number" && times.flaky && result.green && result.runs.length < times.green;
   return {
     ...result,

@@ -2,6 +2,7 @@ import { wordsOf } from "../agents/reply.ts";
 import type { EventType, LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
 import { formatDuration } from "../system/duration.ts";
+import { leftRunningWords } from "../system/processes/left-running.ts";
 import { byteSize, counted, dollars, firstFew, oneLine, plain } from "../system/text.ts";
 import { itemLines, quoteWords } from "./item-words.ts";
 import { foremost, itemsOf } from "./items.ts";
@@ -36,6 +37,11 @@ const CALL_ENDS: Record<LedgerEvent<"call-ended">["ended"], string> = {
 const lane = (criterion: string | undefined, { campaign }: State): string =>
   criterion && campaign?.crew?.lanes.length && !campaign.open ? `${criterion}: ` : "";
 
+const aftermath = ({ blocked, leftRunning }: { blocked?: string; leftRunning?: string[] }): Row[] => [
+  ...(blocked ? [row("sandbox", blocked)] : []),
+  ...(leftRunning ? [row("ended", leftRunningWords(leftRunning))] : []),
+];
+
 /** A maker's account, without the object that it closed with. That is for the core, and has lines of its own. */
 export const saidIn = ({ account = "", blocked, learned, message }: LedgerEvent<"attempt">): string | undefined =>
   wordsOf(account, blocked !== undefined || !!learned?.length || !!message) || undefined;
@@ -59,11 +65,13 @@ const DESCRIBERS: Describers = {
   note: ({ text }) => row("note", text),
   "run-started"({ workspace }) {
     if (!workspace) return undefined;
-    const { isolation, branch, directory } = workspace;
-    if (isolation === "branch")
-      return `Working on the branch ${branch}. This checkout is the loop's until the run ends.`;
-    if (isolation === "worktree") return `Working on the branch ${branch}, in ${directory}. Your checkout stays yours.`;
-    return "Working in place. There is no version control, so snapshots go under .proofloop.";
+    const { isolation, branch, directory, sandbox } = workspace;
+    const places = {
+      branch: `Working on the branch ${branch}. This checkout is the loop's until the run ends.`,
+      worktree: `Working on the branch ${branch}, in ${directory}. Your checkout stays yours.`,
+      none: "Working in place. There is no version control, so snapshots go under .proofloop.",
+    };
+    return [places[isolation], sandbox?.gap].filter(Boolean).join("\n");
   },
   "campaign-started": ({ terms }) => `Goal: ${oneLine(terms.goal)}\n\nBaseline`,
   uncommitted({ files, count, withheld, submodules, taken }) {
@@ -113,7 +121,7 @@ const DESCRIBERS: Describers = {
   proof(proof, { campaign }) {
     const blameless = proof.gate !== undefined && !proof.green && !campaign?.binding.has(proof.definition ?? "");
     const text = `${proof.criterion ?? oneLine(proof.command)}: ${proofWords(proof)}${blameless ? " (it was red at the baseline)" : ""}`;
-    return row(proof.gate === undefined ? "check" : "gate", text);
+    return [row(proof.gate === undefined ? "check" : "gate", text), ...aftermath({ blocked: proof.blocked })];
   },
   "iteration-started": ({ iteration, criterion, resumed }, { campaign }) =>
     `\nIteration ${iteration} of ${campaign?.terms.budget.iterations}: ${criterion}${resumed ? ", from its shelved work" : ""}`,
@@ -126,7 +134,7 @@ const DESCRIBERS: Describers = {
     row("", oneLine(`${lane(criterion, state)}${name} ${detail}`, 100)),
   fallback: ({ role, from, to, cause }) =>
     row(role, `${from} cannot work (${cause}), so the fallback ${to} takes over`),
-  "call-ended"({ role, ended, exit, durationMs, usage, failure, cutBy, criterion }, state) {
+  "call-ended"({ role, ended, exit, durationMs, usage, failure, cutBy, criterion, blocked, leftRunning }, state) {
     const facts = [
       CALL_ENDS[ended] + (durationMs === undefined ? "" : ` after ${formatDuration(durationMs)}`),
       ended === "exited" && exit !== 0 && `exit ${exit}`,
@@ -134,7 +142,8 @@ const DESCRIBERS: Describers = {
       cutBy && `budget.${cutBy} is used up`,
       failure && `${failure.kind}: ${failure.message}`,
     ];
-    return row(callerOf(state.endedCall ?? { role }), lane(criterion, state) + facts.filter(Boolean).join(", "));
+    const said = row(callerOf(state.endedCall ?? { role }), lane(criterion, state) + facts.filter(Boolean).join(", "));
+    return [said, ...aftermath({ blocked, leftRunning })];
   },
   attempt(attempt) {
     const [change, said] = [row("changed", changeWords(attempt, 120)), saidIn(attempt)];
@@ -194,7 +203,10 @@ const DESCRIBERS: Describers = {
   waiting: (waiting) => row("waiting", waitingWords(waiting, Date.parse(waiting.at))),
   bookkeeping: ({ summary, commit }) => row("recorded", `${summary}, as ${shortHash(commit)}`),
   "delivery-started": ({ command }) => row("landing", command),
-  "delivery-ended": ({ live }) => row("landing", live ? "confirmed live" : "not confirmed"),
+  "delivery-ended": ({ live, leftRunning }) => [
+    ...aftermath({ leftRunning }),
+    row("landing", live ? "confirmed live" : "not confirmed"),
+  ],
   "ledger-restored": () => row("ledger", "was removed or rewritten, and is restored from its mirror"),
   "run-ended"(ending, state) {
     const [{ campaign }, next] = [state, nextStep(ending, state)];

@@ -60,15 +60,17 @@ export async function commitTree(
   const messageFile = join(copy.root, ".git", "COMMIT_EDITMSG");
   rmSync(messageFile, { force: true });
   const output = new Tail(8000);
+  const sandbox = copy.sandbox({ kind: "tool" });
   const { code, ended } = await supervise({
     ...limits,
     command: ["git", "commit", "--quiet", "--cleanup=whitespace", "--file=-"],
     cwd: copy.root,
     env: copy.env,
+    sandbox,
     stdin: message,
     onLine: (line) => output.add(`${line}\n`),
   });
-  const said = output.text().trim();
+  const said = [output.text().trim(), sandbox?.explain(output.text(), copy.root)].filter(Boolean).join("\n");
   // git exits 1 when a hook refuses, and 128 for faults of its own.
   if (code > 1 && ended !== "aborted")
     throw new GitError(`git commit ${ended === "timeout" ? "did not end in time" : "failed"}: ${said}`);

@@ -2,7 +2,10 @@
 
 import type { WorkspaceRecord } from "../ledger/events.ts";
 import type { CommandSpec } from "../system/command.ts";
+import type { Job } from "../system/processes/supervise.ts";
 import type { Env } from "../system/runtime.ts";
+import type { Sandbox } from "../system/sandbox/sandbox.ts";
+import type { Party } from "./sandbox/confinement.ts";
 import type { Disk } from "./trees/disk.ts";
 
 /** Why a tree cannot be made ready to run: its install failed, or one of its submodules cannot be had. */
@@ -22,7 +25,11 @@ export interface FolderObserver {
   copied(folder: string, copied: { files: number; bytes: number }): void;
   /** Ignored files that cannot be copied. */
   leftOut(paths: string[]): void;
-  install(command: CommandSpec, directory: string, env: Env): Promise<SetupFailure | undefined>;
+  install(
+    command: CommandSpec,
+    directory: string,
+    setting: Pick<Job, "env" | "sandbox">,
+  ): Promise<SetupFailure | undefined>;
 }
 
 /** A folder that can hold any tree of the project. */
@@ -34,6 +41,8 @@ export interface Folder {
   /** For every program that runs here. */
   readonly env: Env;
   readonly disk: Disk;
+  /** What confines a program that runs here. Undefined if nothing does. */
+  sandbox(party: Party): Sandbox | undefined;
   /** Turns the checkout's path in `text` into this folder's. */
   relocate(text: string): string;
   /** Makes the files those of `tree`, with the dependencies that the manifests of `installFor` name. */

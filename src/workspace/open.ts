@@ -22,6 +22,7 @@ import { openInPlace } from "./in-place/open.ts";
 import { bytesToRefresh, refreshUntouched } from "./in-place/untouched.ts";
 import { LoopBranch } from "./loop-branch.ts";
 import { retireOldWorktrees } from "./old-worktrees.ts";
+import { Confinement } from "./sandbox/confinement.ts";
 import type { Started, StartRequest } from "./start-branch.ts";
 import { startBranch } from "./start-branch.ts";
 import { ignoreFlags } from "./trees/scan.ts";
@@ -64,7 +65,9 @@ function sourceOf(
   observer: FolderObserver,
 ): Omit<Source, "origin"> {
   const { git } = branch;
-  const common = { home: foldersHome(paths), checkout: git.cwd, prefix: paths.prefix, branch, observer };
+  const home = foldersHome(paths);
+  const confinement = new Confinement(contract, paths, home);
+  const common = { home, checkout: git.cwd, prefix: paths.prefix, branch, confinement, observer };
   return { ...common, template: readTemplate(git), absent: absentPaths(git), setup: contract.workspace.setup };
 }
 
@@ -115,6 +118,7 @@ async function openUsersFolder(contract: Contract, paths: Paths, request: OpenRe
     paths,
     unseen,
     setup: contract.workspace.setup,
+    confinement: new Confinement(contract, paths, home),
   });
   const live = (): Origin =>
     listOrigin(workspace.root, [...ignored(), ...workspace.disk.repositories.map((path) => path.slice(0, -1))], rules);

@@ -5,6 +5,7 @@ import { isFile, readText, readTextIfPresent, writeWhole } from "../system/files
 import { Git } from "../system/git.ts";
 import type { Paths } from "../system/loop-paths.ts";
 import type { Env } from "../system/runtime.ts";
+import type { Sandbox } from "../system/sandbox/sandbox.ts";
 import { fetchCommit } from "./commit.ts";
 import { Copy } from "./copies/copy.ts";
 import type { Relocate } from "./copies/relocate.ts";
@@ -12,6 +13,7 @@ import { headText } from "./copies/repository.ts";
 import type { Source } from "./copies/source.ts";
 import type { GitPosition, SetupFailure, Turn, Workspace } from "./folder.ts";
 import { makersFiles } from "./makers-files.ts";
+import type { Party } from "./sandbox/confinement.ts";
 import type { Disk } from "./trees/disk.ts";
 import { uncollectedIn } from "./uncollected.ts";
 
@@ -44,6 +46,10 @@ export class SeparateWorkspace implements Workspace {
     } = this.copy);
     [this.source, this.paths] = [source, paths];
     this.record = { isolation: "worktree", directory: this.directory, branch: source.branch.name };
+  }
+
+  sandbox(party: Party): Sandbox | undefined {
+    return this.copy.sandbox(party);
   }
 
   exposed<Result>(action: () => Promise<Result>): Promise<Result> {

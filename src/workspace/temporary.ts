@@ -23,6 +23,7 @@ import { ignoredWithoutGit } from "./in-place/ignored-without-git.ts";
 import { LoopBranch } from "./loop-branch.ts";
 import { originRules } from "./open.ts";
 import { lockRun } from "./run-lock.ts";
+import { Confinement } from "./sandbox/confinement.ts";
 import { Disk } from "./trees/disk.ts";
 import { ignoreFlags } from "./trees/scan.ts";
 
@@ -106,6 +107,7 @@ export class TemporaryFolders {
       origin: () => origin,
       originTree,
       setup,
+      confinement: new Confinement(contract, this.original, home),
       observer,
     };
     const folders = new Folders({ paths, source, provesInWorkspace: false });

@@ -26,6 +26,10 @@ export interface CallPayloads {
     /** The cap that kept the agent from finishing. */
     cutBy?: "tokens" | "usd";
     toolCalls?: number;
+    /** What the sandbox kept it from doing, if it failed, and the key that allows it. */
+    blocked?: string;
+    /** The commands that it left running, and that were ended with it. */
+    leftRunning?: string[];
   };
   waiting: { role: Role; cause: AgentFailure["kind"]; until: string };
 }

@@ -8,5 +8,5 @@ export interface OperatorPayloads {
   /** A person allows `land.run` for this tree. */
   approved: { tree: string };
   "delivery-started": { tree: string; command: string };
-  "delivery-ended": { tree: string; live: boolean; excerpt?: string };
+  "delivery-ended": { tree: string; live: boolean; excerpt?: string; leftRunning?: string[] };
 }

@@ -47,6 +47,10 @@ export interface ProofResult {
   unseen?: string[];
   /** The failing part of the output. */
   excerpt?: string;
+  /** What the sandbox kept a red one from doing, and the key that allows it. */
+  blocked?: string;
+  /** The commands that it left running, and that were ended with it. */
+  leftRunning?: string[];
   /** Names the failure, without noise. */
   fingerprint?: string;
   figures?: Figures;

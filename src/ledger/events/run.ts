@@ -20,6 +20,15 @@ export interface WorkspaceRecord {
   branch?: string;
   /** Set where the checks run in the maker's folder though the project has git. */
   proveIn?: "workspace";
+  sandbox?: SandboxRecord;
+}
+
+export interface SandboxRecord {
+  mode: "auto" | "strict" | "off";
+  /** What enforces it. */
+  by?: "bubblewrap" | "landlock" | "sandbox-exec";
+  /** What the mode promises and this machine cannot enforce. */
+  gap?: string;
 }
 
 export interface RunPayloads {

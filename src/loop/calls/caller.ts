@@ -154,6 +154,8 @@ export class Caller {
         failure,
         cutBy,
         toolCalls: toolCalls || undefined,
+        blocked: result.blocked,
+        leftRunning: result.leftRunning,
       });
       return { ...result, cutBy, touchedLedger: ledger.restorations > restorations };
     });

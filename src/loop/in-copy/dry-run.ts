@@ -26,6 +26,7 @@ import type { Redact } from "../../system/secrets.ts";
 import { redactorFor } from "../../system/secrets.ts";
 import { branchOf } from "../../workspace/branch.ts";
 import { historyGit } from "../../workspace/in-place/snapshot-store.ts";
+import { checkoutSandbox } from "../../workspace/sandbox/confinement.ts";
 import { TemporaryFolders } from "../../workspace/temporary.ts";
 import { logName } from "../journal.ts";
 import { LOG_IN_COPY } from "../making/failure-log.ts";
@@ -79,6 +80,7 @@ async function tryChecks(
     return runEach((command) =>
       prove(command, {
         cwd: project,
+        sandbox: checkoutSandbox(contract, paths),
         timeoutMs: contract.budget.checkTime,
         times: 1,
         signal: options.controller.signal,

@@ -3,6 +3,7 @@
 import type { Ending, ProofResult } from "../../ledger/events.ts";
 import { runLogged } from "../../prove/in-folder.ts";
 import { type CommandSpec, formatCommand } from "../../system/command.ts";
+import { leftRunningWords } from "../../system/processes/left-running.ts";
 import { clip } from "../../system/text.ts";
 import type { Folder } from "../../workspace/folder.ts";
 import { campaignOf, doing, logName } from "../journal.ts";
@@ -58,11 +59,12 @@ export async function deliver(lander: Lander): Promise<Ending | undefined> {
   }
   const confirmed = await execute(lander, folder, contract.land.confirm, "land-confirm");
   signal.throwIfAborted();
+  const leftRunning = ran?.leftRunning;
   const excerpt = [ran?.excerpt, confirmed.excerpt].filter(Boolean).join("\n") || undefined;
   // After a failed delivery, a green confirmation may be that of the version before.
   const failed = [ran, confirmed].find((result) => result?.green === false);
-  ledger.record({ type: "delivery-ended", tree, live: !failed, excerpt });
+  ledger.record({ type: "delivery-ended", tree, live: !failed, excerpt, leftRunning });
   if (!failed) return undefined;
-  const detail = `\`${failed.command}\` exited ${failed.exit}, so the work is not shown to be live. \`${command}\` never runs twice for one tree: finish it by hand, and the next run confirms it.\n${clip(excerpt ?? "", 2000)}`;
+  const detail = `\`${failed.command}\` exited ${failed.exit}, so the work is not shown to be live. \`${command}\` never runs twice for one tree: finish it by hand, and the next run confirms it.\n${leftRunning ? `${leftRunningWords(leftRunning)}\n` : ""}${clip(excerpt ?? "", 2000)}`;
   return { reason: "needs-human", detail: detail.trim() };
 }

@@ -9,14 +9,18 @@ import type { Folders } from "../../workspace/folders.ts";
 /** From the top of a copy. No tree holds it, no tool collects it, and the next turn starts without it. */
 export const LOG_IN_COPY = ".git/proofloop-check.log";
 
+/** Its path in the loop's home. */
+export const failureLog = ({ proof, history }: CriterionState): string | undefined =>
+  history.deadEnds.at(-1)?.log ?? (proof?.green === false && proof.problem !== "holdout" ? proof.log : undefined);
+
 /** Returns the path from the maker's directory, or undefined if no check has failed. `home` is the loop's. */
 export function handOverLog(
-  { proof, history }: CriterionState,
+  state: CriterionState,
   home: string,
   workspace: Workspace,
   folders: Pick<Folders, "proof" | "inPlace">,
 ): string | undefined {
-  const log = history.deadEnds.at(-1)?.log ?? (proof?.green === false && proof.problem !== "holdout" && proof.log);
+  const log = failureLog(state);
   const text = log && readTextIfPresent(join(home, log));
   if (!log || !text) return undefined;
   const isInPlace = workspace === folders.inPlace;

@@ -106,6 +106,7 @@ export class Candidate implements Prover {
       ...loggedAs(this, log),
       exitOnly: isFlagged(this.contract, argv, "exitOnly"),
       env: folder.env,
+      sandbox: folder.sandbox({ kind: "check" }),
       ...demands,
     };
     return this.unlessStopped(await folder.exposed(() => runLogged(argv, folder.directory, options)));

@@ -4,8 +4,7 @@ import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Proven } from "../../prove/prove.ts";
 import type { CommandSpec } from "../../system/command.ts";
-import { digest } from "../../system/hash.ts";
-import { userStateFolder } from "../../system/user-folders.ts";
+import { holdoutFolder } from "../../workspace/sandbox/confinement.ts";
 import type { Candidate } from "./candidate.ts";
 import { noiseOf } from "./records.ts";
 
@@ -19,8 +18,7 @@ export async function withHoldout(
   log: string,
 ): Promise<Proven> {
   const { folder, trees, journal } = candidate;
-  // A search under .git would find it in the vault.
-  const logFile = join(userStateFolder(), digest(journal.paths.vault), "holdout", log);
+  const logFile = join(holdoutFolder(journal.paths), "holdout", log);
   using noise = noiseOf(journal, holdout, dirname(dirname(logFile)));
   const before = await folder.disk.latest();
   const result = await candidate.runLocated(holdout, logFile, { noise, times: { green: 1 } }).finally(async () => {
@@ -33,5 +31,6 @@ export async function withHoldout(
   if (result.green) return green;
   const problem = result.problem === "missing" ? "missing" : "holdout";
   const excerpt = problem === "missing" ? "Its holdout could not be started." : FAILED;
-  return { ...green, green: false, exit: 1, problem, excerpt, fingerprint: result.fingerprint };
+  const { fingerprint, blocked } = result;
+  return { ...green, green: false, exit: 1, problem, excerpt, fingerprint, blocked };
 }

@@ -29,6 +29,7 @@ async function observe(candidate: Candidate, criterion: string, spec: CommandSpe
       command: argv,
       cwd: folder.directory,
       env: folder.env,
+      sandbox: folder.sandbox({ kind: "check" }),
       timeoutMs: contract.budget.checkTime,
       signal,
       lineLimit: 4_000_000,

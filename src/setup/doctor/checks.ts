@@ -44,6 +44,8 @@ export async function inspectCheck(command: CommandSpec, contract: Contract): Pr
 /** What the runs of one check say of it. Pure. */
 function agreement(name: string, runs: ProofResult[], isGate: boolean): Item {
   const said = (run: ProofResult): string => oneLine(run.excerpt ?? "", 300);
+  const blocked = runs.find((run) => run.blocked)?.blocked;
+  if (blocked) return warn(`${name} is red, and the sandbox may be why`, blocked);
   const broken = runs.find(cannotJudge);
   if (broken?.problem === "missing") return fail(`${name} cannot be run: ${said(broken)}`, INSTALL);
   if (broken?.problem === "timeout")

@@ -7,12 +7,15 @@ import type { Signals, Survey } from "../../discover/survey/survey.ts";
 import { readState } from "../../ledger/read.ts";
 import { isolationOf } from "../../loop/run.ts";
 import { argvOf } from "../../system/command.ts";
+import { Refusal } from "../../system/errors.ts";
 import type { Paths } from "../../system/loop-paths.ts";
 import { isBelow } from "../../system/paths.ts";
 import { oneLine } from "../../system/text.ts";
 import { branchOf } from "../../workspace/branch.ts";
 import { operatorFiles } from "../../workspace/checkout.ts";
 import { foldersHome } from "../../workspace/copies/location.ts";
+import { hidesInOwnFolder, sandboxRecord } from "../../workspace/sandbox/confinement.ts";
+import { holdoutFiles } from "../../workspace/sandbox/holdouts.ts";
 import { stopRequest } from "../../workspace/stop-request.ts";
 import { about, type Item } from "./item.ts";
 
@@ -62,12 +65,30 @@ function production(contract: Contract, signals: Signals, maker: AgentAdapter | 
     : [warn("This environment reaches production, and the maker is only asked to avoid the forbidden commands")];
 }
 
-async function visibleHoldouts({ criteria, file }: Contract): Promise<Item[]> {
-  const project = dirname(file);
+function sandbox(contract: Contract, paths: Paths): Item {
+  try {
+    const inPlace = !paths.repository || isolationOf(contract, readState(paths), {}) === "branch";
+    const { mode, by, gap } = sandboxRecord(contract, inPlace);
+    if (gap) return warn(gap, "On Linux, install bubblewrap and allow it user namespaces.");
+    return by
+      ? ok(`The ${mode} sandbox is enforced by ${by}`)
+      : warn("The sandbox is off, so agents and checks can reach all that you can");
+  } catch (error) {
+    if (error instanceof Refusal) return fail(error.message);
+    throw error;
+  }
+}
+
+async function visibleHoldouts(contract: Contract, paths: Paths): Promise<Item[]> {
+  const [{ criteria }, { project }] = [contract, paths];
+  const hidden =
+    criteria.some(({ holdout }) => holdout) && hidesInOwnFolder(contract)
+      ? await holdoutFiles(contract, paths, project)
+      : [];
   const items: Item[] = [];
   for (const { id, holdout } of criteria) {
     const filePaths = holdout ? (await argvOf(holdout)).map((word) => resolve(project, word)) : [];
-    if (filePaths.some((path) => isBelow(project, path) && existsSync(path)))
+    if (filePaths.some((path) => isBelow(project, path) && existsSync(path) && !hidden.includes(path)))
       items.push(warn(`The holdout of "${id}" lies in the project, where the maker can read it`, "Move it outside."));
   }
   return items;
@@ -85,7 +106,8 @@ export async function inspectContainment(
   return [
     ...isolation(contract, paths, signals),
     ...production(contract, signals, maker),
-    ...(await visibleHoldouts(contract)),
+    sandbox(contract, paths),
+    ...(await visibleHoldouts(contract, paths)),
     ...(stopped ? [warn(`The loop is stopped: ${stopped}`, "proofloop resume")] : []),
   ];
 }

@@ -14,6 +14,7 @@ import { Git } from "../../system/git.ts";
 import type { Paths } from "../../system/loop-paths.ts";
 import { redactorFor } from "../../system/secrets.ts";
 import type { FolderObserver } from "../../workspace/folder.ts";
+import { checkoutSandbox } from "../../workspace/sandbox/confinement.ts";
 import { TemporaryFolders } from "../../workspace/temporary.ts";
 
 export interface Rehearsal extends Disposable {
@@ -24,10 +25,17 @@ export interface Rehearsal extends Disposable {
   run(command: CommandSpec): Promise<ProofResult>;
 }
 
-const inProject = ({ budget }: Contract, { project }: Paths, signal: AbortSignal): Rehearsal => ({
+const inProject = (contract: Contract, paths: Paths, signal: AbortSignal): Rehearsal => ({
   inProject: true,
   reset: async () => {},
-  run: (command) => prove(command, { cwd: project, timeoutMs: budget.checkTime, times: 1, signal }),
+  run: (command) =>
+    prove(command, {
+      cwd: paths.project,
+      sandbox: checkoutSandbox(contract, paths),
+      timeoutMs: contract.budget.checkTime,
+      times: 1,
+      signal,
+    }),
   [Symbol.dispose]: () => {},
 });
 
@@ -40,8 +48,8 @@ const quietObserver = (options: Logged): FolderObserver => ({
   copied: nothing,
   leftOut: nothing,
   progress: () => ({ post: nothing, [Symbol.dispose]: nothing }),
-  async install(setup, directory, env) {
-    const { green, command, exit, excerpt = "" } = await runLogged(setup, directory, { ...options, env });
+  async install(setup, directory, setting) {
+    const { green, command, exit, excerpt = "" } = await runLogged(setup, directory, { ...options, ...setting });
     return green ? undefined : { command, exit, excerpt };
   },
 });

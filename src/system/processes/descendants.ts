@@ -2,12 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WINDOWS } from "../runtime.ts";
 import { awakeMs, onSuspension } from "./suspension.ts";
 import type { Entry, Lineage } from "./table.ts";
-import { processTable } from "./table.ts";
+import { commandOf, processTable } from "./table.ts";
 
 /** Every supervised process inherits this variable, so that a daemon is still known after its parents are gone. */
 export const MARK_VARIABLE = "PROOFLOOP_LINEAGE";
 const GRACE_MS = 5000;
 const STOP_ROUNDS = 20;
+const COMMANDS_NAMED = 5;
 
 type Member = Pick<Entry, "pid" | "parent">;
 
@@ -64,8 +65,15 @@ export function shareSuspension(lineage: Lineage, known: Set<string>): () => voi
   });
 }
 
-/** Sends every descendant SIGTERM and, to those still there after five seconds, SIGKILL. */
-export async function endDescendants(lineage: Lineage, known = new Set<string>()): Promise<void> {
+/** The commands of the first few that no other among them started. */
+function commandsOf(alive: Member[]): string[] {
+  const ids = new Set(alive.map(({ pid }) => pid));
+  const eldest = alive.filter(({ parent }) => !ids.has(parent)).slice(0, COMMANDS_NAMED);
+  return [...new Set(eldest.flatMap(({ pid }) => commandOf(pid) || []))];
+}
+
+/** Sends every descendant SIGTERM and, to those still there after five seconds, SIGKILL. Returns some of their commands. */
+export async function endDescendants(lineage: Lineage, known = new Set<string>()): Promise<string[]> {
   if (WINDOWS && lineage.leader) await (await import("./windows-jobs.ts")).endJob(lineage.leader);
   const asked = new Set<number>();
   const ask = (pid: number): void => {
@@ -74,10 +82,12 @@ export async function endDescendants(lineage: Lineage, known = new Set<string>()
     if (send(pid, "SIGTERM")) send(pid, "SIGCONT");
   };
   const started = awakeMs();
+  let commands: string[] | undefined;
   for (let pause = 2; ; pause = Math.min(2 * pause, 100)) {
     const alive = findDescendants(lineage, known);
     const waited = awakeMs() - started;
-    if (alive.length === 0 || waited > 2 * GRACE_MS) return;
+    commands ??= commandsOf(alive);
+    if (alive.length === 0 || waited > 2 * GRACE_MS) return commands;
     // What a process starts once it has been asked is its clean-up, and is left alone for as long as that process lives.
     const ending = withOffspring(alive, ({ pid }) => asked.has(pid));
     for (const member of alive) {

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { LineSplitter } from "../lines.ts";
 import { type Env, paceGarbage, WINDOWS } from "../runtime.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
 import { endDescendants, findDescendants, MARK_VARIABLE, shareSuspension } from "./descendants.ts";
 import { after, awakeMs } from "./suspension.ts";
 import { exitOfSignal } from "./termination.ts";
@@ -29,6 +30,7 @@ export interface Job {
   onLine?(line: string, stream: Stream): void;
   /** The most bytes of one line that reach `onLine`. */
   lineLimit?: number;
+  sandbox?: Sandbox;
   /** Where to copy the output, byte for byte. */
   echo?: Record<Stream, Writable>;
 }
@@ -38,6 +40,8 @@ export interface Exit {
   code: number;
   ended: "exited" | "timeout" | "aborted" | "missing";
   durationMs: number;
+  /** The commands that outlived a job which exited by itself. They have been ended. */
+  leftRunning?: string[];
 }
 
 const HAS_SH: boolean = !WINDOWS && existsSync("/bin/sh");
@@ -47,10 +51,11 @@ let finished = 0;
 /** Grows whenever a job ends. While it stands still, no job can have left a change behind. */
 export const jobsEnded = (): number => finished;
 
-async function launch(program: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
+async function launch(program: string, args: string[], job: Job, options: SpawnOptions): Promise<ChildProcess> {
   if (WINDOWS) return (await import("./windows-jobs.ts")).spawnInJob(program, args, options);
   const direct = { command: [program, ...args], env: options.env ?? {} };
-  const { command, env } = HAS_SH ? throughShell(direct.command, direct.env) : direct;
+  const start = { ...(HAS_SH ? throughShell(direct.command, direct.env) : direct), cwd: job.cwd };
+  const { command, env } = job.sandbox?.confine(start) ?? start;
   return spawn(command[0] ?? program, command.slice(1), { ...options, env, detached: true });
 }
 
@@ -112,7 +117,7 @@ export async function supervise(job: Job): Promise<Exit> {
   if (!program) return exit(isPath(name) && existsSync(resolve(job.cwd, name)) ? 126 : 127, "missing");
 
   const input = job.inheritStdin ? "inherit" : job.stdin === undefined ? "ignore" : "pipe";
-  const child = await launch(program, args, { cwd: job.cwd, env, stdio: [input, "pipe", "pipe"] });
+  const child = await launch(program, args, job, { cwd: job.cwd, env, stdio: [input, "pipe", "pipe"] });
   const exited = new Promise<number>((done) => {
     child.once("error", () => done(126));
     child.once("exit", (code, signal) => done(code ?? exitOfSignal(signal ?? "SIGKILL")));
@@ -131,10 +136,11 @@ export async function supervise(job: Job): Promise<Exit> {
   const census = setInterval(() => findDescendants(lineage, known), 1000);
   const ended = await endingOf(job, exited, [child.stdout, child.stderr]);
   clearInterval(census);
-  await endDescendants(lineage, known);
+  const leftRunning = await endDescendants(lineage, known);
   unshare();
   finished++;
   unwatch?.();
   await Promise.all(drains.map((drain) => drain()));
-  return exit(ended === "exited" ? await exited : ended === "timeout" ? 124 : 143, ended);
+  if (ended !== "exited") return exit(ended === "timeout" ? 124 : 143, ended);
+  return { ...exit(await exited, ended), ...(leftRunning.length > 0 && { leftRunning }) };
 }

@@ -81,3 +81,10 @@ function psTable({ mark }: Lineage): Entry[] {
 /** Those that could belong to `lineage`. Throws where there is neither /proc nor ps. */
 export const processTable = (lineage: Lineage): Entry[] =>
   process.platform === "linux" ? linuxTable(lineage) : psTable(lineage);
+
+/** The name of a process's program, or nothing if it is gone. Its arguments may hold secrets. */
+export function commandOf(pid: number): string {
+  if (process.platform === "linux") return readOrEmpty(`/proc/${pid}/comm`).trim();
+  const { stdout } = spawnSync("/bin/ps", ["-co", "comm=", "-p", `${pid}`], { ...OFF_TERMINAL, encoding: "utf8" });
+  return stdout?.trim() ?? "";
+}

@@ -113,6 +113,7 @@ function openingLines(report: Report): Markdown[] {
     goal !== null && md`**Goal:** ${oneLine(goal, 400)}\n\n`,
     work && md`**Work:** ${phrase.workWords(report)}\n\n`,
     md`**Next:** ${oneLine(summary.next, 800)}\n\n`,
+    report.workspace?.sandbox?.gap && md`**Note:** ${report.workspace.sandbox.gap}\n\n`,
     report.altered && md`**Note:** ${phrase.alteredWords(report)}\n\n`,
   ].flatMap((line) => line || []);
 }

@@ -8,8 +8,10 @@ import { removeAll } from "../../system/paths.ts";
 import { jobsEnded } from "../../system/processes/supervise.ts";
 import type { Env } from "../../system/runtime.ts";
 import { HAS_RUN_BIT } from "../../system/runtime.ts";
+import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import { byteSize, counted } from "../../system/text.ts";
 import type { Folder, SetupFailure } from "../folder.ts";
+import type { Party } from "../sandbox/confinement.ts";
 import { Disk } from "../trees/disk.ts";
 import type { InstallCommand } from "./dependencies.ts";
 import { installsBetween, linkedPackages, manifestChanges, runInstalls } from "./dependencies.ts";
@@ -104,6 +106,13 @@ export class Copy implements Folder {
 
   exposed<Result>(action: () => Promise<Result>): Promise<Result> {
     return action();
+  }
+
+  sandbox(party: Party): Sandbox | undefined {
+    const { confinement, checkout, origin } = this.source;
+    const entries = confinement.sharesFolders() ? [...origin().entries] : [];
+    const linked = entries.flatMap(([path, { kind }]) => (kind === "shared" ? join(checkout, path) : []));
+    return confinement.sandbox({ name: this.name, linked }, party);
   }
 
   /** Takes up a copy that an earlier run left, or makes it. `tree` is what it is thought to hold. */

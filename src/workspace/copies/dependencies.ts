@@ -69,13 +69,13 @@ export function linkedPackages(root: string, { entries }: Origin): SetupFailure 
 /** Runs `commands` in `folder` until one fails. */
 export async function runInstalls(
   commands: InstallCommand[],
-  folder: Pick<Folder, "root" | "env" | "relocate">,
+  folder: Pick<Folder, "root" | "env" | "relocate" | "sandbox">,
   observer: FolderObserver,
 ): Promise<SetupFailure | undefined> {
   for (const { command, folder: below, env } of commands) {
     const failure = await observer.install(relocatedCommand(command, folder.relocate), join(folder.root, below), {
-      ...folder.env,
-      ...env,
+      env: { ...folder.env, ...env },
+      sandbox: folder.sandbox({ kind: "tool" }),
     });
     if (failure) return failure;
   }

@@ -1,6 +1,7 @@
 import type { CommandSpec } from "../../system/command.ts";
 import type { FolderObserver } from "../folder.ts";
 import type { LoopBranch } from "../loop-branch.ts";
+import type { Confinement } from "../sandbox/confinement.ts";
 import type { Origin } from "./origin.ts";
 import type { RepositoryTemplate } from "./repository.ts";
 
@@ -21,5 +22,6 @@ export interface Source {
   originTree?: string;
   /** The contract's `workspace.setup`. */
   setup?: CommandSpec;
+  confinement: Confinement;
   observer: FolderObserver;
 }

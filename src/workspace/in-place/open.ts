@@ -24,7 +24,7 @@ import { unfinishedCommand } from "./unfinished.ts";
 import type { InPlaceParts } from "./workspace.ts";
 import { InPlaceWorkspace } from "./workspace.ts";
 
-export interface InPlaceRequest extends Pick<InPlaceParts, "paths" | "setup" | "observer"> {
+export interface InPlaceRequest extends Pick<InPlaceParts, "paths" | "setup" | "confinement" | "observer"> {
   /** The operator's files. */
   unseen: string[];
   /** The campaign's tree and its base branch, as the ledger has them. */

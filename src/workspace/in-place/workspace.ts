@@ -6,12 +6,14 @@ import { isFile, lstatOf } from "../../system/files.ts";
 import type { Paths } from "../../system/loop-paths.ts";
 import { permissionsOf, writeWithPermissions } from "../../system/permissions.ts";
 import type { Env } from "../../system/runtime.ts";
+import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import type { InstallCommand } from "../copies/dependencies.ts";
 import { installsBetween, manifestChanges, runInstalls } from "../copies/dependencies.ts";
 import type { Origin } from "../copies/origin.ts";
 import type { FolderObserver, GitPosition, SetupFailure, Turn, Workspace } from "../folder.ts";
 import type { LoopBranch } from "../loop-branch.ts";
 import { makersFiles } from "../makers-files.ts";
+import type { Confinement, Party } from "../sandbox/confinement.ts";
 import { STEERING_FILE } from "../stop-request.ts";
 import type { Disk } from "../trees/disk.ts";
 import type { KeptPermissions } from "../trees/kept-permissions.ts";
@@ -32,6 +34,8 @@ export interface InPlaceParts {
   setup?: CommandSpec;
   /** Stands in for the repository of a project that has none. */
   store?: SnapshotStore;
+  /** Left out where no program will be started. */
+  confinement?: Confinement;
   observer: FolderObserver;
 }
 
@@ -69,6 +73,10 @@ export class InPlaceWorkspace implements Workspace {
 
   relocate(text: string): string {
     return text;
+  }
+
+  sandbox(party: Party): Sandbox | undefined {
+    return this.parts.confinement?.sandbox({}, party);
   }
 
   async exposed<Result>(action: () => Promise<Result>): Promise<Result> {

@@ -38,7 +38,7 @@ function goalOf(goal: string | null): Content {
 
 export function opening(report: Report): Html {
   const { summary, questions, goal, remarks } = report;
-  const figures = keyFigures(report);
+  const [figures, gap] = [keyFigures(report), report.workspace?.sandbox?.gap];
   const weigh = html`<a href="#remarks">${counted(remarks.length, "remark")} from the guard</a>, before you merge.`;
   return html`<section class="opening" aria-labelledby="outcome">
 ${badge(summary.label)}<h1 id="outcome">${summary.headline}</h1>
@@ -46,6 +46,7 @@ ${summary.detail && html`<p class="detail text">${prose(summary.detail)}</p>`}
 <div class="lines">${goalOf(goal)}
 ${report.work && html`<div class="line"><b>Work</b><p>${prose(workWords(report))}</p></div>`}
 <div class="line next"><b>Next</b><p class="text">${prose(summary.next)}</p></div>
+${gap && html`<div class="line"><b>Note</b><p>${prose(gap)}</p></div>`}
 ${report.altered && html`<div class="line"><b>Note</b><p>${prose(alteredWords(report))}</p></div>`}
 ${remarks.length > 0 && html`<div class="line"><b>Read</b><p>${weigh}</p></div>`}</div>
 ${questions.slice(0, QUESTIONS_SHOWN).map(question)}${leftOut(questions.length - QUESTIONS_SHOWN, "more question")}

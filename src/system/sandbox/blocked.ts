@@ -1,0 +1,68 @@
+// Reads from a program's complaint what the sandbox kept it from doing. The system itself tells nobody.
+
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { isBelow, truePath } from "../paths.ts";
+import { oneLine, plain } from "../text.ts";
+import type { Mechanism, Policy } from "./mechanism.ts";
+import { accessAt } from "./rules.ts";
+
+const DENIED: Record<Mechanism["name"], RegExp> = {
+  bubblewrap: /read-only file ?system|\bEROFS\b/i,
+  landlock: /permission denied|\bEACCES\b|AccessDenied/i,
+  "sandbox-exec": /operation not permitted|\bEPERM\b/i,
+};
+const OFFLINE = /network is unreachable|ENETUNREACH|EAI_AGAIN|could not resolve host|failure in name resolution/i;
+const PRIVILEGED =
+  /"no new privileges" flag|^sudo: .*(?:must be owned by uid 0|effective uid is not 0)|^bwrap: |sandbox_apply: |^(?:unshare|u?mount): .*(?:not permitted|permission denied)/;
+
+/** Text in quotes, what stands between a slash and a colon, and each word. Only the first two may have spaces. */
+const NAMES = [/['"`‘]([^'"`’]+)['"`’]/g, /(?<=\s)(\/[^:'"]*):/g, /([^\s'"`‘’():,=]+)/g];
+
+function deniedPath(line: string, cwd: string, { rules }: Policy, mechanism: Mechanism["name"]): string | undefined {
+  const isDenied = (path: string): boolean =>
+    accessAt(rules, path) === "read" ||
+    (mechanism === "landlock" &&
+      !existsSync(path) &&
+      rules.some((rule) => rule.access !== "write" && isBelow(nearest(path), rule.path)));
+  // The line may start with the program's own path, so the last one counts.
+  for (const pattern of NAMES) {
+    const paths = [...line.matchAll(pattern)].map(([, name = ""]) => truePath(resolve(cwd, name)));
+    const found = paths.findLast(isDenied);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+const nearest = (path: string): string => (existsSync(path) ? path : nearest(dirname(path)));
+
+function blockedAt(raw: string, cwd: string, policy: () => Policy, mechanism: Mechanism["name"]): string | undefined {
+  const line = plain(raw).slice(0, 1000).replaceAll("\0", "");
+  if (PRIVILEGED.test(line))
+    return "The sandbox allows no sudo, no mount and no second sandbox of this kind. To allow them, set `workspace.sandbox: off`.";
+  if (OFFLINE.test(line) && policy().loopbackOnly)
+    return "The sandbox gives a check only a loopback of its own. To allow the network, set `workspace.sandbox: auto`.";
+  if (!DENIED[mechanism].test(line)) return undefined;
+  const path = deniedPath(line, cwd, policy(), mechanism);
+  if (!path) return undefined;
+  const blocked = `The sandbox blocked a write to ${oneLine(path, 300)}.`;
+  const folder = nearest(path);
+  const isAboveRule = policy().rules.some((rule) => rule.access !== "write" && isBelow(folder, rule.path));
+  return mechanism === "landlock" && isAboveRule
+    ? `${blocked} Landlock allows no new entry directly in ${oneLine(folder, 300)}. Create it beforehand, install bubblewrap, or set \`workspace.sandbox: off\`.`
+    : `${blocked} To allow it, add ${oneLine(folder, 300)} to \`workspace.writable\`.`;
+}
+
+/** The last complaint counts, since a tool goes on after one that does not matter, such as about its cache. */
+export function blockedIn(
+  output: string,
+  cwd: string,
+  policy: () => Policy,
+  mechanism: Mechanism["name"],
+): string | undefined {
+  for (const line of output.split("\n").reverse()) {
+    const blocked = blockedAt(line, cwd, policy, mechanism);
+    if (blocked) return blocked;
+  }
+  return undefined;
+}
