@@ -1,9 +1,11 @@
 import type { AgentAdapter } from "./agent.ts";
 import type { Detector } from "./detector.ts";
+import type { ListReader } from "./list.ts";
 import type { Rubric } from "./rubric.ts";
 
 export type * from "./agent.ts";
 export type * from "./detector.ts";
+export type * from "./list.ts";
 export type * from "./rubric.ts";
 
 /** The version of this contract. A plugin names the one it was written for. */
@@ -19,6 +21,8 @@ export interface Plugin {
   agents?: AgentAdapter[];
   /** Tell the checker what to look for in one kind of work. */
   rubrics?: Rubric[];
+  /** Read work lists, and say how finished work is marked in them. */
+  lists?: ListReader[];
 }
 
 /** A plugin file's default export. These helpers only supply types. */

@@ -3,6 +3,7 @@ import type { AgentEvent, AgentRequest } from "proofloop/sdk";
 import { globSync } from "tinyglobby";
 import { agentsOf } from "../host/agent-stand-in.ts";
 import { compareWith, type Output } from "../host/fixtures.ts";
+import { listsIn } from "../host/list-fixtures.ts";
 import { detectorsOf } from "../host/stand-ins.ts";
 import type { Trusted } from "../host/trust.ts";
 import { messageOf } from "../system/errors.ts";
@@ -22,7 +23,8 @@ async function detected(plugin: Trusted, folder: string): Promise<Output> {
   const lists = (["checks", "tasks", "mentions", "unreadable"] as const).map(
     (field) => [field, results.flatMap((result): unknown[] => result[field])] as const,
   );
-  return Object.fromEntries(lists.filter(([field, entries]) => field === "checks" || entries.length > 0));
+  const found = lists.filter(([field, entries]) => field === "checks" || entries.length > 0);
+  return { ...Object.fromEntries(found), ...(await listsIn(plugin, folder)) };
 }
 
 /** Plays an agent's recorded output to the adapter that the file's name ends with. */
@@ -52,7 +54,7 @@ async function replayed(plugin: Trusted, log: string): Promise<Output> {
   return { events };
 }
 
-/** Runs a plugin on its fixtures/: its detectors on each folder, and its agents on each .log file. */
+/** Runs a plugin on its fixtures/: its detectors and list readers on each folder, and its agents on each .log file. */
 export async function testPlugin(plugin: Trusted, update: boolean): Promise<FixtureResult[]> {
   const cwd = join(dirname(plugin.path), "fixtures");
   const results: FixtureResult[] = [];

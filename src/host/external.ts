@@ -1,11 +1,12 @@
 import { agentsOf } from "./agent-stand-in.ts";
 import type { MemberKind, Members, PluginIdentity, Provided } from "./members.ts";
-import { detectorsOf } from "./stand-ins.ts";
+import { detectorsOf, listsOf } from "./stand-ins.ts";
 import { objectionTo, type Trusted, trustedPlugins } from "./trust.ts";
 
 const MEMBERS: { [Kind in MemberKind]: (plugin: Trusted) => Members[Kind][] } = {
   // Those of a changed plugin are offered too: they refuse to run, and so say why wherever they would have applied.
   detectors: detectorsOf,
+  lists: listsOf,
   agents: (plugin) => (objectionTo(plugin) ? [] : agentsOf(plugin)),
   rubrics: (plugin) => (objectionTo(plugin) ? [] : plugin.rubrics),
 };
@@ -31,7 +32,7 @@ export function externalMembers<Kind extends MemberKind>(kind: Kind): Provided<M
 
 export const detecting = (): PluginIdentity[] =>
   trustedPlugins()
-    .filter((plugin) => plugin.detectors.length > 0 && !objectionTo(plugin))
+    .filter((plugin) => plugin.detectors.length + plugin.lists.length > 0 && !objectionTo(plugin))
     .map(identityOf);
 
 /** Why the member `name` is not on offer, if a plugin that may not run has it. */

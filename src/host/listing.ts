@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { glob } from "tinyglobby";
 import { readText } from "../system/files.ts";
+import { MEMBER_KINDS } from "./members.ts";
 import { addAdvice, type Objection, objectionTo, type Trusted, trustedPlugins } from "./trust.ts";
 
 export interface Listed {
@@ -16,20 +17,23 @@ export interface Listed {
   detectors?: string[];
   agents?: string[];
   rubrics?: string[];
+  lists?: string[];
 }
 
 const SCRIPTS = "*.{ts,mts,js,mjs}";
-const SIGNS = [/(?:^|; ?)export default\b/m, /\bapiVersion\b/, /["']proofloop\/sdk["']|\b(?:detectors|rubrics): ?\[/];
+const SIGNS = [
+  /(?:^|; ?)export default\b/m,
+  /\bapiVersion\b/,
+  /["']proofloop\/sdk["']|\b(?:detectors|rubrics|lists): ?\[/,
+];
 const FILE_LIMIT = 5000;
 const SEARCH = { dot: true, absolute: true, deep: 4, followSymbolicLinks: false };
 const ELSEWHERE = ["**/{node_modules,.git,fixtures,vendor,dist,target}/**", ".proofloop/*/worktree/**"];
 
 export function listed(plugin: Trusted, objection?: Objection): Listed {
   const { name, version, hash, path } = plugin;
-  const [detectors, agents, rubrics] = [plugin.detectors, plugin.agents, plugin.rubrics].map((members) =>
-    members.map((member) => member.name),
-  );
-  return { name, version, hash, path, status: "trusted", ...objection, detectors, agents, rubrics };
+  const members = MEMBER_KINDS.map((kind) => [kind, plugin[kind].map((member) => member.name)]);
+  return { name, version, hash, path, status: "trusted", ...objection, ...Object.fromEntries(members) };
 }
 
 /** What `file` calls itself, if it looks like a plugin. Reads it and runs none of it. */

@@ -1,4 +1,4 @@
-import type { AgentAdapter, Detector, Rubric } from "proofloop/sdk";
+import type { AgentAdapter, Detector, ListReader, Rubric } from "proofloop/sdk";
 
 export interface PluginIdentity {
   name: string;
@@ -9,12 +9,13 @@ export interface PluginIdentity {
 export interface Members {
   agents: AgentAdapter;
   detectors: Detector;
+  lists: ListReader;
   rubrics: Rubric;
 }
 
 export type MemberKind = keyof Members;
 
-export const MEMBER_KINDS: MemberKind[] = ["detectors", "agents", "rubrics"];
+export const MEMBER_KINDS: MemberKind[] = ["detectors", "agents", "rubrics", "lists"];
 
 /** Something that a plugin provides, with the plugin's identity for the ledger. */
 export interface Provided<Member> {

@@ -12,6 +12,7 @@ const BUILT_IN: PluginIdentity = { name: "built-in", version: VERSION, hash: dig
 const BUILT_INS: { [Kind in MemberKind]: () => Promise<Members[Kind][]> } = {
   agents: async () => (await import("../../plugins/agents/index.ts")).agents,
   detectors: async () => (await import("../../plugins/detectors/index.ts")).detectors,
+  lists: async () => (await import("../../plugins/lists/index.ts")).lists,
   rubrics: async () => (await import("../../plugins/rubrics/index.ts")).rubrics,
 };
 
@@ -19,13 +20,13 @@ export const builtIn = <Kind extends MemberKind>(kind: Kind): Promise<Members[Ki
 
 const external = async () => (existsSync(trustFile()) ? import("./external.ts") : undefined);
 
-/** Every agent adapter, detector or rubric that the plugins provide. */
+/** Every member of one kind that the plugins provide. */
 export async function provided<Kind extends MemberKind>(kind: Kind): Promise<Provided<Members[Kind]>[]> {
   const own = (await builtIn(kind)).map((member) => ({ member, plugin: BUILT_IN }));
   return [...own, ...((await external())?.externalMembers(kind) ?? [])];
 }
 
-/** The outside plugins whose detectors may have found a run's checks. */
+/** The outside plugins that may have found a run's checks, or read its work list. */
 export const detectingPlugins = async (): Promise<PluginIdentity[]> => (await external())?.detecting() ?? [];
 
 export async function providedByName<Kind extends MemberKind>(

@@ -34,6 +34,21 @@ export default definePlugin({
       },
     },
   ],
+  lists: [
+    {
+      name: "${name}",
+      // read is called for an intake.plan of such a name, and for what an intake.command prints.
+      files: ["*.${name}"],
+      read({ text }) {
+        const items = [...text.matchAll(/^(TODO|DONE) (.+)/gm)].map(({ 1: state, 2: title, index }) => ({
+          title,
+          done: state === "DONE",
+          marks: [{ start: index, end: index + 4, done: "DONE", open: "TODO" }],
+        }));
+        return items.length > 0 ? items : undefined;
+      },
+    },
+  ],
   // A plugin may also have agents and rubrics. types/ documents every member.
 });
 `;
@@ -53,6 +68,15 @@ function filesOf(name: string): Record<string, string> {
     [`fixtures/basic/${name}.build`]: "compile: src\ntest: compile\n",
     "fixtures/basic.json": jsonText({
       checks: [{ command: `${name} test`, kind: "test", source: { file: `${name}.build`, line: 2 } }],
+    }),
+    [`fixtures/list/work.${name}`]: "DONE Count quantities\nTODO Print a receipt\n",
+    "fixtures/list.json": jsonText({
+      checks: [],
+      items: [
+        { title: "Count quantities", done: true },
+        { title: "Print a receipt", done: false },
+      ],
+      marked: ["DONE Count quantities", "DONE Print a receipt"],
     }),
     "tsconfig.json": jsonText({ compilerOptions, exclude: ["fixtures"] }),
     ...Object.fromEntries(types),

@@ -10,6 +10,7 @@ const Text = v.pipe(v.string(), v.nonEmpty("Expected some text"));
 const Texts = v.pipe(v.array(Text), v.nonEmpty("Expected at least one entry"));
 
 const DETECTOR = { name: Name, files: Texts };
+const LIST = { name: Name, files: Texts };
 const AGENT = {
   name: Name,
   program: v.optional(Text),
@@ -30,6 +31,7 @@ export const Description = v.object({
   ...IDENTITY,
   detectors: members(v.looseObject(DETECTOR)),
   agents: members(v.looseObject(AGENT)),
+  lists: members(v.looseObject(LIST)),
   rubrics: members(Rubric),
 });
 export type Description = v.InferOutput<typeof Description>;
@@ -48,6 +50,7 @@ const Exported = v.strictObject({
   ...IDENTITY,
   detectors: members(v.looseObject({ ...DETECTOR, detect: v.function() })),
   agents: members(Agent),
+  lists: members(v.looseObject({ ...LIST, read: v.function() })),
   rubrics: members(Rubric),
 });
 export type Exported = v.InferOutput<typeof Exported>;

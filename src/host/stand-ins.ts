@@ -1,7 +1,8 @@
 // A stand-in holds the data of a plugin's member, and starts the plugin's process only for a call.
-import type { Detection, Detector, Project } from "proofloop/sdk";
+import type { Detection, Detector, ListReader, Project } from "proofloop/sdk";
 import type { RemoteProject } from "./serve.ts";
 import { inPlugin, type Session } from "./session.ts";
+import { pluginOf } from "./shapes.ts";
 import { objectionTo, type Trusted } from "./trust.ts";
 
 /** The content is compared before every start, since a maker may have changed it during the run. */
@@ -26,4 +27,14 @@ export const detectorsOf = (plugin: Trusted): Detector[] =>
     // Whoever runs a detector validates its result.
     detect: (project) =>
       inTrusted(plugin, ({ detect, timed }) => timed(detect(data.name, remoteProject(project)) as Detection)),
+  }));
+
+export const listsOf = (plugin: Trusted): ListReader[] =>
+  plugin.lists.map((data, at) => ({
+    ...data,
+    // Whoever reads a list validates the result.
+    read: (list) =>
+      inTrusted(plugin, ({ exported, timed }) =>
+        timed(pluginOf(exported).lists[at]?.read(list) as ReturnType<ListReader["read"]>),
+      ),
   }));

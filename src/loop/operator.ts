@@ -6,8 +6,8 @@ import type { Contract } from "../contract/schema.ts";
 import { termsOf } from "../contract/terms.ts";
 import type { Violation } from "../ledger/events.ts";
 import type { Campaign } from "../ledger/state.ts";
-import { addedBoxes, planPath } from "../plan/items.ts";
-import { Refusal } from "../system/errors.ts";
+import { withAddedItems } from "../plan/items.ts";
+import { planPath, unlessRefused } from "../plan/plan-file.ts";
 import type { LoopBranch } from "../workspace/loop-branch.ts";
 import type { Run } from "./context.ts";
 import type { Journal } from "./journal.ts";
@@ -60,14 +60,11 @@ async function followPlan(run: Run): Promise<void> {
     journal,
     folders: { branch },
   } = run;
-  // The user may be halfway through an edit.
-  const added = await addedBoxes(contract, { git: branch.git, tree: branch.headTree() }).catch((error) => {
-    if (error instanceof Refusal) return [];
-    throw error;
-  });
-  if (added.length === 0) return;
-  run.contract = { ...contract, criteria: [...contract.criteria, ...added] };
-  journal.ledger.record({ type: "contract-followed", terms: termsOf(run.contract), added: added.map(({ id }) => id) });
+  const landed = { git: branch.git, tree: branch.headTree() };
+  const followed = await unlessRefused(withAddedItems(contract, landed, branch.head()));
+  if (!followed) return;
+  run.contract = followed.contract;
+  journal.ledger.record({ type: "contract-followed", terms: termsOf(run.contract), added: followed.added });
 }
 
 /** The tree beneath the campaign's unlanded work. */

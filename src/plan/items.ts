@@ -1,169 +1,95 @@
 // Criteria from outside the contract. Their text is data: it supplies a claim, never a command.
 
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
-import * as v from "valibot";
+import { dirname } from "node:path";
 import type { Criterion } from "../contract/schema.ts";
 import { type Contract, criterionFrom } from "../contract/schema.ts";
 import type { State } from "../ledger/state.ts";
 import { ownerOfWork } from "../ledger/state.ts";
 import { argvOf, type CommandSpec, formatCommand } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
-import { readText, readTextIfPresent, withSlashes } from "../system/files.ts";
-import type { Git } from "../system/git.ts";
 import { digest } from "../system/hash.ts";
 import { Tail } from "../system/log.ts";
-import { truePath } from "../system/paths.ts";
 import { supervise } from "../system/processes/supervise.ts";
-import { clip, oneLine } from "../system/text.ts";
-import { blobsIn, textsOf } from "../workspace/trees/blobs.ts";
-import type { Item } from "./checklist.ts";
+import { oneLine } from "../system/text.ts";
+import type { Item } from "./lists/index.ts";
+import type { Landed } from "./plan-file.ts";
+import { lists, planSource, readPlan, SIZE_LIMIT, sourceIn, usersChanges } from "./plan-file.ts";
 
-const SIZE_LIMIT = 1 << 20;
+export { planPath } from "./plan-file.ts";
+
 const ITEM_LIMIT = 500;
 const FAILS_IF = "What the claim asks for is missing, done only in part, or does not work.";
 
-const Key = v.optional(v.union([v.string(), v.number()]));
-const Words = v.pipe(v.string(), v.trim(), v.nonEmpty());
-const Listing = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.array(
-    v.union([
-      v.object({ id: Key, number: Key, title: Words, body: v.nullish(v.string()) }),
-      v.object({ id: Key, claim: Words }),
-    ]),
-  ),
-);
-
-/** Goes by the decoded text, since that is all that git gives of a committed plan. */
-function requireUtf8(file: string, text: string): void {
-  const line = text.split("\n").findIndex((own) => /[\0\uFFFD]/.test(own)) + 1;
-  if (line > 0)
-    throw new Refusal(
-      `The plan ${file} is not UTF-8 text at line ${line}; it may be in a Windows code page or UTF-16.`,
-      "Save it as UTF-8, and commit it if git tracks it.",
-    );
+/** The items of the landed plan. With the `head` of the loop's branch, also what the user's checkout has added to it. */
+async function plannedIn(contract: Contract, landed: Landed | undefined, head: string | undefined): Promise<Item[]> {
+  const committed = landed && sourceIn(contract, landed);
+  const loops = await readPlan(contract, committed ?? planSource(contract));
+  const changes =
+    landed && committed !== undefined && head && (await usersChanges(contract, loops, { ...landed, head }));
+  const all = [...loops.items, ...(changes ? changes.news : [])];
+  return (await lists()).withUnreachable([...new Map(all.map((item) => [item.id, item])).values()]);
 }
 
-/** The plan as it was saved, byte order mark and line ends included, so that a tick changes nothing else. */
-export function planSource(file: string): string {
-  if (!existsSync(file))
-    throw new Refusal(`The plan ${file} does not exist.`, "Create and commit it, or correct `intake.plan`.");
-  requireUtf8(file, readText(file, SIZE_LIMIT));
-  return readFileSync(file, "utf8");
-}
-
-/** The landed tree, whose plan no agent's unjudged work can have ticked. */
-export interface Landed {
-  git: Git;
-  tree: string;
-}
-
-/** The plan in the user's checkout. */
-export const planFile = ({ intake, file }: Contract): string | undefined =>
-  intake?.plan && resolve(dirname(file), intake.plan);
-
-function pathOf(git: Git, file: string | undefined): string | undefined {
-  const path = file && withSlashes(relative(git.cwd, truePath(file)));
-  return path?.startsWith("../") ? undefined : path;
-}
-
-/** The plan's path in a tree. Undefined if there is no plan, or it lies outside the repository. */
-export const planPath = (contract: Contract, git: Git): string | undefined => pathOf(git, planFile(contract));
-
-/** `source` with those boxes ticked or opened. A box to tick that only the file `users` has is brought over first. */
-export async function withMarks(source: string, marks: Map<string, boolean>, users?: string): Promise<string> {
-  const { boxesOf, combined, marked } = await import("./checklist.ts");
-  const theirs = (users && readTextIfPresent(users)) ?? "";
-  const known = new Set(boxesOf(source).map(({ id }) => id));
-  const isMissing = boxesOf(theirs).some(({ id }) => marks.get(id) && !known.has(id));
-  return marked(users && isMissing ? combined(source, planSource(users)) : source, marks);
-}
-
-/** The text that the user's `file` has in that tree. */
-export function sourceIn({ git, tree }: Landed, file: string): string | undefined {
-  const path = pathOf(git, file);
-  if (!path) return undefined;
-  const blobs = [...blobsIn(git, tree, [path])].filter(([, { mode, size }]) => mode !== "120000" && size <= SIZE_LIMIT);
-  const text = textsOf(git, new Map(blobs)).get(path);
-  return text?.includes("\0") ? undefined : text;
-}
-
-async function boxesIn(file: string, source: string): Promise<Item[]> {
-  requireUtf8(file, source);
-  const coloured = source.split("\n").findIndex((line) => line.includes("\x1b")) + 1;
-  if (coloured > 0)
-    throw new Refusal(
-      `The plan ${file} has a terminal's colour codes at line ${coloured}, which can hide a box.`,
-      "Remove them.",
-    );
-  const boxes = (await import("./checklist.ts")).boxesOf(source);
-  if (boxes.length === 0 && /^(?:[-*+]|\d{1,9}[.)])[ \t[]/m.test(source))
-    throw new Refusal(`The plan ${file} has a list, but no boxes.`, "Write each piece of work as `- [ ] The work`.");
-  const cramped = source.match(/^[ \t]*[-*+]\[ ?\].*/m)?.[0];
-  if (cramped)
-    throw new Refusal(
-      `The plan ${file} has a line that is no box: ${oneLine(cramped, 80)}`,
-      "Put a space before the [.",
-    );
-  return boxes;
-}
-
-/** The boxes of the landed plan. With `addsUsers`, also the open ones that only the user's checkout has so far. */
-async function plannedIn(file: string, landed: Landed | undefined, addsUsers: boolean): Promise<Item[]> {
-  const committed = landed && sourceIn(landed, file);
-  const boxes = await boxesIn(file, committed ?? planSource(file));
-  if (committed === undefined || !addsUsers || !existsSync(file)) return boxes;
-  const known = new Set(boxes.map(({ id }) => id));
-  return [...boxes, ...(await boxesIn(file, planSource(file))).filter(({ id, done }) => !done && !known.has(id))];
-}
-
-const asCriterion = ({ id, claim }: Item, rubric: string): Criterion =>
-  criterionFrom({ id, claim, failsIf: FAILS_IF, rubric });
-
-/** The open boxes that the user has added to their plan since intake was read. */
-export async function addedBoxes(contract: Contract, landed: Landed): Promise<Criterion[]> {
-  const { intake, criteria, file } = contract;
-  if (!intake?.plan) return [];
-  const boxes = await plannedIn(resolve(dirname(file), intake.plan), landed, true);
-  const known = new Set(criteria.map(({ id }) => id));
-  return boxes
-    .filter(({ id, done }) => !done && !known.has(id))
-    .slice(0, Math.max(0, ITEM_LIMIT - known.size))
-    .map((box) => asCriterion(box, intake.rubric));
+/** A plan with nothing for the loop, now or earlier, is most likely not read as it was meant. */
+function requireWork({ intake }: Contract, items: Item[]): Item[] {
+  if (items.some(({ done, leftOut }) => done || !leftOut)) return items;
+  const [first] = items;
+  const cause = first ? `: each item is left out, such as "${oneLine(first.title, 80)}" (${first.leftOut})` : "";
+  throw new Refusal(`The plan ${intake?.plan} holds no work${cause}.`, "Add an item for the loop to it.");
 }
 
 async function listedBy(command: CommandSpec, cwd: string, timeoutMs: number): Promise<Item[]> {
-  const output = { stdout: new Tail(SIZE_LIMIT), stderr: new Tail(1000) };
+  const [lines, errors] = [[] as string[], new Tail(1000)];
+  let size = 0;
   const { code } = await supervise({
     command: await argvOf(command),
     cwd,
     timeoutMs,
-    lineLimit: SIZE_LIMIT,
-    onLine: (line, stream) => output[stream].add(`${line}\n`),
+    lineLimit: SIZE_LIMIT + 1,
+    onLine(line, stream) {
+      if (stream === "stderr") return errors.add(`${line}\n`);
+      size += line.length + 1;
+      if (size <= SIZE_LIMIT) lines.push(line);
+    },
   });
-  const name = `The intake command \`${formatCommand(command)}\``;
+  const name = `intake command \`${formatCommand(command)}\``;
   if (code !== 0)
-    throw new Refusal(`${name} exited ${code}: ${oneLine(output.stderr.text(), 500)}`, "Correct `intake.command`.");
-  const parsed = v.safeParse(Listing, output.stdout.text().trim());
-  if (!parsed.success)
-    throw new Refusal(
-      `${name} did not print a list of work.`,
-      'It must print at most 1 MB of JSON, as in [{"number": 7, "title": "…"}].',
-    );
-  const claims = new Map<string, string>();
-  return parsed.output.map((entry): Item => {
-    const claim = clip(
-      "claim" in entry ? entry.claim : [entry.title, entry.body?.trim()].filter(Boolean).join("\n\n"),
-      3500,
-    );
-    const key = String(("number" in entry ? entry.number : undefined) ?? entry.id ?? "");
-    const id = `item-${/^\w{1,40}$/.test(key) ? key : digest(key || claim).slice(0, 8)}`;
-    // Issues of two repositories can share a number.
-    if (!claims.has(id)) claims.set(id, claim);
-    return { id: claims.get(id) === claim ? id : `${id}-${digest(claim).slice(0, 8)}`, claim, done: false };
-  });
+    throw new Refusal(`The ${name} exited ${code}: ${oneLine(errors.text(), 500)}`, "Correct `intake.command`.");
+  if (size > SIZE_LIMIT) throw new Refusal(`The ${name} printed more than 2 MB.`, "Narrow it down.");
+  const { readList, withUnreachable } = await lists();
+  return withUnreachable((await readList({ text: lines.join("\n"), project: cwd }, `The output of the ${name}`)).items);
+}
+
+const asCriterion = ({ id, claim, needs }: Item, rubric: string): Criterion =>
+  criterionFrom({ id, claim, needs, failsIf: FAILS_IF, rubric });
+
+const toPlanAmong = (items: Item[]): string[] => items.flatMap(({ id, needsPlan }) => (needsPlan ? id : []));
+
+/** The contract with the items that the user has added to their plan, or added to, since intake was read. And their ids. */
+export async function withAddedItems(
+  contract: Contract,
+  landed: Landed,
+  head: string,
+): Promise<{ contract: Contract; added: string[] } | undefined> {
+  const { intake, criteria, toPlan = [] } = contract;
+  if (!intake?.plan) return undefined;
+  const [{ covers, inOrder }, items] = [await lists(), await plannedIn(contract, landed, head)];
+  const claims = new Map(criteria.map(({ id, claim }) => [id, claim]));
+  const news = items
+    .filter(({ id, done, leftOut, asks }) => !done && !leftOut && !(claims.has(id) && covers([claims.get(id)], asks)))
+    .slice(0, Math.max(0, ITEM_LIMIT - claims.size));
+  if (news.length === 0) return undefined;
+  const ids = new Set(news.map(({ id }) => id));
+  const added = inOrder(items.filter(({ id }) => ids.has(id) || claims.has(id))).filter(({ id }) => ids.has(id));
+  const all = [...criteria, ...added.map((item) => asCriterion(item, intake.rubric))];
+  return {
+    contract: {
+      ...contract,
+      criteria: [...new Map(all.map((criterion) => [criterion.id, criterion])).values()],
+      toPlan: [...new Set([...toPlan, ...toPlanAmong(added)])],
+    },
+    added: [...ids],
+  };
 }
 
 /** The contract with a criterion for each piece of open work. `addsUsers` says that no maker writes the user's checkout. */
@@ -175,23 +101,31 @@ export async function withIntake(
 ): Promise<Contract> {
   const [{ intake, workspace, budget }, directory] = [contract, dirname(contract.file)];
   if (!intake?.plan && !intake?.command) return contract;
+  const head = addsUsers ? (campaign?.head ?? "HEAD") : undefined;
   const found = [
-    ...(intake.plan ? await plannedIn(resolve(directory, intake.plan), landed, addsUsers) : []),
+    ...(intake.plan ? requireWork(contract, await plannedIn(contract, landed, head)) : []),
     ...(intake.command ? await listedBy(intake.command, directory, budget.checkTime) : []),
   ];
-  // A box that this campaign ticked must still hold when the campaign ends.
-  const ours = new Set(campaign && !campaign.met ? campaign.terms.criteria.map(({ id }) => id) : []);
+  // An item that this campaign marked must still hold when the campaign ends, with the claim that it had while open.
+  const ours = new Map(campaign && !campaign.met ? campaign.terms.criteria.map(({ id, claim }) => [id, claim]) : []);
   const underWay = campaign && ownerOfWork(campaign);
-  const wanted = found.filter(({ id, done }) => !done || (ours.has(id) && (verdicts.has(id) || id === underWay)));
+  const wanted = found.flatMap((item) => {
+    if (!item.done) return item.leftOut ? [] : item;
+    const claim = ours.get(item.id);
+    return claim && (verdicts.has(item.id) || item.id === underWay) ? { ...item, claim } : [];
+  });
   const taken = new Set(contract.criteria.map(({ id }) => id));
-  const items = [...new Map(wanted.map((item) => [item.id, item])).values()].filter(({ id }) => !taken.has(id));
-  if (items.length > ITEM_LIMIT)
-    throw new Refusal(`Intake found ${items.length} open items, and the limit is ${ITEM_LIMIT}.`, "Narrow it down.");
+  const distinct = [...new Map(wanted.map((item) => [item.id, item])).values()].filter(({ id }) => !taken.has(id));
+  if (distinct.length > ITEM_LIMIT)
+    throw new Refusal(`Intake found ${distinct.length} open items, and the limit is ${ITEM_LIMIT}.`, "Narrow it down.");
+  const items = (await lists()).inOrder(distinct);
+  const named = items.map(({ id, claim, needs }) => [id, claim, ...needs]);
   return {
     ...contract,
     criteria: [...contract.criteria, ...items.map((item) => asCriterion(item, intake.rubric))],
     workspace: { ...workspace, protect: [...workspace.protect, ...(intake.plan ? [intake.plan] : [])] },
-    hash: `${contract.hash}+${digest(items.map(({ id, claim }) => [id, claim]))}`,
+    hash: `${contract.hash}+${digest(named)}`,
     intakeItems: items.length,
+    toPlan: toPlanAmong(items),
   };
 }

@@ -14,10 +14,10 @@ export function planText({ terms, blind, workspace, criteria, next, maker, check
     `Goal: ${oneLine(terms.goal)}`,
     `Workspace: ${workspace.branch ? `${workspace.isolation === "branch" ? "this checkout" : "a folder of the maker's own"}, on ${workspace.branch}` : "in place, without version control"}`,
     `Budget: ${budgetWords(terms.budget, formatDuration(terms.budget.time))}`,
-    ...terms.criteria.map(
-      ({ id, check }, index) =>
-        `  ${criteria[index]?.status.padEnd(11)}${id}: ${check ?? "judged by the checker alone"}`,
-    ),
+    ...terms.criteria.flatMap(({ id, check, claim, needs }, index) => [
+      `  ${criteria[index]?.status.padEnd(11)}${id}: ${check ?? "judged by the checker alone"}${needs.length > 0 ? `, after ${needs.join(", ")}` : ""}`,
+      claim.replace(/^(?=.)/gm, " ".repeat(15)),
+    ]),
     ...terms.gates.map(({ command }) => `  ${"gate".padEnd(11)}${command}`),
     ...(blind ? [`A run would stop before its first call: ${blind}`] : []),
     next ? `First: the ${maker ? "maker" : "checker"} takes "${next}".` : "No agent would be called.",

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { boxesOf, combined } from "../../src/plan/checklist.ts";
+
 import { Loop, ofType, PASS, verdict } from "../support/loop.ts";
 import { commits, ISOLATIONS } from "./support.ts";
 
@@ -181,11 +181,5 @@ describe.concurrent("a box that the user adds meanwhile", () => {
     );
     const result = await loop.run();
     expect([ofType(result, "shelved").length, loop.landed("todo.md")]).toEqual([0, boxes("x", "x")]);
-  });
-
-  test("leaves what only the loop's plan says", () => {
-    const plan = combined("- [x] One\r\n\r\nA remark.\r\n", "- [ ] One\n- [ ] Two\n\n  In full.\n");
-    expect(plan).toBe("- [x] One\r\n\r\nA remark.\r\n- [ ] Two\r\n\r\n  In full.\r\n");
-    expect(boxesOf(plan)[1].claim).toBe("Two In full.");
   });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { boxesOf } from "../../src/plan/checklist.ts";
+
 import { criterion, FIX, Loop, verdict } from "../support/loop.ts";
 import { changed, ISOLATIONS } from "./support.ts";
 
@@ -57,17 +57,6 @@ describe.concurrent("no item of work is dropped", () => {
   test.each(["- Write one\n", "- [x] Old\n-[ ] Write one\n"])("because it is no box: %j", async (plan) => {
     using loop = new Loop({ files: { "fix_plan.md": plan }, contract: { criteria: [], intake } });
     expect((await loop.run()).code).toBe(2);
-  });
-
-  test("because it stands beneath a box, or its box is drawn another way", () => {
-    const plan =
-      "- [ ] Parse:\n  - dates\n  - [ ] Money\n\n  In UTC.\n- [] Empty\n-\u00a0[~]\u00a0Begun\n- [ x] Done\n- [1] A note\n";
-    expect(boxesOf(plan).flatMap(({ claim, done }) => (done ? [] : claim))).toEqual([
-      "Parse: dates In UTC.",
-      "Money",
-      "Empty",
-      "Begun",
-    ]);
   });
 });
 

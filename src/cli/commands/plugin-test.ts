@@ -16,7 +16,7 @@ export const command: Command = defineCommand({
   async run({ flags, args: [path = "."] }) {
     const plugin = await inspect(path);
     const fixtures = await testPlugin(plugin, flags.update ?? false);
-    if (fixtures.length === 0 && plugin.detectors.length + plugin.agents.length > 0) {
+    if (fixtures.length === 0 && plugin.detectors.length + plugin.agents.length + plugin.lists.length > 0) {
       throw new Refusal(
         `The plugin ${plugin.name} loads, but has no fixture, so nothing was tested.`,
         `Put a sample project in ${join(dirname(plugin.path), "fixtures", "NAME")}, and run this again with --update.`,

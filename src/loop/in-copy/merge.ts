@@ -1,19 +1,18 @@
 // `proofloop merge`: the loop's commits come into the checked-out branch, once the merged result is proven.
 
-import { join, relative, resolve } from "node:path";
+import { join } from "node:path";
 import type { Contract } from "../../contract/schema.ts";
 import { definitionOf, gateDefinition } from "../../contract/terms.ts";
 import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { Proof } from "../../ledger/events.ts";
 import { readEvents, readState } from "../../ledger/read.ts";
 import type { Campaign } from "../../ledger/state.ts";
-import { boxesOf, marked } from "../../plan/checklist.ts";
-import { sourceIn } from "../../plan/items.ts";
+import { lists, planPath, sourceIn, tryPlan } from "../../plan/plan-file.ts";
 import { Refusal } from "../../system/errors.ts";
-import { withSlashes } from "../../system/files.ts";
+
 import { Git } from "../../system/git.ts";
 import { type Paths, pathsOfContract } from "../../system/loop-paths.ts";
-import { truePath } from "../../system/paths.ts";
+
 import { shellWord } from "../../system/text.ts";
 import { currentBranch, headOf, isMerged } from "../../workspace/branch.ts";
 import { foldersHome, removeHome } from "../../workspace/copies/location.ts";
@@ -103,12 +102,14 @@ function checksToHold(current: Contract, paths: Paths, campaign: Campaign | unde
   };
 }
 
-function planOn(branch: LoopBranch, { intake }: Contract, { project }: Paths): Incoming["plan"] {
-  const [{ git }, file] = [branch, intake?.plan && resolve(project, intake.plan)];
-  const source = file && sourceIn({ git, tree: branch.headTree() }, file);
-  if (!file || !source) return undefined;
-  const done = new Map(boxesOf(source).flatMap(({ id, done }) => (done ? [[id, true]] : [])));
-  return { path: withSlashes(relative(git.cwd, truePath(file))), tick: (text) => marked(text, done) };
+function planOn(branch: LoopBranch, contract: Contract): Incoming["plan"] {
+  const path = planPath(contract, branch.git);
+  const tick = async (text: string): Promise<string | undefined> => {
+    const loops = await tryPlan(contract, sourceIn(contract, { git: branch.git, tree: branch.headTree() }));
+    const users = await tryPlan(contract, text);
+    return loops && users && (await lists()).withMarksOf(loops, users);
+  };
+  return path ? { path, tick } : undefined;
 }
 
 /** Leaves the branch with the same files, on the commits that were merged. A later run or merge goes on from those. */
@@ -146,7 +147,7 @@ async function bringIn(run: Run, branch: LoopBranch, incoming: Incoming, into: s
   if (headOf(git) !== head || git.resolve(`refs/heads/${branch.name}`) !== tip) return undefined;
   const taken = incoming.uncommitted?.files.filter((path) => !left.includes(path)) ?? [];
   const spare = join(run.journal.paths.vault, "index-merge");
-  const plan = planCheckout(branch, incoming, { tree, taken }, spare);
+  const plan = await planCheckout(branch, incoming, { tree, taken }, spare);
   if (plan.conflicts.length > 0) return { ...unchanged, result: "uncommitted-conflict", conflicts: plan.conflicts };
 
   const { files, staged } = plan;
@@ -172,7 +173,7 @@ async function mergeOnce(
   const [head, tip] = [headOf(git), branch.head()];
   const fork = git.ask(["merge-base", head, tip]);
   if (!fork) throw new Refusal(`${branch.name} shares no history with ${into}.`, "Switch to the branch that it left.");
-  const incoming = { ...incomingCommits(branch, head, tip, fork), plan: planOn(branch, contract, paths) };
+  const incoming = { ...incomingCommits(branch, head, tip, fork), plan: planOn(branch, contract) };
   if (incoming.commits.length === 0 || isMerged(git, tip, head)) return { result: "up-to-date", commit: head };
   using temporary = new TemporaryFolders(contract, paths, git);
   const stage = { contract, resolved: await withoutAgents(), temporary, commit: tip, since: branch.treeOf(head) };

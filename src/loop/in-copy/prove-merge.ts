@@ -74,7 +74,7 @@ export async function proveMerge(run: Run, branch: LoopBranch, incoming: Incomin
 
   const prove = async (left: string[]): Promise<ProvenMerge> => {
     const loops = treeWithout(branch, incoming, tip, left);
-    const { tree, conflicts } = mergeTrees(branch, incoming, { base, loops, users });
+    const { tree, conflicts } = await mergeTrees(branch, incoming, { base, loops, users });
     if (conflicts.length === 0 && !proven.has(tree)) {
       takeAsGiven(run.journal, tree);
       const failure = await candidateOf(run).install();

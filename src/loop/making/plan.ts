@@ -1,11 +1,16 @@
 // The core alone writes the plan. In an attempt it is the landed plan, with the box of that attempt's criterion ticked.
 
+import type { Contract } from "../../contract/schema.ts";
 import type { Violation } from "../../ledger/events.ts";
 import type { OpenIteration } from "../../ledger/state.ts";
 import { historyOf } from "../../ledger/state.ts";
-import { planFile, planPath, sourceIn, withMarks } from "../../plan/items.ts";
+import type { Marks } from "../../plan/lists/marks.ts";
+import { planPath, sourceIn, withMarks } from "../../plan/plan-file.ts";
 import { campaignOf } from "../journal.ts";
 import type { Keeper } from "../proving/candidate.ts";
+
+const markOf = ({ criteria }: Contract, criterion: string): Marks =>
+  new Map(criteria.flatMap(({ id, claim }) => (id === criterion ? [[id, claim]] : [])));
 
 /** `found` without the maker's edit of the plan. A person who works in place may have made that edit, so it is kept. */
 export async function withoutPlanEdit(
@@ -13,10 +18,10 @@ export async function withoutPlanEdit(
   open: OpenIteration,
   found: string,
 ): Promise<string> {
-  const [{ git, trees }, file, path] = [branch, planFile(contract), planPath(contract, branch.git)];
-  if (!file || !path || !trees.changedPaths(open.tree, found).includes(path)) return found;
-  const [given, left] = [open.tree, found].map((tree) => sourceIn({ git, tree }, file));
-  if (left !== (await withMarks(given ?? "", new Map([[open.criterion, true]])))) {
+  const [{ git, trees }, path] = [branch, planPath(contract, branch.git)];
+  if (!path || !trees.changedPaths(open.tree, found).includes(path)) return found;
+  const [given, left] = [open.tree, found].map((tree) => sourceIn(contract, { git, tree }));
+  if (left !== (given && (await withMarks(contract, given, markOf(contract, open.criterion))))) {
     const ref = branch.keep(trees.mix(open.tree, found, [path]), `iteration-${open.iteration}-plan`);
     journal.ledger.record({ type: "kept", ref, summary: `An edit of ${path}, which does not stay` });
   }
@@ -35,14 +40,16 @@ export async function withTick(
   criterion: string,
   tree: string,
 ): Promise<string> {
-  const [{ git, trees }, file, path] = [branch, planFile(contract), planPath(contract, branch.git)];
+  const [{ git, trees }, path] = [branch, planPath(contract, branch.git)];
   const campaign = campaignOf(journal);
   const beneath = campaign.unlandedWork?.from;
-  if (!file || !path || !beneath) return tree;
-  const [work, source] = [trees.mix(tree, beneath, [path]), sourceIn({ git, tree: beneath }, file)];
+  if (!path || !beneath) return tree;
+  const [work, source] = [trees.mix(tree, beneath, [path]), sourceIn(contract, { git, tree: beneath })];
   // After the same failure twice the tick waits for a commit of its own, in case it is what a check objects to.
   if (source === undefined || work === beneath || historyOf(campaign, criterion).repeatedFailures > 0) return work;
-  const users = journal.ledger.state.workspace?.isolation === "worktree" ? file : undefined;
-  const text = await withMarks(source, new Map([[criterion, true]]), users);
+  const isApart = journal.ledger.state.workspace?.isolation === "worktree";
+  const text = await withMarks(contract, source, markOf(contract, criterion), {
+    branch: isApart ? { git, head: branch.head() } : undefined,
+  });
   return text === source ? work : trees.rewrite(work, new Map([[path, text]]));
 }

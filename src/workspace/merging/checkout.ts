@@ -50,12 +50,12 @@ function withSpareIndex<Result>(git: Git, file: string, work: (git: Git) => Resu
 }
 
 /** `taken` has the uncommitted files that `tree` holds. `spare` is a place for an index. Nothing of the user's changes. */
-export function planCheckout(
+export async function planCheckout(
   branch: LoopBranch,
   incoming: Incoming,
   { tree, taken }: { tree: string; taken: string[] },
   spare: string,
-): CheckoutPlan {
+): Promise<CheckoutPlan> {
   const [{ git, trees }, { head, uncommitted }] = [branch, incoming];
   const before = branch.treeOf(head);
   const changed = trees.changedPaths(before, tree);
@@ -70,8 +70,8 @@ export function planCheckout(
   const since = taken.filter((path) => edited.has(path));
   const merged = trees.mix(before, tree, both);
   const base = trees.mix(before, uncommitted?.commit ?? before, since);
-  const files = mergeTrees(branch, incoming, { base, loops: merged, users: disk });
-  const entries = mergeTrees(branch, incoming, { base: before, loops: merged, users: staged });
+  const files = await mergeTrees(branch, incoming, { base, loops: merged, users: disk });
+  const entries = await mergeTrees(branch, incoming, { base: before, loops: merged, users: staged });
   const inTheWay = both.filter((path) => !changed.includes(path));
   return {
     clean: { from: before, to: trees.mix(tree, before, both) },

@@ -21,8 +21,8 @@ export interface Incoming {
   /** Oldest first, without that of the uncommitted work. */
   commits: string[];
   uncommitted?: UncommittedCommit;
-  /** The plan, in which the loop only ticks boxes, and how to tick the same ones in another version of it. */
-  plan?: { path: string; tick(text: string): string };
+  /** The plan, in which the loop only marks items, and how to mark the same ones in another version, if that can be read. */
+  plan?: { path: string; tick(text: string): Promise<string | undefined> };
 }
 
 const linesOf = (text: string): string[] => text.split("\n").filter(Boolean);
@@ -56,19 +56,20 @@ export const treeWithout = (branch: LoopBranch, { uncommitted }: Incoming, commi
  * Merges the loop's tree with one of the user's. Where both hold the uncommitted work and went on from there, that work is
  * their base. Where they conflict in the plan, as a tick does with a new box beside it, the user's plan gets the ticks.
  */
-export function mergeTrees(
+export async function mergeTrees(
   { trees }: LoopBranch,
   { uncommitted, plan }: Incoming,
   { base, loops, users }: { base: string; loops: string; users: string },
-): { tree: string; conflicts: string[] } {
+): Promise<{ tree: string; conflicts: string[] }> {
   const plain = trees.merge(base, users, loops);
   const shared = plain.conflicts.filter((path) => uncommitted?.files.includes(path));
   const { tree, conflicts } =
     uncommitted && shared.length > 0 ? trees.merge(trees.mix(base, uncommitted.commit, shared), users, loops) : plain;
   const text = plan && conflicts.includes(plan.path) ? trees.texts(users, [plan.path]).get(plan.path) : undefined;
-  if (!plan || text === undefined) return { tree, conflicts };
+  const ticked = text && (await plan?.tick(text));
+  if (!plan || !ticked) return { tree, conflicts };
   return {
-    tree: trees.rewrite(tree, new Map([[plan.path, plan.tick(text)]])),
+    tree: trees.rewrite(tree, new Map([[plan.path, ticked]])),
     conflicts: conflicts.filter((path) => path !== plan.path),
   };
 }
