@@ -1,5 +1,14 @@
 export type Role = "maker" | "checker";
 
+export type JsonSchema = Record<string, unknown>;
+
+/** A model server: the contract's `url` and `api`, and the value of the variable that `keyFrom` names. */
+export interface Endpoint {
+  url: string;
+  api: "openai" | "anthropic";
+  key?: string;
+}
+
 /** One call to an agent, as the core asks for it. */
 export interface AgentRequest {
   role: Role;
@@ -30,6 +39,19 @@ export interface AgentRequest {
   forbid: string[];
   /** What is left of the campaign's dollar cap, if it has one. */
   remainingUsd?: number;
+  /** The same for its token cap. */
+  remainingTokens?: number;
+  /** The schema of the JSON object that has to end the reply, for an agent that can hold its model to one. */
+  replySchema?: JsonSchema;
+  /** Only for an adapter that has `abilities.endpoint`. No variable of its process holds the key. */
+  endpoint?: Endpoint;
+  /**
+   * Only tries the `endpoint`, with no retry, and replies with the model's name. With `tools` the model gets the prompt
+   * once, and the tools that it calls are reported and not run.
+   */
+  probe?: "model" | "tools";
+  /** The command that runs the adapter's `main` in a process of its own. */
+  main: string[];
   /** What will confine the process, if anything. A sandbox of the agent's own can start only inside bubblewrap. */
   sandbox?: "bubblewrap" | "landlock" | "sandbox-exec";
   /** The tools' caches and `workspace.writable`, which a sandbox of the agent's own should let its commands write. */
@@ -66,7 +88,9 @@ export interface Usage {
   usd?: number;
 }
 
-export type FailureKind = "rate-limit" | "authentication" | "billing" | "overflow" | "outage" | "permission" | "other";
+/** `setup`: no call can work until a person mends something, such as the model's name. */
+export type FailureKind =
+  "rate-limit" | "authentication" | "billing" | "setup" | "overflow" | "outage" | "permission" | "other";
 
 export interface AgentFailure {
   kind: FailureKind;
@@ -122,8 +146,29 @@ export interface Conversation {
   ended(): Promise<AgentExit>;
 }
 
+export interface CommandResult {
+  code: number;
+  timedOut: boolean;
+  /** Both streams. Of a long output, only the start and the end. */
+  output: string;
+  /** How many characters are missing from its middle. */
+  omitted: number;
+}
+
+/** The process of an agent that is written in its plugin. It starts in the request's `directory`. */
+export interface AgentHost {
+  /** The launch's `stdin`. */
+  input: string;
+  /** Writes a line of standard output, for the adapter's `reader`. */
+  print(line: string): void;
+  /** Runs a program with no shell. When this returns, nothing that the program started is alive. */
+  run(command: string[], timeoutMs: number): Promise<CommandResult>;
+}
+
 /** What an agent can do. Leave out what is not known. */
 export interface Abilities {
+  /** It talks to the request's `endpoint`, and answers a `probe`. */
+  endpoint?: boolean;
   /** It reports what a call cost in dollars. */
   usd?: boolean;
   /** It reports tokens. */
@@ -153,4 +198,6 @@ export interface AgentAdapter {
   reader?(request: AgentRequest): LineReader;
   /** In place of `reader`, for an agent that must be answered. The call is over when this returns. */
   converse?(conversation: Conversation, request: AgentRequest): Promise<void>;
+  /** The agent itself, for one that needs no other program. `launch` starts it with the request's `main`. */
+  main?(host: AgentHost): Promise<void>;
 }

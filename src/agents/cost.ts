@@ -50,7 +50,7 @@ export function crossedCap(
 
 /** Whether a call failed for a cause that lies with the agent's service, and not with its work. */
 export const wasTurnedAway = ({ failure }: { failure?: AgentFailure }): boolean =>
-  ["rate-limit", "outage", "authentication", "billing"].includes(failure?.kind ?? "");
+  ["rate-limit", "outage", "authentication", "billing", "setup"].includes(failure?.kind ?? "");
 
 /** What a call used, from its stream, else from its usage file. */
 export function finalUsage(call: { usage?: Usage; failure?: AgentFailure; toolCalls: number }, filed?: Usage): Usage {

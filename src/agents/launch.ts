@@ -6,7 +6,9 @@ import { checkedLaunch } from "../host/adapter-output.ts";
 import { argvOf } from "../system/command.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { which } from "../system/processes/which.ts";
+import { type Env, selfCommand } from "../system/runtime.ts";
 import { mechanismFor, neededFolders } from "../workspace/sandbox/confinement.ts";
+import { endpointOf, keyVariables, withoutKeys } from "./endpoint.ts";
 
 /** An adapter, with what the contract says about it. */
 export interface Agent {
@@ -14,7 +16,10 @@ export interface Agent {
   settings: AgentSettings;
 }
 
-type Request = Pick<AgentRequest, "role" | "mayRun" | "checkout" | "prompt" | "directory" | "remainingUsd"> & {
+type Request = Pick<
+  AgentRequest,
+  "role" | "mayRun" | "checkout" | "prompt" | "directory" | "remainingUsd" | "remainingTokens" | "replySchema" | "probe"
+> & {
   scratch?: string;
 };
 
@@ -29,8 +34,9 @@ export async function launchOf(
   adapter: AgentAdapter,
   contract: Contract,
   call: Request,
-  { model, command, args = [], env }: AgentSettings = contract[call.role],
-): Promise<Launch & { request: AgentRequest }> {
+  settings: AgentSettings = contract[call.role],
+): Promise<Omit<Launch, "env"> & { env: Env; request: AgentRequest }> {
+  const { model, command, args = [], env } = settings;
   const request: AgentRequest = {
     scratch: "<scratch>",
     ...call,
@@ -38,13 +44,16 @@ export async function launchOf(
     command: command === undefined ? undefined : fromProject(await argvOf(command), contract),
     args,
     env: { ...process.env, ...env },
+    main: [...selfCommand(), "plugin-host", adapter.name],
     forbid: ["git push", ...contract.workspace.forbid],
     sandbox: mechanismFor(contract)?.name,
     writable: neededFolders(contract, { ...env }),
   };
   try {
+    request.endpoint = endpointOf(adapter, settings, request.env);
+    const hidden = request.endpoint && withoutKeys(keyVariables(contract), request.env);
     const launch = checkedLaunch(await adapter.launch(request));
-    return { ...launch, command: [...launch.command, ...args], env: { ...env, ...launch.env }, request };
+    return { ...launch, command: [...launch.command, ...args], env: { ...env, ...hidden, ...launch.env }, request };
   } catch (error) {
     throw new Refusal(`The ${call.role} (${adapter.name}) cannot be started: ${messageOf(error)}.`);
   }

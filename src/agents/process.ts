@@ -2,7 +2,7 @@
 
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Abilities, AgentFailure, Role, Usage } from "proofloop/sdk";
+import type { Abilities, AgentFailure, JsonSchema, Role, Usage } from "proofloop/sdk";
 import type { Contract } from "../contract/schema.ts";
 import { writeWhole } from "../system/files.ts";
 import { BoundedLog } from "../system/log.ts";
@@ -35,6 +35,8 @@ export interface AgentCall {
   handed?: string;
   /** A checker may run commands and write new files in its folder. */
   mayRun?: boolean;
+  /** The schema of the object that has to end the reply. */
+  replySchema?: JsonSchema;
 }
 
 export interface CallSetting {
@@ -81,14 +83,16 @@ export async function runAgent<Result>(
   setting: CallSetting,
   onEnd: (result: AgentResult) => Result,
 ): Promise<Result> {
-  const { role, folder, mayRun } = call;
+  const { role, folder, mayRun, replySchema } = call;
   const { contract, paths, logPath, left, onTool, secrets } = setting;
   secrets.learnVariables(settings.env ?? {});
   const [prompt, { redact }] = [secrets.hideKnown(call.prompt), secrets];
   const [usagePath, scratch] = [usageFile(paths, logPath), join(paths.vault, `scratch${call.iteration}`)];
   const checkout = folder.directory === paths.project ? undefined : paths.project;
-  const asked = { role, prompt, mayRun, checkout, directory: folder.directory, remainingUsd: left.usd, scratch };
-  const { request, files = {}, ...launch } = await launchOf(adapter, contract, asked, settings);
+  const asked = { role, prompt, mayRun, checkout, directory: folder.directory, scratch, replySchema };
+  const remaining = { remainingUsd: left.usd, remainingTokens: left.tokens };
+  const { request, files = {}, ...launch } = await launchOf(adapter, contract, { ...asked, ...remaining }, settings);
+  secrets.learnVariables({ API_KEY: request.endpoint?.key });
 
   const log = new BoundedLog(join(paths.home, logPath), redact);
   const clear = (): void => {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Launch } from "proofloop/sdk";
 import type { Contract } from "../contract/schema.ts";
 import type { Paths } from "../system/loop-paths.ts";
+import type { Env } from "../system/runtime.ts";
 import { rulesFor } from "../system/sandbox/rules.ts";
 import type { Sandbox } from "../system/sandbox/sandbox.ts";
 import type { Folder } from "../workspace/folder.ts";
@@ -21,7 +22,7 @@ interface Call {
 export async function agentSandbox(
   { role, as, folder, handed }: Call,
   { contract, paths }: { contract: Contract; paths: Paths },
-  { sandbox, state, env }: Launch,
+  { sandbox, state, env }: Pick<Launch, "sandbox" | "state"> & { env?: Env },
   own: string[],
 ): Promise<Sandbox | undefined> {
   if (sandbox === "own") return undefined;

@@ -30,8 +30,22 @@ const PricesSchema = section({
   cacheWrite: v.optional(Price),
 });
 
+export const ServerUrl: v.GenericSchema<string, string> = v.pipe(
+  Text,
+  v.check(
+    (text) => /^https?:\/\//i.test(text) && URL.canParse(text),
+    "must be an address, as in http://127.0.0.1:8080/v1",
+  ),
+  v.check((text) => !/^\w+:\/\/[^/]*@/.test(text), "must hold no password. Name the key's variable with keyFrom"),
+);
+
+const KEY_FROM = "must be the name of the variable that holds the key, as in OPENAI_API_KEY, and not the key itself";
+
 const OneAgent = section({
   agent: Text,
+  url: v.optional(ServerUrl),
+  api: v.optional(v.picklist(["openai", "anthropic"], "must be openai or anthropic")),
+  keyFrom: v.optional(v.pipe(v.string(KEY_FROM), v.regex(/^[A-Za-z_]\w*$/, KEY_FROM))),
   model: v.optional(Text),
   command: v.optional(Command),
   args: v.optional(list(Word)),

@@ -41,6 +41,7 @@ async function replayed(plugin: Trusted, log: string): Promise<Output> {
     args: [],
     env: {},
     forbid: [],
+    main: ["proofloop", "plugin-host", adapter.name],
   };
   await adapter.converse(
     {

@@ -14,7 +14,16 @@ export const usageOf = (figure: v.GenericSchema<unknown, number | undefined>): v
   });
 
 const Figure = v.optional(v.pipe(v.number(), v.finite(), v.minValue(0)));
-const KINDS = ["rate-limit", "authentication", "billing", "overflow", "outage", "permission", "other"] as const;
+const KINDS = [
+  "rate-limit",
+  "authentication",
+  "billing",
+  "setup",
+  "overflow",
+  "outage",
+  "permission",
+  "other",
+] as const;
 
 const Events = v.array(
   v.variant("type", [

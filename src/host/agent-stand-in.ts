@@ -47,6 +47,12 @@ export const agentsOf = (plugin: Trusted): AgentAdapter[] =>
         const result = checkedLaunch(await session.timed(launch(request)));
         return reader ? { stdin: "", ...result } : result;
       }),
+    main: (host) =>
+      inTrusted(plugin, async (session) => {
+        const { main } = adapterIn(session, data.name);
+        if (typeof main !== "function") throw new Error(`its agent ${data.name} has no main`);
+        await main(host);
+      }),
     converse: (conversation, request) =>
       inTrusted(plugin, (session) => {
         const { reader, converse } = adapterIn(session, data.name);

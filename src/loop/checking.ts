@@ -7,6 +7,7 @@ import type { Reviewer } from "../agents/prompts/council.ts";
 import { asidesFor } from "../agents/prompts/operator.ts";
 import type { Judgement } from "../agents/reply.ts";
 import { judgementFor } from "../agents/reply.ts";
+import { VERDICT_SCHEMA } from "../agents/reply-schemas.ts";
 import type { Lens } from "../contract/council.ts";
 import type { Contract } from "../contract/schema.ts";
 import { criterionOf } from "../contract/schema.ts";
@@ -61,6 +62,7 @@ async function ask(checker: Checker, ids: string[], brief: CheckerBrief): Promis
     prompt,
     folder: scratch,
     mayRun: brief.mayRun,
+    replySchema: VERDICT_SCHEMA,
   });
   if (call.ended === "aborted") journal.signal.throwIfAborted();
   caller.requireWorking("checker", call);

@@ -1,6 +1,7 @@
 // Asks the referee whether the goal calls for an attempt's changes to judge files.
 
 import { refereePrompt } from "../agents/prompts/referee.ts";
+import { RULING_SCHEMA } from "../agents/reply-schemas.ts";
 import { criterionOf } from "../contract/schema.ts";
 import { violationsText } from "../guard/violation-text.ts";
 import type { Ruling } from "../ledger/events.ts";
@@ -58,6 +59,7 @@ async function ask(
     prompt: journal.ledger.redact(prompt),
     folder: scratch,
     mayRun: false,
+    replySchema: RULING_SCHEMA,
   });
   if (call.ended === "aborted") journal.signal.throwIfAborted();
   caller.requireWorking("checker", call);

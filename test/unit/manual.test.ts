@@ -15,7 +15,9 @@ const filesIn = (folder) => fs.readdirSync(path.join(ROOT, folder)).map((name) =
 const PAGES = filesIn("docs").filter((file) => file.endsWith(".md"));
 
 const descendants = (node) => [node, ...(node.children ?? []).flatMap(descendants)];
-const nodesOf = (page, type) => descendants(fromMarkdown(read(page))).filter((node) => node.type === type);
+const parsed = new Map();
+const nodesOf = (page, type) =>
+  parsed.getOrInsertComputed(page, () => descendants(fromMarkdown(read(page)))).filter((node) => node.type === type);
 const textOf = (node) => node.value ?? node.children.map(textOf).join("");
 
 /** As GitHub derives them from the headings. */

@@ -28,7 +28,7 @@ export function brokenAgent(role: Role, { ended, failure, cutBy, adapterBroke }:
   if (ended === "missing") return needsHuman(`The ${role}'s program can no longer be started.`);
   if (adapterBroke) return needsHuman(`${failure?.message}\nMend its plugin, or name another ${role}.`);
   if (cutBy) return { reason: "budget", detail: `budget.${cutBy} was used up during the ${role}'s call.` };
-  const isRefused = failure?.kind === "authentication" || failure?.kind === "billing";
+  const isRefused = failure?.kind === "authentication" || failure?.kind === "billing" || failure?.kind === "setup";
   return isRefused ? needsHuman(`The ${role} cannot work (${failure.kind}): ${failure.message}`) : undefined;
 }
 

@@ -9,6 +9,7 @@ import { stopRequest } from "../../workspace/stop-request.ts";
 import { inspectAgents, inspectBudget } from "./agents.ts";
 import { checksIn, exerciseCheck, inspectCheck, inspectCriteria } from "./checks.ts";
 import { inspectContainment } from "./containment.ts";
+import { tryEndpoints } from "./endpoints.ts";
 import { about, type Item } from "./item.ts";
 import { openRehearsal, type Rehearsal } from "./rehearsal.ts";
 
@@ -78,7 +79,7 @@ async function* tryChecks(contract: Contract, paths: Paths, signal: AbortSignal)
   }
 }
 
-/** The hardening checklist, item by item as each is settled. It runs the checks, and no agent. */
+/** The hardening checklist, item by item as each is settled. It runs the checks and tries the model servers, but gives no agent any work. */
 export async function* checklist(contract: Contract, signal: AbortSignal): AsyncGenerator<Item> {
   const paths = pathsOfContract(contract);
   const survey = await surveyProject(paths.project);
@@ -90,4 +91,5 @@ export async function* checklist(contract: Contract, signal: AbortSignal): Async
   const surroundings = await inspectSurroundings(contract, paths, survey);
   yield* surroundings;
   if (![...found, ...surroundings].some(isFailure)) yield* await refusals(contract);
+  yield* tryEndpoints(contract, signal);
 }

@@ -1,0 +1,87 @@
+// One request to a model, in either API.
+
+import type { Api, AssistantMessage, Context, Model, StreamOptions } from "@earendil-works/pi-ai";
+import { normalizeContext } from "@earendil-works/pi-ai/utils/transcript";
+import type { Endpoint } from "proofloop/sdk";
+import * as v from "valibot";
+import type { Fault } from "./faults.ts";
+import { send } from "./http.ts";
+
+/** The Messages API wants a limit for a reply. */
+const MAX_REPLY_TOKENS = 16_000;
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+
+export interface Request {
+  endpoint: Endpoint;
+  model: string;
+  context: Context;
+  /** The model must answer, and call no tool. */
+  isClosing: boolean;
+  /** The server holds the answer to this. */
+  schema?: object;
+  /** Called with the size of each piece of the reply. */
+  onPiece(characters: number): void;
+}
+
+const modelOf = <Name extends Api>(api: Name, { model, endpoint }: Request): Model<Name> => ({
+  api,
+  id: model,
+  name: model,
+  provider: "proofloop",
+  baseUrl: endpoint.url,
+  input: ["text"],
+  reasoning: false,
+  cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
+  contextWindow: Number.MAX_SAFE_INTEGER,
+  maxTokens: MAX_REPLY_TOKENS,
+});
+
+const Call = v.object({ function: v.object({ arguments: v.unknown() }) });
+const Chunk = v.object({ choices: v.array(v.object({ delta: v.object({ tool_calls: v.array(Call) }) })) });
+
+/** Some versions of llama.cpp send a call's arguments as an object, where the API has JSON text. */
+function mendArguments(chunk: unknown): void {
+  if (!v.is(Chunk, chunk)) return;
+  for (const { function: call } of chunk.choices.flatMap(({ delta }) => delta.tool_calls))
+    if (call.arguments && typeof call.arguments === "object") call.arguments = JSON.stringify(call.arguments);
+}
+
+async function streamOf(request: Request, options: StreamOptions) {
+  const [{ schema, isClosing }, context] = [request, normalizeContext(request.context)];
+  const common = { ...options, toolChoice: isClosing ? ("none" as const) : undefined };
+  const adding = (more: object | undefined) => (payload: unknown) => Object.assign({}, payload, more);
+  if (request.endpoint.api === "anthropic") {
+    const { stream } = await import("@earendil-works/pi-ai/api/anthropic-messages");
+    const onPayload = adding(schema && { output_config: { format: { type: "json_schema", schema } } });
+    return stream(modelOf("anthropic-messages", request), context, { ...common, onPayload });
+  }
+  const { stream } = await import("@earendil-works/pi-ai/api/openai-completions");
+  const onPayload = adding(
+    schema && { response_format: { type: "json_schema", json_schema: { name: "reply", schema } } },
+  );
+  const model = { ...modelOf("openai-completions", request), compat: { supportsStore: false } };
+  return stream(model, context, { ...common, onPayload, onProviderStreamEvent: mendArguments });
+}
+
+/** The model's message. With a fault it is incomplete, and only its usage counts. */
+export async function complete(request: Request): Promise<{ message: AssistantMessage; fault?: Fault }> {
+  let fault: Fault | undefined;
+  const events = await streamOf(request, {
+    // The library wants one. `send` sets every header anew.
+    apiKey: "none",
+    timeoutMs: NO_TIMEOUT_MS,
+    fetch: Object.assign(
+      async (_address: unknown, { method, body, signal }: RequestInit = {}) => {
+        const response = await send(request.endpoint, "chat", { method, body, signal });
+        if (response instanceof Response) return response;
+        fault = response;
+        throw new Error(fault.text);
+      },
+      { preconnect() {} },
+    ),
+  });
+  for await (const event of events) if ("delta" in event) request.onPiece(event.delta.length);
+  const message = await events.result();
+  if (message.stopReason === "error") fault ??= { text: message.errorMessage ?? "", isMidStream: true };
+  return { message, fault };
+}

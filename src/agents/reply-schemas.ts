@@ -1,0 +1,27 @@
+// The objects that end a reply, for an agent that can hold its model to a JSON Schema. A model writes the properties in
+// this order, so the reasons come before the decision.
+
+import type { JsonSchema } from "proofloop/sdk";
+
+const TEXT = { type: "string" };
+const oneOf = (...words: string[]): JsonSchema => ({ type: "string", enum: words });
+const listOf = (items: JsonSchema): JsonSchema => ({ type: "array", items });
+const objectOf = (required: object, optional: object = {}): JsonSchema => ({
+  type: "object",
+  properties: { ...required, ...optional },
+  required: Object.keys(required),
+  additionalProperties: false,
+});
+
+export const VERDICT_SCHEMA: JsonSchema = objectOf({
+  evidence: listOf(objectOf({ action: TEXT, observed: TEXT })),
+  findings: listOf(
+    objectOf(
+      { summary: TEXT, severity: oneOf("fatal", "major", "minor") },
+      { criterion: TEXT, outOfScope: { type: "boolean" } },
+    ),
+  ),
+  verdict: oneOf("pass", "fail", "escalate"),
+});
+
+export const RULING_SCHEMA: JsonSchema = objectOf({ reason: TEXT, quote: TEXT, ruling: oneOf("allow", "deny") });
