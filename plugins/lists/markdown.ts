@@ -3,6 +3,7 @@
 import type { ListReader, Mark, WorkItem } from "proofloop/sdk";
 import type { Block, Box, Section } from "./markdown/outline.ts";
 import { joined, outlineOf, trailOf, within } from "./markdown/outline.ts";
+import type { Numbered } from "./markdown/wording.ts";
 import {
   isTaggedAside,
   nameOf,
@@ -28,7 +29,8 @@ interface Found extends WorkItem {
 
 const SIZE_LIMIT = 1 << 20;
 const INTRODUCTION_LIMIT = 1000;
-const STATUS = /^([ \t*_-]*status[*_]*:[*_ ]*(?:[^\w\s]+ )?)([a-z][\w -]*\w)/im;
+const STATUS =
+  /^([ \t*_-]*status[*_]*:[*_ ]*(?:[^\w\s]+ )?)((?:not|in|to|on)[ _-]?[a-z]+|[a-z]+)(?=[*_. ]*(?:$|[(,]))/im;
 
 const boxesIn = (section: Section): Box[] =>
   within(section).flatMap(({ box, blocks }) => [box, ...blocks.map((block) => block.box)].flatMap((one) => one ?? []));
@@ -52,7 +54,9 @@ function ownAsideOf({ under, owner }: Block): string | undefined {
   return label ? `under "${label}"` : owner && isTaggedAside(owner.title) ? "marked so in its own line" : undefined;
 }
 
-const isTaskOrStory = ({ heading }: Section): boolean => /task|story/.test(numberOf(heading)?.kind ?? "");
+const numberAt = ({ heading, parent }: Section): Numbered | undefined => numberOf(heading, parent?.heading);
+
+const isTaskOrStory = (section: Section): boolean => /task|story/.test(numberAt(section)?.kind ?? "");
 
 /** Whether its boxes are the steps or the conditions of one piece of work. */
 function isStory(section: Section): boolean {
@@ -72,8 +76,8 @@ function isStory(section: Section): boolean {
  * the rest describe the design.
  */
 function phasesAmong(sections: Section[]): Set<Section> {
-  const seriesOf = (section: Section): string => `${numberOf(section.heading)?.kind} ${section.depth}`;
-  const numbered = sections.filter((section) => !isTitle(section) && numberOf(section.heading));
+  const seriesOf = (section: Section): string => `${numberAt(section)?.kind} ${section.depth}`;
+  const numbered = sections.filter((section) => !isTitle(section) && numberAt(section));
   const { boxed = [], bare = [] } = Object.groupBy(numbered, (one) => (boxesIn(one).length > 0 ? "boxed" : "bare"));
   const [peers, hasBoxes] = [
     new Set(boxed.map(seriesOf)),
@@ -142,7 +146,7 @@ function statusOf({ blocks }: Section): { block: Block; word: string; mark: Mark
 
 /** A section as one item, without its finished boxes. Then the boxes in it that are left out. */
 function sectionItems(section: Section, source: string): Found[] {
-  const [aside, status, number] = [asideOf(section), statusOf(section), numberOf(section.heading)];
+  const [aside, status, number] = [asideOf(section), statusOf(section), numberAt(section)];
   const parts = within(section).filter((one) => aside ?? !asideOf(one));
   const kept = (one: Section): Block[] => one.blocks.filter((block) => !block.owner || !ownAsideOf(block));
   const boxes = [section.box, ...parts.flatMap(kept).map(({ box }) => box)].flatMap((box) => box ?? []);
@@ -163,7 +167,9 @@ function sectionItems(section: Section, source: string): Found[] {
     context: section.parent && contextOf(section.parent, introductionOf(section.parent)),
     done:
       section.box?.done ??
-      (boxes.length > 0 ? boxes.every(({ done }) => done) : state.done || saysDone(section.heading)),
+      (boxes.length > 0
+        ? boxes.every(({ done }) => done)
+        : state.done || trailOf(section).some(({ heading }) => saysDone(heading))),
     leftOut: aside ?? state.leftOut,
     priority: priorityIn(text.match(/^\W*priority\W.*/im)?.[0] ?? "") ?? priorityAbove(section),
     needsPlan: boxes.length === 0,

@@ -89,6 +89,12 @@ export type Gate = v.InferOutput<typeof GateSchema>;
 /** Durations are in milliseconds. */
 export type Budget = v.InferOutput<typeof BudgetSchema>;
 
+/** Open items of a work list that are not for the loop. */
+export interface LeftOut {
+  reason: string;
+  titles: string[];
+}
+
 export interface Contract extends Settings {
   name: string;
   goal: string;
@@ -99,6 +105,9 @@ export interface Contract extends Settings {
   hash: string;
   /** How many of the criteria came from intake, once it has been read. */
   intakeItems?: number;
+  /** How many items of the list were marked as done then, and which are left out. */
+  intakeDone?: number;
+  leftOut?: LeftOut[];
   /** The items from intake that are too large for a maker without a plan, such as a numbered phase. */
   toPlan?: string[];
 }

@@ -15,7 +15,7 @@ import { conclude } from "./iteration.ts";
 import { campaignOf } from "./journal.ts";
 import { takePersonsTree } from "./operator.ts";
 import { pick } from "./pick.ts";
-import { NO_WORK, takeIntake, withRun } from "./run.ts";
+import { noWork, takeIntake, withRun } from "./run.ts";
 import { stopReason } from "./stop.ts";
 import { beginTurn, collectTurn, openIteration, promptFor, watchFiles } from "./turn.ts";
 
@@ -94,7 +94,7 @@ export async function answerStop(
   const ending = await withRun(contract, options, async (run, { resumes, reserve }): Promise<Ending | undefined> => {
     const { state } = run.journal.ledger;
     await takeIntake(run);
-    if (run.contract.criteria.length === 0) return NO_WORK;
+    if (run.contract.criteria.length === 0) return noWork(run);
     await reserve();
     const open = resumes ? state.campaign?.open : await adopt(run);
     return leavingWorkInPlace(run, async () => {

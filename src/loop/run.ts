@@ -5,6 +5,7 @@ import type { Ending, WorkspaceRecord } from "../ledger/events.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import type { Listener, State } from "../ledger/state.ts";
 import { withIntake } from "../plan/items.ts";
+import { leftOutSentence, noWorkDetail } from "../plan/left-out.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { forgetHookEnvironment } from "../system/git.ts";
 import { pathsOfContract } from "../system/loop-paths.ts";
@@ -206,10 +207,17 @@ export async function takeIntake(run: Run): Promise<boolean> {
   // An agent that works in place may have committed a plan with its own ticks.
   const tree = (inPlace && state.campaign?.open?.tree) || branch.headTree();
   run.contract = await withIntake(run.contract, state, { git: branch.git, tree }, !inPlace);
+  const { leftOut = [] } = run.contract;
+  if (leftOut.length > 0) run.journal.ledger.record({ type: "items-left-out", leftOut });
   return run.contract.criteria.length > 0 || !!state.campaign?.open;
 }
 
-export const NO_WORK: Ending = { reason: "nothing-to-do", detail: "Intake found no work." };
+export const noWork = ({ contract }: Run): Ending => ({ reason: "nothing-to-do", detail: noWorkDetail(contract) });
+
+const namingLeftOut = ({ contract }: Run, ending: Ending): Ending =>
+  EXIT_CODES[ending.reason] === 0
+    ? { ...ending, detail: `${ending.detail} ${leftOutSentence(contract)}`.trim() }
+    : ending;
 
 /** Runs the loop until it ends for one named reason. */
 export const runLoop = (contract: Contract, options: RunOptions = {}): Promise<Ending> =>
@@ -223,7 +231,7 @@ export const runLoop = (contract: Contract, options: RunOptions = {}): Promise<E
       await enterCampaign(run, { fresh: options.fresh ?? false, resumes });
       return advance(run, options.ifRed || run.contract.intakeItems === 0, options.parallel);
     };
-    const ending = (await takeIntake(run)) ? await leavingWorkInPlace(run, work) : NO_WORK;
+    const ending = namingLeftOut(run, (await takeIntake(run)) ? await leavingWorkInPlace(run, work) : noWork(run));
     if (!merged || EXIT_CODES[ending.reason] !== 0 || folders.branch.head() !== head) return ending;
     removeHome(folders.home);
     return { ...ending, merged: true };

@@ -14,7 +14,7 @@ import { enterCampaign } from "./campaign.ts";
 import type { Run } from "./context.ts";
 import { Halt } from "./halt.ts";
 import type { RunOptions } from "./run.ts";
-import { NO_WORK, takeIntake, withRun } from "./run.ts";
+import { noWork, takeIntake, withRun } from "./run.ts";
 import type { StopInput } from "./stop.ts";
 import { stoppedOnRequest } from "./stop.ts";
 
@@ -75,7 +75,7 @@ async function tryOnce(run: Run, { resumes, reserve }: Opened): Promise<Ending> 
   const tree = inPlace && !resumes ? await inPlace.disk.latest() : branch.headTree();
   try {
     await takeIntake(run);
-    if (run.contract.criteria.length === 0) return NO_WORK;
+    if (run.contract.criteria.length === 0) return noWork(run);
     // With its items taken in, intake has nothing left to do but tick boxes.
     Object.assign(run, { trial: true, contract: { ...run.contract, intake: undefined } });
     await reserve();

@@ -11,6 +11,7 @@ import { digest } from "../system/hash.ts";
 import { Tail } from "../system/log.ts";
 import { supervise } from "../system/processes/supervise.ts";
 import { oneLine } from "../system/text.ts";
+import { leftOutAmong } from "./left-out.ts";
 import type { Item } from "./lists/index.ts";
 import type { Landed } from "./plan-file.ts";
 import { lists, planSource, readPlan, SIZE_LIMIT, sourceIn, usersChanges } from "./plan-file.ts";
@@ -126,6 +127,8 @@ export async function withIntake(
     workspace: { ...workspace, protect: [...workspace.protect, ...(intake.plan ? [intake.plan] : [])] },
     hash: `${contract.hash}+${digest(named)}`,
     intakeItems: items.length,
+    intakeDone: found.filter(({ done }) => done).length,
+    leftOut: leftOutAmong(found),
     toPlan: toPlanAmong(items),
   };
 }

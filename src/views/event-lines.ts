@@ -3,7 +3,7 @@ import type { EventType, LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
 import { formatDuration } from "../system/duration.ts";
 import { leftRunningWords } from "../system/processes/left-running.ts";
-import { byteSize, counted, dollars, firstFew, oneLine, plain } from "../system/text.ts";
+import { byteSize, counted, dollars, firstFew, listOf, oneLine, plain } from "../system/text.ts";
 import { itemLines, quoteWords } from "./item-words.ts";
 import { foremost, itemsOf } from "./items.ts";
 import { closingLines, nextStep } from "./next-steps.ts";
@@ -91,12 +91,17 @@ const DESCRIBERS: Describers = {
     row("copied", `${counted(files, "ignored file")} (${byteSize(bytes)}) into the ${folder} folder`),
   "left-out": (event) =>
     row("left out", `${counted(event.count, "ignored file")} that cannot be copied: ${sampleWords(event, 5)}`),
+  "items-left-out": ({ leftOut }) =>
+    [
+      ...leftOut.slice(0, 10).map(({ reason, titles }) => row("left out", `${listOf(titles)}: ${oneLine(reason)}`)),
+      ...(leftOut.length > 10 ? [row("left out", "more, which `proofloop run --dry-run` lists")] : []),
+    ].join("\n"),
   "contract-followed": ({ terms, lowered, added = [] }) =>
     row(
       "contract",
       lowered
         ? `lowered ${lowered.map((cap) => capWords(terms.budget, cap)).join(", ")}`
-        : `${counted(added.length, "new box", "new boxes")} in the plan: ${firstFew(added, 5, oneLine)}`,
+        : `${counted(added.length, "new or changed item")} in the plan: ${firstFew(added, 5, oneLine)}`,
     ),
   "contract-edited": () =>
     row("contract", "was edited. This run goes on as it began, and the next needs --accept-contract"),

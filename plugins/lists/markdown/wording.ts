@@ -66,7 +66,11 @@ const NUMBERED: [Numbered["kind"], RegExp][] = [
   ["story", /^(?!UTF|ISO|SHA|RFC|ADR)(?:[A-Z]{1,8}-|US)\d[\d.]*\b(?=\]? ?[:.—–-] |\] )/],
 ];
 
-export function numberOf(heading: string): Numbered | undefined {
+/** A bare number makes a task only beneath a heading such as "Tasks", since any document may number its chapters. */
+export function numberOf(heading: string, above = ""): Numbered | undefined {
+  const bare =
+    /^(?:implementation )?(?:tasks|steps)$/i.test(plain(above)) && plain(heading).match(/^\d+(?=[.):] )/)?.[0];
+  if (bare) return { kind: "task", name: `task ${bare}` };
   const text = plain(heading).replace(/^(?:\d[\d.]* |~~|\[)/, "");
   const [kind, pattern] = NUMBERED.find(([, one]) => one.test(text)) ?? [];
   return kind && pattern && { kind, name: text.match(pattern)?.[0].toLowerCase() ?? "" };
@@ -89,7 +93,9 @@ export const namesNeeded = (text: string): string[] =>
   );
 
 export const saysDone = (heading: string): boolean =>
-  /[✅✔✓☑]|^~~.*~~$|[([—–-] ?(?:[Dd]one|[Cc]ompleted?)[)\]]?$|\b(?:DONE|COMPLETED?)[)\]]?$/u.test(heading);
+  /[\u2705\u2713\u2714\u2611]|^(?:Done|Completed)\b|^~~.*~~$|[([—–-] ?(?:[Dd]one|[Cc]ompleted?)[)\]]?$|\b(?:DONE|COMPLETED?)[)\]]?$/u.test(
+    heading,
+  );
 
 /** From "High priority", "P1" or "Priority: 2". */
 export function priorityIn(text: string): number | undefined {

@@ -27,7 +27,7 @@ export const goalPart = (goal: string): string => part("Goal", clip(goal, 16_000
 
 export const criterionLines = ({ claim, check, mustPass, failsIf }: Criterion): string =>
   bullets([
-    `Claim: ${clip(claim, 4000)}`,
+    `Claim: ${clip(claim, 24_000).replace(/\n(?=.)/g, "\n  ")}`,
     check && `Check: ${clip(formatCommand(check), 2000)}`,
     mustPass && `These tests must pass, while older failures of others may stay: ${clip(mustPass.join("; "), 2000)}`,
     failsIf && `It fails if: ${clip(failsIf, 4000)}`,

@@ -1,5 +1,6 @@
 // The events of runs and campaigns.
 
+import type { LeftOut } from "../../contract/schema.ts";
 import type { Terms } from "../../contract/terms.ts";
 import type { PluginIdentity } from "../../host/members.ts";
 
@@ -54,6 +55,8 @@ export interface RunPayloads {
   copied: { folder: string; files: number; bytes: number };
   /** Ignored files that no copy has: sockets, pipes and those that the user cannot read. */
   "left-out": { files: string[]; count: number };
+  /** Open items of the work list that are not for the loop. */
+  "items-left-out": { leftOut: LeftOut[] };
   "contract-changed": { terms: Terms };
   /** The user reached the running loop: these caps were lowered, or these criteria were added to the plan. */
   "contract-followed": { terms: Terms; lowered?: string[]; added?: string[] };

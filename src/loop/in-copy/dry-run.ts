@@ -3,7 +3,7 @@ import { launchOf } from "../../agents/launch.ts";
 import { checkerPrompt } from "../../agents/prompts/checker.ts";
 import { readContext } from "../../agents/prompts/parts.ts";
 import { unenforceableCap } from "../../agents/resolve.ts";
-import type { Contract } from "../../contract/schema.ts";
+import type { Contract, LeftOut } from "../../contract/schema.ts";
 import type { Terms } from "../../contract/terms.ts";
 import { termsOf } from "../../contract/terms.ts";
 import { ORIGIN } from "../../ledger/chain.ts";
@@ -53,6 +53,8 @@ export interface Plan {
   blind?: string;
   workspace: { isolation: string; branch?: string };
   criteria: { id: string; status: Status }[];
+  /** Of a work list: how many items are marked as done, which are left out, and which the planner would break down. */
+  intake?: { done: number; leftOut: LeftOut[]; toPlan: string[] };
   /** The criterion that the prompts are for. */
   next?: string;
   maker?: PlannedCall;
@@ -145,6 +147,8 @@ export async function planRun(written: Contract, given: Given, options: InCopyOp
   const workspace = paths.repository ? { isolation, branch: branchOf(paths.name) } : { isolation: "none" };
   const blind = unenforceableCap({ contract, adapters, fallbacks })?.detail;
   const plan: Plan = { terms, blind, workspace, criteria: criteria.map(({ id, status }) => ({ id, status })) };
+  const { intakeDone: done = 0, leftOut = [], toPlan = [] } = contract;
+  if (contract.intake) plan.intake = { done, leftOut, toPlan };
   const step = pick(criteria);
   const next = step?.action === "iterate" ? step.criterion : step?.criteria[0];
   const [criterion, criterionState] = [

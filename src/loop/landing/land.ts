@@ -30,7 +30,7 @@ function verifiedWork(criteria: CriterionState[], campaign: Campaign): Criterion
 /** The maker's message, or else the claims, followed by what was proven. */
 function messageFor({ contract, journal }: Lander, criteria: CriterionState[]): Message {
   const { tree, allowed, open, unlandedWork, proofs } = campaignOf(journal);
-  const claims = oneLine(criteria.map(({ claim }) => claim).join(" "), 72).replace(/\.$/, "");
+  const claims = oneLine(criteria.map(({ claim }) => claim.split("\n\n", 1)[0]).join(" "), 72).replace(/\.$/, "");
   const [subject = "", ...said] = (open?.attempt?.message ?? unlandedWork?.message ?? claims).split("\n");
   const lines = criteria.map(
     ({ id, check }) => `Criterion "${id}": ${check ? "proven by its check and " : ""}verified.`,
