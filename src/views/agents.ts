@@ -17,7 +17,10 @@ const answer = (value: boolean | null | undefined): string => (value === true ? 
 export function agentsText(agents: AgentListing[]): string {
   const rows = [
     ["", ...agents.map(({ name }) => oneLine(name, 30))],
-    ["Program", ...agents.map(({ program }) => oneLine(program ?? "yours", 30))],
+    [
+      "Program",
+      ...agents.map(({ program, abilities }) => oneLine(program ?? (abilities.endpoint ? "none" : "yours"), 30)),
+    ],
     ["Installed", ...agents.map(({ installed, version }) => version ?? (installed === null ? "-" : answer(installed)))],
     ...ABILITIES.map(([key, label]) => [label, ...agents.map(({ abilities }) => answer(abilities[key]))]),
   ];
@@ -31,6 +34,6 @@ export function agentsText(agents: AgentListing[]): string {
   const ready = agents.find(({ installed }) => installed);
   const next = ready
     ? `Name one in the contract, as in \`maker: { agent: ${ready.name} }\`.`
-    : "None is on PATH. Install one, or drive any program with `maker: { agent: command, command: [./my-agent] }`.";
+    : "None is on PATH. Install one, name a model server with `maker: { agent: builtin, url: URL }`, or drive any program with `maker: { agent: command, command: [./my-agent] }`.";
   return [...table, "", next].join("\n");
 }

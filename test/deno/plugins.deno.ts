@@ -3,6 +3,7 @@ import { globSync } from "tinyglobby";
 import { install } from "../../scripts/install.mjs";
 import { blocksOf, follow } from "../support/guide.ts";
 import { FIX, Loop } from "../support/loop.ts";
+import { shell as calling, modelServer, playing } from "../support/model-server.ts";
 import { detector, FAULTS, finds, plugin } from "../support/plugins.ts";
 import { installed, isAlive, Project, ROOT, until } from "../support/project.ts";
 import { BUSY } from "../support/signals.ts";
@@ -30,6 +31,15 @@ describe.concurrent("under Deno", () => {
     expect(events.flatMap(({ outcome }) => outcome ?? [])).toEqual(["red", "violation", "verified"]);
     expect(events.find(({ type }) => type === "proof").command).toStartWith(DENO);
     expect(events.at(-1).reason).toBe("goal-met");
+  });
+
+  test("the built-in agent meets a goal over both APIs, and keeps the key from its commands", async () => {
+    using server = modelServer(playing(calling(`${FIX}; echo "key=\${LLM-unset}"`)));
+    const maker = { agent: "builtin", url: server.url, keyFrom: "LLM" };
+    const contract = { maker, checker: { ...maker, api: "anthropic" } };
+    using loop = underDeno({}, new Loop({ contract, env: { LLM: "a-key-for-tests" } }));
+    expect(await follow([{ lang: "sh", text: "proofloop run" }], loop)).toContain("goal-met");
+    expect(server.requests[1].results[0]).toContain("key=unset");
   });
 
   test("a signal stops a run, and leaves no agent", async () => {

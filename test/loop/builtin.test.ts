@@ -47,14 +47,16 @@ describe.concurrent("the built-in agent", () => {
     },
   );
 
-  test("sends no key unasked, and copes with calls that lack an id or have an object as arguments", async () => {
+  test("sends no key unasked, and copes with a message that is cut off, and a call with no id and an object as arguments", async () => {
     const call = { id: undefined, function: { name: "edit", arguments: EDIT.input } };
-    using server = modelServer(playing({ tool: "edit", call }));
+    const cutOff = { text: "First I will", finish: "length" };
+    using server = modelServer((request) => (request.number === 1 ? cutOff : playing({ tool: "edit", call })(request)));
     using loop = served(server, {}, { env: { OPENAI_API_KEY: KEY, OPENAI_ORG_ID: KEY } });
     expect((await loop.run()).json.reason).toBe("goal-met");
     expect(JSON.stringify(server.requests)).not.toContain(KEY);
     expect(server.requests[0].headers.authorization).toBeUndefined();
-    expect(server.requests[1].messages.at(-1).tool_call_id).not.toBeEmpty();
+    expect(server.requests[1].messages.at(-1).content).toContain("was cut off");
+    expect(server.requests[2].messages.at(-1).tool_call_id).not.toBeEmpty();
   });
 
   test.each([true, false])(
@@ -121,6 +123,7 @@ describe.concurrent("the built-in agent", () => {
     ["a refused key", () => refusal(401, `${KEY} is wrong`), /refused the key.*\[redacted\] is wrong/],
     ["an unknown model", () => refusal(404, "model 'big' not found"), /has no model "big".*offers: small/],
     ["a small context", () => refusal(400, "prompt is too long"), /too small a context/],
+    ["a server that does not stream", () => Response.json({ choices: [] }), /does not stream/],
     ["a server that is loading", () => refusal(503, "Loading model", { "retry-after": "60" }), /still loading/],
   ])("names %s, and spends no iteration", async (_, script, message) => {
     using server = modelServer(script);
@@ -129,6 +132,14 @@ describe.concurrent("the built-in agent", () => {
     const run = await loop.run();
     expect(run.json).toMatchObject({ reason: "needs-human", detail: expect.stringMatching(message) });
     expect(ofType(run, "iteration-ended").map(({ outcome }) => outcome)).toEqual(["unstarted"]);
+  });
+
+  test("says so when the context holds the prompt but no step of work", async () => {
+    using server = modelServer(({ results, number }) =>
+      results.length > 0 ? refusal(400, "prompt is too long") : shell(`seq ${number} 9999 # ${"x".repeat(2000)}`),
+    );
+    using loop = served(server);
+    expect((await loop.run()).json.detail).toContain("too small a context");
   });
 
   test("refuses to start without the key's variable", async () => {

@@ -41,6 +41,17 @@ describe.concurrent("an outside adapter", () => {
     expect(ofType(result, "tool")).toMatchObject([{ role: "checker", name: mayRun }]);
   });
 
+  test("can be the agent itself, and is given the verdict's schema", async () => {
+    const launch =
+      "launch: ({ main, command, replySchema }) => ({ command: main, stdin: JSON.stringify({ command, replySchema }) })";
+    const main = `async main({ input, run, print }) {
+      const { command, replySchema } = JSON.parse(input);
+      if (replySchema.properties.verdict) await print((await run(command, 60000)).output.trim());
+    }`;
+    using loop = await loopWith(`${launch}, ${ECHO}, ${main}`);
+    expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["goal-met", 1]);
+  });
+
   const afterPass = (body) => [
     `reader: () => Object.assign((line) => [{ type: "reply", text: line }], { end() { ${body} } })`,
     `async converse(agent) { await agent.emit({ type: "reply", text: await agent.read() }); await agent.emit((await (() => { ${body} })())); }`,

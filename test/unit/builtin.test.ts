@@ -6,6 +6,7 @@ import { endsIn } from "../../plugins/agents/builtin/closing.ts";
 import { failureOf, persist } from "../../plugins/agents/builtin/faults.ts";
 import { edit, read, write } from "../../plugins/agents/builtin/files.ts";
 import { addressOf } from "../../plugins/agents/builtin/http.ts";
+import { builtin } from "../../plugins/agents/builtin/index.ts";
 import { toolsFor } from "../../plugins/agents/builtin/tools.ts";
 import { sizeOf, trimmed } from "../../plugins/agents/builtin/trim.ts";
 import { forbiddenIn } from "../../plugins/agents/support/forbid.ts";
@@ -64,8 +65,9 @@ test.each([
   [{ status: 404, text: "Not Found" }, "setup", "does not speak the openai API"],
   [{ status: 200, text: "<html>" }, "setup", "a web page"],
   [{ status: 502, text: "" }, "outage", "has failed"],
-  [{ isMidStream: true, text: "Context size has been exceeded." }, "overflow", "too small a context"],
-  [{ isMidStream: true, text: "Stream ended" }, "outage", "broke off"],
+  [{ ending: "refused", text: "content_filter" }, "other", "would not finish"],
+  [{ ending: "broken", text: "Context size has been exceeded." }, "overflow", "too small a context"],
+  [{ ending: "broken", text: "Stream ended" }, "outage", "broke off"],
 ])("%j is a fault of the kind %s", (fault, kind, words) => {
   expect(failureOf(fault, TASK)).toMatchObject({ kind, message: expect.stringContaining(words) });
 });
@@ -76,6 +78,10 @@ test("a server that is down is waited for only if it has answered before", async
       ({ failure }) => failure.kind,
     );
   expect([await kindOf(true), await kindOf(false)]).toEqual(["outage", "setup"]);
+});
+
+test("a line that the agent was ended in the middle of is passed over", () => {
+  expect(builtin.reader({})('{"type":"usage","usage":{"inp')).toEqual([]);
 });
 
 test("a reply ends in an object only if that fits the schema and nothing follows", () => {

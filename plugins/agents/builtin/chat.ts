@@ -1,6 +1,7 @@
 // A conversation with a model, which outlasts short faults and stays within the model's context.
 
 import type { AssistantMessage, Context, Message, Tool, ToolCall } from "@earendil-works/pi-ai";
+import type { Endpoint } from "proofloop/sdk";
 import { type Fault, failureOf, mayBeUnknownModel, persist } from "./faults.ts";
 import { modelsAt } from "./http.ts";
 import { Meter } from "./meter.ts";
@@ -14,6 +15,11 @@ const OUTPUT = { least: 1000, most: 24_000 };
 /** A trim goes well below the room, so that the server's cache serves many turns before the next. */
 const TRIM_TO = 0.6;
 
+const MOST_WIPES = 3;
+
+const tooSmall = ({ url }: Endpoint): string =>
+  `The server at ${url} has too small a context for the prompt and one step of work. Give the model a larger one.`;
+
 export const textOf = ({ content }: AssistantMessage): string =>
   content.flatMap((part) => (part.type === "text" ? part.text : [])).join("");
 
@@ -23,6 +29,8 @@ export class Chat {
   private steps: Message[] = [];
   private room = ROOM.atFirst;
   private hasDropped = false;
+  /** How often in a row not even the latest step has fitted. */
+  private wipes = 0;
   private replies = 0;
   private readonly task: Task & { model: string };
   private readonly opening: Omit<Context, "messages">;
@@ -98,6 +106,8 @@ export class Chat {
   private trim(size: number): void {
     const steps = trimmed(this.steps, size);
     this.hasDropped ||= steps.length < this.steps.length;
+    this.wipes = steps.length === 0 ? this.wipes + 1 : 0;
     this.steps = steps;
+    if (this.wipes >= MOST_WIPES) throw new Failure({ kind: "setup", message: tooSmall(this.task.endpoint) });
   }
 }

@@ -12,8 +12,8 @@ export interface Fault {
   status?: number;
   text: string;
   retryAfter?: string | null;
-  /** The reply had begun. */
-  isMidStream?: boolean;
+  /** Of a reply that had begun: it broke off, or the server ended it on purpose, as a content filter does. */
+  ending?: "broken" | "refused";
 }
 
 const Said = v.object({ message: v.string() });
@@ -50,7 +50,7 @@ export function failureOf(
   { endpoint, model }: Pick<Task, "endpoint" | "model">,
   offered: string[] = [],
 ): AgentFailure & { isUnreached?: boolean } {
-  const { status, text, isMidStream } = fault;
+  const { status, text, ending } = fault;
   const [server, words] = [`The server at ${endpoint.url}`, wordsOf(text, endpoint.key)];
   const says = (what: string, next = ""): string =>
     `${server} ${what}. ${next && `${next} `}(${[status, words].filter(Boolean).join(": ")})`;
@@ -64,7 +64,8 @@ export function failureOf(
       kind: "overflow",
       message: says("has too small a context for the prompt", "Give the model a larger one."),
     };
-  if (isMidStream) return { kind: "outage", message: says("broke off its reply") };
+  if (ending === "refused") return { kind: "other", message: says("would not finish its reply") };
+  if (ending) return { kind: "outage", message: says("broke off its reply") };
   if (status === undefined)
     return CERTIFICATE.test(text)
       ? setup("has a certificate that is not trusted", "Name its authority's file in NODE_EXTRA_CA_CERTS.")

@@ -23,7 +23,12 @@ function headersOf({ api, key }: Endpoint): Record<string, string> {
 
 function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  return error.cause ? causeOf(error.cause) : [Reflect.get(error, "code"), error.message].filter(Boolean).join(": ");
+  const code = String(Reflect.get(error, "code") ?? "");
+  return error.cause
+    ? causeOf(error.cause)
+    : error.message.includes(code)
+      ? error.message
+      : `${code}: ${error.message}`;
 }
 
 /** A successful response, or what went wrong. */
@@ -49,7 +54,7 @@ const LIST_TIME_MS = 30_000;
 
 export async function modelsAt(endpoint: Endpoint): Promise<string[] | Fault> {
   const response = await send(endpoint, "models", { signal: AbortSignal.timeout(LIST_TIME_MS) });
-  if (!(response instanceof Response)) return response;
+  if (!(response instanceof Response)) return response.status === 404 ? [] : response;
   const { success, output } = v.safeParse(Models, await response.text().catch(() => ""));
   return success ? output.data.map(({ id }) => id) : [];
 }
@@ -61,7 +66,9 @@ export async function onlyModel(task: Task): Promise<string> {
     if (Array.isArray(models)) {
       if (models[0] && models.length === 1) return models[0];
       const offer =
-        models.length > 0 ? `offers ${models.length} models: ${models.slice(0, 12).join(", ")}` : "lists no model";
+        models.length > 0
+          ? `offers ${models.length} models: ${models.slice(0, 12).join(", ")}`
+          : "lists no model, so check `url` too";
       const message = `Name a model, with \`model\` or --model. The server at ${task.endpoint.url} ${offer}.`;
       throw new Failure({ kind: "setup", message });
     }

@@ -1,9 +1,14 @@
 import { type AgentAdapter, type AgentEvent, type AgentExit, defineAgent } from "proofloop/sdk";
+import * as v from "valibot";
 import { accessOf } from "../support/access.ts";
 import { failed, lastWords } from "../support/failures.ts";
+import { jsonLine } from "../support/stream.ts";
 import type { Task } from "./task.ts";
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
+
+/** The process prints the SDK's events, which the core checks, and the indented results of tools. */
+const eventIn = jsonLine(v.custom<AgentEvent>(() => true));
 
 /** The servers that have answered in this run. One that never has is more likely misspelt than restarting. */
 const answered = new Set<string | undefined>();
@@ -57,8 +62,8 @@ export const builtin: AgentAdapter = defineAgent({
   reader({ endpoint }) {
     let finished = false;
     const read = (line: string): AgentEvent[] => {
-      if (!line.startsWith('{"type":')) return [];
-      const event: AgentEvent = JSON.parse(line);
+      const event = line.startsWith("{") && eventIn(line);
+      if (!event) return [];
       finished ||= event.type === "done";
       if (event.type !== "usage") return [event];
       if (event.usage.outputTokens) answered.add(endpoint?.url);

@@ -17,10 +17,12 @@ const DUTIES: Record<Access, string> = {
 };
 
 /** The project's guide for agents. Only a maker gets it, since a maker may have written it. */
-function guide({ access, directory }: Task): string[] {
+function guide({ access, directory, prompt }: Task): string[] {
   const isFile = (name: string): unknown => statSync(join(directory, name), { throwIfNoEntry: false })?.isFile();
   const name = access === "work" && GUIDES.find(isFile);
-  return name ? [`The project's ${name}:\n${cut(readFileSync(join(directory, name), "utf8"), GUIDE_LIMIT)}`] : [];
+  const text = name ? readFileSync(join(directory, name), "utf8").trim() : "";
+  // The contract's `context` may have put it in the prompt.
+  return prompt.includes(text.slice(0, 200)) ? [] : [`The project's ${name}:\n${cut(text, GUIDE_LIMIT)}`];
 }
 
 /** The system prompt. It is short, since a local model's context may be. */

@@ -15,14 +15,23 @@ import { toolsFor, useTool } from "./tools.ts";
 const REPEATS = { noted: 3, most: 20 };
 const REPEATED = "\n[You have done this before, with the same result. Do something else, or give your reply.]";
 
+const CUT_OFF = "Your message was cut off. Call a tool, or give a short reply.";
+
 const callsIn = ({ content }: AssistantMessage): ToolCall[] => content.filter((part) => part.type === "toolCall");
 
 /** Returns the model's last words, once it calls no more tools. */
 async function work(chat: Chat, task: Task, host: AgentHost, emit: Emit): Promise<string> {
-  for (let [previous, repeats] = ["", 0]; ; ) {
+  for (let [previous, repeats, wasCutOff] = ["", 0, false]; ; ) {
     const message = await chat.ask();
     const [calls, text] = [callsIn(message), textOf(message)];
-    if (calls.length === 0) return text;
+    if (calls.length === 0) {
+      // The context may have filled up in the middle of a message. The next request makes room.
+      if (message.stopReason !== "length" || wasCutOff || task.replySchema) return text;
+      wasCutOff = true;
+      chat.addPrompt(CUT_OFF);
+      continue;
+    }
+    wasCutOff = false;
     if (text.trim()) emit({ type: "progress", text });
     const turn: unknown[] = [];
     for (const call of calls) {

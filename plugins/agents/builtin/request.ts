@@ -66,6 +66,7 @@ async function streamOf(request: Request, options: StreamOptions) {
 /** The model's message. With a fault it is incomplete, and only its usage counts. */
 export async function complete(request: Request): Promise<{ message: AssistantMessage; fault?: Fault }> {
   let fault: Fault | undefined;
+  let isStream = true;
   const events = await streamOf(request, {
     // The library wants one. `send` sets every header anew.
     apiKey: "none",
@@ -73,7 +74,10 @@ export async function complete(request: Request): Promise<{ message: AssistantMe
     fetch: Object.assign(
       async (_address: unknown, { method, body, signal }: RequestInit = {}) => {
         const response = await send(request.endpoint, "chat", { method, body, signal });
-        if (response instanceof Response) return response;
+        if (response instanceof Response) {
+          isStream = !response.headers.get("content-type")?.startsWith("application/json");
+          return response;
+        }
         fault = response;
         throw new Error(fault.text);
       },
@@ -82,6 +86,7 @@ export async function complete(request: Request): Promise<{ message: AssistantMe
   });
   for await (const event of events) if ("delta" in event) request.onPiece(event.delta.length);
   const message = await events.result();
-  if (message.stopReason === "error") fault ??= { text: message.errorMessage ?? "", isMidStream: true };
-  return { message, fault };
+  if (fault || message.stopReason !== "error") return { message, fault };
+  if (!isStream) return { message, fault: { status: 200, text: "it does not stream its replies" } };
+  return { message, fault: { text: message.errorMessage ?? "", ending: message.rawStopReason ? "refused" : "broken" } };
 }
