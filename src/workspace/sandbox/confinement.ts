@@ -43,7 +43,7 @@ export interface Place {
 /** Where a loop's hidden tests and the logs of its holdouts go. A search under .git would find them in the vault. */
 export const holdoutFolder = ({ vault }: Paths): string => join(userStateFolder(), digest(vault));
 
-const modeOf = ({ workspace }: Contract): SandboxRecord["mode"] => workspace.sandbox ?? "off";
+const modeOf = ({ workspace }: Contract): SandboxRecord["mode"] => workspace.sandbox ?? "auto";
 
 export const hidesInOwnFolder = (contract: Contract): boolean =>
   modeOf(contract) !== "off" && (enforcement(false).mechanism?.name ?? "landlock") !== "landlock";
