@@ -159,6 +159,8 @@ export interface Campaign {
   calls: number;
   /** Maker calls in a row that failed and changed nothing, and the log of the last. */
   trouble: { calls: number; log: string };
+  /** The programs that the last maker left running, and that were ended. */
+  leftRunning?: string[];
   /** The iteration of the latest verdict. */
   judgedAt: number;
   spent: Spent;

@@ -9,6 +9,7 @@ import { removeAll } from "../system/paths.ts";
 import { secretFilesAmong } from "./checkout.ts";
 import { declaredSubmodules } from "./copies/gitmodules.ts";
 import type { FolderObserver, Turn } from "./folder.ts";
+import { removePlaceholders } from "./placeholders.ts";
 import type { Disk } from "./trees/disk.ts";
 
 /**
@@ -48,6 +49,7 @@ export async function makersFiles(
   observer: FolderObserver,
 ): Promise<string> {
   const root = disk.git.cwd;
+  removePlaceholders(disk, paths.prefix, turn);
   await disk.snapshot();
   const created = known ? disk.repositories.filter((path) => !known.includes(path)) : [];
   const declared = new Set(created.length > 0 ? declaredSubmodules(root) : []);

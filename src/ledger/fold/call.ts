@@ -28,7 +28,9 @@ export const CALL_RULES: Rules = {
       if (role === "maker") campaign.trouble.log = log;
       campaign.calls++;
     },
-    "call-ended"({ spent, meters, trouble }, { role, usage, ended, exit, failure }) {
+    "call-ended"(campaign, { role, usage, ended, exit, failure, leftRunning }) {
+      const { spent, meters, trouble } = campaign;
+      if (role === "maker") campaign.leftRunning = leftRunning;
       const failed = failure
         ? failure.kind === "permission" || failure.kind === "other"
         : ended === "exited" && exit !== 0;

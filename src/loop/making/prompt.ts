@@ -38,6 +38,7 @@ export function promptToMake(
     verdict,
     hookRefusal: landRefused?.tree === tree ? landRefused : undefined,
     subjects: recentSubjects(new Git(directory)),
+    leftRunning: state.campaign?.leftRunning,
     operator: state.operator,
     lessons: recall(state, contract, directory, `${contract.goal} ${criterion.claim} ${proof?.excerpt ?? ""}`),
     steeringFile: readSteeringFile(project),
