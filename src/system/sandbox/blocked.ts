@@ -1,6 +1,6 @@
 // Reads from a program's complaint what the sandbox kept it from doing. The system itself tells nobody.
 
-import { existsSync } from "node:fs";
+import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isBelow, truePath } from "../paths.ts";
 import { oneLine, plain } from "../text.ts";
@@ -36,6 +36,15 @@ function deniedPath(line: string, cwd: string, { rules }: Policy, mechanism: Mec
 
 const nearest = (path: string): string => (existsSync(path) ? path : nearest(dirname(path)));
 
+function userMayWrite(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function blockedAt(raw: string, cwd: string, policy: () => Policy, mechanism: Mechanism["name"]): string | undefined {
   const line = plain(raw).slice(0, 1000).replaceAll("\0", "");
   if (PRIVILEGED.test(line))
@@ -44,7 +53,7 @@ function blockedAt(raw: string, cwd: string, policy: () => Policy, mechanism: Me
     return "The sandbox gives a check only a loopback of its own. To allow the network, set `workspace.sandbox: auto`.";
   if (!DENIED[mechanism].test(line)) return undefined;
   const path = deniedPath(line, cwd, policy(), mechanism);
-  if (!path) return undefined;
+  if (!path || !userMayWrite(nearest(path))) return undefined;
   const blocked = `The sandbox blocked a write to ${oneLine(path, 300)}.`;
   const folder = nearest(path);
   const isAboveRule = policy().rules.some((rule) => rule.access !== "write" && isBelow(folder, rule.path));

@@ -17,9 +17,9 @@ function mountOf({ path, access }: Rule): string[] {
 }
 
 /** Many programs write /tmp whatever TMPDIR says, so they get their own. What they are told of in the real one stays readable. */
-function ownTmp({ rules, temporary }: Policy, { command, env }: Start): string[] {
+function ownTmp({ named = [], temporary }: Policy, { command, env }: Start): string[] {
   const tmp = truePath("/tmp");
-  const told = [...rules.map(({ path }) => path), ...command, ...Object.values(env)].join("\n");
+  const told = [...named, ...command, ...Object.values(env)].join("\n");
   const entries = new Set([...told.matchAll(/(?<![\w./-])\/tmp\/([^\s/:;,'"]+)/g)].map(([, name]) => `${tmp}/${name}`));
   return [
     ...(temporary ? ["--bind", temporary, tmp] : ["--tmpfs", tmp]),

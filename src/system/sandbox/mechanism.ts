@@ -9,6 +9,8 @@ export interface Policy {
   /** A folder for its temporary files, for when it cannot have the system's. */
   temporary?: string;
   loopbackOnly?: boolean;
+  /** The paths of all the rules, even of those that simplifying has dropped. */
+  named?: string[];
 }
 
 export interface Start {

@@ -13,13 +13,10 @@ export interface Sandbox {
 }
 
 export function sandboxOf(mechanism: Mechanism, given: Policy): Sandbox {
-  const now = (): Policy => ({
-    ...given,
-    own: truePath(given.own),
-    rules: simplified(
-      given.rules.flatMap(({ path, access }) => (existsSync(path) ? { path: truePath(path), access } : [])),
-    ),
-  });
+  function now(): Policy {
+    const rules = given.rules.flatMap(({ path, access }) => (existsSync(path) ? { path: truePath(path), access } : []));
+    return { ...given, own: truePath(given.own), rules: simplified(rules), named: rules.map(({ path }) => path) };
+  }
   return {
     confine: (start) => mechanism.confine(now(), start),
     explain: (output, cwd) => blockedIn(output, cwd, once(now), mechanism.name),
