@@ -49,7 +49,7 @@ const Result = v.object({
   total_cost_usd: v.optional(v.number()),
   // `usage` leaves subagents out; `modelUsage` has them.
   modelUsage: v.optional(v.record(v.string(), ModelUsage)),
-  permission_denials: v.optional(v.array(v.object({ tool_name: v.string() })), []),
+  permission_denials: v.optional(v.array(v.object({ tool_name: v.string(), tool_input: ToolInput })), []),
 });
 
 const parse = jsonLine(
@@ -103,18 +103,21 @@ function tally(): (id: string, usage: TokenCount) => TokenCount {
 
 export function claudeReader({ role }: AgentRequest): LineReader {
   const [add, turns] = [tally(), new Turns()];
-  let [streaming, error, tools, finished] = ["", "", 0, false];
+  let [streaming, error, finished] = ["", "", false];
   let resetsAt: number | undefined;
 
   function failureOf(result: v.InferOutput<typeof Result>): AgentFailure | undefined {
-    const denied = result.permission_denials.map(({ tool_name }) => tool_name);
     if (result.is_error) {
       const message = result.result || result.errors?.join(" ") || result.subtype;
       const kind = FAILURES[error] ?? (error ? kindOf(result.api_error_status ?? undefined, message) : "other");
       return { kind, message, resetsAt: kind === "rate-limit" ? resetsAt : undefined };
     }
-    if (role === "checker" || denied.length === 0 || denied.length < tools) return undefined;
-    return { kind: "permission", message: `Every use of a tool was denied: ${[...new Set(denied)].join(", ")}.` };
+    // Whether a denial held the maker up is the core's to say, which sees what it has changed.
+    const denied = result.permission_denials.map(({ tool_name: name, tool_input: input }) =>
+      [name, toolEvent(name, input).detail?.slice(0, 120)].filter(Boolean).join(" "),
+    );
+    if (role !== "maker" || denied.length === 0) return undefined;
+    return { kind: "permission", message: `Claude Code denied ${[...new Set(denied)].join("; ")}` };
   }
 
   function read(line: string): AgentEvent[] {
@@ -133,7 +136,6 @@ export function claudeReader({ role }: AgentRequest): LineReader {
         const { id, usage, content } = event.message;
         const uses = content.filter(({ type }) => type === "tool_use").map(({ name, input }) => toolEvent(name, input));
         error = event.error ?? "";
-        tools += uses.length;
         const said = content.flatMap(({ text }): AgentEvent[] => (text && !error ? [{ type: "progress", text }] : []));
         const working = turns.working(content.map(({ name }) => name));
         return [working, ...said, ...uses, ...(usage ? [{ type: "usage", usage: add(id, usage) } as const] : [])];

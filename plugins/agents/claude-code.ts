@@ -8,11 +8,17 @@ import { homeOf } from "./support/trust.ts";
 
 const MENTION = /(?<![\w\\@])@(?=[^\s@])/g;
 
-const UNATTENDED = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"];
+/** On Windows it runs commands with the second. */
+const SHELLS = ["Bash", "PowerShell"];
+
+/** Nobody is there to be asked for these. A shell reaches the web anyway. */
+const GRANTED = [...SHELLS, "WebFetch", "WebSearch"].join(",");
+
+const UNATTENDED = ["--permission-mode", "acceptEdits", "--allowedTools", GRANTED];
 
 const ACCESS_FLAGS: Record<Access, string[]> = {
   work: UNATTENDED,
-  run: [...UNATTENDED, "--tools", "Read,Grep,Glob,Bash,Write,Edit", "--strict-mcp-config"],
+  run: [...UNATTENDED, "--tools", `Read,Grep,Glob,Write,Edit,${GRANTED}`, "--strict-mcp-config"],
   // Only the list of tools holds against allow rules in the user's settings; "plan" and "dontAsk" alone do not.
   read: ["--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob", "--strict-mcp-config"],
 };
@@ -41,12 +47,14 @@ export const claudeCode: AgentAdapter = defineAgent({
         ...command,
         ...ACCESS_FLAGS[accessOf(request)],
         ...(grants ? ["--settings", join(scratch, "settings.json")] : []),
-        ...forbid.flatMap((forbidden) => ["--disallowedTools", `Bash(${forbidden}:*)`]),
+        ...forbid.flatMap((forbidden) => SHELLS.flatMap((shell) => ["--disallowedTools", `${shell}(${forbidden}:*)`])),
         ...(model ? ["--model", model] : []),
         ...(remainingUsd === undefined ? [] : ["--max-budget-usd", String(remainingUsd)]),
         // Only the partial messages have a reply's true output tokens before the end.
         ...["-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
       ],
+      // Its own notes are loaded into later calls, so a maker's would reach the checker.
+      env: role === "maker" ? undefined : { CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" },
       files: grants && { "settings.json": JSON.stringify(grants) },
       stdin: literal(prompt, MENTION),
       state: stateOf(request),

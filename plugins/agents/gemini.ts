@@ -4,12 +4,14 @@ import {
   type AgentEvent,
   type AgentExit,
   type AgentFailure,
+  type AgentRequest,
   defineAgent,
   type FailureKind,
   type LineReader,
 } from "proofloop/sdk";
 import { stringify } from "smol-toml";
 import * as v from "valibot";
+import { addingPolicy } from "./gemini-policies.ts";
 import { trustVariables } from "./gemini-trust.ts";
 import { type Access, accessOf } from "./support/access.ts";
 import { failed, inSeconds, kindOf, lastWords } from "./support/failures.ts";
@@ -27,22 +29,22 @@ const READ_ONLY = [
 ];
 
 const denying = (commands: string[]): object[] => [
-  { toolName: "run_shell_command", commandPrefix: commands, decision: "deny", priority: 900 },
+  { toolName: "run_shell_command", commandPrefix: commands, decision: "deny", priority: 999 },
 ];
 
-const NO_MCP = { toolName: "*", mcpName: "*", decision: "deny", priority: 900 };
+const NO_MCP = { toolName: "*", mcpName: "*", decision: "deny", priority: 999 };
 
 interface Policy {
   mode: string;
-  flag: string;
+  flags(file: string, request: AgentRequest): string[];
   rules(forbid: string[]): object[];
 }
 
-// `--policy` takes the place of the user's own policies, which an agent that runs commands must keep.
+// An agent that runs commands must keep the user's own policies. One that only reads must not gain by them.
 const POLICIES: Record<Access, Policy> = {
-  work: { mode: "yolo", flag: "--admin-policy", rules: denying },
-  run: { mode: "yolo", flag: "--admin-policy", rules: (forbid) => [...denying(forbid), NO_MCP] },
-  read: { mode: "default", flag: "--policy", rules: () => READ_ONLY },
+  work: { mode: "yolo", flags: addingPolicy, rules: denying },
+  run: { mode: "yolo", flags: addingPolicy, rules: (forbid) => [...denying(forbid), NO_MCP] },
+  read: { mode: "default", flags: (file) => ["--policy", file], rules: () => READ_ONLY },
 };
 
 const MENTION = /(?<!\\)@/g;
@@ -111,13 +113,13 @@ export const gemini: AgentAdapter = defineAgent({
   permissionFlags: ["--policy", "--admin-policy"],
   launch(request) {
     const { command = ["gemini"], model, args, forbid, scratch, prompt } = request;
-    const { mode, flag, rules } = POLICIES[accessOf(request)];
+    const { mode, flags, rules } = POLICIES[accessOf(request)];
     return {
       command: [
         ...command,
         ...["--output-format", "stream-json", "--skip-trust"],
         ...(hasFlag(args, ...APPROVAL_FLAGS) ? [] : ["--approval-mode", mode]),
-        ...[flag, join(scratch, "policy.toml")],
+        ...flags(join(scratch, "policy.toml"), request),
         ...(model ? ["--model", model] : []),
       ],
       env: trustVariables(request),

@@ -55,6 +55,25 @@ test.each(NAMES)("%s says why its program ended early", (name) => {
   });
 });
 
+test("Claude Code's denial is named, also after a tool that it allowed", () => {
+  const uses = ["Read", "Bash"].map((name) => ({ type: "tool_use", name, input: {} }));
+  const result = { ...denied[1], permission_denials: [{ tool_name: "Bash", tool_input: { command: "npm ci" } }] };
+  const { failure } = read("claude-code", [{ type: "assistant", message: { content: uses } }, result]);
+  expect(failure).toEqual({ kind: "permission", message: "Claude Code denied Bash npm ci" });
+});
+
+test.each([
+  ["{}\nTokens: 2k sent, 7 received.\nApplied edit to a.js", "{}\n"],
+  ["```\n\nTotal usage est:  1 Premium request", "```\n\n"],
+  ["{}\nCost: $1\nOn second thoughts:\n{}", undefined],
+  ["{}\nThat was only an example.", undefined],
+  ["It is done.\nCost: $1", undefined],
+])("a command's reply loses only the figures after its closing object: %j", (output, reply) => {
+  const transcript = read("command", []);
+  for (const line of output.split("\n")) transcript.line(line);
+  expect(transcript.reply).toBe(reply ?? `${output}\n`);
+});
+
 test("Codex's stated reset is read as local time", () => {
   const { resetsAt } = codexFailure("You’ve hit your usage limit. Try again at Mar 2nd, 2031 5:13 PM.", undefined);
   expect(resetsAt).toBe(new Date(2031, 2, 2, 17, 14).getTime());

@@ -16,7 +16,7 @@ export const ToolInput = v.fallback(v.record(v.string(), v.unknown()), {});
 
 const TELLING_INPUTS = ["command", "pattern", "file_path", "filePath", "dir_path", "path", "url", "description"];
 
-export function toolEvent(name: string, input: Record<string, unknown>): AgentEvent {
+export function toolEvent(name: string, input: Record<string, unknown>): Extract<AgentEvent, { type: "tool" }> {
   const detail = TELLING_INPUTS.map((key) => input[key]).find((value) => typeof value === "string");
   return { type: "tool", name, detail };
 }
