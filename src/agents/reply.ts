@@ -89,10 +89,12 @@ const Judgement = v.object({
 
 export type Judgement = Pick<Verdict, "verdict" | "evidence" | "findings">;
 
+export const NO_OBJECT = "its reply does not end with a JSON object";
+
 /** The checker's judgement, or the reason why its reply is void. */
 export function readJudgement(reply: string): Judgement | string {
   const object = closingObject(reply);
-  if (object === undefined) return "its reply does not end with a JSON object";
+  if (object === undefined) return NO_OBJECT;
   const parsed = v.safeParse(Judgement, object);
   if (!parsed.success) return `its verdict is malformed at "${v.getDotPath(parsed.issues[0])}"`;
   const { verdict, evidence, findings } = parsed.output;

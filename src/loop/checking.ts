@@ -6,7 +6,7 @@ import { checkerPrompt } from "../agents/prompts/checker.ts";
 import type { Reviewer } from "../agents/prompts/council.ts";
 import { asidesFor } from "../agents/prompts/operator.ts";
 import type { Judgement } from "../agents/reply.ts";
-import { judgementFor } from "../agents/reply.ts";
+import { judgementFor, NO_OBJECT } from "../agents/reply.ts";
 import { VERDICT_SCHEMA } from "../agents/reply-schemas.ts";
 import type { Lens } from "../contract/council.ts";
 import type { Contract } from "../contract/schema.ts";
@@ -22,6 +22,8 @@ import { digest } from "../system/hash.ts";
 import type { Copy } from "../workspace/copies/copy.ts";
 import type { Trees } from "../workspace/trees/trees.ts";
 import type { Caller } from "./calls/caller.ts";
+import { idleChecker } from "./calls/turned-away.ts";
+import { Halt } from "./halt.ts";
 import type { Journal } from "./journal.ts";
 import { campaignOf, criterionStateOf } from "./journal.ts";
 import { requireSetUp } from "./proving/candidate.ts";
@@ -68,7 +70,7 @@ async function ask(checker: Checker, ids: string[], brief: CheckerBrief): Promis
   caller.requireWorking("checker", call);
   const changes = trees.changes(tree, await scratch.left());
   const checkOutput = state.byproducts.rewritten.union(state.byproducts.created);
-  return judgementIn({
+  const answer = judgementIn({
     call,
     changes,
     checkOutput,
@@ -76,6 +78,10 @@ async function ask(checker: Checker, ids: string[], brief: CheckerBrief): Promis
     known: contract.criteria.map(({ id }) => id),
     reviewer: brief.reviewer,
   });
+  const isMute = answer === NO_OBJECT && brief.voided === NO_OBJECT && !call.abilities.toolActivity;
+  const idle = isMute && idleChecker(journal.ledger.redact(call.reply).trim(), campaignOf(journal).histories);
+  if (idle) throw Halt.of(idle);
+  return answer;
 }
 
 /** A void judgement is asked for once more. */

@@ -12,6 +12,7 @@ import { GitError } from "../system/git.ts";
 import type { Rejection } from "./assess/assess.ts";
 import { assessAttempt } from "./assess-attempt.ts";
 import { TROUBLED_CALLS, troubledMaker } from "./calls/retry.ts";
+import { idleMaker } from "./calls/turned-away.ts";
 import { verdictFor } from "./checking.ts";
 import type { Run } from "./context.ts";
 import { candidateOf, checkerOf, landerOf, proverOf } from "./context.ts";
@@ -49,6 +50,9 @@ export async function conclude(run: Run, open: OpenIteration, made: Made): Promi
   if (lasting) throw new Halt("needs-human", `${violationText(lasting)} Look at it before the next run.`);
   run.caller.requireWorking("maker", call);
   if (outcome !== "verified") requireProgress(run.journal, call);
+  const wasIdle = attempt.changed === 0 && !call.abilities.toolActivity;
+  const idle = wasIdle && idleMaker(campaignOf(run.journal).histories, open.iteration);
+  if (idle) throw Halt.of(idle);
 }
 
 async function judge(run: Run, open: OpenIteration, attempt: Payloads["attempt"]): Promise<Result> {
