@@ -10,6 +10,7 @@ import type { PluginIdentity } from "../host/members.ts";
 import { detectingPlugins, providedByName } from "../host/registry.ts";
 import { argvOf, formatCommand, stepsOf } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
+import { Git } from "../system/git.ts";
 import { isPath, which } from "../system/processes/which.ts";
 import { requireUnmasked } from "./masks.ts";
 
@@ -43,6 +44,7 @@ async function requireChecks(contract: Contract): Promise<void> {
 
 /** Finds the plugins that the contract names, and refuses what cannot work. Changes nothing. */
 export async function preflight(contract: Contract): Promise<ResolvedPlugins> {
+  new Git(dirname(contract.file)).requireVersion();
   await requireChecks(contract);
   await requireUnmasked(contract);
   const absent = contract.context.find((path) => !existsSync(resolve(dirname(contract.file), path)));

@@ -39,6 +39,10 @@ function requireWork({ intake }: Contract, items: Item[]): Item[] {
   throw new Refusal(`The plan ${intake?.plan} holds no work${cause}.`, "Add an item for the loop to it.");
 }
 
+/** Without --limit, GitHub's CLI cuts a list short and does not say so. */
+const UNLIMITED_GH = /^(?!.* (?:--limit|-L)).*\bgh(?:\.exe)? (?:(?:issue|pr) (?:list|ls)|search)\b/s;
+const GH_DEFAULT_LIMIT = 30;
+
 async function listedBy(command: CommandSpec, cwd: string, timeoutMs: number): Promise<Item[]> {
   const [lines, errors] = [[] as string[], new Tail(1000)];
   let size = 0;
@@ -58,7 +62,13 @@ async function listedBy(command: CommandSpec, cwd: string, timeoutMs: number): P
     throw new Refusal(`The ${name} exited ${code}: ${oneLine(errors.text(), 500)}`, "Correct `intake.command`.");
   if (size > SIZE_LIMIT) throw new Refusal(`The ${name} printed more than 2 MB.`, "Narrow it down.");
   const { readList, withUnreachable } = await lists();
-  return withUnreachable((await readList({ text: lines.join("\n"), project: cwd }, `The output of the ${name}`)).items);
+  const { items } = await readList({ text: lines.join("\n"), project: cwd }, `The output of the ${name}`);
+  if (items.length === GH_DEFAULT_LIMIT && UNLIMITED_GH.test(formatCommand(command)))
+    throw new Refusal(
+      `The ${name} stops at ${GH_DEFAULT_LIMIT} entries, and there may be more.`,
+      "Add --limit 500 to it.",
+    );
+  return withUnreachable(items);
 }
 
 const asCriterion = ({ id, claim, needs }: Item, rubric: string): Criterion =>

@@ -3,12 +3,16 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { codeOf, Refusal } from "./errors.ts";
+import { requireGitVersion } from "./git-version.ts";
 import { which } from "./processes/which.ts";
 import { type Env, WINDOWS } from "./runtime.ts";
 import { OFF_TERMINAL } from "./terminal.ts";
 
 // Given a bare name, Windows would prefer a git.exe that lies in the project.
 const GIT: string = (WINDOWS && which("git.exe", process.cwd())) || "git";
+
+/** How git ends when it does not know a flag. */
+const USAGE_EXIT = 129;
 
 export class GitError extends Error {}
 
@@ -76,7 +80,12 @@ export class Git {
       maxBuffer: 1 << 29,
     });
     if (error) throw this.unstarted(args, error);
+    if (status === USAGE_EXIT) this.requireVersion();
     return { status, stdout, stderr };
+  }
+
+  requireVersion(): void {
+    requireGitVersion(spawnSync(GIT, ["--version"], { ...this.surroundings([]), encoding: "utf8" }).stdout ?? "");
   }
 
   /** The output as it is. Throws if git fails. */

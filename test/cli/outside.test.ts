@@ -32,6 +32,34 @@ describe.concurrent("what other programs need", () => {
     expect(stdout).not.toContain("CARRIED");
   });
 
+  test("an old git is refused by name, before a run and where it lacks a flag", async () => {
+    using loop = new Loop();
+    const env = { PATH: `${loop.box}:${loop.env.PATH}` };
+    const oldGit = (rest) => `#!/bin/sh\n[ "$1" != --version ] || exec echo git version 2.9.5\n${rest}\n`;
+    for (const [command, rest] of [
+      ["run", `exec ${Bun.which("git")} "$@"`],
+      ["audit", "exit 129"],
+    ]) {
+      loop.write({ "../box/git": oldGit(rest) });
+      const { code, stderr } = await loop.start([command], { env }).done;
+      expect([code, stderr]).toEqual([2, expect.stringContaining("needs git 2.32 or later, and this is 2.9.")]);
+    }
+  });
+
+  test("a list that gh has cut short is refused", async () => {
+    using loop = new Loop();
+    const issues = Array.from({ length: 30 }, (_, index) => ({ number: index + 1, title: `Issue ${index}` }));
+    loop.write({ "../box/gh": `#!/bin/sh\necho '${JSON.stringify(issues)}'\n` });
+    const dryRun = (...flags) => {
+      loop.contract({ intake: { command: [`${loop.box}/gh`, "issue", "list", ...flags] } });
+      return loop.proofloop("run", "--dry-run");
+    };
+    expect([(await dryRun()).stderr, (await dryRun("--limit", "30")).code]).toEqual([
+      expect.stringContaining("Add --limit 500"),
+      0,
+    ]);
+  });
+
   test("a webhook gets what Discord asks for: content of at most 2,000 characters, with no mention or link", async () => {
     const heard = [];
     using server = Bun.serve({

@@ -20,7 +20,8 @@ const PROVIDER_KEYS: Record<string, string> = {
   moonshotai: "MOONSHOT_API_KEY",
 };
 
-function keyOf({ agent, model }: AgentSettings): string | undefined {
+function keyOf({ agent, model, keyFrom }: AgentSettings): string | undefined {
+  if (keyFrom) return keyFrom;
   if (agent !== "opencode") return AGENTS[agent]?.key;
   const provider = model?.match(/^([a-z][\w-]*)\//)?.[1] ?? "anthropic";
   return PROVIDER_KEYS[provider] ?? `${provider.toUpperCase().replaceAll("-", "_")}_API_KEY`;
@@ -40,6 +41,6 @@ export function needsOf(agents: AgentSettings[]): { packages: string[]; keys: st
   return {
     packages: each(({ agent }) => AGENTS[agent]?.npm),
     keys: each(keyOf),
-    others: each(({ agent }) => (AGENTS[agent] ? undefined : agent)),
+    others: each(({ agent }) => (AGENTS[agent] || agent === "builtin" ? undefined : agent)),
   };
 }
