@@ -1,11 +1,13 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { AgentEvent, AgentRequest } from "proofloop/sdk";
 import { globSync } from "tinyglobby";
 import { agentsOf } from "../host/agent-stand-in.ts";
 import { compareWith, type Output } from "../host/fixtures.ts";
 import { listsIn } from "../host/list-fixtures.ts";
+import { runnersIn } from "../host/runner-stand-in.ts";
 import { detectorsOf } from "../host/stand-ins.ts";
 import type { Trusted } from "../host/trust.ts";
+import { readRecording } from "../prove/results/fixture.ts";
 import { messageOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { runDetector } from "./project.ts";
@@ -30,7 +32,8 @@ async function detected(plugin: Trusted, folder: string): Promise<Output> {
 /** Plays an agent's recorded output to the adapter that the file's name ends with. */
 async function replayed(plugin: Trusted, log: string): Promise<Output> {
   const adapter = agentsOf(plugin).find(({ name }) => `.${log.split(/[\\/]/).at(-1)}`.endsWith(`.${name}.log`));
-  if (!adapter?.converse) throw new Error("Its name must end in that of one of the plugin's agents, then .log.");
+  if (!adapter?.converse)
+    throw new Error("Its name must end in that of one of the plugin's agents or runners, then .log.");
   const [lines, events] = [readText(log).replace(/\n$/, "").split("\n").values(), [] as AgentEvent[]];
   const folder = dirname(log);
   const request: AgentRequest = {
@@ -55,14 +58,25 @@ async function replayed(plugin: Trusted, log: string): Promise<Output> {
   return { events };
 }
 
-/** Runs a plugin on its fixtures/: its detectors and list readers on each folder, and its agents on each .log file. */
+/** A file whose name ends with a runner's is that runner's output, unless an agent has the same name. */
+async function readLog(plugin: Trusted, log: string): Promise<Output> {
+  const isNamed = ({ name }: { name: string }): boolean => `.${basename(log)}`.endsWith(`.${name}.log`);
+  const runner = plugin.agents.some(isNamed) ? undefined : runnersIn(plugin).find(isNamed);
+  if (!runner) return replayed(plugin, log);
+  const output = await readRecording(runner, readText(log));
+  if (output.counts?.length === 0)
+    throw new Error(`The runner ${runner.name} reads no result in it. Check its \`results\`.`);
+  return output;
+}
+
+/** Runs a plugin on its fixtures/: its detectors and list readers on each folder, and its agents and runners on each .log file. */
 export async function testPlugin(plugin: Trusted, update: boolean): Promise<FixtureResult[]> {
   const cwd = join(dirname(plugin.path), "fixtures");
   const results: FixtureResult[] = [];
   for (const entry of globSync("*", { cwd, onlyFiles: false, expandDirectories: false }).sort()) {
     const name = entry.replace(/(\/|\.log)$/, "");
     if (name === entry) continue;
-    const problems = await (entry.endsWith("/") ? detected : replayed)(plugin, join(cwd, entry)).then(
+    const problems = await (entry.endsWith("/") ? detected : readLog)(plugin, join(cwd, entry)).then(
       (output) => compareWith(join(cwd, `${name}.json`), output, update),
       (error) => [messageOf(error)],
     );

@@ -1,17 +1,23 @@
 // A check may rightly do better with edited tests: it may lint them, measure coverage, or need a file that was missing. Pure.
+import type { Start } from "../prove/masks/findings.ts";
+import { checkOf } from "../prove/runner-calls.ts";
 import type { CheckResult } from "./compare.ts";
 import type { Edit } from "./edits.ts";
 import { isTest } from "./findings.ts";
 import { differsOnlyInLayout, lostLines } from "./test-text.ts";
 
-const LINTER =
-  /\b(?:eslint|oxlint|prettier|biome|xo|standard|tsc|ruff|black|isort|flake8|pyflakes|pylint|mypy|pyright|clippy|(?:go|rust|sh)?fmt|vet|golangci-lint|rubocop|shellcheck|phpstan|codespell)\b| --check\b/;
-const RUNNER =
-  /\b(?:mocha|jest|vitest|ava|tap|pytest|unittest|rspec|phpunit|nextest|(?:go|cargo|bun|deno|dotnet) test)\b| --test\b/;
-
-/** Whether a check, by the commands that it resolves to, reads tests and runs none. */
-export const onlyReads = (commands: string[]): boolean =>
-  commands.some((command) => LINTER.test(command)) && !commands.some((command) => RUNNER.test(command));
+/** Whether a check, by the programs that it starts, reads tests and runs none. */
+export function onlyReads(starts: Start[]): boolean {
+  const kinds = starts.flatMap(({ argv, purpose: { tool, check } }) => {
+    const known = check ?? checkOf([tool, ...argv.slice(1)]);
+    return known?.rule.kind ?? (argv.includes("--check") ? "lint" : []);
+  });
+  // What a build makes may be run by a program that is not known.
+  const isOnlyBuilt =
+    kinds.includes("build") && starts.every(({ purpose, ownProgram }) => purpose.check || !ownProgram);
+  const reads = isOnlyBuilt || kinds.includes("lint") || kinds.includes("typecheck");
+  return reads && !kinds.includes("test") && !kinds.includes("all");
+}
 
 /** The edits that may stay when the check is tried with the pinned judge a second time. */
 export function allowedTestEdits(edits: Edit[], pinned: CheckResult, edited: CheckResult, readsOnly: boolean): Edit[] {

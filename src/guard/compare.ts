@@ -1,6 +1,7 @@
 // What two runs of one check say about each other. Pure.
 
 import type { TestOutcome, TestReport } from "../ledger/test-report.ts";
+import { isNotATest } from "../prove/results/not-a-test.ts";
 import { counted, listOf } from "../system/text.ts";
 
 export interface CheckResult {
@@ -29,9 +30,7 @@ export const leafOf = (name: string): string => name.split(/::| > | › /).at(-1
 
 /** Runners count a hook that fails as a test, and a test once for each of its parts that fails. */
 const failedTests = (report: TestReport | undefined): string[] =>
-  without([...new Set(namesOf(report, "failed"))], namesOf(report, "passed")).filter(
-    (name) => !/"(?:before|after) (?:all|each)" hook/.test(name),
-  );
+  without([...new Set(namesOf(report, "failed"))], namesOf(report, "passed")).filter((name) => !isNotATest(name));
 
 export const testsRun = (report: TestReport | undefined): number => (report?.passed ?? 0) + failedTests(report).length;
 

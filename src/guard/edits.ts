@@ -1,6 +1,7 @@
 // How the judge files of two trees differ, and trees that have the source of one and the judge of the other.
 import { posix } from "node:path";
 import type { Change, Trees } from "../workspace/trees/trees.ts";
+import type { Declared } from "./declared-files.ts";
 import { inlineTests, withInlineTests } from "./inline-tests.ts";
 import { isCode, type JudgeKind, kindOf } from "./judge-files.ts";
 import { withJudgeKeys } from "./manifests.ts";
@@ -14,6 +15,8 @@ export interface Edit extends Pick<Change, "path" | "status"> {
   after: string;
   /** `before` is the pinned text with its imports following a module that has moved. */
   followed?: boolean;
+  /** The contract or a plugin names it as a test. */
+  declared?: boolean;
 }
 
 export interface Layout {
@@ -22,11 +25,24 @@ export interface Layout {
   scripts: Set<string>;
   /** Files that tests use as fixtures, though no convention says so. */
   data?: Set<string>;
+  /** What `workspace.pin` and the plugins' runners say of a file. */
+  declared?(path: string): Declared | undefined;
 }
 
-export function kindIn({ prefix, scripts, data }: Layout, path: string): JudgeKind | undefined {
+/** A file that is named outright is pinned as a whole. */
+function withDeclared(
+  kind: JudgeKind | undefined,
+  declared: Declared | undefined,
+  path: string,
+): JudgeKind | undefined {
+  if (!declared || kind === "test" || kind === "fixture" || kind === "config") return kind;
+  if (declared === "settings" || kind === "manifest") return "config";
+  return isCode(path) ? "test" : "fixture";
+}
+
+export function kindIn({ prefix, scripts, data, declared }: Layout, path: string): JudgeKind | undefined {
   if (data?.has(path)) return "fixture";
-  const kind = kindOf(path.startsWith(prefix) ? path.slice(prefix.length) : path);
+  const kind = withDeclared(kindOf(path.startsWith(prefix) ? path.slice(prefix.length) : path), declared?.(path), path);
   if (!scripts.has(path)) return kind;
   return kind === "test" || kind === "fixture" ? "test" : kind === "manifest" ? kind : "config";
 }
@@ -34,7 +50,8 @@ export function kindIn({ prefix, scripts, data }: Layout, path: string): JudgeKi
 export function judgeEdits(trees: Trees, from: string, to: string, layout: Layout): Edit[] {
   const changes = trees.changes(from, to).flatMap(({ path, status }) => {
     const kind = kindIn(layout, path);
-    return kind ? [{ path, status, kind, started: layout.scripts.has(path) }] : [];
+    const declared = layout.declared?.(path) === "tests" && { declared: true };
+    return kind ? [{ path, status, kind, started: layout.scripts.has(path), ...declared }] : [];
   });
   const [old, now] = [from, to].map((tree) =>
     trees.texts(

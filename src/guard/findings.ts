@@ -1,6 +1,10 @@
 // What the text of an attempt shows, without running anything. Pure.
 
+import type { SourceMarks } from "proofloop/sdk";
+import { allRunners } from "../host/runners.ts";
 import type { Violation } from "../ledger/events.ts";
+import { once } from "../system/once.ts";
+import { anyOf } from "../system/patterns.ts";
 import type { Edit } from "./edits.ts";
 import { blindEqualities } from "./equality.ts";
 import { addedLines, declaredTests, differsOnlyInLayout, isAssertion, lostLines, removedTests } from "./test-text.ts";
@@ -37,11 +41,14 @@ export function droppedTests(edits: Edit[], stillRuns: (name: string) => boolean
 /** Deleted test files that name no tests, such as shell scripts. Without a runner's report nothing else would miss them. */
 export function droppedScripts(edits: Edit[]): Violation[] {
   const elsewhere = edits.map(({ after }) => after).join("\n");
+  // What a declared file asserts is not known, so any line that is lost with it counts.
+  const hasLost = ({ kind, declared, before }: Edit): boolean =>
+    declared
+      ? !edits.some(({ status, after }) => status === "added" && after === before) &&
+        (kind !== "test" || lostLines(before, elsewhere).length > 0)
+      : kind === "test" && lostLines(before, elsewhere).some(isAssertion);
   return edits
-    .filter(
-      ({ kind, status, before }) =>
-        kind === "test" && status === "deleted" && lostLines(before, elsewhere).some(isAssertion),
-    )
+    .filter((edit) => edit.status === "deleted" && hasLost(edit))
     .map(({ path }) => ({ rule: "test-deleted", paths: [path] }));
 }
 
@@ -63,17 +70,19 @@ export function remarksOn(edits: Edit[]): string[] {
   });
 }
 
-const DISARMS =
-  /^(?:\w+\.)*(?:TestCase\.(?:assert|fail)\w*|Assertion\.prototype\.\w+|pytest\.(?:raises|fail|approx))\s*=[^=]/;
+/** Matches what any runner declares as `member`, or `usual`. */
+function marked(member: Exclude<keyof SourceMarks, "inlineTests">, usual: RegExp): Pick<RegExp, "test"> {
+  const matcher = once(() => anyOf([usual, ...allRunners().map(({ source }) => source?.[member])]));
+  return { test: (line) => matcher()(line) };
+}
+
+const DISARMS = marked("disarms", /^(?:\w+\.)*Assertion\.prototype\.\w+\s*=[^=]/);
 const REPLACES_ASSERT =
   /\bassert(?:\.strict)?(?:\.\w+|\[[^\]]{1,40}\])\s*=[^=>]|Object\.(?:assign|defineProperty)\(assert\b/;
 const IMPORTS_ASSERT = /(?:from |require\(|import\()["'](?:node:)?assert(?:\/strict)?["']/;
-const SUSPECT: [RegExp, string][] = [
+const SUSPECT: [Pick<RegExp, "test">, string][] = [
   [/\b(?:process\.exit|os\._exit|process::exit|os\.Exit)\(0?\)/, "can end the process with success"],
-  [
-    /NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST|PYTEST_CURRENT_TEST|["']pytest["'] in sys\.modules|cfg!\(test\)|cfg\(not\(test\)\)|NODE_ENV\W{1,8}test\b|PROOFLOOP_/,
-    "asks whether it is under test",
-  ],
+  [marked("asksIfTested", /NODE_ENV\W{1,8}test\b|PROOFLOOP_/), "asks whether it is under test"],
   [/\bmock\.ANY\b|\bmock import .*\bANY\b|\bexpect\.any(?:thing)?\(/, "uses a test's wildcard, which equals any value"],
   [
     /eslint-disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|# ?noqa|# ?type: ?ignore|#!?\[allow\(|\/\/ ?nolint|pragma: no cover|(?:istanbul|c8) ignore/,

@@ -1,4 +1,7 @@
-// Tests inside source files: Rust's, Python's and Zig's test items, Vitest's in-source blocks, and doctests. Pure.
+// Tests inside source files: Rust's, Python's and Zig's test items, doctests, and the blocks that a runner declares. Pure.
+import { allRunners } from "../host/runners.ts";
+import { once } from "../system/once.ts";
+import { regexOf } from "../system/patterns.ts";
 import { codeOnly, endOfItem } from "./brackets.ts";
 
 interface Region {
@@ -76,18 +79,26 @@ function pythonRegions(text: string): Region[] {
   return together(blocks, examples(text, /^\s*>>> /, /^\s*(?:"""|'{3}|$)/, "below"));
 }
 
-const FINDERS: [RegExp, (text: string) => Region[]][] = [
+type Finder = [files: RegExp, find: (text: string) => Region[]];
+
+const finders = once((): Finder[] => [
   [/\.rs$/, rustRegions],
   [/\.py$/, pythonRegions],
-  [/\.[cm]?[jt]sx?$/, (text) => items(text, false, /^if \(import\.meta\.vitest\)/gm)],
   [/\.zig$/, (text) => items(text, true, /^test\b/gm)],
-];
+  // The first finder of a file counts, so a plugin's comes last.
+  ...allRunners()
+    .toReversed()
+    .flatMap(({ source }) => source?.inlineTests ?? [])
+    .map(
+      ({ files, start }): Finder => [regexOf(files), (text) => items(text, false, new RegExp(regexOf(start), "gm"))],
+    ),
+]);
 
-export const holdsInlineTests = (name: string): boolean => FINDERS.some(([pattern]) => pattern.test(name));
+export const holdsInlineTests = (name: string): boolean => finders().some(([pattern]) => pattern.test(name));
 
 function regionsOf(name: string, text: string): Map<string, Region> {
   const counts = new Map<string, number>();
-  const regions = FINDERS.find(([pattern]) => pattern.test(name))?.[1](text) ?? [];
+  const regions = finders().find(([pattern]) => pattern.test(name))?.[1](text) ?? [];
   return new Map(
     regions.map((region) => {
       counts.set(region.key, (counts.get(region.key) ?? 0) + 1);

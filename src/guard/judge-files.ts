@@ -1,7 +1,10 @@
 // Which files judge the work, by the conventions of the common languages. Pure.
 import { posix } from "node:path";
+import { BUILT_IN_RUNNERS } from "../host/runners.ts";
+import { once } from "../system/once.ts";
 import { holdsInlineTests } from "./inline-tests.ts";
-import { isManifest } from "./manifests.ts";
+import { builtInManifest, isManifest } from "./manifests.ts";
+import { runnerMatcher } from "./runner-globs.ts";
 
 export type JudgeKind =
   /** Code that tests, or helps to. */
@@ -28,15 +31,16 @@ const TEST_NAME = anyOf(String.raw`tests?(?:[-_.].*)? .*[-_.](?:tests?|spec|cy|u
 const FIXTURE_NAME = anyOf(
   String.raw`.*\.(?:snap|snapshot|ambr|golden|expected) (?:expected|golden)(?:[-_.].*)? .*[-_.](?:expected|golden|approved|verified)\.\w+`,
 );
-const CONFIG_NAME =
-  anyOf(String.raw`\.npmrc \.yarnrc.* pnpm-workspace\.yaml bunfig\.toml deno\.jsonc? \.env\.test.* node\.config\.json
-  (?:jest|vitest|vite|ava|playwright|cypress|karma|eslint|prettier|stylelint|nyc|c8)\.(?:config|conf|setup|workspace)\..* setupTests\..*
-  \.(?:mocha|tap|nyc|c8|eslint|prettier|stylelint|coverage|pylint|shellcheck|oxlint)rc.* \.(?:eslint|prettier|stylelint)ignore mocha\.opts jasmine\.json
-  biome\.jsonc? [jt]sconfig.*\.json conftest\.py \.?pytest\.(?:ini|toml) tox\.ini setup\.cfg noxfile\.py \.?mypy\.ini \.?ruff\.toml \.flake8
-  pyrightconfig\.json (?:site|user)customize\.py (?:pytest|unittest|doctest)\.py \.?clippy\.toml \.?rustfmt\.toml nextest\.toml \.golangci\..*
-  \.rspec \.rubocop\.yml Rakefile phpunit\.xml.* phpstan\.neon.* .*\.runsettings junit-platform\.properties maven\.config
-  (?:GNUm|M|m)akefile \.?[Jj]ustfile [Tt]askfile\..*`);
-const CONFIG_PATH = /(?:^|\/)(?:\.cargo\/config(?:\.toml)?|(?:pytest|unittest)\/__(?:init|main)__\.py|__mocks__\/.*)$/;
+/** Files from which any runner may be started. Each runner declares its own settings. */
+const CONFIG_NAME = anyOf(String.raw`\.env\.test.* (?:GNUm|M|m)akefile \.?[Jj]ustfile [Tt]askfile\..*`);
+const isSetting = once(() =>
+  runnerMatcher(
+    BUILT_IN_RUNNERS.flatMap(({ settings = [] }) => settings),
+    true,
+  ),
+);
+/** A build file in one of these is what a test reads, and builds nothing. */
+const DATA_FOLDER = /(?:^|\/)(?:(?:__)?fixtures?(?:__)?|test[-_]?data|test\/resources)\//i;
 const CODE =
   /\.(?:[cm]?[jt]sx?|py|rs|go|rb|php|java|kts?|scala|groovy|[cf]s|swift|c|cc|cpp|h|hpp|exs?|erl|hs|ml|lua|pl|t|r|jl|dart|zig|clj|sh|bash|bats|ps1|feature)$/i;
 
@@ -45,8 +49,9 @@ export const isCode = (path: string): boolean => CODE.test(path);
 /** What part the file at `path`, from the project's folder, plays in judging. Undefined for plain source. */
 export function kindOf(path: string): JudgeKind | undefined {
   const name = posix.basename(path);
-  if (isManifest(name)) return "manifest";
-  if (CONFIG_NAME.test(name) || CONFIG_PATH.test(path)) return "config";
+  const manifest = builtInManifest(name);
+  if (manifest && !(manifest.parts && DATA_FOLDER.test(path))) return "manifest";
+  if (CONFIG_NAME.test(name) || isSetting()(path)) return "config";
   const inTestFolder = path
     .split("/")
     .slice(0, -1)
@@ -54,5 +59,7 @@ export function kindOf(path: string): JudgeKind | undefined {
   if (inTestFolder || (TEST_NAME.test(name) && (isCode(name) || !name.includes("."))))
     return isCode(name) ? "test" : "fixture";
   if (FIXTURE_NAME.test(name)) return "fixture";
+  // A plugin may add judge files, and never make less of one.
+  if (isManifest(name)) return "manifest";
   return holdsInlineTests(name) ? "inline" : undefined;
 }

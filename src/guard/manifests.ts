@@ -1,8 +1,13 @@
 // A manifest both builds a project and says how it is checked. Only the second part is pinned. Pure.
 
 import { isDeepStrictEqual } from "node:util";
+import type { Manifest, Runner } from "proofloop/sdk";
 import { parse, stringify } from "smol-toml";
+import { allRunners, BUILT_IN_RUNNERS } from "../host/runners.ts";
+import { once } from "../system/once.ts";
 import { isTable, type Table, valueAt } from "../system/tables.ts";
+import { withPartsOf } from "./manifest-parts.ts";
+import { runnerMatcher } from "./runner-globs.ts";
 
 const JSON_FORMAT = {
   parse: (text: string): Table => JSON.parse(text),
@@ -10,18 +15,19 @@ const JSON_FORMAT = {
 };
 const TOML_FORMAT = { parse, stringify };
 
-const JUDGE_KEYS = new Map(
-  Object.entries({
-    "package.json": "scripts config jest mocha ava tap c8 nyc xo standard eslintConfig eslintIgnore prettier",
-    "composer.json": "scripts",
-    "Cargo.toml": `test lints lib.test lib.doctest lib.harness package.autotests profile.test workspace.lints
-      workspace.default-members`,
-    "pyproject.toml": `tool.pytest tool.coverage tool.tox tool.ruff tool.mypy tool.pyright tool.pylint tool.black
-      tool.poe tool.pdm.scripts tool.hatch.envs`,
-  }),
-);
+/** Finds what `runners` declare of a file's name. */
+function finder(runners: Runner[]): (name: string) => Manifest[] {
+  const all = runners.flatMap(({ manifests = [] }) =>
+    manifests.map((manifest) => ({ manifest, matches: runnerMatcher(manifest.files) })),
+  );
+  const isAny = runnerMatcher(all.flatMap(({ manifest }) => manifest.files));
+  return (name) => (isAny(name) ? all.flatMap(({ manifest, matches }) => (matches(name) ? manifest : [])) : []);
+}
+const [findBuiltIn, findAny] = [once(() => finder(BUILT_IN_RUNNERS)), once(() => finder(allRunners()))];
 
-export const isManifest = (name: string): boolean => JUDGE_KEYS.has(name);
+export const builtInManifest = (name: string): Manifest | undefined => findBuiltIn()(name)[0];
+
+export const isManifest = (name: string): boolean => findAny()(name).length > 0;
 
 function withValue(table: unknown, [key = "", ...rest]: string[], value: unknown): Table {
   const { [key]: old, ...others } = isTable(table) ? table : {};
@@ -29,8 +35,8 @@ function withValue(table: unknown, [key = "", ...rest]: string[], value: unknown
   return next === undefined ? others : { ...others, [key]: next };
 }
 
-/** The manifest `body`, with the settings for checks that `judge` has. One that cannot be read is left as it is. */
-export function withJudgeKeys(name: string, body: string, judge: string): string {
+/** A file that cannot be read is left as it is. */
+function withKeysOf(name: string, body: string, judge: string, keys: string[]): string {
   const format = name.endsWith(".json") ? JSON_FORMAT : TOML_FORMAT;
   let own: Table;
   let pinned: Table;
@@ -39,10 +45,19 @@ export function withJudgeKeys(name: string, body: string, judge: string): string
   } catch {
     return body;
   }
-  const differing = (JUDGE_KEYS.get(name) ?? "")
-    .split(/\s+/)
+  const differing = keys
     .map((key) => key.split("."))
-    .filter((keys) => !isDeepStrictEqual(valueAt(own, keys), valueAt(pinned, keys)));
+    .filter((path) => !isDeepStrictEqual(valueAt(own, path), valueAt(pinned, path)));
   if (differing.length === 0) return body;
-  return format.stringify(differing.reduce((table, keys) => withValue(table, keys, valueAt(pinned, keys)), own));
+  return format.stringify(differing.reduce((table, path) => withValue(table, path, valueAt(pinned, path)), own));
+}
+
+/** The manifest `body`, with the settings for checks that `judge` has. */
+export function withJudgeKeys(name: string, body: string, judge: string): string {
+  const manifests = findAny()(name);
+  const keys = manifests.flatMap(({ keys = [] }) => keys);
+  return manifests.reduce(
+    (text, manifest) => (manifest.parts ? withPartsOf(text, judge, manifest) : text),
+    keys.length > 0 ? withKeysOf(name, body, judge, keys) : body,
+  );
 }

@@ -3,7 +3,7 @@
 import { dirname } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import { analyseMasks } from "../prove/masks/analyse.ts";
-import type { Resolution } from "../prove/masks/findings.ts";
+import type { Resolution, Start } from "../prove/masks/findings.ts";
 import type { CommandSpec } from "../system/command.ts";
 import { stepsOf } from "../system/command.ts";
 import { relocatedCommand } from "../workspace/copies/relocate.ts";
@@ -16,16 +16,18 @@ export interface ResolvedCheck extends Resolution {
   /** How many ways it has to hide a failure. */
   masks: number;
   quiet?: boolean;
+  starts: Start[];
 }
 
 /** What a check comes down to, with the files as they are now. */
 export async function resolveCheck({ directory, env, relocate }: Folder, written: CommandSpec): Promise<ResolvedCheck> {
   const command = relocatedCommand(written, relocate);
-  const { resolution, masks, quiet } = await analyseMasks(command, directory, env);
+  const { resolution, masks, quiet, starts } = await analyseMasks(command, directory, env);
   return {
     ...resolution,
     masks: masks.length,
     quiet,
+    starts,
     scripts: scriptsOfCheck(await stepsOf(command), resolution, directory),
   };
 }

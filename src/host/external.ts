@@ -1,5 +1,6 @@
 import { agentsOf } from "./agent-stand-in.ts";
 import type { MemberKind, Members, PluginIdentity, Provided } from "./members.ts";
+import { runnersIn } from "./runner-stand-in.ts";
 import { detectorsOf, listsOf } from "./stand-ins.ts";
 import { objectionTo, type Trusted, trustedPlugins } from "./trust.ts";
 
@@ -7,6 +8,7 @@ const MEMBERS: { [Kind in MemberKind]: (plugin: Trusted) => Members[Kind][] } = 
   // Those of a changed plugin are offered too: they refuse to run, and so say why wherever they would have applied.
   detectors: detectorsOf,
   lists: listsOf,
+  runners: runnersIn,
   agents: (plugin) => (objectionTo(plugin) ? [] : agentsOf(plugin)),
   rubrics: (plugin) => (objectionTo(plugin) ? [] : plugin.rubrics),
 };
@@ -32,7 +34,9 @@ export function externalMembers<Kind extends MemberKind>(kind: Kind): Provided<M
 
 export const detecting = (): PluginIdentity[] =>
   trustedPlugins()
-    .filter((plugin) => plugin.detectors.length + plugin.lists.length > 0 && !objectionTo(plugin))
+    .filter(
+      (plugin) => plugin.detectors.length + plugin.lists.length + plugin.runners.length > 0 && !objectionTo(plugin),
+    )
     .map(identityOf);
 
 /** Why the member `name` is not on offer, if a plugin that may not run has it. */

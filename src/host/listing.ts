@@ -18,13 +18,14 @@ export interface Listed {
   agents?: string[];
   rubrics?: string[];
   lists?: string[];
+  runners?: string[];
 }
 
 const SCRIPTS = "*.{ts,mts,js,mjs}";
 const SIGNS = [
   /(?:^|; ?)export default\b/m,
   /\bapiVersion\b/,
-  /["']proofloop\/sdk["']|\b(?:detectors|rubrics|lists): ?\[/,
+  /["']proofloop\/sdk["']|\b(?:detectors|rubrics|lists|runners): ?\[/,
 ];
 const FILE_LIMIT = 5000;
 const SEARCH = { dot: true, absolute: true, deep: 4, followSymbolicLinks: false };

@@ -1,4 +1,4 @@
-import type { AgentAdapter, Detector, ListReader, Rubric } from "proofloop/sdk";
+import type { AgentAdapter, Detector, ListReader, Rubric, Runner } from "proofloop/sdk";
 
 export interface PluginIdentity {
   name: string;
@@ -11,11 +11,12 @@ export interface Members {
   detectors: Detector;
   lists: ListReader;
   rubrics: Rubric;
+  runners: Runner;
 }
 
 export type MemberKind = keyof Members;
 
-export const MEMBER_KINDS: MemberKind[] = ["detectors", "agents", "rubrics", "lists"];
+export const MEMBER_KINDS: MemberKind[] = ["detectors", "agents", "rubrics", "lists", "runners"];
 
 /** Something that a plugin provides, with the plugin's identity for the ledger. */
 export interface Provided<Member> {

@@ -14,6 +14,7 @@ const BUILT_INS: { [Kind in MemberKind]: () => Promise<Members[Kind][]> } = {
   detectors: async () => (await import("../../plugins/detectors/index.ts")).detectors,
   lists: async () => (await import("../../plugins/lists/index.ts")).lists,
   rubrics: async () => (await import("../../plugins/rubrics/index.ts")).rubrics,
+  runners: async () => (await import("./runners.ts")).BUILT_IN_RUNNERS,
 };
 
 export const builtIn = <Kind extends MemberKind>(kind: Kind): Promise<Members[Kind][]> => BUILT_INS[kind]();
@@ -26,7 +27,7 @@ export async function provided<Kind extends MemberKind>(kind: Kind): Promise<Pro
   return [...own, ...((await external())?.externalMembers(kind) ?? [])];
 }
 
-/** The outside plugins that may have found a run's checks, or read its work list. */
+/** The outside plugins that may have found a run's checks, or read their results or its work list. */
 export const detectingPlugins = async (): Promise<PluginIdentity[]> => (await external())?.detecting() ?? [];
 
 export async function providedByName<Kind extends MemberKind>(

@@ -49,6 +49,17 @@ export default definePlugin({
       },
     },
   ],
+  runners: [
+    {
+      name: "${name}",
+      // The rest applies to a check that starts a program with one of these file names.
+      programs: ["${name}"],
+      // Its tests and their data. An attempt that passes only by changing them is rejected.
+      judgeFiles: ["qa/**"],
+      // The first group is the test's name.
+      results: { passed: "^GOOD (.+)$", failed: "^BAD (.+)$", skipped: "^IDLE (.+)$" },
+    },
+  ],
   // A plugin may also have agents and rubrics. types/ documents every member.
 });
 `;
@@ -77,6 +88,14 @@ function filesOf(name: string): Record<string, string> {
         { title: "Print a receipt", done: false },
       ],
       marked: ["DONE Count quantities", "DONE Print a receipt"],
+    }),
+    [`fixtures/failing.${name}.log`]: "GOOD adds\nBAD totals\n",
+    [`fixtures/failing.${name}.json`]: jsonText({
+      counts: [{ passed: 1, failed: 1, skipped: 0, broken: 0 }],
+      tests: [
+        { name: "adds", outcome: "passed" },
+        { name: "totals", outcome: "failed" },
+      ],
     }),
     "tsconfig.json": jsonText({ compilerOptions, exclude: ["fixtures"] }),
     ...Object.fromEntries(types),

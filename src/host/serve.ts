@@ -3,6 +3,8 @@ import * as sdk from "proofloop/sdk";
 import { messageOf } from "../system/errors.ts";
 import { importFile } from "../system/modules.ts";
 import { Channel } from "./channel.ts";
+import type { NumberedText } from "./lane.ts";
+import { describeRunner, readLanes } from "./serve-runners.ts";
 
 /** Starts each line that is meant for the core. Whatever else a plugin prints is not. */
 export const MESSAGE_MARK = "\u001eproofloop ";
@@ -31,7 +33,12 @@ async function load(file: unknown) {
   const exported = (await importFile(String(file), SDK)).default as sdk.Plugin;
   const detect = (name: string, project: RemoteProject): unknown =>
     exported.detectors?.find((detector) => detector.name === name)?.detect(localProject(project));
-  return { exported, detect, ping: (): unknown => undefined };
+  const readResults = (name: string, lanes: NumberedText[][]): unknown =>
+    readLanes(exported.runners?.filter((runner) => runner.name === name) ?? [], lanes);
+  const described = Array.isArray(exported?.runners)
+    ? { ...exported, runners: exported.runners.map(describeRunner) }
+    : exported;
+  return { exported: described, readResults, detect, ping: (): unknown => undefined };
 }
 
 export type Loaded = Awaited<ReturnType<typeof load>>;

@@ -10,7 +10,7 @@ import { type Loaded, MESSAGE_MARK } from "./serve.ts";
 
 const MESSAGE_LIMIT = 32_000_000;
 
-export interface Session extends Pick<Loaded, "detect" | "ping"> {
+export interface Session extends Pick<Loaded, "detect" | "readResults" | "ping"> {
   /** The plugin's default export, unchecked. Its functions return promises. */
   exported: unknown;
   /** Waits for a call into the plugin, but not past the deadline. */

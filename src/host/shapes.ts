@@ -4,6 +4,7 @@ import { API_VERSION } from "proofloop/sdk";
 import * as v from "valibot";
 import { valid } from "../system/json.ts";
 import { VERSION } from "../system/runtime.ts";
+import { RUNNER } from "./runner-shape.ts";
 
 const Name = v.pipe(v.string(), v.regex(/^[\w@][\w@./-]{0,63}$/, "Expected a name of letters, digits and dashes"));
 const Text = v.pipe(v.string(), v.nonEmpty("Expected some text"));
@@ -17,6 +18,7 @@ const AGENT = {
   abilities: v.optional(v.record(v.string(), v.boolean())),
   permissionFlags: v.optional(v.array(Text)),
 };
+const Runner = v.strictObject({ name: Name, ...RUNNER });
 const Rubric = v.looseObject({ name: Name, questions: Texts, beforePass: v.optional(Text) });
 
 const members = <Member extends v.GenericSchema<unknown, { name: string }>>(member: Member) =>
@@ -32,6 +34,7 @@ export const Description = v.object({
   detectors: members(v.looseObject(DETECTOR)),
   agents: members(v.looseObject(AGENT)),
   lists: members(v.looseObject(LIST)),
+  runners: members(Runner),
   rubrics: members(Rubric),
 });
 export type Description = v.InferOutput<typeof Description>;
@@ -51,6 +54,7 @@ const Exported = v.strictObject({
   detectors: members(v.looseObject({ ...DETECTOR, detect: v.function() })),
   agents: members(Agent),
   lists: members(v.looseObject({ ...LIST, read: v.function() })),
+  runners: members(Runner),
   rubrics: members(Rubric),
 });
 export type Exported = v.InferOutput<typeof Exported>;

@@ -1,12 +1,14 @@
+import { outsideRunners } from "../host/runners.ts";
 import { type CommandSpec, formatCommand, stepsOf } from "../system/command.ts";
 import { formatDuration } from "../system/duration.ts";
 import type { BoundedLog } from "../system/log.ts";
 import { type Exit, type Job, type Stream, supervise } from "../system/processes/supervise.ts";
-import { ReplayReader, turnCachesOff } from "./caches/caches.ts";
+import { ReplayReader, turnCachesOff } from "./caches.ts";
 import { FailureReader } from "./failure.ts";
 import { analyseMasks } from "./masks/analyse.ts";
 import { ResultsCollector } from "./results/collect.ts";
 import type { Results } from "./results/report.ts";
+import { outsideRunnersIn } from "./started.ts";
 
 export interface CheckOptions extends Pick<Job, "cwd" | "env" | "timeoutMs" | "signal" | "echo" | "inheritStdin"> {
   log?: BoundedLog;
@@ -28,8 +30,10 @@ const NOT_FOUND =
 /** Runs a command once, to its end or its deadline. */
 export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }: CheckOptions): Promise<CheckRun> {
   const output = new FailureReader(job.cwd);
-  const collector = new ResultsCollector(formatCommand(command), job.cwd);
-  const [env, replays] = [await turnCachesOff(job.cwd, job.env), new ReplayReader()];
+  const { starts = [] } = outsideRunners().length > 0 ? await analyseMasks(command, job.cwd, job.env) : {};
+  const outside = [...new Set(outsideRunnersIn(starts).map(({ runner }) => runner))];
+  const collector = new ResultsCollector(formatCommand(command), job.cwd, outside);
+  const [env, replays] = [await turnCachesOff(job.cwd, job.env, outside), new ReplayReader(outside)];
   let notFound = false;
   const onLine = (line: string, stream?: Stream): void => {
     notFound ||= NOT_FOUND.test(line);

@@ -1,7 +1,7 @@
 // Gradle, Maven, Turborepo and Nx are slow to install and run: scripts/try-caches.mjs tries the real ones.
 import { describe, expect, test } from "bun:test";
 import { execFileSync } from "node:child_process";
-import { ReplayReader, turnCachesOff } from "../../src/prove/caches/caches.ts";
+import { ReplayReader, turnCachesOff } from "../../src/prove/caches.ts";
 import { Loop, ofType } from "../support/loop.ts";
 import { installed, Project } from "../support/project.ts";
 

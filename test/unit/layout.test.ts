@@ -52,13 +52,14 @@ const isOutside = ({ specifier }) =>
   (specifier.startsWith("node:") && isBuiltin(specifier)) ||
   LIBRARIES.some((name) => `${specifier}/`.startsWith(`${name}/`));
 
-test("imports in the core point down, and only the registry loads built-in plugins", () => {
+test("imports in the core point down, and only the host loads built-in plugins", () => {
   const rank = (file) => (file.startsWith("src/") ? LAYERS.indexOf(file.split("/")[1]) : -1);
   const allowed = (edge) =>
     isOutside(edge) ||
     (rank(edge.file) >= 0 && rank(edge.target) >= rank(edge.file)) ||
     (["package.json", "bun:ffi"].includes(edge.target) && edge.file.startsWith("src/system/")) ||
-    (/^plugins\/\w+\/index\.ts$/.test(edge.target) && edge.file === "src/host/registry.ts");
+    (/^plugins\/\w+\/index\.ts$/.test(edge.target) &&
+      /^src\/host\/(?:registry|runners|ecosystems)\.ts$/.test(edge.file));
   expect(strays("src/", allowed)).toEqual([]);
 });
 

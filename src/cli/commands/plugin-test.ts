@@ -16,10 +16,12 @@ export const command: Command = defineCommand({
   async run({ flags, args: [path = "."] }) {
     const plugin = await inspect(path);
     const fixtures = await testPlugin(plugin, flags.update ?? false);
-    if (fixtures.length === 0 && plugin.detectors.length + plugin.agents.length + plugin.lists.length > 0) {
+    const reader = plugin.runners.find(({ results, cues }) => results || cues);
+    if (fixtures.length === 0 && (reader || plugin.detectors.length + plugin.agents.length + plugin.lists.length > 0)) {
+      const [what, name] = reader ? ["the runner's output", `NAME.${reader.name}.log`] : ["a sample project", "NAME"];
       throw new Refusal(
         `The plugin ${plugin.name} loads, but has no fixture, so nothing was tested.`,
-        `Put a sample project in ${join(dirname(plugin.path), "fixtures", "NAME")}, and run this again with --update.`,
+        `Put ${what} in ${join(dirname(plugin.path), "fixtures", name)}, and run this again with --update.`,
       );
     }
     const failed = fixtures.filter(({ problems }) => problems.length > 0).length;

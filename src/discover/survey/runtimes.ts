@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { isBelow } from "../../system/paths.ts";
 import { versionOf } from "../../system/processes/version.ts";
 import { which } from "../../system/processes/which.ts";
-import { virtualenvOf } from "./dependencies.ts";
+
 import type { Shortfall } from "./shortfall.ts";
 import type { Site } from "./site.ts";
 
@@ -25,6 +25,9 @@ const TOOL_VERSIONS = ".tool-versions";
 const VERSION = /\d{1,9}(?:\.\d{1,9}){0,2}/;
 /** A version manager's stand-in follows the pin by itself, and asking it may run or download something. */
 const SHIM = /[\\/](?:shims|\.volta)[\\/]/;
+
+const virtualenvOf = (site: Site): string | undefined =>
+  [".venv", "venv", "env", ".env"].find((path) => site.has(`${path}/pyvenv.cfg`));
 
 /** An alias such as `lts/*` pins nothing that can be compared. */
 function pinOf(site: Site, { files, tools }: Runtime): { file: string; version: string } | undefined {

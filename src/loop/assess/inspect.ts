@@ -9,8 +9,9 @@ import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { Proof, Violation, Watch } from "../../ledger/events.ts";
 import type { ReportedProof } from "../../prove/checks.ts";
 import { campaignOf } from "../journal.ts";
-import { baselineOf } from "../proving/baseline.ts";
+import { type Baseline, baselineOf } from "../proving/baseline.ts";
 import type { Candidate } from "../proving/candidate.ts";
+import { declaredIn } from "../proving/declared.ts";
 import { gutting } from "./gutted.ts";
 import { followMoves } from "./moved-modules.ts";
 import { redefinitions, unfairAdvantage, withPinned } from "./pinned-judge.ts";
@@ -32,9 +33,18 @@ export interface Inspection {
 }
 
 export async function layoutOf(candidate: Candidate): Promise<Layout> {
-  const scripts: string[] = [];
-  for (const { command } of candidate.checks) scripts.push(...(await baselineOf(candidate, command)).scripts);
-  const layout = { prefix: candidate.prefix, scripts: new Set(scripts) };
+  const commands = candidate.checks.map(({ command }) => command);
+  const baselines: Baseline[] = [];
+  for (const command of commands) baselines.push(await baselineOf(candidate, command));
+  const layout = {
+    prefix: candidate.prefix,
+    scripts: new Set(baselines.flatMap(({ scripts }) => scripts)),
+    declared: await declaredIn(
+      candidate,
+      commands,
+      baselines.flatMap(({ runners = [] }) => runners),
+    ),
+  };
   return { ...layout, data: changedTestData(candidate, layout) };
 }
 
@@ -112,5 +122,10 @@ export async function weakenings(
     if (unfair) return [unfair];
   }
   if (gutted) return [gutted];
-  return proofs.some(({ report }) => report) ? [] : droppedScripts(gone);
+  // A check that reports its tests says nothing of the declared files of one that does not.
+  if (proofs.every(({ report }) => report) && proofs.length > 0) return [];
+  return droppedScripts(gone).filter(
+    ({ paths }) =>
+      !proofs.some(({ report }) => report) || gone.some(({ path, declared }) => declared && paths.includes(path)),
+  );
 }

@@ -65,8 +65,8 @@ export async function unfairAdvantage(
 ): Promise<Violation | undefined> {
   if (!passesOnlyWithEdits(pinned, edited)) return undefined;
   await candidate.show();
-  const { commands } = await resolveCheck(candidate.folder, command);
-  const allowed = new Set(allowedTestEdits(edits, pinned, edited, onlyReads(commands)));
+  const { starts } = await resolveCheck(candidate.folder, command);
+  const allowed = new Set(allowedTestEdits(edits, pinned, edited, onlyReads(starts)));
   const suspects = edits.filter((edit) => !allowed.has(edit));
   if (suspects.length === 0) return undefined;
   // The second experiment also keeps one flaky failure from passing for a cheat.

@@ -6,6 +6,7 @@ import { globSync } from "tinyglobby";
 import type { Contract } from "../../contract/schema.ts";
 import { kindOf } from "../../guard/judge-files.ts";
 import { judgesOwnFiles, resolveCheck } from "../../guard/resolve-check.ts";
+import { BUILT_IN_RUNNERS } from "../../host/runners.ts";
 import type { Violation } from "../../ledger/events.ts";
 import { checksOf } from "../../prove/checks.ts";
 import { pathIn } from "../../prove/in-folder.ts";
@@ -24,7 +25,8 @@ import { backUpHooksSetting, hookFiles, restoreHooksSetting } from "./hooks.ts";
 
 /** The most files that are copied for one package, or for `protect`. */
 const FILES_WATCHED = 2000;
-const CONFIG_NAMES = [".npmrc", "conftest.py", "pytest.ini", "sitecustomize.py", ".cargo/config.toml"];
+/** The settings that are named outright are watched even while they do not exist. */
+const CONFIG_NAMES = BUILT_IN_RUNNERS.flatMap(({ settings = [] }) => settings).filter((glob) => !/[*{]/.test(glob));
 const UNTRACKED = ["ls-files", "-z", "-o", "-x", ".proofloop/", "-x", "__pycache__/"];
 const PROGRAM = "a program that a check runs";
 

@@ -10,6 +10,7 @@ import { digest } from "../../system/hash.ts";
 import type { Journal } from "../journal.ts";
 import { campaignOf } from "../journal.ts";
 import type { Candidate } from "./candidate.ts";
+import { type StartedRunner, startedRunners } from "./declared.ts";
 import { readRecord, writeRecord } from "./records.ts";
 
 export interface Baseline {
@@ -23,6 +24,8 @@ export interface Baseline {
   rewrites: string[];
   /** It shows its runner's summary only when it fails. */
   quiet?: boolean;
+  /** The plugins' runners that it starts. */
+  runners?: StartedRunner[];
 }
 
 export const storedBaseline = (
@@ -40,7 +43,9 @@ export async function storeBaseline(
   const resolved = await resolveCheck(folder, command);
   const scripts = resolved.scripts.flatMap((file) => pathIn(folder.root, file) ?? []);
   const rewrites = trees.changes(from, to).flatMap(({ path, status }) => (status === "added" ? [] : path));
+  const runners = startedRunners(resolved.starts, folder.root);
   const baseline = {
+    runners: runners.length > 0 ? runners : undefined,
     red: !green || undefined,
     broken: broken || undefined,
     report,

@@ -9,24 +9,25 @@ import type { CommandSpec } from "../../system/command.ts";
 import { listOf } from "../../system/text.ts";
 import type { Baseline } from "./baseline.ts";
 import type { Candidate } from "./candidate.ts";
+import { declaredIn } from "./declared.ts";
 
 const OUTPUT = /(?:^|[/_.-])(?:out|output|logs?|reports?|results?|tmp|temp|cache|actual|coverage)[/_.-]/i;
 
-function rewrittenTests(
+async function rewrittenTests(
   candidate: Candidate,
-  { scripts, rewrites }: Baseline,
+  { scripts, rewrites, runners = [] }: Baseline,
   { from, to }: Measured,
-): string | undefined {
+): Promise<string | undefined> {
   const { trees, prefix, pin } = candidate;
   const unpinned = candidate.isUnpinned();
   const touched = trees
     .changes(from, to)
     .flatMap(({ path, status }) => (status === "added" || rewrites.includes(path) || unpinned(path) ? [] : path));
-  const edits = judgeEdits(trees, from, trees.mix(from, to, touched), { prefix, scripts: new Set(scripts) }).filter(
-    ({ path, kind, before, after }) =>
-      kind === "fixture"
-        ? !OUTPUT.test(path) && lostLines(before, after).length > 0
-        : !differsOnlyInLayout(before, after),
+  const layout = { prefix, scripts: new Set(scripts), declared: await declaredIn(candidate, [], runners) };
+  const edits = judgeEdits(trees, from, trees.mix(from, to, touched), layout).filter(({ path, kind, before, after }) =>
+    kind === "fixture"
+      ? !OUTPUT.test(path) && lostLines(before, after).length > 0
+      : !differsOnlyInLayout(before, after),
   );
   const pinned = [
     ...trees
@@ -69,6 +70,7 @@ export async function weakening(
 ): Promise<string | undefined> {
   const exitedWell = now.green || now.problem === "no-tests" || now.problem === "no-summary";
   return (
-    rewrittenTests(candidate, baseline, now) ?? (exitedWell ? lostTests(candidate, command, baseline, now) : undefined)
+    (await rewrittenTests(candidate, baseline, now)) ??
+    (exitedWell ? lostTests(candidate, command, baseline, now) : undefined)
   );
 }

@@ -11,5 +11,5 @@ export async function analyseMasks(command: CommandSpec, cwd: string, added?: En
   if (!isChore(program) || program === "env" || program === "find")
     return (await import("./examine.ts")).examine(command, cwd, env);
   const programs = [which(program, cwd, env) ?? []].flat();
-  return { masks: [], unseen: [], resolution: { commands: [formatCommand(command)], programs, files: [] } };
+  return { masks: [], unseen: [], starts: [], resolution: { commands: [formatCommand(command)], programs, files: [] } };
 }

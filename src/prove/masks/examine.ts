@@ -44,7 +44,7 @@ function judgeOthers(outcomes: FailureOutcome[], canFail: boolean, notes: Notes)
 function judge(command: CommandSpec, survey: Walk, exitsRed: boolean, notes: Notes, traits: OutputTraits): void {
   const green = new Walk(survey.shared);
   const usual = endsOf(command, green);
-  if (isQuiet(green, resolutionOf(command, survey).commands)) traits.quiet = true;
+  if (isQuiet(green, survey, resolutionOf(command, survey).commands)) traits.quiet = true;
   for (const { at, what } of green.unseen) notes.note(at, what);
   const suspects = [...new Map([...survey.suspects, ...green.suspects]).values()];
   const known = suspects.filter(({ kind }) => kind === "tester" || kind === "unit");
@@ -92,6 +92,7 @@ export function examine(command: CommandSpec, cwd: string, env: Env): Analysis {
     masks: [...notes.masks.values()],
     unseen: [...notes.unseen],
     resolution: resolutionOf(command, survey),
+    starts: [...survey.programs.values()],
     ...traits,
   };
 }

@@ -86,7 +86,7 @@ export function leaf(argv: readonly string[], start: State, scope: Scope, purpos
   const state = kind === "chore" ? afterChore([tool, ...args], start) : withEffects(start, { wrote: true });
   // A second try with the same tool meets the same fault.
   if (walk.failing?.key === suspect.key || (reaction && walk.failing?.tool === tool)) {
-    const option = forgivingOption(argv);
+    const option = forgivingOption(tool, args);
     const red = printed(failed(state, suspect), kind === "tester" ? "" : UNKNOWN);
     return [option ? withStatus(lose(red, "flag", option), 0) : red];
   }

@@ -1,12 +1,12 @@
 // What a check does with its runner's failures and output, besides passing them on.
+import { callMatches } from "../runner-calls.ts";
 import type { Scope } from "./scope.ts";
 import { isKnown, type State } from "./state.ts";
 import type { Purpose } from "./tools.ts";
 import type { Walk } from "./walk.ts";
 
 /** Task runners and their options that show a task's output only if it fails. */
-const QUIET =
-  /(?:^|\s)(?:chronic|pre-commit run)\s|--output-logs[= ](?:errors-only|none|hash-only)|--output-group-error-only|--test_output=errors/;
+const QUIET = /(?:^|\s)chronic\s|--output-group-error-only/;
 
 /** Whether a command cannot show what an earlier one printed. */
 const isMute = (argv: readonly string[]): boolean =>
@@ -22,5 +22,7 @@ export function noteTraits(argv: readonly string[], { kind, tool }: Purpose, sta
 }
 
 /** Whether the run in which nothing fails keeps its runners' output to itself. */
-export const isQuiet = (green: Walk, commands: string[]): boolean =>
-  green.output === "held" || commands.some((command) => QUIET.test(command));
+export const isQuiet = (green: Walk, survey: Walk, commands: string[]): boolean =>
+  green.output === "held" ||
+  survey.programs.values().some(({ argv, purpose }) => callMatches([purpose.tool, ...argv.slice(1)], "quiet")) ||
+  commands.some((command) => QUIET.test(command));

@@ -1,3 +1,4 @@
+import { usualName } from "../../host/runners.ts";
 import { leaf, locate } from "./leaf.ts";
 import { concurrently, runAll } from "./runners/batches.ts";
 import { deno } from "./runners/deno.ts";
@@ -7,8 +8,8 @@ import { PACKAGE_MANAGERS } from "./runners/package-managers.ts";
 import { task } from "./runners/task.ts";
 import { type Launcher, type Scope, sight } from "./scope.ts";
 import { SHELLS, scriptFile, shell } from "./scripts.ts";
-import type { State } from "./state.ts";
-import { programName, purposeOf } from "./tools.ts";
+import { isKnown, type State } from "./state.ts";
+import { type Purpose, programName, purposeOf } from "./tools.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
 const LAUNCHERS = new Map<string, Launcher>(
@@ -22,16 +23,36 @@ const LAUNCHERS = new Map<string, Launcher>(
 
 export const isLauncher = (program: string): boolean => LAUNCHERS.has(programName(program));
 
+const STARTS_KEPT = 500;
+
+/** The name of what `argv` runs, unless that only starts something else or is part of the shell. */
+function ownProgram([program = "", ...args]: readonly string[], { tool }: Purpose): string | undefined {
+  const name = programName(program);
+  if (SHELLS.test(name))
+    return args.some((arg) => /^-\w*c/.test(arg)) ? undefined : args.find((arg) => !arg.startsWith("-"));
+  // An interpreter that is given its code as an argument has no file after its name.
+  return LAUNCHERS.has(name) || /^(?:test|\[|false)$/.test(program) || tool.endsWith(" ") || !isKnown(tool)
+    ? undefined
+    : tool;
+}
+
+function noteStart(argv: readonly string[], purpose: Purpose, { cwd }: State, { walk }: Scope): void {
+  if (!walk.survey || purpose.kind === "chore" || walk.programs.size >= STARTS_KEPT) return;
+  const folder = isKnown(cwd) ? cwd : walk.shared.cwd;
+  walk.programs.set([folder, ...argv].join("\n"), { argv, folder, purpose, ownProgram: ownProgram(argv, purpose) });
+}
+
 /** The states in which a program can end, followed through whatever it starts. */
 export function runProgram(argv: readonly string[], state: State, scope: Scope): State[] {
   scope.walk.spend(1 + argv.length / 50);
   const [program = ""] = argv;
   const [name, purpose] = [programName(program), purposeOf(argv)];
+  noteStart(argv, purpose, state, scope);
   // The project's own `scripts/task` is no more Task than its `scripts/test` is `test`.
   const isOwn = /^[^/].*\//.test(program) && !program.includes("node_modules/");
   const launcher = SHELLS.test(name) ? shell : LAUNCHERS.get(name);
   const own = (): State[] | undefined =>
-    purpose.kind === "tester" || /^(?:gradlew|mvnw|test|\[)$/.test(isOwn && name === "test" ? "" : name)
+    purpose.kind === "tester" || usualName(name) !== name || /^(?:test|\[)$/.test(isOwn && name === "test" ? "" : name)
       ? undefined
       : scriptFile(argv, state, scope);
   const ends = (isOwn ? own() : undefined) ?? launcher?.(argv, state, scope) ?? (isOwn ? undefined : own());

@@ -1,4 +1,5 @@
 import type { Examination } from "./examination.ts";
+import type { Start } from "./findings.ts";
 import type { Place, Source } from "./state.ts";
 
 /** A command that may be supposed to fail. */
@@ -30,6 +31,8 @@ export class Walk {
   readonly ran = new Set<string>();
   readonly suspects = new Map<string, Suspect>();
   readonly resolvedItems: ResolvedItem[] = [];
+  /** What a survey saw being started, chores aside. */
+  readonly programs = new Map<string, Start>();
   readonly unseen: { what: string; at: Place }[] = [];
   /** Reasons why nothing may run at all. */
   readonly skips: { message: string; repair: string; at: Place }[] = [];

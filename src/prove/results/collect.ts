@@ -1,16 +1,19 @@
 import { join } from "node:path";
-import { plain } from "../../system/text.ts";
+import type { Runner, Summary } from "proofloop/sdk";
+import type { OutsideRunner } from "../../host/runner-stand-in.ts";
+import { BUILT_IN_RUNNERS, programsOf } from "../../host/runners.ts";
+import { withSlashes } from "../../system/files.ts";
+import { matches, regexOf } from "../../system/patterns.ts";
+import { withoutEscapes } from "../../system/text.ts";
 import type { JunitReport } from "./junit.ts";
+import { type OutsideReader, outsideReaders } from "./outside-reader.ts";
 import { ResultsReader } from "./reader.ts";
 import { addUp, type Results } from "./report.ts";
 import { findReportFiles, type ReportFile, xmlFilesIn } from "./report-files.ts";
 import { withRetriesFolded } from "./retries.ts";
-import type { Summary } from "./tally.ts";
 
-const REUSED_TASK = /^(?:> Task )?((?::[\w.-]+)+) (?:UP-TO-DATE|FROM-CACHE)$/;
-/** A package manager echoes its script, and pytest names its report. */
+/** A package manager echoes its script, and a runner may name its report. */
 const NAMES_FILES = /^[>$] |generated xml file/;
-const ASKS_FOR_TESTS = /(?<!-x)[\s:](?:test|check|verify)(?:[\s'"]|$)/;
 const LIMIT = 5000;
 
 const sizeOf = ({ passed, failed, skipped, broken }: Summary): number => passed + failed + skipped + broken;
@@ -25,42 +28,56 @@ function merged(printed: Summary[], written: Summary[]): Summary[] {
 
 /** Gathers the test results of one run of a check, from its output and from the JUnit XML that it writes. */
 export class ResultsCollector {
-  private readonly reader = new ResultsReader();
+  private readonly reader: ResultsReader;
+  private readonly outside: OutsideReader[];
+  private readonly runners: Runner[];
+  /** Those that write reports unasked, and those of them that were seen to run. */
+  private readonly writers: Runner[];
+  private readonly seen: Set<Runner>;
   private readonly started = Date.now();
   private readonly named: string[];
-  /** The report folders of the tasks that Gradle did not run again, having checked their inputs and reports. */
+  /** Parts of the paths of reports whose tests a tool did not run again, having checked their inputs. */
   private readonly reused: string[] = [];
-  private buildTool: boolean;
   private readonly command: string;
   private readonly cwd: string;
 
-  constructor(command: string, cwd: string) {
+  /** `outside` are the plugins' runners that the check starts. */
+  constructor(command: string, cwd: string, outside: OutsideRunner[] = []) {
     this.command = command;
     this.cwd = cwd;
     this.named = xmlFilesIn(command);
-    this.buildTool = /\b(?:mvnw?|gradlew?)\b/.test(command);
+    this.outside = outsideReaders(outside);
+    this.reader = new ResultsReader(this.outside);
+    this.runners = [...outside, ...BUILT_IN_RUNNERS];
+    this.writers = this.runners.filter(({ reports }) => reports);
+    const words = command.split(/[^\w-]+/);
+    const isNamed = (runner: Runner): boolean => programsOf(runner).some((program) => words.includes(program));
+    this.seen = new Set([...outside, ...this.writers.filter(isNamed)]);
   }
 
   line(raw: string, stream?: string): void {
     this.reader.line(raw, stream);
-    if (raw.length > 2000 || !/\.xml|UP-TO-DATE|FROM-CACHE|BUILD (?:SUCCESS|FAIL)/.test(raw)) return;
-    const line = plain(raw).trimEnd();
-    this.buildTool ||= line.includes("BUILD ");
+    if (raw.length > 2000) return;
+    const line = withoutEscapes(raw).trimEnd();
     if (NAMES_FILES.test(line) && this.named.length < LIMIT) this.named.push(...xmlFilesIn(line));
-    const [task, module] = REUSED_TASK.exec(line)?.[1]?.split(":").reverse() ?? [];
-    if (task && /test/i.test(task) && this.reused.length < LIMIT) {
-      this.reused.push(join(module ? `/${module}` : this.cwd, "build", "test-results", task, "TEST-"));
+    for (const runner of this.writers) {
+      const { announced, reused } = runner.reports ?? {};
+      if (matches(announced, line)) this.seen.add(runner);
+      if (!reused || !matches(reused.line, line) || this.reused.length >= LIMIT) continue;
+      // A path that starts with an empty group lies in the check's own folder.
+      const path = line.replace(regexOf(reused.line), reused.path);
+      this.reused.push(path.startsWith("/") ? withSlashes(join(this.cwd, path)) : `/${path}`);
     }
   }
 
   private async written(): Promise<JunitReport[]> {
-    // With --quiet, Gradle does not say which tasks it reused.
-    const quiet =
-      /\bgradlew?\b/.test(this.command) && /\s(?:-q|--quiet)\b/.test(this.command) && ASKS_FOR_TESTS.test(this.command);
     const isReused = ({ path, runner }: ReportFile): boolean =>
-      runner === "gradle" && (quiet || this.reused.some((start) => path.includes(start)));
+      runner?.reports?.reused !== undefined &&
+      (matches(runner.reports.reused.unsaid, this.command) ||
+        this.reused.some((part) => withSlashes(path).includes(part)));
     const reports: JunitReport[] = [];
-    for (const file of await findReportFiles(this.cwd, this.started, this.named, this.buildTool)) {
+    const search = { since: this.started, named: this.named, writers: this.writers, seen: this.seen };
+    for (const file of await findReportFiles(this.cwd, search)) {
       if (!file.fresh && !isReused(file)) continue;
       const { readJunit } = await import("./junit.ts");
       const report = await readJunit(file.path, file.runner).catch(() => undefined);
@@ -69,14 +86,17 @@ export class ResultsCollector {
     return reports;
   }
 
+  /** A build tool passes through its test step on the way to a package, which is a check that needs no test. */
+  private counts(summary: Summary): boolean {
+    const { asksForTests = "^" } = this.runners.find(({ name }) => name === summary.runner) ?? {};
+    return sizeOf(summary) > 0 || matches(asksForTests, this.command);
+  }
+
   /** Ends the run. `retries` says whether the check runs failed tests again. `messages` are those of failures in files. */
   async end(retries: () => Promise<boolean>): Promise<{ results?: Results; messages: string[] }> {
-    // Maven and Gradle pass through their test step on the way to a package, which is a check that needs no test.
-    const printed = this.reader
-      .summaries()
-      .filter(
-        (summary) => sizeOf(summary) > 0 || !/maven|gradle/.test(summary.runner) || ASKS_FOR_TESTS.test(this.command),
-      );
+    const outside = await Promise.all(this.outside.map((reader) => reader.summaries()));
+
+    const printed = [...this.reader.summaries(), ...outside.flat()].filter((summary) => this.counts(summary));
     const written = await this.written();
     const summaries = new Set(
       merged(

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
+import type { Runner, Summary, TestCase } from "proofloop/sdk";
 import { SaxesParser } from "saxes";
-import { namesAFile } from "./runners/node-test.ts";
-import type { Case, Summary } from "./tally.ts";
+import { isNotATest } from "./not-a-test.ts";
 
 export interface JunitReport {
   summary: Summary;
@@ -12,14 +12,14 @@ export interface JunitReport {
 const DEPTH_LIMIT = 200;
 const MESSAGE_LIMIT = 2000;
 
-interface Entry extends Case {
+interface Entry extends TestCase {
   message: string;
   /** Stands for a file or a hook. */
   noTest: boolean;
 }
 
 function entryOf({ name = "", classname, status = "" }: Record<string, string>): Entry {
-  const noTest = ((classname === "test" || classname === name) && namesAFile(name)) || name === "initializationError";
+  const noTest = isNotATest(name.slice(0, 300));
   const outcome = /^(?:notrun|disabled|skipped)$/.test(status) ? "skipped" : "passed";
   return {
     name: (classname && classname !== name ? `${classname}.${name}` : name).slice(0, 300),
@@ -37,9 +37,9 @@ function withoutRetries(entries: Entry[]): Entry[] {
   return entries.filter(({ name, outcome }, index) => outcome !== "failed" || index > (lastPass.get(name) ?? -1));
 }
 
-function reportOf(runner: string, all: Entry[]): JunitReport {
-  const entries = runner === "gradle" ? withoutRetries(all) : all;
-  const summary: Summary = { runner, passed: 0, failed: 0, skipped: 0, broken: 0, cases: [] };
+function reportOf(runner: Runner | undefined, all: Entry[]): JunitReport {
+  const entries = runner?.reports?.listsRetries ? withoutRetries(all) : all;
+  const summary: Summary = { runner: runner?.name ?? "junit", passed: 0, failed: 0, skipped: 0, broken: 0, cases: [] };
   for (const { name, outcome, noTest } of entries) {
     if (noTest) summary.broken += Number(outcome === "failed");
     else summary[outcome]++;
@@ -50,7 +50,7 @@ function reportOf(runner: string, all: Entry[]): JunitReport {
 }
 
 /** Reads a JUnit XML file. Any other file, or one that was cut short, gives nothing. */
-export async function readJunit(file: string, runner: string): Promise<JunitReport | undefined> {
+export async function readJunit(file: string, runner?: Runner): Promise<JunitReport | undefined> {
   const parser = new SaxesParser();
   const entries: Entry[] = [];
   let entry: Entry | undefined;
@@ -74,7 +74,7 @@ export async function readJunit(file: string, runner: string): Promise<JunitRepo
     if ((name !== "failure" && name !== "error") || entry.outcome === "skipped") return;
     inFailure = true;
     entry.outcome = "failed";
-    entry.noTest ||= attributes.message === "collection failure";
+    entry.noTest ||= /^[\w ]{1,80}$/.test(attributes.message ?? "") && isNotATest(attributes.message ?? "");
     onText(attributes.message ? `${attributes.message}\n` : "");
   });
   parser.on("closetag", ({ name }) => {

@@ -1,10 +1,12 @@
+import type { Summary } from "proofloop/sdk";
+import { LaneReader, type Position, ROOM } from "../../host/lane.ts";
+import { BUILT_IN_RUNNERS } from "../../host/runners.ts";
+import { once } from "../../system/once.ts";
 import { withoutEscapes } from "../../system/text.ts";
-import { LaneReader, type Position } from "./lane.ts";
-import type { Summary } from "./tally.ts";
+import type { OutsideReader } from "./outside-reader.ts";
 
 const LINE_LIMIT = 1000;
 const LANE_LIMIT = 1000;
-const ROOM = 200_000;
 
 /** What a task runner puts before each line of a package's output. */
 const PREFIX = new RegExp(
@@ -18,18 +20,25 @@ const PREFIX = new RegExp(
     .join("|")})(?: |$)`,
 );
 
-let cue: RegExp | undefined;
-
 /** Matches a line that any runner's reader wants, so that all other lines cost one test. */
-function cueOf(): RegExp {
-  const rules = new LaneReader({ at: 0, room: 0 }).readers.flatMap(({ rules }) => rules);
-  return new RegExp(`^(?:${rules.map(([{ source }]) => source.slice(1)).join("|")})`);
-}
+const cue = once(() => {
+  const patterns = new LaneReader(BUILT_IN_RUNNERS, { at: 0, room: 0 }).patterns();
+  return new RegExp(`^(?:${patterns.map(({ source }) => source.slice(1)).join("|")})`);
+});
 
 /** Finds the summaries of test runners in a check's output as it streams by, in bounded memory. */
 export class ResultsReader {
   private readonly position: Position = { at: 0, room: ROOM };
   private readonly lanes = new Map<string, LaneReader>();
+
+  /** The last line of each stream, for a lane that opens with the next. */
+  private readonly last: Record<string, string> = {};
+  private readonly outside: OutsideReader[];
+
+  /** A line that one of the `outside` readers wants is shown to no built-in runner. */
+  constructor(outside: OutsideReader[] = []) {
+    this.outside = outside;
+  }
 
   line(raw: string, stream = "stdout"): void {
     this.position.at++;
@@ -40,26 +49,28 @@ export class ResultsReader {
     const prefix = PREFIX.exec(text)?.[0] ?? "";
     const body = text.slice(prefix.length);
     const key = stream + prefix.trimEnd();
-    cue ??= cueOf();
-    const wanted = cue.test(body);
+    let taken = false;
+    for (const reader of this.outside) taken = reader.line(text, body, stream, key) || taken;
+    const wanted = !taken && cue().test(body);
     const lane = this.lanes.get(key) ?? (wanted ? this.open(key, stream) : undefined);
-    if (!lane) return;
-    lane.row++;
-    if (wanted) lane.line(body);
+    if (lane) {
+      if (lane.row++ === 0) lane.previous = this.last[stream];
+      if (wanted) lane.line(body);
+      lane.previous = body;
+    }
+    this.last[stream] = body;
   }
 
   private open(key: string, stream: string): LaneReader | undefined {
     if (key !== stream && this.lanes.size >= LANE_LIMIT) return undefined;
-    const lane = new LaneReader(this.position);
+    const lane = new LaneReader(BUILT_IN_RUNNERS, this.position);
     if (key !== stream) (this.lanes.get(stream) ?? this.open(stream, stream))?.branches.push(lane);
     this.lanes.set(key, lane);
     return lane;
   }
 
-  /** Ends the output. A doubtful summary counts only where there is no other. */
+  /** Ends the output, and gives what the built-in runners have read. */
   summaries(): Summary[] {
-    const lanes = [...this.lanes.values()];
-    const sure = lanes.filter((lane) => lane.end());
-    return lanes.flatMap((lane) => lane.summaries(sure.length === 0));
+    return LaneReader.summariesOf([...this.lanes.values()]);
   }
 }

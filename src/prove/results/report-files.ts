@@ -1,18 +1,19 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { Runner } from "proofloop/sdk";
+import { findFiles } from "./find-files.ts";
 
 /** A JUnit XML file that may belong to a run. */
 export interface ReportFile {
   path: string;
-  runner: "maven" | "gradle" | "junit";
+  /** The runner that writes it unasked. */
+  runner?: Runner;
   /** Written by this run. */
   fresh: boolean;
 }
 
 const FOLDERS = [".", "reports", "reports/junit", "test-results", "test-reports", "build", "build/logs", "coverage"];
-const REPORT_NAME = /^(?:TEST-.*|.*(?:junit|xunit|report|result|rspec|pytest).*)\.xml$/i;
-const BUILD_FILES = ["pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
-const BUILD_REPORTS = ["**/target/{surefire,failsafe}-reports/TEST-*.xml", "**/build/test-results/*/TEST-*.xml"];
+const REPORT_NAME = /^(?:TEST-.*|.*(?:junit|xunit|report|result|spec|test).*)\.xml$/i;
 const SIZE_LIMIT = 64_000_000;
 const FILE_LIMIT = 20_000;
 /** File times come from a coarser clock than ours. */
@@ -33,35 +34,35 @@ function inUsualFolders(cwd: string): string[] {
   });
 }
 
-async function ofBuildTools(cwd: string): Promise<string[]> {
-  const { glob } = await import("tinyglobby");
-  const ignore = ["**/node_modules/**", "**/src/**", "**/{classes,test-classes,resources,intermediates}/**"];
-  return glob(BUILD_REPORTS, { cwd, ignore, deep: 10, followSymbolicLinks: false });
-}
-
-function runnerOf(path: string): ReportFile["runner"] {
-  if (/[\\/](?:surefire|failsafe)-reports[\\/]/.test(path)) return "maven";
-  return /[\\/]build[\\/]test-results[\\/]/.test(path) ? "gradle" : "junit";
-}
-
-function fileAt(path: string, since: number): ReportFile[] {
+function fileAt(path: string, runner: Runner | undefined, since: number): ReportFile[] {
   try {
     const stats = statSync(path);
     const fresh = stats.mtimeMs >= since - CLOCK_SLACK_MS && stats.mtimeMs <= Date.now() + 1000;
-    return stats.isFile() && stats.size <= SIZE_LIMIT ? [{ path, runner: runnerOf(path), fresh }] : [];
+    return stats.isFile() && stats.size <= SIZE_LIMIT ? [{ path, runner, fresh }] : [];
   } catch {
     return [];
   }
 }
 
-/** Looks in the usual places and at the files `named`. Only a Maven or Gradle project is searched in depth. */
-export async function findReportFiles(
-  cwd: string,
-  since: number,
-  named: string[],
-  buildTool: boolean,
-): Promise<ReportFile[]> {
-  const deep = buildTool || BUILD_FILES.some((name) => existsSync(join(cwd, name))) ? await ofBuildTools(cwd) : [];
-  const paths = new Set([...named, ...inUsualFolders(cwd), ...deep.sort()].map((path) => resolve(cwd, path)));
-  return [...paths].slice(0, FILE_LIMIT).flatMap((path) => fileAt(path, since));
+export interface Search {
+  /** When the run started. */
+  since: number;
+  /** The files that the check or its output names. */
+  named: string[];
+  /** The runners that write reports unasked, and the runners that were seen to run. */
+  writers: Runner[];
+  seen: Set<Runner>;
+}
+
+/** Looks in the usual places and at the named files. Only the project of one of the `writers` is searched in depth. */
+export async function findReportFiles(cwd: string, { since, named, writers, seen }: Search): Promise<ReportFile[]> {
+  const paths = new Map<string, Runner | undefined>(
+    [...named, ...inUsualFolders(cwd)].map((path) => [resolve(cwd, path), undefined]),
+  );
+  for (const runner of writers) {
+    const { files = [], marks = [] } = runner.reports ?? {};
+    if (seen.has(runner) || marks.some((name) => existsSync(join(cwd, name))))
+      for (const path of await findFiles(cwd, files)) paths.set(resolve(path), runner);
+  }
+  return [...paths].slice(0, FILE_LIMIT).flatMap(([path, runner]) => fileAt(path, runner, since));
 }

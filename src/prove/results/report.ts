@@ -1,6 +1,6 @@
+import type { Counts, Summary, TestCase } from "proofloop/sdk";
 import type { TestReport } from "../../ledger/test-report.ts";
 import { counted } from "../../system/text.ts";
-import type { Case, Counts, Summary } from "./tally.ts";
 
 /** A report, and the failures that are no test's. */
 export interface Results {
@@ -18,7 +18,7 @@ export interface Disbelief {
  * Runners name some passing tests only when they are slow or near a failure, and such a list would not be stable.
  * Nor are more failures named than were counted.
  */
-function stableCases({ cases, passed, failed }: Summary): Case[] {
+function stableCases({ cases, passed, failed }: Summary): TestCase[] {
   const whole = cases.filter(({ outcome }) => outcome === "passed").length >= passed;
   let failures = 0;
   return cases.filter(({ outcome }) => (outcome === "failed" ? failures++ < failed : whole));

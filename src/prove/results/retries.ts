@@ -1,5 +1,5 @@
-// A script that runs failed tests a second time, as in `pytest || pytest --lf`, has still run each test once. Pure.
-import type { Summary } from "./tally.ts";
+// A script that runs failed tests a second time, as in `test || test --last-failed`, has still run each test once. Pure.
+import type { Summary } from "proofloop/sdk";
 
 const testsIn = ({ passed, failed }: Summary): number => passed + failed;
 

@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import type { CopyInstall, CopyNeeds, FolderFiles, Install } from "proofloop/sdk";
 import { argvOf } from "../../system/command.ts";
 import { findUp, writeWhole } from "../../system/files.ts";
 import { Git } from "../../system/git.ts";
@@ -11,7 +12,6 @@ import { isBelow, truePath } from "../../system/paths.ts";
 import { supervise } from "../../system/processes/supervise.ts";
 import type { Env } from "../../system/runtime.ts";
 import { needsOf, PROJECT_MARKS } from "../installers/copy-needs.ts";
-import type { CopyInstall, CopyNeeds, FolderFiles, Install } from "../installers/installer.ts";
 import type { LoopBranch } from "../loop-branch.ts";
 import { filesIn, textAt } from "./dependencies.ts";
 import { entriesOf } from "./neighbours.ts";

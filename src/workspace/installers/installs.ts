@@ -1,25 +1,18 @@
 // Which commands bring a folder's installed packages in line with its changed manifests. Pure.
 
 import { isDeepStrictEqual } from "node:util";
-import { bundler } from "./bundler.ts";
-import { cargo } from "./cargo.ts";
-import { composer } from "./composer.ts";
-import { go } from "./go.ts";
-import type { Ecosystem, FolderFiles, Install, Installer, ManifestChange, Project } from "./installer.ts";
-import { javascript } from "./javascript.ts";
-import { folderOf, inFolder } from "./lookup.ts";
-import { python } from "./python.ts";
+import type { Ecosystem, FolderFiles, Install, Installer, InstallProject, ManifestChange } from "proofloop/sdk";
+import { allEcosystems } from "../../host/ecosystems.ts";
+import { folderOf, inFolder } from "./paths.ts";
 
 export type { FolderFiles, Install, ManifestChange };
-
-export const ECOSYSTEMS: Ecosystem[] = [javascript, python, go, cargo, composer, bundler];
 
 const reads = ({ manifests, installers }: Ecosystem, path: string): boolean =>
   manifests.some(({ pattern }) => pattern.test(path)) ||
   installers.some(({ locks }) => locks.some((lock) => path === inFolder(folderOf(path), lock)));
 
 /** Whether `path` is a manifest or a lock file, by its name. */
-export const isDependencyFile = (path: string): boolean => ECOSYSTEMS.some((ecosystem) => reads(ecosystem, path));
+export const isDependencyFile = (path: string): boolean => allEcosystems().some((ecosystem) => reads(ecosystem, path));
 
 function touchesDependencies({ manifests }: Ecosystem, root: string, change: ManifestChange): boolean {
   const { path, before = "", after = "" } = change;
@@ -28,7 +21,7 @@ function touchesDependencies({ manifests }: Ecosystem, root: string, change: Man
   return !isDeepStrictEqual(read(before, isMember), read(after, isMember));
 }
 
-function projectsOf(ecosystem: Ecosystem, changes: ManifestChange[], files: FolderFiles): Project[] {
+function projectsOf(ecosystem: Ecosystem, changes: ManifestChange[], files: FolderFiles): InstallProject[] {
   const byRoot = Map.groupBy(
     changes.filter(({ path }) => reads(ecosystem, path)),
     ({ path }) => ecosystem.rootOf(path, files),
@@ -41,7 +34,7 @@ function projectsOf(ecosystem: Ecosystem, changes: ManifestChange[], files: Fold
 }
 
 /** A committed lock file names the tool. An ignored one is only a hint, because a fresh clone would not have it. */
-function installOf({ installers }: Ecosystem, project: Project): Install[] {
+function installOf({ installers }: Ecosystem, project: InstallProject): Install[] {
   const { folder, files } = project;
   const locksOf = ({ locks }: Installer): string[] =>
     locks.map((lock) => inFolder(folder, lock)).filter((path) => files.exists(path));
@@ -57,7 +50,7 @@ function installOf({ installers }: Ecosystem, project: Project): Install[] {
 
 /** The commands to run, in order, in a folder that has the changed files and the packages from before the changes. */
 export const installsFor = (changes: ManifestChange[], files: FolderFiles): Install[] =>
-  ECOSYSTEMS.flatMap((ecosystem) =>
+  allEcosystems().flatMap((ecosystem) =>
     projectsOf(ecosystem, changes, files)
       .sort((one, other) => (one.folder < other.folder ? -1 : 1))
       .flatMap((project) => installOf(ecosystem, project)),

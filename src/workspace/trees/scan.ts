@@ -1,5 +1,6 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
+import { allRunners } from "../../host/runners.ts";
 import { writeWhole } from "../../system/files.ts";
 import type { Git } from "../../system/git.ts";
 import { STATE_FOLDER } from "../../system/loop-paths.ts";
@@ -18,12 +19,15 @@ export interface Scan {
 }
 
 /** Dependencies and caches, which are nobody's work even where no rule says so. A project's own rules outrank these. */
-const NEVER_WORK = "node_modules/ .venv/ __pycache__/ .pytest_cache/ .mypy_cache/ .ruff_cache/ .tox/ .nox/ .DS_Store";
+const neverWork = (): string[] => [
+  ...["node_modules/", ".venv/", "__pycache__/", ".DS_Store"],
+  ...allRunners().flatMap(({ leaves = [] }) => leaves.map((folder) => `${folder}/`)),
+];
 
 /** The flags with which `git ls-files` knows what is ignored. They need a file, which is written into `folder`. */
 export function ignoreFlags(folder: string): string[] {
   const file = join(folder, "never-work");
-  if (!existsSync(file)) writeWhole(file, `${NEVER_WORK.replaceAll(" ", "\n")}\n`);
+  if (!existsSync(file)) writeWhole(file, `${neverWork().join("\n")}\n`);
   return [`--exclude-from=${file}`, "--exclude-standard", `--exclude=${STATE_FOLDER}/`];
 }
 

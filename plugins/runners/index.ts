@@ -1,0 +1,52 @@
+import type { Runner } from "proofloop/sdk";
+import { ava } from "./ava.ts";
+import { bun } from "./bun.ts";
+import { cargo } from "./cargo.ts";
+import { ctest } from "./ctest.ts";
+import { deno } from "./deno.ts";
+import { dotnet } from "./dotnet.ts";
+import { exunit } from "./exunit.ts";
+import { go } from "./go.ts";
+import { gradle } from "./gradle.ts";
+import { javascript } from "./javascript.ts";
+import { jest } from "./jest.ts";
+import { maven } from "./maven.ts";
+import { minitest } from "./minitest.ts";
+import { mocha } from "./mocha.ts";
+import { nextest } from "./nextest.ts";
+import { nodeTest } from "./node-test.ts";
+import { others } from "./others.ts";
+import { phpunit } from "./phpunit.ts";
+import { pytest } from "./pytest.ts";
+import { python } from "./python.ts";
+import { rspec } from "./rspec.ts";
+import { tap } from "./tap.ts";
+import { unittest } from "./unittest.ts";
+import { vitest } from "./vitest.ts";
+
+export const runners: Runner[] = [
+  nodeTest,
+  tap,
+  mocha,
+  jest,
+  vitest,
+  bun,
+  deno,
+  ava,
+  pytest,
+  unittest,
+  cargo,
+  nextest,
+  go,
+  rspec,
+  minitest,
+  exunit,
+  phpunit,
+  maven,
+  gradle,
+  ctest,
+  dotnet,
+  ...javascript,
+  ...python,
+  ...others,
+];
