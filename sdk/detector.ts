@@ -14,8 +14,8 @@ export interface DetectedCheck {
   /** From 0 to 1: how sure this source alone makes it. The default is 0.5. */
   confidence?: number;
   /**
-   * Matches the arguments that decide what is built and tested, such as `/--features[ =]\S+/`. Those that the project's
-   * CI always passes are added to the command's first step.
+   * Matches the arguments that decide what is built and tested, such as `/--features[ =]\S+/`. If the project's CI
+   * always passes some, they are added to the command.
    */
   takes?: RegExp;
 }
@@ -30,6 +30,8 @@ export interface Task {
   /** What it runs, as shell, with a call for each task that it depends on. Left out if that cannot be read. */
   runs?: string;
   source: Source;
+  /** As for a check. */
+  takes?: RegExp;
   /** From 0 to 1. The default depends on its name. */
   confidence?: number;
 }

@@ -7,7 +7,13 @@ export const bats: Detector = {
   detect({ matches: [file = ""] }) {
     return {
       checks: [
-        { command: `bats ${quoted(folderOf(file))}`, kind: "test", confidence: 0.65, source: { file, line: 1 } },
+        {
+          command: `bats ${quoted(folderOf(file))}`,
+          kind: "test",
+          confidence: 0.65,
+          takes: /-r|--recursive/,
+          source: { file, line: 1 },
+        },
       ],
     };
   },

@@ -3,6 +3,8 @@ import { declare } from "./support/declare.ts";
 import { toml } from "./support/toml.ts";
 import { at, has } from "./support/tree.ts";
 
+const FEATURES = /--all-features|'?(--features|-F)[ =]('[^']*'|[^ ']+'?|[^']+')/;
+
 export const cargo: Detector = declare({
   name: "cargo",
   files: ["Cargo.toml"],
@@ -15,7 +17,7 @@ export const cargo: Detector = declare({
     const scope = members ? " --workspace" : "";
     const says = members ? /^\[workspace/m : undefined;
     return [
-      { command: `cargo test${scope}`, kind: "test", confidence: 0.75, says },
+      { command: `cargo test${scope}`, kind: "test", confidence: 0.75, says, takes: FEATURES },
       { command: `cargo clippy${scope}`, kind: "lint", confidence: 0.3, says },
     ];
   },

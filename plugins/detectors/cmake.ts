@@ -11,7 +11,7 @@ export const cmake: Detector = declare({
   async rules(project) {
     // Tests are often behind an option that is off, and ctest then passes with none.
     const options = (await project.text("CMakeLists.txt")).matchAll(
-      /^ *option *\( *(\w{1,80})(?:\s+"[^"]{0,300}")?(?:\s+OFF)?\s*\)/gim,
+      /^ *(?:cmake_dependent_)?option *\(\s*(\w{1,80})(?:\s+"[^"]{0,300}")?(?:\s+(?:OFF|FALSE|NO|0)\b|\s*\))/gim,
     );
     const flags = [...options].flatMap(([, name = ""]) => (TEST_OPTION.test(name) ? ` -D${name}=ON` : []));
     const command = `${BUILD.replace(" &&", `${flags[0] ?? ""} &&`)} && ctest --test-dir build`;

@@ -27,7 +27,15 @@ export const composer: Detector = {
       }));
     const checks = await applying(project, "composer.json", [
       { command: "vendor/bin/pest", kind: "test", confidence: 0.72, says: /"pestphp\/pest"/ },
-      { command: "vendor/bin/phpunit", kind: "test", confidence: 0.65, given: ["phpunit*.xml*"] },
+      { command: "vendor/bin/simple-phpunit", kind: "test", confidence: 0.64, says: /"symfony\/phpunit-bridge"/ },
+      {
+        command: "vendor/bin/phpunit",
+        kind: "test",
+        // Where Composer is not told to install it, the project may start it in another way.
+        confidence: /"phpunit\/phpunit"/.test(await project.text("composer.json")) ? 0.65 : 0.4,
+        takes: /(-c|--configuration|--bootstrap|--exclude-group)[ =]\S+/,
+        given: ["phpunit*.xml*"],
+      },
       { command: "vendor/bin/phpstan analyse", kind: "typecheck", confidence: 0.5, given: ["phpstan*.neon*"] },
     ]);
     return { checks, tasks };

@@ -5,7 +5,13 @@ export const go: Detector = declare({
   name: "go",
   files: ["go.mod"],
   rules: [
-    { command: "go test ./...", kind: "test", confidence: 0.75, given: ["**/*_test.go"] },
+    {
+      command: "go test ./...",
+      kind: "test",
+      confidence: 0.75,
+      takes: /--?tags[ =]('[^']+'|[\w,]+)/,
+      given: ["**/*_test.go"],
+    },
     { command: "go vet ./...", kind: "lint", confidence: 0.4 },
     { command: "golangci-lint run", kind: "lint", confidence: 0.55, given: [".golangci.*"] },
   ],

@@ -4,7 +4,7 @@ import { autotools } from "./autotools.ts";
 import { bats } from "./bats.ts";
 import { bazel } from "./bazel.ts";
 import { cargo } from "./cargo.ts";
-import { circleCi, gitlabCi, travis } from "./ci-services.ts";
+import { circleCi, gitlabCi, otherServices, travis } from "./ci-services.ts";
 import { cmake } from "./cmake.ts";
 import { composer } from "./composer.ts";
 import { dart } from "./dart.ts";
@@ -87,6 +87,7 @@ export const detectors: Detector[] = [
   gitlabCi,
   travis,
   circleCi,
+  ...otherServices,
   agentGuides,
   contributorGuides,
   readme,

@@ -7,6 +7,17 @@ const testedBy = (name: string, manifest: string, command: string, tests: string
 /** Languages with one manifest and one way to test. */
 export const moreLanguages: Detector[] = [
   testedBy("leiningen", "project.clj", "lein test", "test/**/*.clj*"),
+  declare({
+    name: "clojure",
+    files: ["deps.edn"],
+    rules: [
+      { command: "bin/kaocha", kind: "test", confidence: 0.7, given: ["bin/kaocha"] },
+      { command: "clojure -X:test", kind: "test", confidence: 0.4, says: /:exec-fn\s+\S*test/ },
+      { command: "clojure -M:test", kind: "test", confidence: 0.38, says: /"-m"\s+"\S*(test-runner|kaocha)/ },
+    ],
+  }),
+  testedBy("mill", "build.{mill,sc,mill.scala,mill.yaml}", "./mill __.test", "mill"),
+  testedBy("pester", "{,src/,*/}*.psd1", 'pwsh -Command "Invoke-Pester -CI"', "{,test/,tests/,Tests/}*.Tests.ps1"),
   testedBy("rebar", "rebar.config", "rebar3 eunit", "test/*_{test,tests}.erl"),
   testedBy("gleam", "gleam.toml", "gleam test", "test/*.gleam"),
   testedBy("dune", "dune-project", "dune runtest", "{test,tests}/**/dune"),

@@ -6,6 +6,10 @@ import { folderOf, quoted } from "./support/words.ts";
 const CONFIGS = ["{pytest.ini,pytest.toml,pyproject.toml,setup.cfg,tox.ini,setup.py,Pipfile,*requirements*.txt}"];
 const TESTS = ["{,test/,tests/}test*.py", "**/{test_*,*_test}.py"];
 
+/** The options that say what to collect and how, and the folders, unless they are another option's value. */
+const SELECTS =
+  /--doctest-modules|(-c|-m|--ds|--pyargs|--import-mode|--ignore)[ =]('[^']+'|\S+)|(?<!--(cov|\w*dir|basetemp|junit-?xml) )\w[\w./-]*/;
+
 export const pytest: Detector = {
   name: "pytest",
   files: [...CONFIGS, "requirements/*.{txt,in}", "{,test/,tests/}{conftest,test_*,*_test}.py"],
@@ -24,7 +28,9 @@ export const pytest: Detector = {
         : await citeAny(project, sample, /^(import pytest|from pytest|def test_)/m));
     const prefix = await pythonPrefix(project);
     return {
-      checks: source ? [{ command: `${prefix}pytest`, kind: "test", confidence: prefix ? 0.75 : 0.65, source }] : [],
+      checks: source
+        ? [{ command: `${prefix}pytest`, kind: "test", confidence: prefix ? 0.75 : 0.65, takes: SELECTS, source }]
+        : [],
     };
   },
 };

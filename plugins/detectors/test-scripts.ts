@@ -13,6 +13,8 @@ export const testScripts: Detector = {
   async detect(project) {
     const tasks: Task[] = [];
     for (const file of project.matches) {
+      // A link may point into a submodule that is not there.
+      if (!(await project.exists(file))) continue;
       const text = await project.text(file);
       const isPython = file.endsWith(".py");
       const isShell = /^#!.*\b(ba|z|da)?sh\b/.test(text.slice(0, 100)) || /\.(ba)?sh$/.test(file);
@@ -23,6 +25,8 @@ export const testScripts: Detector = {
         command: isPython ? `${python(await pythonPrefix(project))} ${file}` : direct,
         aliases: [file, ...(isPython ? [`python ${file}`, `python3 ${file}`] : [])],
         ...(isShell && { runs: text }),
+        // A project's own script has no convention, so it is called as the project calls it.
+        ...(!isPython && { takes: /.+/ }),
         confidence: 0.55,
         source: { file, line: 1 },
       });

@@ -2,7 +2,7 @@
 // Usage: node scripts/discovery/score.mjs --repos DIR [--batch N] [--bin dist/proofloop] [--from URL] [--all]
 //
 // A model wrote each label from the repository's CI and guides, before it saw what Proofloop proposes. `accept` lists
-// the right commands, and is empty where there is no check. A `*` stands for any text, and more options may follow.
+// the right commands, and is empty where there is no check. A `*` stands for any text, and options or `tests` may follow.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -31,8 +31,13 @@ function checkout({ repo, commit }) {
 
 function isRight(proposed, accept) {
   if (proposed === undefined) return accept.length === 0;
-  const pattern = (command) => command.replace(/[^\w *]/g, "\\$&").replaceAll("*", ".*");
-  return !RUNS_LESS.test(proposed) && accept.some((each) => new RegExp(`^${pattern(each)}( -\\S+)*$`).test(proposed));
+  const plain = (command) => command.replaceAll("'", "");
+  const pattern = (command) =>
+    plain(command)
+      .replace(/[^\w *]/g, "\\$&")
+      .replaceAll("*", ".*");
+  const fits = (command) => new RegExp(`^${pattern(command)}( -\\S+| tests?/?)*$`).test(plain(proposed));
+  return !RUNS_LESS.test(proposed) && accept.some(fits);
 }
 
 const labels = JSON.parse(readFileSync(join(import.meta.dirname, "labels.json"), "utf8"));

@@ -1,5 +1,5 @@
-import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
-import { isAbsolute, join, normalize, sep } from "node:path";
+import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
+import { isAbsolute, join, normalize, posix, sep } from "node:path";
 import { isAbsence, messageOf } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
 import { oneLine } from "../system/text.ts";
@@ -43,6 +43,13 @@ export class Folder {
 
   exists(path: string): boolean {
     return isInside(path) && existsSync(join(this.root, path));
+  }
+
+  /** Where a link points, from the root. Any other path is itself. */
+  target(path: string): string {
+    const file = join(this.root, path);
+    const isListed = isInside(path) && this.list(posix.dirname(path).replace(/^\.$/, "")).has(posix.basename(path));
+    return isListed && lstatSync(file).isSymbolicLink() ? posix.join(path, "..", readlinkSync(file)) : path;
   }
 
   list(path: string): Listing {

@@ -51,4 +51,4 @@ export const isInert = (line: string): boolean => CHORES.test(line) || PREPARES.
 export const isNarrow = (line: string): boolean =>
   / (-k|--?(run|bench|fuzz|filter|tests|doc|lib|ignored|package|grep|testNamePattern|only|example|pl)|-Dtest)[ =](?!$)|::|^cargo .*(-p|--test|--doc|--lib|--ignored) |^gradle .*\w:\w/.test(
     line,
-  ) || / (\.\/)?tests?\/\w| [^\s*]*(test_\w+\.py|[._](test|spec)\.\w+) /.test(line);
+  ) || / (\.\/)?tests?\/\w| [^\s*]*(test_\w+\.py|\.test_[\w.]+|[._](test|spec)\.\w+) /.test(line);

@@ -8,11 +8,23 @@ import type { Tasks } from "./tasks.ts";
 import { knownTool, type Tool } from "./tools.ts";
 import { inlineScript, programName, unwrapped } from "./wrappers.ts";
 
+/** A program that a command starts in the end, or a task that it names. */
+export interface Leaf {
+  /** The tool's key, the task's command, or the program. */
+  key: string;
+  words: string[];
+  folder: string;
+  /** It is a known test runner. */
+  tests?: boolean;
+  narrow?: boolean;
+}
+
 /** What a command does, followed through the project's tasks and scripts. */
 export interface Meaning {
   kinds: CheckKind[];
   /** The keys of the tools, and the commands of the tasks, that it reaches. */
   reaches: string[];
+  leaves: Leaf[];
   hazard?: boolean;
   /** It runs something that could not be followed. */
   opaque?: boolean;
@@ -27,15 +39,16 @@ export interface CallMeaning extends Meaning {
   words: string[];
 }
 
-const NOTHING: Meaning = { kinds: [], reaches: [] };
+const NOTHING: Meaning = { kinds: [], reaches: [], leaves: [] };
 const OPAQUE: Meaning = { ...NOTHING, opaque: true };
-const LINTS: Meaning = { kinds: ["lint"], reaches: [] };
+const LINTS: Meaning = { ...NOTHING, kinds: ["lint"] };
 const DEPTH_LIMIT = 30;
 const LINE_LIMIT = 2000;
 
 const joined = (meanings: Meaning[]): Meaning => ({
   kinds: [...new Set(meanings.flatMap(({ kinds }) => kinds))],
   reaches: [...new Set(meanings.flatMap(({ reaches }) => reaches))].slice(0, 200),
+  leaves: [...new Set(meanings.flatMap(({ leaves }) => leaves))].slice(-200),
   hazard: meanings.some(({ hazard }) => hazard),
   opaque: meanings.some(({ opaque }) => opaque),
 });
@@ -92,12 +105,31 @@ export class Reader {
       if (tasks?.length) {
         const meaning = joined(tasks.map((task) => this.task(task)));
         const flags = `task ${words.filter((word) => word.startsWith("-")).join(" ")} `;
-        return { ...meaning, hazard: meaning.hazard || isHazard(flags), tasks, words };
+        const leaves = [...tasks.map(({ command }) => ({ key: command, words, folder })), ...meaning.leaves];
+        return { ...meaning, leaves, hazard: meaning.hazard || isHazard(flags), tasks, words };
       }
       const inner = unwrapped(named) ?? binaryOf(named);
-      if (!inner) return { ...this.#program(words, line, folder), words };
-      words = inner;
+      if (inner) {
+        words = inner;
+        continue;
+      }
+      const meaning = this.#program(words, line, folder);
+      const wrapped = meaning.opaque && this.#behindWrapper(words, folder);
+      if (wrapped) return wrapped;
+      const { tool, narrow } = meaning;
+      const leaf = { key: tool?.key ?? words[0] ?? "", words, folder, narrow, tests: tool?.kind === "test" };
+      return { ...meaning, leaves: [leaf, ...meaning.leaves], words };
     }
+  }
+
+  /** An unknown program that is handed a command which tests, as in `xcrun swift test`, is taken to start it. */
+  #behindWrapper([program = "", ...rest]: string[], folder: string): CallMeaning | undefined {
+    const at = rest.findIndex((word) => !word.startsWith("-"));
+    const inner = rest.slice(at);
+    if (at < 0 || inner.length < 2 || !/^[a-z][\w-]*$/.test(program)) return;
+    const starts = this.#tasks.startedBy(inner).length > 0 || knownTool(`${inner.join(" ").slice(0, LINE_LIMIT)} `);
+    const meaning = starts ? this.call(inner, folder) : undefined;
+    return meaning?.kinds.some((kind) => kind === "test" || kind === "all") ? meaning : undefined;
   }
 
   #program(words: string[], line: string, folder: string): Omit<CallMeaning, "words"> {
@@ -107,7 +139,7 @@ export class Reader {
     const tool = knownTool(line);
     if (isHazard(line, tool !== undefined)) return { ...NOTHING, hazard: true };
     if (isInert(isFile ? `./${line}` : line)) return NOTHING;
-    if (tool) return { kinds: [tool.kind], reaches: [tool.key], tool, narrow: isNarrow(line) };
+    if (tool) return { ...NOTHING, kinds: [tool.kind], reaches: [tool.key], tool, narrow: isNarrow(line) };
     return isFile ? this.#file(posix.join(folder, words[0] ?? "")) : OPAQUE;
   }
 
@@ -124,7 +156,8 @@ export class Reader {
         meaning.kinds.length === 0 &&
         /test|spec|check/i.test(path) &&
         /(?:^|[\s;])(?:\[\[?|test|grep|diff|cmp) /.test(text);
-      return withName(asserts ? { ...meaning, opaque: true } : meaning, namesAll(name) ? "" : name);
+      const named = withName(asserts ? { ...meaning, opaque: true } : meaning, namesAll(name) ? "" : name);
+      return { ...named, reaches: [path, ...named.reaches] };
     });
   }
 

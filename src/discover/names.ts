@@ -22,6 +22,7 @@ const NO_CHECK = words(
   "watch\\w* serve dev start ui debug open publish deploy release upload push fix\\w* write update\\w* bless " +
     "clea[nr]\\w* install setup prepare deps generate gen new create bench\\w* fuzz\\w* report",
 );
+const TESTS = words("(run|unit|self)?tests? specs? check");
 const PARTIAL = words("e2e integration acceptance smoke browser live slow perf stress visual examples? docs? docker");
 
 /** What a name promises. It counts only where the commands behind it cannot be read. */
@@ -30,6 +31,9 @@ export const kindByName = (name: string): CheckKind | undefined =>
 
 /** Whether a name says that this is for something else than checking, whatever it seems to run. */
 export const namesNoCheck = (name: string): boolean => NO_CHECK.test(spaced(name));
+
+/** Whether a word, such as `-M:test` or `__.test`, speaks of tests in so many words. */
+export const namesTests = (word: string): boolean => TESTS.test(spaced(word));
 
 /** Whether a name or command points at one special part of the tests. */
 export const namesPart = (name: string): boolean => PARTIAL.test(spaced(name));

@@ -30,6 +30,7 @@ const Task = v.object({
   command: Text,
   aliases: v.optional(v.array(v.string())),
   runs: v.optional(v.string()),
+  takes: v.optional(v.instance(RegExp)),
   ...common,
 });
 const Mention = v.object({

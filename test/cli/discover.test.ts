@@ -39,8 +39,8 @@ test("a check whose tool is missing is listed and marked, and nothing is run", a
     Makefile: "X := $(shell touch $(BOX)/ran)\n",
   });
   expect((await project.proofloop("discover", "--json")).json.checks).toMatchObject([
-    { command: "./test.sh", installed: true },
     { command: "no-such-runner test", installed: false },
+    { command: "./test.sh", installed: true },
   ]);
   expect((await project.proofloop("discover")).stdout).toMatch(
     /no-such-runner test +\.travis\.yml:1 +\(its tool is not/,

@@ -4,6 +4,8 @@ import { npm } from "./support.ts";
 const GO = { "go.mod": "module shop\n" };
 const tested = (manifest, test, command) => [{ [manifest]: "", [test]: "" }, `test: ${command} @ ${manifest}:1`];
 
+const runsGo = (file, text) => [{ [file]: text, ...GO }, `test: go test ./... @ ${file}:4`];
+
 export const FIXTURES = {
   "package-json": [
     { ...npm({ test: "vitest run", dev: "vite", lint: "eslint .", fix: "eslint --fix ." }), "pnpm-lock.yaml": "" },
@@ -59,7 +61,11 @@ export const FIXTURES = {
     "test: hatch test @ hatch.toml:1",
     "typecheck: hatch run types:check @ hatch.toml:4",
   ],
-  tox: [{ "tox.ini": "[tox]\n[testenv]\ncommands = pytest\n" }, "test: tox -e py @ tox.ini:2"],
+  tox: [
+    { "tox.ini": "[tox]\n[testenv]\ncommands =\n  pytest {posargs:-q}\n" },
+    "test: tox -e py @ tox.ini:2",
+    "test: pytest -q @ tox.ini:4",
+  ],
   nox: [
     {
       "noxfile.py":
@@ -134,6 +140,9 @@ export const FIXTURES = {
   autotools: [{ "Makefile.am": "TESTS = a\n" }, "test: autoreconf -i && ./configure && make check @ Makefile.am:1"],
   bazel: tested("MODULE.bazel", "lib/BUILD", "bazel test //..."),
   leiningen: tested("project.clj", "test/a/a_test.clj", "lein test"),
+  clojure: tested("deps.edn", "bin/kaocha", "bin/kaocha"),
+  mill: tested("build.mill", "mill", "./mill __.test"),
+  pester: tested("a.psd1", "test/a.Tests.ps1", 'pwsh -Command "Invoke-Pester -CI"'),
   rebar: tested("rebar.config", "test/a_tests.erl", "rebar3 eunit"),
   gleam: tested("gleam.toml", "test/a.gleam", "gleam test"),
   dune: tested("dune-project", "test/dune", "dune runtest"),
@@ -249,6 +258,17 @@ jobs:
     },
     "test: go test ./... @ .circleci/config.yml:6",
   ],
+  "azure-pipelines": runsGo("azure-pipelines.yml", "jobs:\n- job: a\n  steps:\n  - script: go test ./...\n"),
+  "bitbucket-pipelines": runsGo(
+    "bitbucket-pipelines.yml",
+    "pipelines:\n default:\n - step:\n    script: [go test ./...]\n",
+  ),
+  buildkite: runsGo(
+    ".buildkite/pipeline.yml",
+    "steps:\n- label: deploy\n  command: go vet ./...\n- command: go test ./...\n",
+  ),
+  cirrus: runsGo(".cirrus.yml", "task:\n  deploy_script: go vet ./...\n  test_script:\n  - go test ./...\n"),
+  woodpecker: runsGo(".drone.yml", "steps:\n- name: a\n  commands:\n  - go test ./...\n"),
   "agent-guides": [
     {
       "AGENTS.md": "# Rules\n\nNever run `go test -short ./...`.\nLint with `go vet ./...`.\nSee `tests/`.\n",

@@ -64,7 +64,7 @@ test("what CI and the guides agree on comes first", async () => {
 
 test("many steps of one workflow are one opinion", async () => {
   const steps = Array(9).fill("npm run test:other");
-  expect((await commands({ ...npm({ test: "jest", "test:other": "ava" }), ...workflow(...steps) }))[0]).toBe(
+  expect((await commands({ ...npm({ test: "jest", "test:other": "jest -i" }), ...workflow(...steps) }))[0]).toBe(
     "npm test",
   );
 });

@@ -1,9 +1,7 @@
-import type { CheckKind, DetectedCheck, Detector, Project } from "proofloop/sdk";
+import type { DetectedCheck, Detector, Project } from "proofloop/sdk";
 import { cite } from "./cite.ts";
 
-export interface Rule {
-  command: string;
-  kind: CheckKind;
+export interface Rule extends Omit<DetectedCheck, "source"> {
   confidence: number;
   /** What the manifest must say. Its line is the one cited. */
   says?: RegExp;

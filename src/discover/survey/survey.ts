@@ -3,6 +3,7 @@ import { relative } from "node:path";
 import { messageOf } from "../../system/errors.ts";
 import { withSlashes } from "../../system/files.ts";
 import { findRepository } from "../../system/loop-paths.ts";
+import { emptySubmodules, FETCH_SUBMODULES } from "../submodules.ts";
 import { ciFiles, hookFiles } from "./automation.ts";
 import { dependencyShortfalls } from "./dependencies.ts";
 import { envFiles, missingKeys, signsOfProduction } from "./environment.ts";
@@ -60,6 +61,15 @@ function askGit(site: Site): { top: string; facts?: RepositoryFacts } {
   }
 }
 
+function missingSubmodules(site: Site): Shortfall[] {
+  const empty = emptySubmodules(
+    site.text(".gitmodules") ?? "",
+    (path) => site.has(path) && site.names(path).length === 0,
+  );
+  const evidence = `The submodule ${empty[0]} is empty`;
+  return empty.length > 0 ? [{ id: "submodules", evidence, fix: FETCH_SUBMODULES }] : [];
+}
+
 /** What surrounds the checks of the project in `root`. It walks no tree, runs none of its code and quotes no secret. */
 export async function surveyProject(root: string): Promise<Survey> {
   const site = new Site(realpathSync.native(root));
@@ -77,6 +87,7 @@ export async function surveyProject(root: string): Promise<Survey> {
     production: signsOfProduction(site, process.env),
   };
   const readiness = [
+    ...missingSubmodules(site),
     ...dependencyShortfalls(site, top, process.env),
     ...missingKeys(site, process.env),
     ...(await runtimeShortfalls(site, top)),

@@ -38,7 +38,12 @@ export function makeTasks(files: ProjectFiles, file: string): Task[] {
   const runsOf = (name: string, rule: Rule): Pick<Task, "runs"> => {
     const needs = rule.needs.filter((need) => makefile.rules.has(need) || rule.recipe.length === 0);
     try {
-      return { runs: asShell([...needs.map((need) => `make ${need}`), ...recipeOf(makefile, name, rule)]) };
+      return {
+        runs: asShell([
+          ...needs.map((need) => (/\.(o|a|so)$/.test(need) ? "cc" : `make ${need}`)),
+          ...recipeOf(makefile, name, rule),
+        ]),
+      };
     } catch (error) {
       if (error instanceof TooLarge) return {};
       throw error;

@@ -1,0 +1,122 @@
+// What a project's CI and guides really run, against the conventions of its ecosystem.
+import { describe, expect, test } from "bun:test";
+import { Project } from "../support/project.ts";
+import { commands, npm, workflow } from "./support.ts";
+
+const GO = { "go.mod": "", "a_test.go": "" };
+const CARGO = { "Cargo.toml": '[package]\nname = "a"\n' };
+const PYTEST = { "pytest.ini": "[pytest]\n", "tests/test_a.py": "", "shop/a.py": "" };
+const FETCH = "git submodule update --init --recursive";
+const testStep = (run) => ({ name: "Run the tests", run });
+const readme = (command) => ({ "README.md": `# Shop\n\n## Tests\n\n\`\`\`sh\n${command}\n\`\`\`\n` });
+
+const proposes = (rows) =>
+  test.each(rows)("%s", async (_, files, expected) => expect((await commands(files))[0]).toBe(expected));
+
+describe("CI outranks a convention", () => {
+  const Makefile = "test:\n\t./demo\ncheck:\n\t./suite\n";
+  proposes([
+    ["another target", { Makefile, ...workflow("make check") }, "make check"],
+    ["but not one that a guide names", { Makefile, ...workflow("make check"), ...readme("make test") }, "make test"],
+    [
+      "a script of the project",
+      { ...GO, "bin/go-for-it": "#!/usr/bin/perl\n", ...workflow(testStep("bin/go-for-it")) },
+      "bin/go-for-it",
+    ],
+    [
+      "but not a script that prepares",
+      { ...GO, "bin/setup": "#!/usr/bin/perl\n", ...workflow(testStep("bin/setup")) },
+      "go test ./...",
+    ],
+    [
+      "but not the same tool behind a wrapper",
+      { ...GO, ...workflow(testStep("in-a-box -- go test ./...")) },
+      "go test ./...",
+    ],
+    [
+      "the `make test` of a build folder",
+      { Makefile, "CMakeLists.txt": "enable_testing()\n", ...workflow("mkdir b; cd b; cmake ..; make; make test") },
+      "cmake -S . -B build && cmake --build build && ctest --test-dir build",
+    ],
+  ]);
+});
+
+describe("an unknown command is listed", () => {
+  proposes([
+    ["if CI says that it tests", workflow(testStep("tapir -M:test")), "tapir -M:test"],
+    ["not on a guide's word alone", readme("tapir -M:test"), undefined],
+    [
+      "if two guides agree",
+      { ...readme("tapir -M:test"), "AGENTS.md": "Run the tests with `tapir -M:test`." },
+      "tapir -M:test",
+    ],
+    ["not if it only prepares", workflow(testStep("tapir create test-db")), undefined],
+    ["as a task", { ...npm({ tapir: "tapir" }), ...workflow(testStep("npm run tapir")) }, "npm run tapir"],
+  ]);
+});
+
+describe("an argument that CI passes is kept", () => {
+  const matrix =
+    "on: push\njobs:\n  a:\n    strategy:\n      matrix:\n        include: [{flags: --features full}]\n    steps:\n    - run: cargo test ${{ matrix.flags }}\n";
+  proposes([
+    ["from a matrix", { ...CARGO, ".github/workflows/ci.yml": matrix }, "cargo test --features full"],
+    ["as one word", { ...CARGO, ...workflow('cargo test -v --features "a b"') }, "cargo test --features 'a b'"],
+    [
+      "the widest",
+      { ...CARGO, ...workflow("cargo test -F a", "cargo test --all-features") },
+      "cargo test --all-features",
+    ],
+    ["not if CI does without", { ...CARGO, ...workflow("cargo test", "cargo test --features a") }, "cargo test"],
+    ["not from a narrow run", { ...CARGO, ...workflow("cargo test --lib --features a") }, "cargo test"],
+    ["not a variable", { ...CARGO, ...workflow("cargo test --features $A") }, "cargo test"],
+    [
+      "through a script",
+      { ...GO, "ci.sh": "#!/bin/sh\ngo test -tags a ./...\n", ...workflow("./ci.sh") },
+      "go test ./... -tags a",
+    ],
+    [
+      "with its folders",
+      { ...PYTEST, ...workflow("pytest -n auto --cov shop --doctest-modules shop tests") },
+      "pytest --doctest-modules shop tests",
+    ],
+    ["for a script", { "test/run": "#!/bin/sh\nbats t\n", ...workflow("test/run --batch") }, "./test/run --batch"],
+    ["never a secret", { "test/run": "#!/bin/sh\nbats t\n", ...workflow("test/run --token=a") }, "./test/run"],
+  ]);
+});
+
+describe("a command whose program is not in a fresh clone", () => {
+  const submodule = { ".gitmodules": '[submodule "kit"]\r\n\tpath = lib/kit\r\n' };
+  const Makefile = "test:\n\tlib/kit/run\n";
+  proposes([
+    ["is not proposed as it stands", { "t/a": "", ...workflow("tools/bin/bats t") }, undefined],
+    ["comes with its submodule", { ...submodule, Makefile }, `${FETCH} && make test`],
+    ["unless that is there", { ...submodule, Makefile, "lib/kit/run": "" }, "make test"],
+    ["ranks below one that runs", { ...submodule, Makefile, ...GO }, "go test ./..."],
+    [
+      "comes with the steps that make it",
+      { ...submodule, ...workflow("sudo apt-get install a", "lib/kit/setup", testStep("./run_tests")) },
+      `${FETCH} && lib/kit/setup && ./run_tests`,
+    ],
+  ]);
+
+  test("is followed through a link, and the empty submodule is named", async () => {
+    using project = new Project({ ...submodule, ...workflow(testStep("./run_tests")) });
+    project.sh("mkdir -p lib/kit; ln -s lib/kit/run run_tests");
+    expect((await project.proofloop("discover", "--json")).json).toMatchObject({
+      checks: [{ command: `${FETCH} && ./run_tests` }],
+      readiness: [{ id: "submodules", fix: FETCH }],
+      unreadable: [],
+    });
+  });
+});
+
+describe("a convention that would run no test", () => {
+  proposes([
+    [
+      "has Meson's option turned on",
+      { "meson.build": "subdir('tests')", "meson.options": "option('tests', type: 'feature', value: 'disabled')" },
+      "meson setup build -Dtests=enabled && meson test -C build",
+    ],
+    ["is not tox's default environment", { "tox.ini": "[testenv]\ncommands =\n  unit: tapir\n" }, "tox"],
+  ]);
+});
