@@ -1,8 +1,10 @@
 // A JSON list of issues, as `gh issue list --json number,title,body` prints it.
 
 import type { ListReader } from "proofloop/sdk";
-import { entriesOf, field, jsonOf, markOf, said, titleOf } from "./support/json.ts";
+import { doneWordOf, entriesOf, jsonOf, markOf, needsOf, paragraphs, said, titleOf } from "./support/json.ts";
 import { priorityOf, stateOf } from "./support/status.ts";
+
+const PROSE = ["body", "description", "details", "acceptanceCriteria", "steps", "testStrategy"];
 
 export const issues: ListReader = {
   name: "issues",
@@ -10,16 +12,21 @@ export const issues: ListReader = {
   read({ text }) {
     const root = jsonOf(text);
     if (root?.type !== "array") return undefined;
-    return entriesOf(root).map((entry) => ({
+    const entries = entriesOf(root);
+    const closing = {
+      state: doneWordOf(entries, "state") ?? "closed",
+      status: doneWordOf(entries, "status") ?? "done",
+    };
+    return entries.map((entry) => ({
       id: said(entry, "number", "id"),
       title: titleOf(text, entry, "title", "claim"),
-      text: said(entry, "body", "description"),
+      text: paragraphs(entry, PROSE),
       ...stateOf(said(entry, "state", "status")),
       priority: priorityOf(said(entry, "priority")),
-      marks: [
-        ...(field(entry, "state") ? [markOf(entry, "state", "closed", "open")] : []),
-        ...(field(entry, "status") ? [markOf(entry, "status", "done", "open")] : []),
-      ],
+      needs: needsOf(entry),
+      marks: Object.entries(closing).flatMap(([name, word]) =>
+        said(entry, name) ? markOf(entry, name, word, "open") : [],
+      ),
     }));
   },
 };

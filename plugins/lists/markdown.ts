@@ -109,6 +109,7 @@ const priorityAbove = (section: Section): number | undefined =>
 /** Each box of a section as an item of its own. */
 function boxItems(section: Section): Found[] {
   const owned = Map.groupBy(section.blocks, ({ owner }) => owner);
+  const inner = Map.groupBy(section.blocks, ({ outer }) => outer);
   const [aside, priority, introduction] = [asideOf(section), priorityAbove(section), introductionOf(section)];
   const heading = section.parent ? `\n${"#".repeat(section.depth)} ${section.heading}\n\n` : "";
   return section.blocks.flatMap((block): Found[] => {
@@ -124,6 +125,8 @@ function boxItems(section: Section): Found[] {
         done,
         leftOut: aside ?? ownAsideOf(block),
         priority,
+        // A box is done once the boxes beneath it are.
+        needs: inner.get(block.box)?.flatMap((one) => (one.box && !ownAsideOf(one) ? one.box.key : [])),
         marks: [mark],
         entry: `${heading}- [ ] ${title}\n${text && `\n${text.replace(/^(?=.)/gm, "  ")}\n`}`,
         name: nameOf(title),
@@ -184,17 +187,23 @@ function sectionItems(section: Section, source: string): Found[] {
 
 /** Turns names, series and priorities into the order of the work. */
 function ordered(found: Found[]): WorkItem[] {
-  const keys = new Map(found.map(({ name, key }) => [name, key]));
   const work = found.filter(({ done, leftOut, closing }) => !done && !leftOut && !closing);
   // Where only some have a priority, as stories after a set-up phase do, the file's order is the author's.
   const isRanked = work.every(({ priority }) => priority !== undefined);
+  // Each phase may number its tasks anew, so a name means the latest item that has it, or else the first.
+  const places = new Map(found.map(({ name }, at) => [name, at] as const).reverse());
+  const named = found.map(({ name, title, text = "" }, at) => {
+    places.set(name, at);
+    return namesNeeded(title, text).flatMap((other) => places.get(other) ?? []);
+  });
+  const isInTurn = !isRanked && named.every((needs, at) => needs.every((need) => need <= at));
   const latest = new Map<string | undefined, string>();
-  return found.map(({ name: _, series, closing, ...item }) => {
-    const named = namesNeeded(`${item.title}\n${item.text}`).flatMap((name) => keys.get(name) ?? []);
-    const before = series && !isRanked && named.length === 0 ? latest.get(series) : undefined;
+  return found.map(({ name: _, series, closing, ...item }, at) => {
+    const stated = named[at]?.flatMap((place) => found[place]?.key ?? []) ?? [];
+    const before = series && isInTurn && stated.length === 0 ? latest.get(series) : undefined;
     if (!item.leftOut) latest.set(series, item.key);
     const priority = closing ? undefined : isRanked ? item.priority : 0;
-    return { ...item, priority, needs: before ? [before] : named };
+    return { ...item, priority, needs: [...(item.needs ?? []), ...(before ? [before] : stated)] };
   });
 }
 

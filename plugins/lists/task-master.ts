@@ -3,7 +3,7 @@
 import { parse } from "jsonc-parser";
 import type { ListReader, WorkItem } from "proofloop/sdk";
 import type { Node } from "./support/json.ts";
-import { entriesOf, field, fieldsOf, jsonOf, markOf, paragraphs, said, textOf, titleOf } from "./support/json.ts";
+import { entriesOf, field, fieldsOf, jsonOf, markOf, needsOf, paragraphs, said, titleOf } from "./support/json.ts";
 import { priorityOf, stateOf } from "./support/status.ts";
 
 const DEFAULT_TAG = "master";
@@ -28,9 +28,9 @@ function itemOf(text: string, tag: string, task: Node): WorkItem {
   const subtasks = entriesOf(field(task, "subtasks")).filter((subtask) => !stateIn(subtask).leftOut);
   const open = subtasks.filter((subtask) => !stateIn(subtask).done);
   const steps = open.map((step) => `Subtask: ${titleOf(text, step, "title")}\n${paragraphs(step, PROSE)}`.trim());
-  const dependencies = (node: Node): string[] => entriesOf(field(node, "dependencies")).map(textOf);
+
   // A subtask names a sibling by its number, and a subtask of another task as "7.2".
-  const needed = [...dependencies(task), ...open.flatMap(dependencies).filter((name) => name.includes("."))];
+  const needed = [...needsOf(task), ...open.flatMap(needsOf).filter((name) => name.includes("."))];
   return {
     id: id && idOf(id),
     title: titleOf(text, task, "title"),

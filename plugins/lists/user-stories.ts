@@ -3,11 +3,13 @@
 import type { ListReader, WorkItem } from "proofloop/sdk";
 import type { Node } from "./support/json.ts";
 import {
+  doneWordOf,
   entriesOf,
   field,
   fieldsOf,
   jsonOf,
   markOf,
+  needsOf,
   paragraphs,
   plainName,
   said,
@@ -17,10 +19,10 @@ import {
 import { priorityOf, stateOf } from "./support/status.ts";
 
 const FLAGS = ["passes", "completed", "done"];
-const NEEDS = ["dependsOn", "dependencies", "blockedBy"];
+
 const TITLES = ["title", "name", "story", "description"];
 /** People add fields of their own, so every other one is part of the story. */
-const BOOKKEEPING = [...FLAGS, ...NEEDS, "id", "status", "priority"].map(plainName);
+const BOOKKEEPING = [...FLAGS, "dependsOn", "dependencies", "blockedBy", "id", "status", "priority"].map(plainName);
 
 const flagOf = (story: Node): string | undefined => FLAGS.find((name) => field(story, name));
 
@@ -32,7 +34,7 @@ function storiesIn(root: Node | undefined): Node[] | undefined {
   return flagged.length > 0 ? flagged.flat() : undefined;
 }
 
-function itemOf(text: string, story: Node): WorkItem {
+function itemOf(text: string, story: Node, doneWord = "done"): WorkItem {
   const title = titleOf(text, story, ...TITLES);
   const [flag, status] = [flagOf(story), said(story, "status")];
   const { done, leftOut } = stateOf(status);
@@ -49,13 +51,17 @@ function itemOf(text: string, story: Node): WorkItem {
     done: flag ? /^(?:true|yes|1)$/i.test(said(story, flag) ?? "") : done,
     leftOut,
     priority: priorityOf(said(story, "priority")),
-    needs: entriesOf(field(story, ...NEEDS)).map(textOf),
-    marks: [status && !flag ? markOf(story, "status", "done", "open") : markOf(story, flag ?? "passes", true, false)],
+    needs: needsOf(story),
+    marks: [status && !flag ? markOf(story, "status", doneWord, "open") : markOf(story, flag ?? "passes", true, false)],
   };
 }
 
 export const userStories: ListReader = {
   name: "user-stories",
   files: ["*"],
-  read: ({ text }) => storiesIn(jsonOf(text))?.map((story) => itemOf(text, story)),
+  read({ text }) {
+    const stories = storiesIn(jsonOf(text));
+    const doneWord = doneWordOf(stories ?? [], "status");
+    return stories?.map((story) => itemOf(text, story, doneWord));
+  },
 };

@@ -66,7 +66,7 @@ describe("Markdown", () => {
   test("a box has what stands beneath it, however it is drawn", async () => {
     const plan =
       "- [ ] Parse:\n  - dates\n  - [ ] Money\n\n  In UTC.\n- [] Empty\n-\u00a0[~]\u00a0Begun\n- [ x] Done\n";
-    expect((await work(plan)).map(({ asks }) => asks)).toEqual([
+    expect((await read(plan)).items.flatMap(({ asks, done }) => (done ? [] : asks))).toEqual([
       "Parse:\n\n- dates\n\nIn UTC.",
       "Money",
       "Empty",
@@ -91,6 +91,14 @@ describe("Markdown", () => {
     ["## [ ] Pay\nSoon.\n## [x] Count", ["Pay"]],
     ["# Task 9: Shop\n- [ ] a\n- [ ] b", ["a", "b"]],
     ["## Story 1: Pay\n- [ ] T001 a (depends on T002)\n- [ ] T002 b", ["T002 b", "T001 a (depends on T002)"]],
+    ["- [ ] a\n  - [ ] test\n- [ ] b\n  - [ ] test\n  - [ ]* c", ["test", "a", "test", "b"]],
+    ['# Plan\n\n```json\n[{"description": "a", "passes": false}]\n```\n', ["a"]],
+    ["## Task 1: A\nDepends on: Task 2\n- [ ] a\n## Task 2: B\n- [ ] b", ["Task 2: B", "Task 1: A"]],
+    ["## Task 1: A\n- [ ] a, as the rest depends on Task 2\n## Task 2: B\n- [ ] b", ["Task 1: A", "Task 2: B"]],
+    [
+      ["One", "Two"].map((part) => `## ${part}\n### Task 1: A\n- [ ] a\n### Task 2: B\n- [ ] b\n`).join(""),
+      ["Task 1: A", "Task 2: B", "Task 1: A", "Task 2: B"],
+    ],
     ["## Success criteria\n- [ ] a\n## Work\n- [ ] b", ["b", "a"]],
     ["## Low priority\n- [ ] a\n## High priority\n- [ ] b", ["b", "a"]],
     ["## Setup\n- [ ] a\n## Pay (Priority: P1)\n- [ ] b", ["a", "b"]],
@@ -142,6 +150,15 @@ describe("JSON", () => {
       "Pay\n\nApi notes: POST /pay",
       '{"stories": [{"title": "Pay", "api_notes": "POST /pay", "passes": true}]}',
     ]);
+  });
+
+  test.each([
+    ['{"title": "Shop", "features": [{"name": "A", "passes": false}]}', "false", "true"],
+    [jsonl({ title: "B", passes: true }, { title: "A", passes: false }), "false", "true"],
+    ['[{"title": "B", "status": "Completed"}, {"title": "A", "status": "To do"}]', "To do", "Completed"],
+    [jsonl({ id: "a", title: "A", status: "open" }), "open", "closed"],
+  ])("%j is marked in its own words", async (text, open, done) => {
+    expect([await titles(text), finish(await read(text))]).toEqual([["A"], text.replace(open, done)]);
   });
 
   test("Task Master's tag in use is worked, and the others are left out", async () => {

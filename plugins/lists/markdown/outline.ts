@@ -20,6 +20,8 @@ export interface Block {
   box?: Box;
   /** The box that it belongs to: its own, the one that it is indented beneath, or the last one above it. */
   owner?: Box;
+  /** For a block that starts with a box, the box that it is indented beneath. */
+  outer?: Box;
   /** The list items that it is nested in, after the line that introduces their list, such as "Later:". */
   under: string[];
   isCode: boolean;
@@ -92,12 +94,12 @@ function blocksOf(source: string, top: Node, label: string[], above: Box | undef
       const deeper = [...under, box?.title ?? squeezed(source.slice(startOf(first), endOf(first)))];
       if (box && !inside) last = box;
       for (const child of children.slice(1).reverse()) pending.push([child, deeper, box ?? inside]);
-      if (first) pending.push([first, under, box ?? inside, box]);
+      if (first) pending.push([first, under, inside, box]);
     } else if (node.type !== "html" || !node.value?.trimStart().startsWith("<!--")) {
       const start = source.lastIndexOf("\n", startOf(node)) + 1;
       const tight = source.slice(source.lastIndexOf("\n", start - 2) + 1, start).trim() !== "";
       const [text, isCode] = [source.slice(start, endOf(node)), node.type === "code"];
-      blocks.push({ text, start, tight, box: own, owner: inside ?? last, under, isCode });
+      blocks.push({ text, start, tight, box: own, owner: own ?? inside ?? last, outer: own && inside, under, isCode });
     }
   }
   return [blocks, last];
@@ -112,7 +114,7 @@ export function outlineOf(text: string): Section[] {
   const source = text.replaceAll("\u00a0", " ").replace(FRONT_MATTER, (matter) => matter.replace(/./g, " "));
   const nodes: Node[] = fromMarkdown(source).children;
   let section: Section = { depth: 0, heading: "", key: "", start: 0, blocks: [], children: [] };
-  const sections = [section];
+  const [sections, keys] = [[section], new Set<string>()];
   let above: Box | undefined;
   let label: string[] = [];
   for (const [at, node] of nodes.entries()) {
@@ -121,7 +123,9 @@ export function outlineOf(text: string): Section[] {
       let parent = section;
       while (parent.parent && parent.depth >= depth) parent = parent.parent;
       const heading = box?.title ?? squeezed(source.slice(startOf(node.children?.[0]), endOf(node.children?.at(-1))));
-      const key = box?.key ?? squeezed(wordsOf(source, node));
+      const words = box?.key ?? squeezed(wordsOf(source, node));
+      const key = keys.has(words) ? `${parent.key} > ${words}` : words;
+      keys.add(key);
       section = { depth, heading, key, box, start: startOf(node), blocks: [], parent, children: [] };
       parent.children.push(section);
       sections.push(section);

@@ -76,15 +76,18 @@ export function numberOf(heading: string, above = ""): Numbered | undefined {
   return kind && pattern && { kind, name: text.match(pattern)?.[0].toLowerCase() ?? "" };
 }
 
+const NEEDS = "(?:depends on|dependencies:|blocked by)(.{0,200})";
+const [NEEDS_IN_TITLE, NEEDS_IN_TEXT] = [new RegExp(NEEDS, "gi"), new RegExp(`(?:^[ \\t-]*|\\()${NEEDS}`, "gim")];
+
 /** The name that a box gives itself, such as "t012". */
 export const nameOf = (title: string): string | undefined =>
   plain(title)
     .match(/^\[?([A-Z]{1,8}-?\d{2,})\b/)?.[1]
     ?.toLowerCase();
 
-/** The names after "depends on" or "blocked by". */
-export const namesNeeded = (text: string): string[] =>
-  [...plain(text).matchAll(/\b(?:depends on|dependencies:|blocked by)(.{0,200})/gi)].flatMap(
+/** The names after "depends on" or "blocked by": in an item's title, or where those words open a line or a bracket. */
+export const namesNeeded = (title: string, text: string): string[] =>
+  [...plain(title).matchAll(NEEDS_IN_TITLE), ...plain(text).matchAll(NEEDS_IN_TEXT)].flatMap(
     ([, rest = ""]) =>
       rest
         .toLowerCase()

@@ -3,24 +3,44 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { Mark } from "proofloop/sdk";
 
+import { stateOf } from "./status.ts";
+
 export type { Node };
 
 const JSON_START = /^\s*(?:\/\/.*\n\s*)*(?:\{\s*(?:["}]|\/[/*])|\[\s*(?:\{|\]\s*$|\/[/*]))/;
+const JSON_LINES = /^\s*\{[^\n]*\}[ \t]*\n\s*\{/;
 
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
 
-/** The value in `text` from `start` to `end`. Its offsets count from `start`. */
-export function parsed(text: string, start = 0, end = text.length): Node | undefined {
+function moved(node: Node, by: number): Node {
+  for (const child of node.children ?? []) moved(child, by);
+  return Object.assign(node, { offset: node.offset + by });
+}
+
+function parsed(text: string, start: number, end: number): Node | undefined {
   const errors: ParseError[] = [];
-  const root = parseTree(text.slice(start, end), errors, { allowTrailingComma: true });
+  const root = parseTree(text.slice(start, end), errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
-  if (!first) return root;
+  if (!first) return root && moved(root, start);
   const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
   throw new Error(`its JSON is broken at line ${lineAt(text, start + first.offset)} (${problem.toLowerCase()})`);
 }
 
-/** Undefined for text that is not meant as JSON. */
-export const jsonOf = (text: string): Node | undefined => (JSON_START.test(text) ? parsed(text) : undefined);
+function parsedWhole(text: string): Node | undefined {
+  if (!JSON_LINES.test(text)) return parsed(text, 0, text.length);
+  const lines = [...text.matchAll(/[^\n]+/g)];
+  const children = lines.flatMap(({ 0: line, index }) => parsed(text, index, index + line.length) ?? []);
+  return { type: "array", offset: 0, length: text.length, children };
+}
+
+/** Several readers look at one text in turn. */
+let latest: { text: string; root: Node | undefined } | undefined;
+
+/** A value on each line counts as an array. Undefined for text that is not meant as JSON. */
+export function jsonOf(text: string): Node | undefined {
+  if (latest?.text !== text) latest = { text, root: JSON_START.test(text) ? parsedWhole(text) : undefined };
+  return latest.root;
+}
 
 /** `acceptanceCriteria`, `acceptance_criteria` and `Acceptance Criteria` are one name. */
 export const plainName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
@@ -58,12 +78,12 @@ export function titleOf(text: string, entry: Node, ...names: string[]): string {
   return title;
 }
 
-/** The fields `names` as paragraphs. Each but the description starts with its name. */
+/** The fields `names` as paragraphs. Each but the description or body starts with its name. */
 export const paragraphs = (node: Node, names: string[]): string =>
   names
     .flatMap((name) => {
       const text = said(node, name);
-      if (!text || plainName(name) === "description") return text ?? [];
+      if (!text || ["description", "body"].includes(plainName(name))) return text ?? [];
       const label = name.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
       return `${label.charAt(0).toUpperCase()}${label.slice(1)}:${/^- |\n/.test(text) ? "\n" : " "}${text}`;
     })
@@ -77,3 +97,11 @@ export function markOf(entry: Node, name: string, done: unknown, open: unknown):
   const end = last.offset + last.length;
   return { start: end, end, done: `, "${name}": ${yes}`, open: "" };
 }
+
+/** The names of the entries that an entry depends on. */
+export const needsOf = (entry: Node): string[] =>
+  entriesOf(field(entry, "dependsOn", "dependencies", "blockedBy")).map(textOf);
+
+/** The word that `entries` have in the field `name` for finished work, if one of them is finished. */
+export const doneWordOf = (entries: Node[], name: string): string | undefined =>
+  entries.map((entry) => said(entry, name)).find((word) => stateOf(word).done);

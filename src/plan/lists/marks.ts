@@ -11,9 +11,12 @@ const lettersOf = (text: string): string => text.replace(/\[ ?[xX] ?\]|^\s*\d+[.
 
 /** Whether `texts` say each line of `wanted`. */
 export function covers(texts: (string | undefined)[], wanted: string): boolean {
-  const whole = texts.join("\n");
-  const [lines, said] = [new Set(whole.split("\n")), lettersOf(whole)];
-  return wanted.split("\n").every((line) => lines.has(line) || said.includes(lettersOf(line)));
+  const lines = texts.join("\n").split("\n").map(lettersOf);
+  const [same, said] = [new Set(lines), lines.join("")];
+  return wanted
+    .split("\n")
+    .map(lettersOf)
+    .every((line) => same.has(line) || said.includes(line));
 }
 
 const opening = ({ marks }: Item): Edit[] => marks.map((mark) => ({ ...mark, text: mark.open }));

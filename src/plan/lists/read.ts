@@ -26,7 +26,8 @@ export interface List extends SavedList {
 
 const FORMATS =
   "Write each piece of work as `- [ ] The work` or under a heading such as `## Phase 1`. " +
-  "JSON may hold user stories, Task Master's tasks, beads or a list of issues; a plugin can read other formats.";
+  'JSON may hold user stories, Task Master\'s tasks, beads or issues such as [{"number": 7, "title": "…"}]. ' +
+  "A plugin can read other formats.";
 /** A run reads the same few versions of its plan again and again. */
 const REMEMBERED = 8;
 const recent = new Map<string, List>();
@@ -66,19 +67,23 @@ function identified(found: WorkItem[], isPlan: boolean): Item[] {
     return item;
   });
   // A list may be a selection from a tracker, so a need that it lacks is none.
-  const idsOf = ({ id, needs }: Item): string[] =>
-    [...new Set(needs.flatMap((name) => named.get(name)?.[0]?.id ?? []))].filter((need) => need !== id);
+  const places = new Map(items.map((item, at) => [item, at]));
+  // Of several with one name, such as "Write tests" beneath each of many boxes, the next one is meant.
+  const meant = (name: string, by: Item): Item | undefined =>
+    named.get(name)?.find((item) => (places.get(item) ?? 0) > (places.get(by) ?? 0)) ?? named.get(name)?.at(-1);
+  const idsOf = (item: Item): string[] =>
+    [...new Set(item.needs.flatMap((name) => meant(name, item)?.id ?? []))].filter((need) => need !== item.id);
   return items.map((item) => ({ ...item, needs: idsOf(item) }));
 }
 
 /** Goes by the decoded text, since that is all that git gives of a committed plan. */
-function requirePlainText(subject: string, text: string): void {
+function requirePlainText(subject: string, { text, file }: SavedList): void {
   const lineWith = (sign: (line: string) => boolean): number => text.split("\n").findIndex(sign) + 1;
   const [undecoded, coloured] = [
     lineWith((line) => /[\0\uFFFD]/.test(line)),
     lineWith((line) => line.includes("\x1b")),
   ];
-  if (undecoded > 0)
+  if (file && undecoded > 0)
     throw new Refusal(
       `${subject} is not UTF-8 text at line ${undecoded}; it may be in a Windows code page or UTF-16.`,
       "Save it as UTF-8, and commit it if git tracks it.",
@@ -95,7 +100,8 @@ export async function readList(saved: SavedList, subject = `The plan ${saved.fil
   const key = `${saved.project}\n${saved.file}\n${saved.text}`;
   const known = recent.get(key);
   if (known) return known;
-  if (saved.file) requirePlainText(subject, saved.text);
+  if (!saved.text.trim()) throw new Refusal(`${subject} holds no work: it is empty.`, FORMATS);
+  requirePlainText(subject, saved);
   const [own, all] = [await builtIn("lists"), (await provided("lists")).map(({ member }) => member)];
   const found = await readWith([...all.filter((reader) => !own.includes(reader)), ...own], saved).catch((error) => {
     throw new Refusal(`${subject} cannot be read: ${oneLine(messageOf(error), 500).replace(/\.$/, "")}.`);
