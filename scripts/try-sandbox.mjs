@@ -1,11 +1,12 @@
 // Runs a loop on a real npm, pytest, Go and Cargo project in each sandbox, from an empty home folder.
-// Usage: node scripts/try-sandbox.mjs [BINARY]. Run it as root and as an ordinary user. A missing tool is skipped.
+// Usage: node scripts/try-sandbox.mjs [BINARY [PATTERN]]. Run it as root and as an ordinary user. A missing tool is skipped.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
 const binary = path.resolve(process.argv[2] ?? "dist/proofloop");
+const wanted = new RegExp(process.argv[3] ?? "");
 
 /** Each has WRONG in `source`, and a test that uses a temporary file. */
 const PROJECTS = {
@@ -91,7 +92,7 @@ function attempt({ check, source: [file, text], files }, sandbox, root) {
 for (const [tool, project] of Object.entries(PROJECTS)) {
   if (spawnSync(tool, ["--help"]).error) console.log(`${tool}: skipped`);
   else
-    for (const sandbox of ["bubblewrap", "landlock", "strict"]) {
+    for (const sandbox of ["bubblewrap", "landlock", "strict"].filter((name) => wanted.test(`${tool} ${name}`))) {
       const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "proofloop-sandbox-")));
       const fault = attempt(project, sandbox, root);
       console.log(`${tool} under ${sandbox}: ${fault || "goal-met"}`);

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Link, ORIGIN, seal, unseal } from "../../src/ledger/chain.ts";
 import { writeWhole } from "../../src/system/files.ts";
-import { landedOverhead, redOverhead, runEvents, runsWithCopies, wanderingLoop } from "./iterations.ts";
+import { landedOverhead, redOverhead, runEvents, runsWithCopies, sandboxedCalls, wanderingLoop } from "./iterations.ts";
 import { type Benchmark, BINARY, execute, peakMegabytes, race, ratio, repository, SCRATCH } from "./measure.ts";
 
 const node = (): unknown => execute(["node", "-e", "0"], SCRATCH);
@@ -72,6 +72,14 @@ export const BENCHMARKS: Benchmark[] = [
         ratio("Overhead of a red iteration, small project / `node -e 0`", redOverhead(folder, 10, node), 3),
         ratio("Overhead of a landed one / `node -e 0`", landedOverhead(folder, 20, node), 4),
       ];
+    },
+  },
+  {
+    name: "sandbox",
+    run() {
+      const [inside = 0, outside = 0] = sandboxedCalls(repository("sandbox", []), 8);
+      const measured = `${inside} ms - ${outside} ms`;
+      return [{ what: "What the sandbox adds to a command, ms", measured, value: inside - outside, limit: 30 }];
     },
   },
   {

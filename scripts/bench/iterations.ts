@@ -9,11 +9,19 @@ const PASS: string = JSON.stringify({
   findings: [],
 });
 
-function writeContract(folder: string, check: string[], maker: string, iterations: number, caps = {}): void {
+function writeContract(
+  folder: string,
+  check: string[],
+  maker: string,
+  iterations: number,
+  caps = {},
+  workspace = {},
+): void {
   const settings = JSON.stringify({
     criteria: [{ id: "answer", claim: "It is right.", check }],
     maker: { agent: "command", command: ["sh", "-c", maker] },
     checker: { agent: "command", command: ["echo", PASS] },
+    workspace,
     budget: { iterations, ...caps },
   });
   writeWhole(join(folder, "loop-contract.md"), `---\n${settings}\n---\nThe answer is right.\n`);
@@ -73,6 +81,18 @@ export const landedOverhead = (folder: string, rounds: number, yardstick: () => 
     writeContract(folder, ["grep", "-qx", `right ${round}`, "answer"], `echo right ${round} > answer`, 1);
     return runEvents(folder, 0, "--fresh");
   });
+
+/** What an agent that does nothing takes in the sandbox, and without it. */
+export function sandboxedCalls(folder: string, rounds: number): number[] {
+  const times: Record<string, number[]> = { auto: [], off: [] };
+  for (let round = 0; round < rounds; round++)
+    for (const [sandbox, durations] of Object.entries(times)) {
+      writeContract(folder, ["false"], ":", 4, { stall: 5 }, { sandbox });
+      for (const event of runEvents(folder, 10, "--fresh"))
+        if (event.type === "call-ended") durations.push(event.durationMs ?? 0);
+    }
+  return Object.values(times).map(median);
+}
 
 /** Whole runs of five iterations that make every folder anew, beside `cp -a`. Also how many files a later run copies. */
 export function runsWithCopies(folder: string, rounds: number): { times: number[]; copiedLater: number } {

@@ -29,6 +29,11 @@ if gzip -t < download 2> /dev/null; then tar -xzf download --strip-components=1;
 chmod +x proofloop
 echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
 `;
+/** Ubuntu denies programs the namespaces that bubblewrap needs, Codex's own copy of it included. */
+const ALLOW_BUBBLEWRAP = `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+sudo apt-get update -qq
+sudo apt-get install -y -qq bubblewrap
+`;
 const PULL = `git config user.name "github-actions[bot]"
 git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
 gh auth setup-git
@@ -70,6 +75,8 @@ export function github({ label, everyMs, cost }: Job, contract: Contract, option
     options.on.includes("failure") &&
       "(github.event_name != 'workflow_run' || (github.event.workflow_run.conclusion == 'failure' && github.event.workflow_run.event == 'push'))",
   ].filter(Boolean);
+  const needsBubblewrap =
+    contract.workspace.sandbox === "strict" || agentsIn(contract).some(({ agent }) => agent === "codex");
   const steps = [
     { uses: "actions/checkout@v4", with: { "fetch-depth": 0, submodules: "recursive", "persist-credentials": false } },
     {
@@ -78,6 +85,7 @@ export function github({ label, everyMs, cost }: Job, contract: Contract, option
       run: INSTALL,
     },
     ...packages.map((npm) => ({ name: `Install ${npm}`, run: `npm install --global ${npm}` })),
+    ...(needsBubblewrap ? [{ name: "Allow bubblewrap", run: ALLOW_BUBBLEWRAP }] : []),
     { name: "Take the campaign", id: "pull", env: token, run: PULL },
     {
       name: "Run",
