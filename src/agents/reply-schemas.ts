@@ -24,4 +24,22 @@ export const VERDICT_SCHEMA: JsonSchema = objectOf({
   verdict: oneOf("pass", "fail", "escalate"),
 });
 
-export const RULING_SCHEMA: JsonSchema = objectOf({ reason: TEXT, quote: TEXT, ruling: oneOf("allow", "deny") });
+const NAMES = listOf(TEXT);
+
+/** `files` are the hidden tests to drop, where the ruling is on those. */
+export const RULING_SCHEMA: JsonSchema = objectOf(
+  { reason: TEXT, quote: TEXT, ruling: oneOf("allow", "deny") },
+  { files: NAMES },
+);
+
+const CRITERION = objectOf(
+  { id: TEXT, claim: TEXT },
+  { files: NAMES, hidden: NAMES, needs: NAMES, mustPass: NAMES, failsIf: TEXT },
+);
+
+export const PLAN_SCHEMA: JsonSchema = {
+  anyOf: [
+    objectOf({ plan: objectOf({ criteria: listOf(CRITERION) }) }),
+    objectOf({ blocked: TEXT }, { options: NAMES }),
+  ],
+};

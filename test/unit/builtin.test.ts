@@ -10,7 +10,7 @@ import { builtin } from "../../plugins/agents/builtin/index.ts";
 import { toolsFor } from "../../plugins/agents/builtin/tools.ts";
 import { sizeOf, trimmed } from "../../plugins/agents/builtin/trim.ts";
 import { forbiddenIn } from "../../plugins/agents/support/forbid.ts";
-import { RULING_SCHEMA } from "../../src/agents/reply-schemas.ts";
+import { PLAN_SCHEMA, RULING_SCHEMA } from "../../src/agents/reply-schemas.ts";
 import { Project } from "../support/project.ts";
 
 test.each([
@@ -85,9 +85,18 @@ test("a line that the agent was ended in the middle of is passed over", () => {
 });
 
 test("a reply ends in an object only if that fits the schema and nothing follows", () => {
-  const ruling = '{"ruling": "deny", "quote": "{\\"a\\"}", "reason": "No."}';
+  const ruling = '{"ruling": "deny", "quote": "{\\"a\\"}", "reason": "No.", "mood": 1}';
   const replies = [`So {"a": 1}.\n\`\`\`json\n${ruling}\n\`\`\``, `${ruling} Bye.`, '{"ruling": "maybe"}', ""];
   expect(replies.map((reply) => endsIn(reply, RULING_SCHEMA))).toEqual([true, false, false, false]);
+});
+
+test("a planner's reply ends in a plan or a question", () => {
+  const replies = [
+    { plan: { criteria: [{ id: "a", claim: "A.", files: ["t"] }] } },
+    { blocked: "Why?" },
+    { plan: "a" },
+  ];
+  expect(replies.map((reply) => endsIn(JSON.stringify(reply), PLAN_SCHEMA))).toEqual([true, true, false]);
 });
 
 test("a trimmed conversation fits, keeps its latest turns, and has a call for each result", () => {

@@ -10,7 +10,11 @@ export const closingRequest = (schema: object): string =>
 export function endsIn(reply: string, schema: object): boolean {
   const text = reply.slice(0, reply.lastIndexOf("}") + 1);
   if (!/^(?:`{3,}|~{3,})?$/.test(reply.slice(text.length).trim())) return false;
-  const tool = { name: "reply", description: "", parameters: schema };
+  // A key too many does no harm, and is not worth another request.
+  const parameters = JSON.parse(
+    JSON.stringify(schema, (key, value) => (key === "additionalProperties" ? undefined : value)),
+  );
+  const tool = { name: "reply", description: "", parameters };
   return [...text.matchAll(/\{\s*"/g)].slice(-OPENINGS_TRIED).some(({ index }) => {
     try {
       const object = JSON.parse(text.slice(index));
