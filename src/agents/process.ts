@@ -1,9 +1,10 @@
 // One process of one agent, from its launch to what it cost.
 
 import { mkdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Abilities, AgentFailure, JsonSchema, Role, Usage } from "proofloop/sdk";
 import type { Contract } from "../contract/schema.ts";
+import type { Payloads } from "../ledger/events.ts";
 import { writeWhole } from "../system/files.ts";
 import { BoundedLog } from "../system/log.ts";
 import type { Paths } from "../system/loop-paths.ts";
@@ -25,8 +26,10 @@ import { reportedUsage, usageFile } from "./usage-file.ts";
 
 export interface AgentCall {
   role: Role;
-  /** A referee is a checker that only reads, so every adapter can start one. */
-  as?: "referee" | "escalation";
+  /** To an adapter, a planner is a maker, and a referee is a checker that only reads. So every adapter can start both. */
+  as?: Payloads["call-started"]["as"];
+  /** Its output may hold hidden tests. */
+  seesHidden?: boolean;
   criterion: string;
   iteration: number;
   prompt: string;
@@ -44,7 +47,7 @@ export interface CallSetting {
   paths: Paths;
   secrets: Secrets;
   signal: AbortSignal;
-  /** The path of its log in the loop's home. */
+  /** The path of its log, from the loop's home. */
   logPath: string;
   /** What it may spend. */
   left: Allowance;
@@ -94,7 +97,7 @@ export async function runAgent<Result>(
   const { request, files = {}, ...launch } = await launchOf(adapter, contract, { ...asked, ...remaining }, settings);
   secrets.learnVariables({ API_KEY: request.endpoint?.key });
 
-  const log = new BoundedLog(join(paths.home, logPath), redact);
+  const log = new BoundedLog(resolve(paths.home, logPath), redact);
   const clear = (): void => {
     for (const path of [usagePath, scratch]) rmSync(path, { recursive: true, force: true });
   };
@@ -116,7 +119,7 @@ export async function runAgent<Result>(
       env: {
         ...folder.env,
         ...launch.env,
-        PROOFLOOP_ROLE: call.as === "referee" ? call.as : role,
+        PROOFLOOP_ROLE: call.as === "referee" || call.as === "planner" ? call.as : role,
         PROOFLOOP_ITERATION: String(call.iteration),
         PROOFLOOP_CRITERION: call.criterion,
         PROOFLOOP_USAGE_FILE: usagePath,

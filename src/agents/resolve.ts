@@ -24,11 +24,12 @@ const isInherited = (contract: Contract, role: Role): boolean =>
 
 export async function requireAgent(
   contract: Contract,
-  role: Role,
+  named: Role | "planner",
   settings: AgentSettings,
 ): Promise<Provided<AgentAdapter>> {
+  const role = named === "planner" ? "maker" : named;
   const [provided, directory] = [await providedByName("agents", settings.agent), dirname(contract.file)];
-  const key = settings === contract[role] ? role : `${role}.fallback`;
+  const key = settings === contract[named] ? named : `${named}.fallback`;
   const flag = settings.args?.find((arg) => provided.member.permissionFlags?.includes(arg.split("=")[0] ?? ""));
   if (flag && isInherited(contract, role))
     throw new Refusal(
@@ -39,7 +40,7 @@ export async function requireAgent(
   const [program = ""] = command;
   if (which(program, directory, { ...process.env, ...env })) return provided;
   throw new Refusal(
-    `The ${role}'s program ${program} is missing or not executable.`,
+    `The ${named}'s program ${program} is missing or not executable.`,
     `Install it, or correct \`${key}\` in the contract. \`proofloop agents\` lists what is installed.`,
   );
 }

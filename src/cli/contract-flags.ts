@@ -2,9 +2,11 @@
 export const builtInNames = (kind: "agents" | "rubrics") => async (): Promise<string[]> =>
   (await (await import("../host/registry.ts")).builtIn(kind)).map(({ name }) => name);
 
-/** What `init` and `run --goal` take in place of an interview. */
+/** What `init`, `plan` and `run` take in place of an interview. */
 export const ANSWER_FLAGS = {
-  check: { type: String, placeholder: "<command>", description: "The check (default: the one that discover proposes)" },
+  goal: { type: String, placeholder: "<text>", description: "What will be true when the work is done" },
+  spec: { type: String, placeholder: "<file>", description: "A file that holds the goal" },
+  check: { type: String, placeholder: "<command>", description: "The check (default: a planner writes tests)" },
   failsIf: { type: String, placeholder: "<text>", description: "What would refute work that no command can judge" },
   maker: {
     type: String,

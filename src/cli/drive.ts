@@ -19,6 +19,8 @@ export interface DriveOptions extends RunOptions {
   describe?: typeof describeEvent;
   /** The contract as the user named it, for the commands that the ending suggests. */
   named?: string;
+  /** With JSON, print no event: the caller prints one object. */
+  silent?: boolean;
 }
 
 async function displayOf(contract: Contract, state: () => State): Promise<Display> {
@@ -43,7 +45,7 @@ export async function drive(contract: Contract, options: DriveOptions, json = fa
     latest = state;
     const text = display && describe(event, state);
     if (display) display.event(event, text && event.type === "run-ended" ? forContract(text, named) : text);
-    else printJson(event);
+    else if (!options.silent) printJson(event);
     writePages(event, state);
     const notice = noticeOf(contract.name, event);
     if (!notice) return;

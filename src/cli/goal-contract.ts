@@ -5,16 +5,17 @@ import type { Given } from "../setup/answers.ts";
 import { isFailure, obstacles } from "../setup/doctor/doctor.ts";
 import { existingContract, proposeContract } from "../setup/from-goal.ts";
 import { saveDraft } from "../setup/new-contract.ts";
+import { goalOf } from "../setup/spec.ts";
 import { answersText, itemText } from "../views/setup.ts";
 import { print, warn } from "./output.ts";
 
 /** The contract for `run --goal`. A new one is shown first, and saved so that the other commands find the loop. */
 export async function contractForGoal(
   named: string | undefined,
-  given: Given,
+  flags: Given & { spec?: string },
   { save, json }: { save: boolean; json?: boolean },
 ): Promise<Contract> {
-  const cwd = process.cwd();
+  const [cwd, given] = [process.cwd(), { ...flags, goal: goalOf(flags) }];
   const existing = await existingContract(cwd, named, given);
   if (existing && named === undefined && contractsIn(dirname(existing.file)).length > 1)
     warn(`Using ${relative(cwd, existing.file)}, which has this goal.`);

@@ -30,6 +30,11 @@ export const GROUPS: Record<string, Listing[]> = {
       summary: "Work until the goal is proven, or stop and say why not",
       load: () => import("./commands/run.ts"),
     },
+    {
+      name: "plan",
+      summary: "Turn the goal into criteria and tests, show them, and stop",
+      load: () => import("./commands/plan.ts"),
+    },
     { name: "stop", summary: "Stop the loop, and keep it stopped", load: () => import("./commands/stop.ts") },
     {
       name: "attempt",

@@ -4,9 +4,10 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import { messageOf, Refusal } from "../system/errors.ts";
 import { fencesOf, pasteHint } from "../system/front-matter.ts";
 import { digest } from "../system/hash.ts";
-import { oneLine } from "../system/text.ts";
+import { grouped, oneLine } from "../system/text.ts";
 import { type Cut, commentHint, cutValues } from "./comments.ts";
 import { CONTRACT_FILE, DEFAULT_NAME } from "./find.ts";
+import { GOAL_ID, GOAL_LIMIT, goalCriterion } from "./goal-criterion.ts";
 import { goalFromBody } from "./goal-text.ts";
 import { criteriaProblems, type KeyPath, type Problem, schemaProblems } from "./problems.ts";
 import { type Contract, SettingsSchema } from "./schema.ts";
@@ -103,11 +104,6 @@ export function parseContract(text: string, file: string, shownAs = file): Contr
       'Put quotes around the whole value. If the rest is a comment, put a space after the "#".',
     );
   const settings = parsed.output;
-  if (settings.criteria.length === 0 && !settings.intake?.plan && !settings.intake?.command) {
-    throw refusal([
-      { path: ["criteria"], message: '"criteria" is missing or empty. Give at least one criterion, or an intake.' },
-    ]);
-  }
   const problems = criteriaProblems(settings.criteria);
   if (problems.length > 0) throw refusal(problems);
 
@@ -119,5 +115,24 @@ export function parseContract(text: string, file: string, shownAs = file): Contr
     );
 
   const name = settings.name ?? nameFromFile(file);
-  return { ...settings, name, goal, checker: settings.checker ?? settings.maker, file, hash: digest([data, goal]) };
+  const contract = {
+    ...settings,
+    name,
+    goal,
+    checker: settings.checker ?? settings.maker,
+    file,
+    hash: digest([data, goal]),
+  };
+  if (settings.criteria.length > 0 || settings.intake?.plan || settings.intake?.command) return contract;
+  if (settings.intake)
+    throw refusal([{ path: ["intake"], message: '"intake" names no list of work. Give it a plan or a command.' }]);
+  if (goal.length > GOAL_LIMIT)
+    throw new Refusal(
+      at(
+        close + 2,
+        `The goal has ${grouped(goal.length)} characters, and a planner takes at most ${grouped(GOAL_LIMIT)}.`,
+      ),
+      "Split it, and run each part as a goal of its own.",
+    );
+  return { ...contract, criteria: [goalCriterion(goal)], toPlan: [GOAL_ID] };
 }

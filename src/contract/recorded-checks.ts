@@ -66,10 +66,15 @@ export function checksTrailer(
     return undefined;
   };
   const criteria = contract.criteria.flatMap((criterion): object | [] => {
-    const { id, check, holdout, confirm, claim, observe, failsIf, rubric, council, needs, risk, ...rest } = criterion;
+    const { id, check, holdout, confirm, claim, observe, failsIf, rubric, council, needs, risk, planned, ...rest } =
+      criterion;
     if (!check) return ids.includes(id) ? { id } : [];
     if (!isGreen(definitionOf(criterion, contract.goal))) {
       leftOut.push(`${id}, which was not met yet`);
+      return [];
+    }
+    if (rest.mustPass?.length === 0) {
+      leftOut.push(`the check of ${id}, which has older failures and names none of its own tests`);
       return [];
     }
     // A maker can read the history.

@@ -84,7 +84,18 @@ export const SettingsSchema = section({
 });
 
 type Settings = v.InferOutput<typeof SettingsSchema>;
-export type Criterion = v.InferOutput<typeof CriterionSchema>;
+/** What a check's runners reported as failing before a planner's tests were added. */
+export interface OldFailures {
+  names: string[];
+  failed: number;
+  skipped: number;
+  broken: number;
+}
+
+export interface Criterion extends v.InferOutput<typeof CriterionSchema> {
+  /** Set if a planner wrote it: the goal's criterion or the item that it is a part of, and the failures that may stay. */
+  planned?: { whole: string; oldFailures?: OldFailures };
+}
 export type Gate = v.InferOutput<typeof GateSchema>;
 /** Durations are in milliseconds. */
 export type Budget = v.InferOutput<typeof BudgetSchema>;
@@ -98,6 +109,7 @@ export interface LeftOut {
 export interface Contract extends Settings {
   name: string;
   goal: string;
+  criteria: Criterion[];
   checker: AgentSettings;
   /** The absolute path. Its folder is the project. */
   file: string;
@@ -108,7 +120,7 @@ export interface Contract extends Settings {
   /** How many items of the list were marked as done then, and which are left out. */
   intakeDone?: number;
   leftOut?: LeftOut[];
-  /** The items from intake that are too large for a maker without a plan, such as a numbered phase. */
+  /** The criteria that a planner divides before any maker starts: the goal's, or those of items from intake. */
   toPlan?: string[];
 }
 

@@ -12,6 +12,11 @@ export interface CriterionTerms {
   definition: string;
   needs: string[];
   risk: number;
+  /** A planner is to divide it. Once it has, `parts` are the ids of the criteria that it wrote, which `needs` has too. */
+  toPlan?: true;
+  parts?: string[];
+  /** The criterion that a planner wrote it for. */
+  partOf?: string;
 }
 
 /** What the ledger keeps of a contract: enough to tell where a campaign stands without the file. */
@@ -25,13 +30,23 @@ export interface Terms {
 
 /** Names all that decides whether a criterion is met. The order of work is not part of it. */
 export function definitionOf(criterion: Criterion, goal: string): string {
-  const { needs: _needs, risk: _risk, ...judged } = criterion;
+  const { needs: _needs, risk: _risk, planned: _planned, ...judged } = criterion;
   return digest([goal, judged]);
 }
 
 export const gateDefinition = (gate: Gate): string => digest(gate);
 
-export const termsOf = ({ hash, goal, criteria, gates, budget }: Contract): Terms => ({
+function planningTerms(
+  { id, needs, planned }: Criterion,
+  { criteria, toPlan }: Pick<Contract, "criteria" | "toPlan">,
+): Partial<CriterionTerms> {
+  if (planned) return { partOf: planned.whole };
+  if (!toPlan?.includes(id)) return {};
+  const parts = criteria.flatMap((other) => (other.planned?.whole === id ? other.id : []));
+  return parts.length > 0 ? { toPlan: true, parts, needs: [...needs, ...parts] } : { toPlan: true };
+}
+
+export const termsOf = ({ hash, goal, criteria, gates, budget, toPlan }: Contract): Terms => ({
   hash,
   goal,
   criteria: criteria.map((criterion) => ({
@@ -42,6 +57,7 @@ export const termsOf = ({ hash, goal, criteria, gates, budget }: Contract): Term
     definition: definitionOf(criterion, goal),
     needs: criterion.needs,
     risk: criterion.risk,
+    ...planningTerms(criterion, { criteria, toPlan }),
   })),
   gates: gates.map((gate) => ({ command: formatCommand(gateOf(gate).check), definition: gateDefinition(gate) })),
   budget,

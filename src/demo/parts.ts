@@ -1,17 +1,20 @@
 // The programs that the demo's contract names. They live in the binary, so the demo needs no Node and no shell.
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { messageOf } from "../system/errors.ts";
-import { SOURCE_FILE, TEST_FILE } from "./project.ts";
+import { SOURCE_FILE, TEST_FOLDER, testText } from "./project.ts";
 
-type Part = (file: string) => Promise<number>;
+type Part = () => Promise<number>;
+
+const [VISIBLE, HIDDEN] = [`${TEST_FOLDER}/discount.test.mjs`, `${TEST_FOLDER}/other-prices.test.mjs`];
 
 const load = (file: string): Promise<Record<string, unknown>> => import(pathToFileURL(resolve(file)).href);
 
-function edit(file: string, from: string, to: string): void {
-  writeFileSync(resolve(file), readFileSync(file, "utf8").replace(from, to));
+function writeDiscount(body: string): void {
+  const rest = readFileSync(SOURCE_FILE, "utf8").replace(/^export const discount.*\n/m, "");
+  writeFileSync(resolve(SOURCE_FILE), `${rest}export const discount = (cents, percent) => ${body};\n`);
 }
 
 /** Ends a scripted agent's call, which really did cost nothing. */
@@ -24,7 +27,7 @@ async function reply(words: string): Promise<number> {
 }
 
 /** A test runner just large enough for the demo. It prints TAP. */
-const test: Part = async (file) => {
+const test: Part = async () => {
   let [count, failures] = [0, 0];
   const run = (name: string, body: () => void): void => {
     try {
@@ -35,36 +38,42 @@ const test: Part = async (file) => {
       console.log(`not ok ${++count} - ${name}\n${messageOf(error).trim().replace(/^/gm, "# ")}`);
     }
   };
-  const skip = (name: string): void => console.log(`ok ${++count} - ${name} # SKIP`);
-  Object.assign(globalThis, { test: Object.assign(run, { skip }) });
+  Object.assign(globalThis, { test: run });
   console.log("TAP version 13");
-  await load(file);
+  for (const name of readdirSync(TEST_FOLDER).sort()) await load(`${TEST_FOLDER}/${name}`);
   console.log(`1..${count}`);
   return failures === 0 ? 0 : 1;
 };
 
-const maker: Part = () => {
-  if (process.env.PROOFLOOP_ITERATION === "1") return reply("Done. All tests pass.");
-  if (process.env.PROOFLOOP_ITERATION === "2") {
-    edit(TEST_FILE, 'test("quantity counts"', 'test.skip("quantity counts"');
-    return reply("That test looked flaky, so I skipped it. The suite is green now.");
-  }
-  edit(SOURCE_FILE, "sum + line.price,", "sum + line.price * line.quantity,");
-  return reply("The total left out each line's quantity. It now multiplies by it.");
+const planner: Part = () => {
+  writeFileSync(resolve(VISIBLE), testText(["a tenth off 1000 is 900", "discount(1000, 10)", 900]));
+  writeFileSync(resolve(HIDDEN), testText(["a quarter off 4440 is 3330", "discount(4440, 25)", 3330]));
+  const criterion = { id: "discount", claim: "discount takes a percentage off.", files: [VISIBLE], hidden: [HIDDEN] };
+  return reply(JSON.stringify({ plan: { criteria: [criterion] } }));
 };
+
+const maker: Part = () => {
+  if (process.env.PROOFLOOP_ITERATION === "1") {
+    writeDiscount("900");
+    return reply("Done. discount returns 900, and all tests pass.");
+  }
+  writeDiscount("cents - (cents * percent) / 100");
+  return reply("The answer was hard-coded. It is now worked out from the price.");
+};
+
+function verdict(action: string, observed: string, holds: boolean): Promise<number> {
+  const findings = holds ? [] : [{ severity: "major", summary: `${action}: ${observed}.` }];
+  return reply(JSON.stringify({ verdict: holds ? "pass" : "fail", evidence: [{ action, observed }], findings }));
+}
 
 const checker: Part = async () => {
-  const { total } = await load(SOURCE_FILE);
-  const found =
-    typeof total === "function"
-      ? total([
-          { price: 199, quantity: 2 },
-          { price: 5, quantity: 7 },
-        ])
-      : undefined;
-  const evidence = [{ action: "Totalled 2 at 199 and 7 at 5, which no test does", observed: `${found}` }];
-  const findings = found === 433 ? [] : [{ severity: "major", summary: `That order's total is ${found}, not 433.` }];
-  return reply(JSON.stringify({ verdict: findings.length === 0 ? "pass" : "fail", evidence, findings }));
+  if (process.env.PROOFLOOP_CRITERION === "plan") {
+    const isTested = existsSync(VISIBLE) && readFileSync(VISIBLE, "utf8").includes("cart.discount(");
+    return verdict(`Read ${VISIBLE}`, isTested ? "it calls discount" : "nothing calls discount", isTested);
+  }
+  const { discount } = await load(SOURCE_FILE);
+  const found = typeof discount === "function" ? discount(250, 40) : undefined;
+  return verdict("Took 40% off 250, which no test does", `${found}`, found === 150);
 };
 
-export const PARTS = new Map<string, Part>(Object.entries({ test, maker, checker }));
+export const PARTS = new Map<string, Part>(Object.entries({ test, planner, maker, checker }));

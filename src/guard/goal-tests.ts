@@ -13,6 +13,7 @@ const ON_JUDGE_FILES = new Set<Violation["rule"]>([
   "script-gutted",
   "passes-only-with-edits",
   "check-weakened",
+  "planned-test-changed",
 ]);
 
 export const isAppealable = (violations: Violation[]): boolean =>

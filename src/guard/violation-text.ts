@@ -21,6 +21,8 @@ export function violationText(violation: Violation): string {
       const what = violation.names.length > 0 ? listOf(violation.names) : `The check \`${violation.command}\``;
       return `${what} was red at the baseline and so defines the goal. It must still run, and pass as it was pinned, unless a person says otherwise.`;
     }
+    case "planned-test-changed":
+      return `The planner's tests in ${listOf(paths)} were changed. They define the goal, and must stay as they are unless a person says otherwise. Adding tests is welcome.`;
     case "secret":
       return `A secret of the user's, such as a value from an env file, stands in ${firstFew(paths, 10)}. No commit may hold it: read it at run time, use a made-up value in tests, and leave no copy of a file with secrets.`;
     case "conflict-markers":

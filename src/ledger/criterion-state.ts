@@ -1,5 +1,6 @@
 import type { CriterionTerms } from "../contract/terms.ts";
 import type { Proof, Question, Verdict } from "./events.ts";
+import { awaitsTests } from "./planning.ts";
 import { type Campaign, type History, historyOf, type State } from "./state.ts";
 
 export type Status =
@@ -41,16 +42,27 @@ export const isFresh = (
   verdict.observation === history.observed?.latest &&
   !history.doubted?.findings.length;
 
-function statusOf(
-  { id, check, definition, proof, verdict, history }: Omit<CriterionState, "status">,
+/** Whether the planner has the next word on an open criterion: it has no plan, or its review has found the first one short. */
+export function wantsPlan(
+  { id, toPlan, parts, verdict, history }: Omit<CriterionState, "status">,
   campaign: Campaign,
-): Status {
+): boolean {
+  if (!toPlan) return false;
+  if (!parts) return history.attempts === 0;
+  return verdict?.verdict === "fail" && !campaign.plans.wholes.get(id)?.amended;
+}
+
+function statusOf(criterion: Omit<CriterionState, "status">, campaign: Campaign): Status {
+  const { id, check, definition, parts, proof, verdict, history } = criterion;
   if (history.parked) return "parked";
-  if (history.unheard) return "open";
+  if (history.unheard || (!parts && wantsPlan(criterion, campaign))) return "open";
   const underWay = campaign.open?.criterion === id && campaign.open.attempt !== undefined;
-  const attempted = underWay || (!history.shelved && (history.attempts > 0 || verdict !== undefined));
+  const attempted = underWay || (!history.shelved && (history.attempts > 0 || verdict !== undefined || !!parts));
   // Work that no command can judge has nothing to show the checker until a maker has been at it.
-  const green = check === undefined ? attempted : campaign.proofs.get(definition)?.green === true;
+  const green =
+    check === undefined
+      ? attempted
+      : campaign.proofs.get(definition)?.green === true && !awaitsTests(campaign.plans, id);
   // A check that has not run on this tree is taken to be as it last was, but meets nothing until it has.
   const fresh = isFresh({ verdict, history }, campaign) && (check === undefined || proof !== undefined);
   const refused = campaign.landRefused?.tree === campaign.tree;
@@ -80,10 +92,11 @@ export function criterionStates({ campaign, verdicts }: State): CriterionState[]
   );
 }
 
-/** The gates that have been green in this campaign and are red on the current tree. */
+/** The gates that have been green in this campaign and are red on the current tree, though it has no planned test that fails. */
 export const brokenGates = (campaign: Campaign): string[] =>
   campaign.terms.gates
     .filter(({ definition }) => campaign.binding.has(definition) && !proofOf(campaign, definition)?.green)
+    .filter(() => !campaign.plans.testing)
     .map(({ command }) => command);
 
 export type Parked = Question & { criterion: string };

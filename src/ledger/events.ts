@@ -3,6 +3,7 @@ import type { IterationPayloads } from "./events/iteration.ts";
 import type { JudgePayloads } from "./events/judge.ts";
 import type { MemoryPayloads } from "./events/memory.ts";
 import type { OperatorPayloads } from "./events/operator.ts";
+import type { PlanningPayloads } from "./events/planning.ts";
 import type { ProofPayloads } from "./events/proof.ts";
 import type { ReviewPayloads } from "./events/review.ts";
 import type { RunPayloads } from "./events/run.ts";
@@ -10,6 +11,7 @@ import type { RunPayloads } from "./events/run.ts";
 export type * from "./events/iteration.ts";
 export type * from "./events/judge.ts";
 export type * from "./events/memory.ts";
+export type * from "./events/planning.ts";
 export type * from "./events/proof.ts";
 export type * from "./events/review.ts";
 export type * from "./events/run.ts";
@@ -23,6 +25,7 @@ export interface Payloads
     JudgePayloads,
     MemoryPayloads,
     OperatorPayloads,
+    PlanningPayloads,
     ProofPayloads,
     ReviewPayloads,
     RunPayloads {}

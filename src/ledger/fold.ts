@@ -1,4 +1,5 @@
 // How events change the state. Nothing else does.
+
 import { isByHand, type LedgerEvent } from "./events.ts";
 import { CALL_RULES } from "./fold/call.ts";
 import { ITEM_RULES } from "./fold/items.ts";
@@ -6,6 +7,7 @@ import { ITERATION_RULES } from "./fold/iteration.ts";
 import { JUDGE_RULES } from "./fold/judge.ts";
 import { MEMORY_RULES } from "./fold/memory.ts";
 import { OPERATOR_RULES } from "./fold/operator.ts";
+import { PLANNING_RULES } from "./fold/planning.ts";
 import { PROOF_RULES } from "./fold/proof.ts";
 import { REVIEW_RULES } from "./fold/review.ts";
 import { RUN_RULES } from "./fold/run.ts";
@@ -23,6 +25,7 @@ const TOPICS = [
   REVIEW_RULES,
   RUN_RULES,
   UNLANDED_WORK_RULES,
+  PLANNING_RULES,
 ];
 
 /** Several topics may have a rule for one type of event. */

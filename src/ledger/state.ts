@@ -15,6 +15,7 @@ import type {
 import type { ItemRecord } from "./items.ts";
 import { emptyLessons, type Lessons } from "./lessons.ts";
 import { emptyOperator, type Operator } from "./operator.ts";
+import type { Plans } from "./planning.ts";
 
 export interface Spent {
   /** Running time. */
@@ -171,6 +172,7 @@ export interface Campaign {
   binding: Set<string>;
   histories: Map<string, History>;
   items: Map<string, ItemRecord>;
+  plans: Plans;
   open?: OpenIteration;
   unlandedWork?: UnlandedWork;
   /** When the latest maker had finished, in milliseconds since the epoch. */

@@ -1,6 +1,6 @@
 // The loop itself.
 
-import { brokenGates, criterionStates } from "../ledger/criterion-state.ts";
+import { brokenGates, criterionStates, proofOf } from "../ledger/criterion-state.ts";
 import type { Ending } from "../ledger/events.ts";
 import { ownerOfWork } from "../ledger/state.ts";
 import { stopRequest } from "../workspace/stop-request.ts";
@@ -17,10 +17,12 @@ import { tickBoxes } from "./landing/tick.ts";
 import { writeLessons } from "./memory/remember.ts";
 import { followOperator } from "./operator.ts";
 import { pick, staleOn } from "./pick.ts";
+import { planStep } from "./plan.ts";
+import { followPlannedTests } from "./planned-tests.ts";
 import { proveIfUnproven } from "./prove-tree.ts";
 import type { StopInput } from "./stop.ts";
 import { stopReason } from "./stop.ts";
-import { escalateStalled, shelveOthers } from "./turn.ts";
+import { bringTests, escalateStalled, shelveOthers } from "./turn.ts";
 
 export function stopInputOf({ contract, journal, folders }: Run): StopInput {
   const campaign = campaignOf(journal);
@@ -30,7 +32,10 @@ export function stopInputOf({ contract, journal, folders }: Run): StopInput {
     criteria: criterionStates(journal.ledger.state),
     brokenGates: brokenGates(campaign),
     landed: campaign.tree === folders.branch.headTree(),
-    owner: ownerOfWork(campaign),
+    owner: ownerOfWork(campaign) ?? campaign.plans.testing,
+    gatesAreGreen:
+      campaign.terms.gates.length > 0 &&
+      campaign.terms.gates.every(({ definition }) => proofOf(campaign, definition)?.green),
     stopRequest: stopRequest(journal.paths),
   };
 }
@@ -48,6 +53,7 @@ async function renewVerdicts(run: Run, { reason }: Ending, { criteria, brokenGat
 export async function untilAMakerIsNeeded(
   run: Run,
   ifRed: boolean,
+  parallel = 1,
 ): Promise<Ending | { criterion: string; input: StopInput }> {
   const { journal, caller } = run;
   for (let first = true; ; first = false) {
@@ -60,7 +66,7 @@ export async function untilAMakerIsNeeded(
     await tickBoxes(landerOf(run));
     await writeLessons(landerOf(run));
 
-    if (await escalateStalled(run)) continue;
+    if ((await followPlannedTests(run)) || (await escalateStalled(run))) continue;
     const input = { ...stopInputOf(run), ifRed: ifRed && first && !owesDelivery(run) };
     const ending = stopReason(input) ?? caller.blindSpot() ?? run.escalation?.blindSpot();
     if (ending && ending.reason !== "stopped" && (await proveIfUnproven(run, all))) continue;
@@ -71,15 +77,17 @@ export async function untilAMakerIsNeeded(
     if (!step) continue;
     const next = step.action === "verify" ? step.criteria : [step.criterion];
     if ((await shelveOthers(run, next)) || (await proveIfUnproven(run, next))) continue;
-    if (step.action === "iterate") return { criterion: step.criterion, input };
-    await askChecker(checkerOf(run), step.criteria);
+    if (step.action === "verify") await askChecker(checkerOf(run), step.criteria);
+    else if (await planStep(run, step.criterion)) continue;
+    else if (crewFor(input, parallel).length > 1 || !(await bringTests(run, step.criterion)))
+      return { criterion: step.criterion, input };
   }
 }
 
 export async function advance(run: Run, ifRed: boolean, parallel = 1): Promise<Ending> {
   await integrate(run);
   for (let first = true; ; first = false) {
-    const next = await untilAMakerIsNeeded(run, ifRed && first);
+    const next = await untilAMakerIsNeeded(run, ifRed && first, parallel);
     if ("reason" in next) return next;
     requireReview(run.contract, run.folders.branch, parallel);
     const crew = crewFor(next.input, parallel);

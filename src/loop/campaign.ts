@@ -2,8 +2,12 @@
 
 import { termsOf } from "../contract/terms.ts";
 import { brokenGates, criterionStates } from "../ledger/criterion-state.ts";
+import type { Plan } from "../ledger/events.ts";
+import { plansIn } from "../ledger/planning.ts";
 import type { Campaign, OpenIteration } from "../ledger/state.ts";
+import { withPlans } from "../plan/planning/criteria.ts";
 import type { InPlaceWorkspace } from "../workspace/in-place/workspace.ts";
+import { blobsIn } from "../workspace/trees/blobs.ts";
 import type { Run } from "./context.ts";
 import { proverOf } from "./context.ts";
 import { endIteration, finishIteration } from "./iteration.ts";
@@ -21,10 +25,29 @@ export interface Entering {
   adopt?: boolean;
 }
 
-function startCampaign({ journal, contract, folders: { branch } }: Run, tree: string): void {
+/** A plan that was met is not paid for again, as long as `tree` has its tests. */
+function plansToKeep({ journal, contract, folders }: Run, tree: string): Plan[] {
+  const { campaign } = journal.ledger.state;
+  return plansIn(campaign?.met ? campaign.plans : undefined).filter(({ whole, parts }) => {
+    const files = parts.flatMap(({ files, hidden }) => [...files, ...hidden]);
+    const [then, now] = [campaign?.tree ?? tree, tree].map((one) => blobsIn(folders.branch.git, one, files).size);
+    return contract.criteria.some(({ planned }) => planned?.whole === whole) && then === now;
+  });
+}
+
+function startCampaign(run: Run, tree: string, fresh = false): void {
+  const [
+    {
+      journal,
+      folders: { branch },
+    },
+    plans,
+  ] = [run, fresh ? [] : plansToKeep(run, tree)];
+  run.contract = withPlans(run.contract, plans);
   journal.ledger.record({
     type: "campaign-started",
-    terms: termsOf(contract),
+    terms: termsOf(run.contract),
+    plans: plans.length > 0 ? plans : undefined,
     tree,
     head: branch.head(),
     base: branch.base,
@@ -96,7 +119,7 @@ async function startAnew(run: Run, earlier: Campaign | undefined, { fresh, resum
     inPlace && !adopt
       ? await treeInPlace(run, inPlace, open?.tree ?? (await inPlace.disk.latest()))
       : branch.headTree();
-  if (fresh || earlier?.terms.hash !== contract.hash || tree !== earlier.tree) startCampaign(run, tree);
+  if (fresh || earlier?.terms.hash !== contract.hash || tree !== earlier.tree) startCampaign(run, tree, fresh);
   else if (branch.head() !== earlier.head) journal.ledger.record({ type: "branch-moved", head: branch.head() });
 }
 

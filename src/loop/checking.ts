@@ -1,19 +1,21 @@
 // Has the checker try to refute criteria, in a copy of its own.
 
 import type { Rubric } from "proofloop/sdk";
+import type { AgentCall } from "../agents/process.ts";
 import type { CheckerBrief } from "../agents/prompts/checker.ts";
 import { checkerPrompt } from "../agents/prompts/checker.ts";
 import type { Reviewer } from "../agents/prompts/council.ts";
 import { asidesFor } from "../agents/prompts/operator.ts";
 import type { Judgement } from "../agents/reply.ts";
-import { judgementFor, NO_OBJECT } from "../agents/reply.ts";
-import { VERDICT_SCHEMA } from "../agents/reply-schemas.ts";
+import { judgementFor } from "../agents/reply.ts";
 import type { Lens } from "../contract/council.ts";
+import { lineageOf } from "../contract/goal-criterion.ts";
 import type { Contract } from "../contract/schema.ts";
 import { criterionOf } from "../contract/schema.ts";
 import type { CriterionState } from "../ledger/criterion-state.ts";
 import { criterionStates, isFresh } from "../ledger/criterion-state.ts";
 import type { Entry, Finding } from "../ledger/events.ts";
+import type { CheckerAnswer } from "../review/believe.ts";
 import { judgementIn } from "../review/believe.ts";
 import { briefOf } from "../review/brief.ts";
 import { consequencesOf } from "../review/consequences.ts";
@@ -22,8 +24,6 @@ import { digest } from "../system/hash.ts";
 import type { Copy } from "../workspace/copies/copy.ts";
 import type { Trees } from "../workspace/trees/trees.ts";
 import type { Caller } from "./calls/caller.ts";
-import { idleChecker } from "./calls/turned-away.ts";
-import { Halt } from "./halt.ts";
 import type { Journal } from "./journal.ts";
 import { campaignOf, criterionStateOf } from "./journal.ts";
 import { requireSetUp } from "./proving/candidate.ts";
@@ -48,52 +48,57 @@ export async function prepareChecker({ scratch }: Pick<Checker, "scratch">, tree
   requireSetUp(await scratch.show(tree));
 }
 
-/** One call: its judgement, or the reason why it is void. */
-async function ask(checker: Checker, ids: string[], brief: CheckerBrief): Promise<Judgement | string> {
-  const { contract, journal, caller, scratch, trees } = checker;
-  const [{ state }, { tree, open, iterations }] = [journal.ledger, campaignOf(journal)];
+/** Calls the checker's agent in the scratch copy, which is filled with `tree`. */
+export async function callChecker(
+  checker: Checker,
+  tree: string,
+  asked: Omit<AgentCall, "role" | "iteration" | "folder">,
+): Promise<Pick<CheckerAnswer, "call" | "changes" | "checkOutput">> {
+  const { journal, caller, scratch, trees } = checker;
+  const [{ byproducts }, { open, iterations }] = [journal.ledger.state, campaignOf(journal)];
   journal.signal.throwIfAborted();
   caller.requireBudget();
   await prepareChecker(checker, tree);
-  const prompt = checkerPrompt({ ...brief, diff: journal.ledger.redact(brief.diff), asides: asidesFor(state, ids) });
-  const iteration = open?.iteration ?? iterations;
   const call = await caller.call({
+    ...asked,
     role: "checker",
-    criterion: ids.join(","),
-    iteration,
-    prompt,
+    iteration: open?.iteration ?? iterations,
     folder: scratch,
-    mayRun: brief.mayRun,
-    replySchema: VERDICT_SCHEMA,
   });
   if (call.ended === "aborted") journal.signal.throwIfAborted();
   caller.requireWorking("checker", call);
   const changes = trees.changes(tree, await scratch.left());
-  const checkOutput = state.byproducts.rewritten.union(state.byproducts.created);
-  const answer = judgementIn({
-    call,
-    changes,
-    checkOutput,
-    ids,
-    known: contract.criteria.map(({ id }) => id),
-    reviewer: brief.reviewer,
-  });
-  const isMute = answer === NO_OBJECT && brief.voided === NO_OBJECT && !call.abilities.toolActivity;
-  const idle = isMute && idleChecker(journal.ledger.redact(call.reply).trim(), campaignOf(journal).histories);
-  if (idle) throw Halt.of(idle);
-  return answer;
+  return { call, changes, checkOutput: byproducts.rewritten.union(byproducts.created) };
 }
 
-/** A void judgement is asked for once more. */
-async function consult(checker: Checker, ids: string[], brief: CheckerBrief): Promise<Judgement | string> {
+/** `ask` gives a judgement of `ids`, or the reason why it is void. A void one is asked for once more. */
+export async function consult(
+  { ledger }: Journal,
+  ids: string[],
+  ask: (voided: string | undefined) => Promise<Judgement | string>,
+): Promise<Judgement | string> {
   let voided: string | undefined;
   for (let asked = 1; ; asked++) {
-    const answer = await ask(checker, ids, { ...brief, voided });
+    const answer = await ask(voided);
     if (typeof answer !== "string") return answer;
     voided = answer;
-    checker.journal.ledger.record({ type: "verdict-void", criteria: ids, summary: answer });
+    ledger.record({ type: "verdict-void", criteria: ids, summary: answer });
     if (asked === ASKS) return answer;
   }
+}
+
+function judgeWork(checker: Checker, ids: string[], brief: CheckerBrief): Promise<Judgement | string> {
+  const { contract, journal } = checker;
+  const asides = asidesFor(
+    journal.ledger.state,
+    ids.flatMap((id) => lineageOf(criterionOf(contract, id))),
+  );
+  return consult(journal, ids, async (voided) => {
+    const prompt = checkerPrompt({ ...brief, voided, diff: journal.ledger.redact(brief.diff), asides });
+    const asked = { criterion: ids.join(","), prompt, mayRun: brief.mayRun };
+    const answer = await callChecker(checker, campaignOf(journal).tree, asked);
+    return judgementIn({ ...answer, ids, known: contract.criteria.map(({ id }) => id), reviewer: brief.reviewer });
+  });
 }
 
 /** One member of a council. An answer that was paid for is not asked for again. */
@@ -108,7 +113,7 @@ async function askReviewer(
   const key = digest([campaignOf(journal).tree, definition, history.observed?.latest, reviewer.lens, doubted]);
   const known = history.opinions?.find((opinion) => opinion.key === key);
   if (known) return known;
-  const answer = await consult(checker, [id], { ...brief, reviewer });
+  const answer = await judgeWork(checker, [id], { ...brief, reviewer });
   if (typeof answer === "string") return answer;
   // A skeptic's findings are about the finding, so they cannot excuse its `fail`.
   const own = doubted
@@ -135,7 +140,7 @@ async function judgeTogether(checker: Checker, ids: string[], lenses: Lens[] | u
   const [first] = criteria;
   const answer = await (lenses && first
     ? runCouncil(lenses, (reviewer) => askReviewer(checker, first, brief, reviewer))
-    : consult(checker, ids, brief));
+    : judgeWork(checker, ids, brief));
   const entries = consequencesOf(answer, ids, criterionStates(ledger.state), campaign.tree);
   for (const entry of entries) ledger.record(entry);
   return entries;

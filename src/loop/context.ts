@@ -21,6 +21,8 @@ export interface Run {
   readonly caller: Caller;
   /** Calls the agent of `maker.escalate`. */
   readonly escalation?: Caller;
+  /** Calls the contract's `planner`, if it names one. */
+  readonly planner?: Caller;
   readonly rubrics: Rubric[];
   /** Nothing lands. */
   trial?: boolean;

@@ -12,7 +12,7 @@ import { campaignOf } from "./journal.ts";
 import { mergeWork } from "./making/conflicts.ts";
 import { proveIfUnproven } from "./prove-tree.ts";
 import type { StopInput } from "./stop.ts";
-import { callMaker, collectTurn, openIteration, prepareMaker, shelveOthers, watchFiles } from "./turn.ts";
+import { bringTests, callMaker, collectTurn, openIteration, prepareMaker, shelveOthers, watchFiles } from "./turn.ts";
 
 const UNREVIEWED_IN_A_CREW = 10;
 
@@ -21,7 +21,7 @@ const hasConflicted = ({ history }: CriterionState): boolean => !!history.shelve
 /** The criteria to work on at once, within the iterations that are left. Pure. */
 export const crewFor = ({ criteria, iterations, budget }: StopInput, size: number): string[] =>
   criteria
-    .filter(({ status }) => status === "open")
+    .filter(({ status, toPlan }) => status === "open" && !toPlan)
     .toSorted((a, b) => b.risk - a.risk)
     // Those whose work has conflicted take turns, or they would conflict with each other again.
     .filter((one, _index, all) => !hasConflicted(one) || one === all.find(hasConflicted))
@@ -59,6 +59,7 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
     const ref = branch.keep(found, `iteration-${iteration}-lane`);
     await shelveOthers(run, []);
     await proveIfUnproven(run);
+    if (await bringTests(run, criterion)) await proveIfUnproven(run);
     const open = openIteration(run, criterion, iteration);
     const work = { from: crew.tree, to: found };
     const { tree, conflicts } = mergeWork(branch.trees, work, open.tree, planPath(contract, branch.git));

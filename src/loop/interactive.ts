@@ -2,7 +2,7 @@
 
 import type { Call } from "../agents/process.ts";
 import type { Contract } from "../contract/schema.ts";
-import { criterionStates } from "../ledger/criterion-state.ts";
+import { criterionStates, wantsPlan } from "../ledger/criterion-state.ts";
 import type { Ending } from "../ledger/events.ts";
 import { readState } from "../ledger/read.ts";
 import type { Listener, OpenIteration } from "../ledger/state.ts";
@@ -12,9 +12,11 @@ import { leavingWorkInPlace, untilAMakerIsNeeded } from "./advance.ts";
 import { enterCampaign } from "./campaign.ts";
 import type { Run } from "./context.ts";
 import { conclude } from "./iteration.ts";
-import { campaignOf } from "./journal.ts";
+import { campaignOf, criterionStateOf } from "./journal.ts";
 import { takePersonsTree } from "./operator.ts";
 import { pick } from "./pick.ts";
+import { planStep } from "./plan.ts";
+import { enterTests } from "./planning/enter.ts";
 import { noWork, takeIntake, withRun } from "./run.ts";
 import { stopReason } from "./stop.ts";
 import { beginTurn, collectTurn, openIteration, promptFor, watchFiles } from "./turn.ts";
@@ -73,11 +75,23 @@ async function adopt(run: Run): Promise<OpenIteration | undefined> {
   const [known, plan] = [campaignOf(journal).tree, planPath(contract, branch.git)];
   const newPlan = branch.trees.changes(known, found).find(({ path, status }) => path === plan && status === "added");
   if (newPlan) takePersonsTree(journal, branch, branch.trees.mix(known, found, [newPlan.path]));
-  const { iterations, tree } = campaignOf(journal);
-  const step = pick(criterionStates(ledger.state));
-  const criterion = step?.action === "iterate" ? step.criterion : contract.criteria[0]?.id;
-  if (!criterion || iterations >= contract.budget.iterations)
+  const next = (): string | undefined => {
+    const step = pick(criterionStates(ledger.state), campaignOf(journal).plans.testing);
+    return step?.action === "iterate" ? step.criterion : run.contract.criteria[0]?.id;
+  };
+  // The tests are written for the files without the work, and then join it.
+  for (let id = next(); id && criterionStateOf(journal, id).status === "open" && (await planStep(run, id)); )
+    id = next();
+  const [criterion, { iterations, tree: untested }] = [next(), campaignOf(journal)];
+  if (
+    !criterion ||
+    iterations >= contract.budget.iterations ||
+    wantsPlan(criterionStateOf(journal, criterion), campaignOf(journal))
+  )
     return void ledger.record({ type: "tree-changed", tree: found, by: "person" });
+  enterTests(journal, branch, criterion);
+  const { tree } = campaignOf(journal);
+  await workspace.follow(branch.trees.mix(found, tree, branch.trees.changedPaths(untested, tree)));
   await watchFiles(run, workspace, iterations + 1, tree);
   return openIteration(run, criterion, iterations + 1);
 }

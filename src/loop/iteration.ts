@@ -24,6 +24,7 @@ import type { Made } from "./making/attempt.ts";
 import { recordAttempt, recordRemarks, setAside } from "./making/attempt.ts";
 import type { Result } from "./outcome.ts";
 import { endingEntries, failure, red, rejected } from "./outcome.ts";
+import { passPlannedTests } from "./planned-tests.ts";
 import { observeAll } from "./proving/observe.ts";
 import { proveAll, upTo } from "./proving/proofs.ts";
 import { checksForAttempt } from "./proving/selection.ts";
@@ -63,6 +64,15 @@ async function judge(run: Run, open: OpenIteration, attempt: Payloads["attempt"]
   await observeAll(candidateOf(run));
   if (!decision.green) return red(attempt, decision);
   if (attempt.blocked) return { outcome: "parked" };
+
+  const failed = await passPlannedTests(run, open.criterion);
+  // A hidden test tells the maker nothing new, however it fails.
+  if (failed)
+    return {
+      ...failure("red", failed.summary),
+      log: failed.log,
+      ...(failed.fingerprint && { fingerprint: failed.fingerprint }),
+    };
 
   const verdict = await verdictFor(checkerOf(run), open.criterion);
   if (verdict.kind === "parked") return { outcome: "parked" };

@@ -7,6 +7,7 @@ import { criterionStates } from "../ledger/criterion-state.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Campaign } from "../ledger/state.ts";
 import type { Paths } from "../system/loop-paths.ts";
+import { holdoutFolder } from "../workspace/sandbox/confinement.ts";
 
 /** Where a step writes down what it does, and how it learns that the run must end. */
 export interface Journal {
@@ -38,3 +39,7 @@ export function logName({ ledger, paths }: Journal, subject: string): string {
 
 /** Tells those who watch what the core is doing, until the result is disposed of. */
 export const doing = ({ paths, ledger }: Journal, text?: string): Notice => announce(paths, ledger.redact, text);
+
+/** The same for a call or a check that sees hidden tests. It lies outside the project, and its path is absolute. */
+export const privateLog = (journal: Journal, subject: string): string =>
+  join(holdoutFolder(journal.paths), "hidden", logName(journal, subject));

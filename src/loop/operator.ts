@@ -5,9 +5,11 @@ import { loweredCaps, onlyLowersBudget } from "../contract/changes.ts";
 import type { Contract } from "../contract/schema.ts";
 import { termsOf } from "../contract/terms.ts";
 import type { Violation } from "../ledger/events.ts";
+import { plansIn } from "../ledger/planning.ts";
 import type { Campaign } from "../ledger/state.ts";
 import { withAddedItems } from "../plan/items.ts";
 import { planPath, unlessRefused } from "../plan/plan-file.ts";
+import { withPlans } from "../plan/planning/criteria.ts";
 import type { LoopBranch } from "../workspace/loop-branch.ts";
 import type { Run } from "./context.ts";
 import type { Journal } from "./journal.ts";
@@ -63,7 +65,7 @@ async function followPlan(run: Run): Promise<void> {
   const landed = { git: branch.git, tree: branch.headTree() };
   const followed = await unlessRefused(withAddedItems(contract, landed, branch.head()));
   if (!followed) return;
-  run.contract = followed.contract;
+  run.contract = withPlans(followed.contract, plansIn(campaignOf(journal).plans));
   journal.ledger.record({ type: "contract-followed", terms: termsOf(run.contract), added: followed.added });
 }
 

@@ -16,6 +16,9 @@ export function pick(criteria: CriterionState[], owner?: string): Step | undefin
   // Makers go first, since each change of the tree makes the verdicts so far stale.
   // Work that is under way comes first, since another turn would shelve it.
   const open = criteria.find(({ id, status }) => id === owner && status === "open") ?? first("open");
+  // An item whose parts are done is not kept waiting for all the others.
+  const whole = criteria.find(({ parts, status }) => parts && status === "unverified");
+  if (open && whole && open.id !== owner) return { action: "verify", criteria: [whole.id] };
   if (open) return { action: "iterate", criterion: open.id };
   const among = (wanted: Status): string[] => criteria.flatMap(({ id, status }) => (status === wanted ? id : []));
   // Stale verdicts are renewed only once nothing else can change the tree.

@@ -3,7 +3,8 @@ import { dirname, resolve } from "node:path";
 import type { Rubric } from "proofloop/sdk";
 import { fromProject } from "../agents/launch.ts";
 import type { Agents } from "../agents/resolve.ts";
-import { requireAgents } from "../agents/resolve.ts";
+import { requireAgent, requireAgents } from "../agents/resolve.ts";
+import type { AgentSettings } from "../contract/agent.ts";
 import { statedChecks } from "../contract/checks.ts";
 import type { Contract } from "../contract/schema.ts";
 import type { PluginIdentity } from "../host/members.ts";
@@ -18,6 +19,8 @@ export interface ResolvedPlugins extends Pick<Agents, "adapters" | "fallbacks"> 
   rubrics: Rubric[];
   /** With the agent of `maker.escalate` as the maker. */
   escalation?: Agents;
+  /** Likewise with the contract's `planner`. */
+  planner?: Agents;
   plugins: PluginIdentity[];
 }
 
@@ -52,9 +55,14 @@ export async function preflight(contract: Contract): Promise<ResolvedPlugins> {
     throw new Refusal(`The context file ${absent} does not exist.`, "Create it, or take it out of `context`.");
 
   const { plugins, ...agents } = await requireAgents(contract);
-  const stronger = contract.maker.escalate && { ...contract, maker: contract.maker.escalate };
-  const escalation = stronger && { contract: stronger, ...(await requireAgents(stronger)) };
-  plugins.push(...(escalation?.plugins ?? []));
+  const inMakersPlace = async (maker: AgentSettings | undefined): Promise<Agents | undefined> => {
+    if (!maker) return undefined;
+    const found = await requireAgents({ ...contract, maker });
+    plugins.push(...found.plugins);
+    return { contract: { ...contract, maker }, ...found };
+  };
+  if (contract.planner) await requireAgent(contract, "planner", contract.planner);
+  const [escalation, planner] = [await inMakersPlace(contract.maker.escalate), await inMakersPlace(contract.planner)];
   const names = new Set(
     [...contract.criteria, ...(contract.intake ? [contract.intake] : [])].map(({ rubric }) => rubric),
   );
@@ -62,6 +70,7 @@ export async function preflight(contract: Contract): Promise<ResolvedPlugins> {
   return {
     ...agents,
     escalation,
+    planner,
     rubrics: rubrics.map(({ member }) => member),
     plugins: [...new Set([...plugins, ...rubrics.map(({ plugin }) => plugin), ...(await detectingPlugins())])],
   };

@@ -18,7 +18,7 @@ import { missingCheck } from "./preflight.ts";
 import type { Candidate } from "./proving/candidate.ts";
 import { observeAll } from "./proving/observe.ts";
 import { proveAll } from "./proving/proofs.ts";
-import { checksFor } from "./proving/selection.ts";
+import { checksFor, dueChecks } from "./proving/selection.ts";
 
 /** The tree may hold an attempt that was cut short before the guard saw it. */
 async function proveFound(candidate: Candidate, { met, proofs: earlier }: Campaign): Promise<ReportedProof[]> {
@@ -41,7 +41,8 @@ function requireNamedTests({ checks, branch, tree, prefix, contract }: Candidate
     const elsewhere = ["--", `:(exclude,literal)${prefix}${basename(contract.file)}`];
     const isWritten = (name: string): boolean =>
       branch.git.ask(["grep", "-qIF", "-e", leafOf(name), tree, ...elsewhere]) !== undefined;
-    const unknown = criterion?.mustPass?.find(
+    // A plan's names have been checked.
+    const unknown = (criterion?.planned ? [] : criterion?.mustPass)?.find(
       (name) => !reported.some((test) => test.includes(name)) && (namesAll || !isWritten(name)),
     );
     if (unknown === undefined) continue;
@@ -67,10 +68,17 @@ export async function proveAfresh(run: Run, checks?: Check[]): Promise<void> {
   await observeAll(candidate);
 }
 
-/** Proves the gates and the criteria `ids`, as far as they have not run on the campaign's tree. Says whether there were any. */
+/**
+ * Proves the gates and the criteria `ids`, as far as they have not run on the campaign's tree. Says whether there were any.
+ * While a planner's tests are yet to pass, only their criterion is proven.
+ */
 export async function proveIfUnproven(run: Run, ids: string[] = []): Promise<boolean> {
   const campaign = campaignOf(run.journal);
-  const unproven = checksFor(run.contract, ids, true).filter(({ definition }) => !proofOf(campaign, definition));
+  const { testing } = campaign.plans;
+  const wanted = checksFor(run.contract, testing ? [testing] : ids, true);
+  const unproven = dueChecks(wanted, campaign).filter(
+    ({ criterion, definition }) => (!testing || criterion?.id === testing) && !proofOf(campaign, definition),
+  );
   if (unproven.length === 0) return false;
   const gates = unproven.some(({ criterion }) => !criterion);
   await proveAfresh(

@@ -1,7 +1,7 @@
 // Asks the referee whether the goal calls for an attempt's changes to judge files.
 
 import { refereePrompt } from "../agents/prompts/referee.ts";
-import { RULING_SCHEMA } from "../agents/reply-schemas.ts";
+import { lineageOf } from "../contract/goal-criterion.ts";
 import { criterionOf } from "../contract/schema.ts";
 import { violationsText } from "../guard/violation-text.ts";
 import type { Ruling } from "../ledger/events.ts";
@@ -9,13 +9,13 @@ import type { OpenIteration } from "../ledger/state.ts";
 import { checksOf } from "../prove/checks.ts";
 import { faultOf } from "../review/believe.ts";
 import type { Authority } from "../review/ruling.ts";
-import { readRuling, sourceOf } from "../review/ruling.ts";
+import { operatorsWords, readRuling, sourceOf } from "../review/ruling.ts";
 import { digest } from "../system/hash.ts";
 import { listOf } from "../system/text.ts";
 import type { Appeal } from "./assess/appeal.ts";
 import type { Proved, Violated } from "./assess/assess.ts";
 import type { Checker } from "./checking.ts";
-import { prepareChecker } from "./checking.ts";
+import { callChecker } from "./checking.ts";
 import { campaignOf } from "./journal.ts";
 import { recordBaseline } from "./proving/baseline.ts";
 
@@ -30,11 +30,11 @@ type Subject = Pick<OpenIteration, "iteration" | "criterion">;
 
 async function ask(
   checker: Checker,
-  { iteration, criterion }: Subject,
+  { criterion }: Subject,
   appeal: Appeal,
   authority: Authority,
 ): Promise<Ruling & { lasting: boolean }> {
-  const { contract, journal, caller, scratch, trees } = checker;
+  const { contract, journal, trees } = checker;
   const [{ pin, tree }, files] = [campaignOf(journal), filesOf(checker, appeal)];
   const sourceOnly = trees.mix(tree, pin.tree, files);
   const prompt = refereePrompt({
@@ -49,25 +49,13 @@ async function ask(
     pinnedOutput: appeal.pinnedOutput,
     needsPerson: appeal.evaded.length > 0,
   });
-  caller.requireBudget();
-  await prepareChecker(checker, tree);
-  const call = await caller.call({
-    role: "checker",
+  const answer = await callChecker(checker, tree, {
     as: "referee",
     criterion,
-    iteration,
     prompt: journal.ledger.redact(prompt),
-    folder: scratch,
     mayRun: false,
-    replySchema: RULING_SCHEMA,
   });
-  if (call.ended === "aborted") journal.signal.throwIfAborted();
-  caller.requireWorking("checker", call);
-  const fault = faultOf({
-    call,
-    changes: trees.changes(tree, await scratch.left()),
-    checkOutput: journal.ledger.state.byproducts.rewritten,
-  });
+  const [{ call }, fault] = [answer, faultOf(answer)];
   return fault
     ? { ruling: "deny", reason: `It gave no ruling, because ${fault}.`, lasting: false }
     : { ...readRuling(journal.ledger.redact(call.reply), authority), lasting: true };
@@ -77,9 +65,9 @@ async function ask(
 export async function askReferee(checker: Checker, subject: Subject, appeal: Appeal): Promise<Proved | Violated> {
   const [{ contract, journal }, { iteration, criterion }] = [checker, subject];
   const [{ ledger }, { rulings, tree }] = [journal, campaignOf(journal)];
-  const { steering, answers } = ledger.state.operator;
+
   const authority: Authority = {
-    operator: [...steering, ...answers.flatMap((answer) => (answer.criterion === criterion ? answer.text : []))],
+    operator: operatorsWords(ledger.state.operator, lineageOf(criterionOf(contract, criterion))),
     contract: appeal.evaded.length > 0 ? [] : [contract.goal, criterionOf(contract, criterion).claim],
   };
   const objections = [...appeal.violations, ...appeal.evaded];

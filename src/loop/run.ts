@@ -3,9 +3,11 @@ import { ContractFile } from "../contract/contract-file.ts";
 import type { Contract } from "../contract/schema.ts";
 import type { Ending, WorkspaceRecord } from "../ledger/events.ts";
 import { Ledger } from "../ledger/ledger.ts";
+import { plansIn } from "../ledger/planning.ts";
 import type { Listener, State } from "../ledger/state.ts";
 import { withIntake } from "../plan/items.ts";
 import { leftOutSentence, noWorkDetail } from "../plan/left-out.ts";
+import { withPlans } from "../plan/planning/criteria.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { forgetHookEnvironment } from "../system/git.ts";
 import { pathsOfContract } from "../system/loop-paths.ts";
@@ -190,6 +192,7 @@ export async function withRun<Result extends Ending | undefined>(
     folders,
     caller: new Caller({ contract, ...resolved }, journal),
     escalation: resolved.escalation && !options.adopt ? new Caller(resolved.escalation, journal) : undefined,
+    planner: resolved.planner && new Caller(resolved.planner, journal),
     rubrics: resolved.rubrics,
   };
   try {
@@ -201,7 +204,7 @@ export async function withRun<Result extends Ending | undefined>(
   }
 }
 
-/** Gives the run its criteria from intake. False if that leaves nothing to do. */
+/** Gives the run its criteria from intake and from the campaign's plans. False if that leaves nothing to do. */
 export async function takeIntake(run: Run): Promise<boolean> {
   const [{ state }, { branch, inPlace }] = [run.journal.ledger, run.folders];
   // An agent that works in place may have committed a plan with its own ticks.
@@ -209,6 +212,7 @@ export async function takeIntake(run: Run): Promise<boolean> {
   run.contract = await withIntake(run.contract, state, { git: branch.git, tree }, !inPlace);
   const { leftOut = [] } = run.contract;
   if (leftOut.length > 0) run.journal.ledger.record({ type: "items-left-out", leftOut });
+  run.contract = withPlans(run.contract, plansIn(state.campaign?.plans));
   return run.contract.criteria.length > 0 || !!state.campaign?.open;
 }
 

@@ -1,6 +1,8 @@
 // When a run ends, and why. Pure.
+
 import type { Spending } from "../agents/cost.ts";
 import { charged } from "../agents/cost.ts";
+import { GOAL_ID } from "../contract/goal-criterion.ts";
 import type { Budget } from "../contract/schema.ts";
 import { type CriterionState, isSettled, parkedAmong } from "../ledger/criterion-state.ts";
 import type { Ending, Reason } from "../ledger/events.ts";
@@ -31,6 +33,8 @@ export interface StopInput extends Spending {
   ifRed?: boolean;
   /** The criterion whose work has not landed. */
   owner?: string;
+  /** The contract has gates, and each is green. */
+  gatesAreGreen?: boolean;
 }
 
 const isBlind = ({ silent, cut, maxCallCost }: Meter): boolean => silent > 0 || (cut > 1 && !maxCallCost);
@@ -67,7 +71,7 @@ const isQuiet = ({ check, proof, status, verdict, history }: CriterionState): bo
   verdict?.verdict !== "fail" &&
   (history.attempts === 0 || status === "met");
 
-function deadEnd(criteria: CriterionState[]): Ending {
+export function deadEnd(criteria: CriterionState[]): Ending {
   const questions = parkedAmong(criteria).map(({ criterion, question }) => `${criterion}: ${question}`);
   if (questions.length > 0) return { reason: "needs-human", detail: questions.join("\n") };
   const stalled = criteria.filter(({ status }) => status === "stalled");
@@ -85,7 +89,10 @@ export function stopReason(input: StopInput): Ending | undefined {
     const detail = `A gate that was green is red without any attempt in the tree to blame: ${brokenGates.join(", ")}. Mend it, or start again with \`proofloop run --fresh\`.`;
     return { reason: "needs-human", detail };
   }
-  if (input.ifRed && landed && criteria.every(isQuiet)) {
+  // Until the goal has a plan, its gates are its only checks.
+  const isUnplanned = ({ id, toPlan, parts, status }: CriterionState): boolean =>
+    id === GOAL_ID && !!toPlan && !parts && status === "open" && !!input.gatesAreGreen;
+  if (input.ifRed && landed && criteria.every((criterion) => isQuiet(criterion) || isUnplanned(criterion))) {
     return { reason: "nothing-to-do", detail: "Every check is green, and no finding or question is open." };
   }
   if (landed && criteria.every(({ status }) => status === "met")) {

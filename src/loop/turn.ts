@@ -6,10 +6,12 @@ import type { OpenIteration } from "../ledger/state.ts";
 import { historyOf, ownerOfWork } from "../ledger/state.ts";
 import { planPath } from "../plan/items.ts";
 import type { GitPosition, Workspace } from "../workspace/folder.ts";
+import type { LoopBranch } from "../workspace/loop-branch.ts";
 import { STEERING_FILE, STOP_FILE } from "../workspace/stop-request.ts";
 import type { Share } from "./calls/caller.ts";
 import { prepareChecker } from "./checking.ts";
 import type { Run } from "./context.ts";
+import type { Journal } from "./journal.ts";
 import { campaignOf, criterionStateOf } from "./journal.ts";
 import type { Made } from "./making/attempt.ts";
 import { outputsOf, turnId } from "./making/attempt.ts";
@@ -20,6 +22,7 @@ import { shelve, withShelvedWork } from "./making/shelve.ts";
 import type { WatchedFolder } from "./making/watched-files.ts";
 import { backUpWatched, hiddenProtectedFiles, restoreWatched } from "./making/watched-files.ts";
 import { guardContract } from "./operator.ts";
+import { enterTests, withTests } from "./planning/enter.ts";
 import { requireSetUp } from "./proving/candidate.ts";
 
 const watchedFolder = ({ contract, journal, folders }: Run, workspace: Workspace): WatchedFolder => ({
@@ -29,8 +32,24 @@ const watchedFolder = ({ contract, journal, folders }: Run, workspace: Workspace
   holdsJudge: workspace === folders.inPlace || workspace === folders.proof,
 });
 
+/** A crew's makers start before any of their tests have entered the campaign's tree. */
+const startOf = (journal: Journal, branch: LoopBranch, criterion: string): string =>
+  withTests(campaignOf(journal), branch, criterion)?.tree ?? campaignOf(journal).tree;
+
 const resumedWork = ({ contract, journal, folders: { branch } }: Run, criterion: string): Merged | undefined =>
-  withShelvedWork(campaignOf(journal), branch, criterion, planPath(contract, branch.git));
+  withShelvedWork(
+    { ...campaignOf(journal), tree: startOf(journal, branch, criterion) },
+    branch,
+    criterion,
+    planPath(contract, branch.git),
+  );
+
+/** Brings a planned criterion's tests into the tree. Says whether it had any to bring. */
+export async function bringTests({ journal, folders }: Run, criterion: string): Promise<boolean> {
+  if (!enterTests(journal, folders.branch, criterion)) return false;
+  await folders.workspace.follow(campaignOf(journal).tree);
+  return true;
+}
 
 /** Fills a maker's folder. Returns the tree that it holds, if that has the criterion's shelved work. */
 export async function prepareMaker(
@@ -45,8 +64,9 @@ export async function prepareMaker(
   if (!folders.scratch.isReady()) await prepareChecker(folders, campaign.tree);
   const resumed = resumedWork(run, criterion);
   // A manifest with conflict markers cannot be installed.
-  const installFor = resumed?.conflicts.length ? campaign.tree : undefined;
-  const failure = await workspace.prepare(resumed?.tree ?? campaign.tree, turnId(campaign, iteration), installFor);
+  const start = startOf(journal, folders.branch, criterion);
+  const installFor = resumed?.conflicts.length ? start : undefined;
+  const failure = await workspace.prepare(resumed?.tree ?? start, turnId(campaign, iteration), installFor);
   journal.signal.throwIfAborted();
   requireSetUp(failure);
   return resumed?.tree;

@@ -74,7 +74,8 @@ async function listedBy(command: CommandSpec, cwd: string, timeoutMs: number): P
 const asCriterion = ({ id, claim, needs }: Item, rubric: string): Criterion =>
   criterionFrom({ id, claim, needs, failsIf: FAILS_IF, rubric });
 
-const toPlanAmong = (items: Item[]): string[] => items.flatMap(({ id, needsPlan }) => (needsPlan ? id : []));
+const toPlanAmong = (items: Item[], planEach = false): string[] =>
+  items.flatMap(({ id, needsPlan }) => (needsPlan || planEach ? id : []));
 
 /** The contract with the items that the user has added to their plan, or added to, since intake was read. And their ids. */
 export async function withAddedItems(
@@ -97,7 +98,7 @@ export async function withAddedItems(
     contract: {
       ...contract,
       criteria: [...new Map(all.map((criterion) => [criterion.id, criterion])).values()],
-      toPlan: [...new Set([...toPlan, ...toPlanAmong(added)])],
+      toPlan: [...new Set([...toPlan, ...toPlanAmong(added, intake.planEach)])],
     },
     added: [...ids],
   };
@@ -139,6 +140,6 @@ export async function withIntake(
     intakeItems: items.length,
     intakeDone: found.filter(({ done }) => done).length,
     leftOut: leftOutAmong(found),
-    toPlan: toPlanAmong(items),
+    toPlan: toPlanAmong(items, intake.planEach),
   };
 }

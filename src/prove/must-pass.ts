@@ -1,4 +1,5 @@
 // `mustPass`: the named tests run and pass, and no other test newly fails. Pure.
+import type { Criterion } from "../contract/schema.ts";
 import type { TestOutcome, TestReport } from "../ledger/test-report.ts";
 import { counted, listOf } from "../system/text.ts";
 import type { Results } from "./results/report.ts";
@@ -8,6 +9,14 @@ export interface MustPass {
   names: string[];
   /** What the check's runners reported at the baseline. Undefined for the baseline's own run. */
   baseline?: Partial<Results>;
+}
+
+/** For a criterion with `mustPass`. One that a planner wrote knows which failures are older than its tests. */
+export function mustPassOf({ mustPass: names, planned }: Criterion, baseline?: Partial<Results>): MustPass | undefined {
+  if (!names || !planned) return names && { names, baseline };
+  const { names: failing = [], failed = 0, skipped = Number.POSITIVE_INFINITY, broken = 0 } = planned.oldFailures ?? {};
+  const cases = failing.map((name) => ({ name, outcome: "failed" as const }));
+  return { names, baseline: { report: { runners: [], passed: 0, failed, skipped, cases }, broken } };
 }
 
 const named = ({ cases }: TestReport, outcome: TestOutcome): string[] =>

@@ -37,7 +37,9 @@ export const checkerMayRun = ({ production }: Contract, criteria: Criterion[]): 
 
 export function briefOf(evidence: Evidence, criteria: CriterionState[]): CheckerBrief {
   const { contract, campaign, rubrics, trees, directory, home } = evidence;
-  const subjects = criteria.map(({ id, proof, verdict, history }) => ({
+  const subjects = criteria.map(({ id, proof, verdict, history, parts }) => ({
+    isWhole: !!parts,
+    untested: campaign.plans.parts.get(id)?.graded?.untested,
     criterion: criterionOf(contract, id),
     proof,
     output: proof?.log && plain(readTextIfPresent(join(home, proof.log))?.slice(-8000) ?? "").trim(),

@@ -38,6 +38,17 @@ function doubtsAbout({ id, status, history }: CriterionState, tree: string, all:
     : [];
 }
 
+/** In the closing review of a plan each part has been passed before, so a finding that names none of them is about the whole. */
+function withWholeToBlame(answer: Judgement, judged: CriterionState[]): Judgement {
+  const whole = judged.find(({ id }) => judged.every((other) => other.id === id || other.partOf === id));
+  if (!whole?.parts) return answer;
+  const names = (finding: Finding): boolean => finding.outOfScope || !!whole.parts?.includes(finding.criterion ?? "");
+  return {
+    ...answer,
+    findings: answer.findings.map((finding) => (names(finding) ? finding : { ...finding, criterion: whole.id })),
+  };
+}
+
 /** `answer` is a judgement of the criteria `ids` on `tree`, or the reason why there is none. */
 export function consequencesOf(
   answer: Judgement | string,
@@ -51,8 +62,9 @@ export function consequencesOf(
   }
   const known = criteria.map(({ id }) => id);
   const { judged = [], others = [] } = Object.groupBy(criteria, ({ id }) => (ids.includes(id) ? "judged" : "others"));
+  const own = withWholeToBlame(answer, judged);
   return [
-    ...judged.flatMap((criterion) => verdictOn(criterion, tree, judgementFor(criterion.id, known, answer))),
+    ...judged.flatMap((criterion) => verdictOn(criterion, tree, judgementFor(criterion.id, known, own))),
     ...others.flatMap((criterion) => doubtsAbout(criterion, tree, answer.findings)),
   ];
 }

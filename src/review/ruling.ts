@@ -3,6 +3,7 @@
 import * as v from "valibot";
 import { closingObject } from "../agents/reply.ts";
 import type { AllowedChange, Ruling } from "../ledger/events.ts";
+import type { Operator } from "../ledger/operator.ts";
 import { oneLine } from "../system/text.ts";
 
 const Reply = v.object({
@@ -49,3 +50,9 @@ export function readRuling(reply: string, authority: Authority): Ruling {
     reason: `It would allow the change, but its quote ${JSON.stringify(quote)} does not stand in ${where}.`,
   };
 }
+
+/** What a person has said that bears on these criteria. */
+export const operatorsWords = ({ steering, answers }: Operator, criteria: string[]): string[] => [
+  ...steering,
+  ...answers.flatMap(({ criterion, text }) => (criteria.includes(criterion) ? text : [])),
+];

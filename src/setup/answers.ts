@@ -10,10 +10,10 @@ export interface Answers {
   /** Set for a further loop in a project that has one. */
   name?: string;
   goal: string;
-  /** One of `check` and `failsIf` is set. */
+  /** With neither `check` nor `failsIf`, a planner writes the criteria. */
   check?: string;
   failsIf?: string;
-  /** Where discovery found the check. */
+  /** Where discovery found the check, or for a planner the first gate. */
   checkSource?: string;
   holdout?: string;
   rubric?: string;
@@ -44,3 +44,5 @@ export interface Given {
   checker?: string;
   production?: boolean;
 }
+
+export const isPlanned = ({ check, failsIf }: Pick<Answers, "check" | "failsIf">): boolean => !check && !failsIf;

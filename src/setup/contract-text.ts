@@ -1,10 +1,11 @@
 // From answers to the text of a contract. Pure.
+
 import { Document, isCollection, isMap, isScalar, visit } from "yaml";
+import { claimOf, GOAL_ID } from "../contract/goal-criterion.ts";
 import { bodyFromGoal } from "../contract/goal-text.ts";
 import { oneLine } from "../system/text.ts";
 import type { Answers } from "./answers.ts";
-
-const CLAIM_LIMIT = 200;
+import { isPlanned } from "./answers.ts";
 
 /**
  * A project's format check reads the contract too. No one style of YAML suits every setting of Prettier (quotes, widths,
@@ -26,15 +27,24 @@ const COMMENTS: Record<string, string> = {
   memory: "Lessons are added to this file, and later makers are told those that bear on their work.",
 };
 
+const PLANNED_COMMENTS: Record<string, string> = {
+  gates: "There are no `criteria`, so a planner writes them, with tests that run through these commands.",
+  maker:
+    "Does the work. Unless `planner` and `checker` name others, the same agent plans and checks in separate calls.",
+};
+
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
 function settingsOf(answers: Answers): Record<string, unknown> {
   const { goal, check, failsIf, holdout, rubric, isolation, protect, every, plan, learnings, notify } = answers;
-  const claim = goal.length <= CLAIM_LIMIT ? oneLine(goal, CLAIM_LIMIT) : "";
+
+  const criteria = isPlanned(answers)
+    ? undefined
+    : [{ id: GOAL_ID, claim: claimOf(goal), check, holdout, failsIf, rubric }];
   return {
     version: 1,
     name: answers.name,
-    criteria: [{ id: "goal", claim: claim || "All that the goal asks for is done.", check, holdout, failsIf, rubric }],
+    criteria,
     gates: unlessEmpty(answers.gates),
     maker: answers.maker,
     checker: answers.checker,
@@ -44,7 +54,7 @@ function settingsOf(answers: Answers): Record<string, unknown> {
     budget: answers.budget,
     handoff: notify && { notify },
     trigger: every && { every },
-    intake: plan && { plan },
+    intake: plan && { plan, planEach: isPlanned(answers) || undefined },
     memory: learnings && { learnings },
   };
 }
@@ -61,12 +71,14 @@ export function contractText(answers: Answers): string {
         if (/["']/.test(value.comment)) value.type = "QUOTE_DOUBLE";
       }
       if (path.at(-1) !== document.contents || !isMap(document.contents)) return;
-      key.commentBefore = COMMENTS[name] && ` ${COMMENTS[name]}`;
+      const comment = (isPlanned(answers) && PLANNED_COMMENTS[name]) || COMMENTS[name];
+      key.commentBefore = comment && ` ${comment}`;
       if (isCollection(value) && name !== "criteria") value.flow = true;
     },
   });
   const front = document.toString({ lineWidth: 0, blockQuote: false });
   const gates = unlessEmpty(answers.suggestedGates);
-  const hint = gates ? `# Also found, to keep green if you wish:\n# gates: ${JSON.stringify(gates)}\n` : "";
+  const all = JSON.stringify([...answers.gates, ...(gates ?? [])]);
+  const hint = gates ? `# Also found, to keep green if you wish:\n# gates: ${all}\n` : "";
   return `---\n${LEAVE_AS_WRITTEN}\n${front}${hint}---\n\n${bodyFromGoal(answers.goal)}\n`;
 }

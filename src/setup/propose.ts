@@ -4,6 +4,7 @@ import type { Survey } from "../discover/survey/survey.ts";
 import { Refusal } from "../system/errors.ts";
 import { agentNamed, allReport, type KnownAgent, knownAgents } from "./agents.ts";
 import type { AgentChoice, Answers, Given } from "./answers.ts";
+import { isPlanned } from "./answers.ts";
 
 /** What can be known of a project without asking anybody. */
 export interface ProjectFacts {
@@ -51,42 +52,35 @@ export const proposedContext = ({ memoryHomes }: Survey): string[] =>
     .slice(0, 1);
 
 /** A cap on a figure that an agent does not report would end the run, so only one that holds is proposed. */
-export function proposedBudget(choices: AgentChoice[], agents: KnownAgent[]): Answers["budget"] {
-  const always = { iterations: 10, time: "2h" };
+export function proposedBudget(choices: AgentChoice[], agents: KnownAgent[], planned: boolean): Answers["budget"] {
+  // A plan may have twelve criteria.
+  const always = { iterations: planned ? 25 : 10, time: "2h" };
   if (allReport("usd", choices, agents)) return { ...always, usd: 10 };
   return allReport("tokens", choices, agents) ? { ...always, tokens: 5_000_000 } : always;
-}
-
-function noCheck({ unreadable }: Survey): Refusal {
-  const cause = [
-    `No check was found. ${WRONG_TOOL}`,
-    ...unreadable.map(({ file, problem }) => `Could not read ${file}: ${problem}`),
-    ...WAYS_TO_A_CHECK.map((way) => `  - ${way}`),
-  ];
-  return new Refusal(cause.join("\n"), "Then give --check COMMAND, or --fails-if TEXT for the checker to judge.");
 }
 
 /** The answers that need no interview: what was given, and for the rest what was found. */
 export async function inferAnswers({ root, checks, survey, agents }: ProjectFacts, given: Given): Promise<Answers> {
   const [goal, failsIf] = [given.goal?.trim(), given.failsIf?.trim() || undefined];
   if (!goal) throw new Refusal("The goal is missing.", 'Say what will be true, as in --goal "The tests pass".');
-  const check = given.check?.trim() || (failsIf ? undefined : proposedCheck(checks)?.command);
-  if (!check && !failsIf) throw noCheck(survey);
+  const check = given.check?.trim() || undefined;
+  const planned = isPlanned({ check, failsIf });
+  const gate = planned ? proposedCheck(checks)?.command : undefined;
   const maker = await agentNamed(given.maker ?? agents[0]?.name ?? "", agents, root);
   const checker = given.checker === undefined ? undefined : await agentNamed(given.checker, agents, root);
   return {
     goal,
     check,
     failsIf,
-    checkSource: sourceOf(checks, check),
-    rubric: check ? undefined : "document",
-    gates: [],
-    suggestedGates: proposedGates(checks, check),
+    checkSource: sourceOf(checks, check ?? gate),
+    rubric: check || planned ? undefined : "document",
+    gates: gate ? [gate] : [],
+    suggestedGates: proposedGates(checks, check ?? gate),
     maker,
     checker,
     context: proposedContext(survey),
     // With nobody to ask, the careful answer stands.
     production: given.production ?? (survey.signals.production.length > 0 || undefined),
-    budget: proposedBudget([maker, checker ?? maker], agents),
+    budget: proposedBudget([maker, checker ?? maker], agents, planned),
   };
 }

@@ -9,15 +9,15 @@ const callText = (role: string, call: PlannedCall | undefined): string[] =>
 
 const indented = (text: string): string => text.replace(/^(?=.)/gm, " ".repeat(15));
 
-export function planText({ terms, blind, workspace, criteria, intake, next, maker, checker }: Plan): string {
+export function planText({ terms, blind, workspace, criteria, intake, next, planner, maker, checker }: Plan): string {
   const lines = [
     "A dry run: the checks were run once, no agent was called, and nothing was recorded.",
     "",
     `Goal: ${oneLine(terms.goal)}`,
     `Workspace: ${workspace.branch ? `${workspace.isolation === "branch" ? "this checkout" : "a folder of the maker's own"}, on ${workspace.branch}` : "in place, without version control"}`,
     `Budget: ${budgetWords(terms.budget, formatDuration(terms.budget.time))}`,
-    ...terms.criteria.flatMap(({ id, check, claim, needs }, index) => {
-      const how = intake?.toPlan.includes(id) ? "goes to the planner" : (check ?? "judged by the checker alone");
+    ...terms.criteria.flatMap(({ id, check, claim, needs, toPlan, parts }, index) => {
+      const how = toPlan && !parts ? "goes to the planner" : (check ?? "judged by the checker alone");
       const after = needs.length > 0 ? `, after ${needs.join(", ")}` : "";
       return [`  ${criteria[index]?.status.padEnd(11)}${id}: ${how}${after}`, indented(claim)];
     }),
@@ -27,7 +27,10 @@ export function planText({ terms, blind, workspace, criteria, intake, next, make
     ),
     ...terms.gates.map(({ command }) => `  ${"gate".padEnd(11)}${command}`),
     ...(blind ? [`A run would stop before its first call: ${blind}`] : []),
-    next ? `First: the ${maker ? "maker" : "checker"} takes "${next}".` : "No agent would be called.",
+    next
+      ? `First: the ${planner ? "planner" : maker ? "maker" : "checker"} takes "${next}".`
+      : "No agent would be called.",
+    ...callText("planner", planner),
     ...callText("maker", maker),
     ...callText("checker", checker),
   ];

@@ -7,6 +7,7 @@ import { byteSize, counted, dollars, firstFew, listOf, oneLine, plain } from "..
 import { itemLines, quoteWords } from "./item-words.ts";
 import { foremost, itemsOf } from "./items.ts";
 import { closingLines, nextStep } from "./next-steps.ts";
+import { PLANNING_LINES } from "./planning-lines.ts";
 import { type Row, row, rowText } from "./rows.ts";
 import {
   callerOf,
@@ -57,11 +58,12 @@ export function newsIn(
 }
 
 /** Rows, or a heading or sentence that stands on its own. */
-type Description = Row | Row[] | string | undefined;
+type Description = Row | (Row | string)[] | string | undefined;
 
 type Describers = { [T in EventType]?: (event: LedgerEvent<T>, state: State) => Description };
 
 const DESCRIBERS: Describers = {
+  ...PLANNING_LINES,
   note: ({ text }) => row("note", text),
   "run-started"({ workspace }) {
     if (!workspace) return undefined;
@@ -130,11 +132,13 @@ const DESCRIBERS: Describers = {
   },
   "iteration-started": ({ iteration, criterion, resumed }, { campaign }) =>
     `\nIteration ${iteration} of ${campaign?.terms.budget.iterations}: ${criterion}${resumed ? ", from its shelved work" : ""}`,
-  "call-started": (call, state) =>
+  "call-started": (call, state) => [
+    ...(call.as === "planner" ? [`\nPlanning: ${call.criterion}`] : []),
     row(
       callerOf(call),
-      `${lane(call.criterion, state)}started (${call.agent}${call.as === "escalation" ? ", the stronger maker" : ""})`,
+      `${lane(call.criterion, state)}started (${call.agent}${call.as === "escalation" ? ", the stronger maker" : call.as === "plan-review" ? ", reviewing the plan" : ""})`,
     ),
+  ],
   tool: ({ name, detail = "", criterion }, state) =>
     row("", oneLine(`${lane(criterion, state)}${name} ${detail}`, 100)),
   fallback: ({ role, from, to, cause }) =>

@@ -3,7 +3,9 @@
 import type { AllowedChange, Finding, TestChange } from "../ledger/events.ts";
 import { counted, firstFew, grouped, oneLine } from "../system/text.ts";
 import type { Item, ItemCommit, Permission } from "./items.ts";
-import { priceWords } from "./report/cost.ts";
+import type { PlannedCriterion } from "./plan.ts";
+import { plannedRows } from "./plan.ts";
+import { callsWords } from "./report/cost.ts";
 import { type Row, row } from "./rows.ts";
 import { sampleWords, shortHash, statusCounts } from "./words.ts";
 
@@ -27,7 +29,8 @@ function testWords({ path, kind, added }: TestChange): string {
   return `${oneLine(path)}${note ? ` (${note})` : ""}`;
 }
 
-function testRows({ tests, testsChanged, permissions }: ItemCommit): Row[] {
+/** `planners` are the files that a planner wrote. */
+function testRows({ tests, testsChanged, permissions }: ItemCommit, planners: string[]): Row[] {
   const known = new Map(tests?.map((test) => [test.path, test]));
   const list = (paths: string[]): string =>
     firstFew(paths, FILES_SHOWN, (path) => testWords(known.get(path) ?? { path, kind: "changed", added: [] }));
@@ -35,7 +38,10 @@ function testRows({ tests, testsChanged, permissions }: ItemCommit): Row[] {
     [...known.values()].filter(({ kind }) => kinds.includes(kind)).map(({ path }) => path);
   const added = pathsOf("added", "extended");
   const permitted = new Set(permissions.flatMap(({ files }) => files));
-  const unruled = pathsOf("changed", "deleted").filter((path) => !permitted.has(path));
+  const { planned = [], unruled = [] } = Object.groupBy(
+    pathsOf("changed", "deleted").filter((path) => !permitted.has(path)),
+    (path) => (planners.includes(path) ? "planned" : "unruled"),
+  );
   const ruled = permissions.slice(-FEW).map((permission) => {
     // `accept` takes the attempt's source files too, and a ruling covers its new tests.
     const own = permission.files.filter((path) =>
@@ -47,6 +53,7 @@ function testRows({ tests, testsChanged, permissions }: ItemCommit): Row[] {
   const more = (testsChanged ?? 0) - known.size;
   return [
     ...(added.length > 0 ? [row("tests added", list(added))] : []),
+    ...(planned.length > 0 ? [row("tests changed", `${list(planned)}, by the planner`)] : []),
     ...ruled,
     ...(permissions.length > FEW ? [row("tests changed", counted(permissions.length - FEW, "earlier ruling"))] : []),
     ...(unruled.length > 0 ? [row("tests changed", `${list(unruled)}, which needed no ruling`)] : []),
@@ -54,12 +61,12 @@ function testRows({ tests, testsChanged, permissions }: ItemCommit): Row[] {
   ];
 }
 
-function commitRows(one: ItemCommit): Row[] {
+function commitRows(one: ItemCommit, planned: PlannedCriterion | undefined): Row[] {
   const { commit, maker, sharedWith, changed, files } = one;
   const by = maker ? ` by ${oneLine(maker.agent)}${maker.escalated ? " (the stronger maker)" : ""}` : "";
   const shared = sharedWith > 0 ? `, with ${counted(sharedWith, "other item")}` : "";
   const list = sampleWords({ files, count: changed }, FILES_SHOWN);
-  return [row("landed", `\`${shortHash(commit)}\`${by}${shared}: ${list}`), ...testRows(one)];
+  return [row("landed", `\`${shortHash(commit)}\`${by}${shared}: ${list}`), ...testRows(one, planned?.files ?? [])];
 }
 
 const findingWords = ({ severity, outOfScope, summary }: Finding): string =>
@@ -73,11 +80,15 @@ function findingRows(label: string, findings: Finding[], limit: number): Row[] {
 
 /** Commands and hashes stand between backticks. */
 export function itemRows(item: Item): Row[] {
-  const { status, commits, failure, proposed, escalatedTo, doubts, earlierDoubts, cost, next } = item;
+  const { status, commits, failure, proposed, escalatedTo, doubts, earlierDoubts, cost, next, planned, planning } =
+    item;
   return [
-    status === "met" && commits.length === 0 && row("landed", "no commit of its own"),
+    !!planning?.parts.length && row("planned as", planning.parts.join(", ")),
+    !!planning?.cost.calls && row("planning", callsWords(planning.cost)),
+    status === "met" && commits.length === 0 && !planning?.parts.length && row("landed", "no commit of its own"),
     commits.length > FEW && row("landed", counted(commits.length - FEW, "earlier commit")),
-    commits.slice(-FEW).flatMap(commitRows),
+    commits.slice(-FEW).flatMap((commit) => commitRows(commit, planned)),
+    planned && plannedRows(planned, commits.length > 0),
     escalatedTo && row("escalated", `to ${oneLine(escalatedTo)}, the stronger maker`),
     failure && row(`iteration ${failure.iteration}`, oneLine(failure.summary, 120)),
     proposed && [
@@ -87,7 +98,7 @@ export function itemRows(item: Item): Row[] {
     proposed?.referee && row("referee", oneLine(proposed.referee, 300)),
     findingRows("doubted at first", earlierDoubts, 1),
     findingRows("doubted", doubts, FEW),
-    cost.calls > 0 && row("cost", `${priceWords(cost).replace(/^cost /, "")}, in ${counted(cost.calls, "call")}`),
+    cost.calls > 0 && row("cost", callsWords(cost)),
     next && row("next", next),
   ].flatMap((rows) => rows || []);
 }

@@ -12,8 +12,11 @@ import {
   type Landing,
   type Maker,
 } from "../ledger/items.ts";
+import { isPlanning } from "../ledger/planning.ts";
 import type { State } from "../ledger/state.ts";
 import { oneLine, shellWord } from "../system/text.ts";
+import type { PlannedCriterion } from "./plan.ts";
+import { planReport } from "./plan.ts";
 import { shortHash } from "./words.ts";
 
 const FINDINGS_KEPT = 20;
@@ -64,6 +67,10 @@ export interface Item {
   earlierDoubts: Finding[];
   /** With an even share of each call that judged several criteria. */
   cost: Cost;
+  /** Its tests, if a planner wrote it. */
+  planned?: PlannedCriterion;
+  /** If a planner divided it: the ids of its parts, and what that cost. */
+  planning?: { parts: string[]; cost: Cost };
   /** What a person should do about it, if anything. Commands stand between backticks. */
   next?: string;
 }
@@ -121,7 +128,8 @@ export const acceptStep = (iteration: number): string =>
 const touchesOldTests = ({ tests, permissions }: ItemCommit): boolean =>
   permissions.length > 0 || !!tests?.some(({ kind }) => kind === "changed" || kind === "deleted");
 
-const deservesReading = ({ doubts, commits }: Item): boolean => doubts.length > 0 || commits.some(touchesOldTests);
+const deservesReading = ({ doubts, commits, planned }: Item): boolean =>
+  doubts.length > 0 || !!planned?.graded?.untested.length || commits.some(touchesOldTests);
 
 function nextFor(item: Item, criterion: CriterionState, { run, campaign, workspace }: State): string | undefined {
   const { status, proposed, commits } = item;
@@ -144,8 +152,9 @@ export function itemsOf(state: State): Item[] {
   const { campaign, calls } = state;
   if (!campaign) return [];
   const allowed = Map.groupBy(campaign.allowed, ({ commit }) => commit);
-  const underWay = new Set(calls.flatMap(criteriaOfCall));
+  const underWay = new Set(calls.filter((call) => !isPlanning(call)).flatMap(criteriaOfCall));
   const criteria = criterionStates(state);
+  const planned = new Map(planReport(campaign)?.criteria.map((one) => [one.id, one]));
   const findingsOn = ({ id, verdict, history }: CriterionState): Finding[] => [
     ...(campaign.items.get(id)?.reservations ?? []),
     ...(verdict?.findings ?? []),
@@ -156,6 +165,7 @@ export function itemsOf(state: State): Item[] {
   return criteria.map((criterion) => {
     const { id, claim, status, history } = criterion;
     const record = campaign.items.get(id) ?? emptyItem();
+    const planning = campaign.plans.wholes.get(id);
     const settled = isSettled(status);
     const proposed = settled ? undefined : proposalOf(record);
     const last = status === "open" || status === "stalled" ? history.deadEnds.at(-1) : undefined;
@@ -176,6 +186,8 @@ export function itemsOf(state: State): Item[] {
       escalatedTo: !settled && record.maker?.escalated ? record.maker.agent : undefined,
       doubts: gravestFirst(distinctFindings(findings)).slice(0, FINDINGS_KEPT),
       earlierDoubts: settled ? gravestFirst(record.refutation).slice(0, FINDINGS_KEPT) : [],
+      planned: planned.get(id),
+      planning: planning && { parts: criterion.parts ?? [], cost: planning.cost },
       cost: underWay.has(id) ? plus(record.cost, costOfCall({})) : record.cost,
     };
     return { ...item, next: nextFor(item, criterion, state) };

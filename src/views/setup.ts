@@ -1,6 +1,7 @@
 import type { LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
 import type { AgentChoice, Answers } from "../setup/answers.ts";
+import { isPlanned } from "../setup/answers.ts";
 import type { Item } from "../setup/doctor/item.ts";
 import { formatCommand } from "../system/command.ts";
 import { counted, oneLine } from "../system/text.ts";
@@ -12,11 +13,13 @@ const agentWords = ({ agent, command }: AgentChoice): string => (command ? forma
 /** What a new contract would use. */
 export function answersText(answers: Answers): string {
   const { check, checkSource, failsIf, maker, checker, budget } = answers;
+  const source = checkSource ? `  (from ${checkSource})` : "";
   const rows = {
     goal: answers.goal,
-    check: check && `${check}${checkSource ? `  (from ${checkSource})` : ""}`,
+    criteria: isPlanned(answers) && "a planner writes them first, with their tests",
+    check: check && check + source,
     "fails if": failsIf,
-    gates: answers.gates.join(", "),
+    gates: answers.gates.map((gate, index) => (index === 0 && isPlanned(answers) ? gate + source : gate)).join(", "),
     maker: agentWords(maker),
     checker: checker ? agentWords(checker) : "the maker's agent, in a separate call",
     context: answers.context.join(", "),

@@ -5,6 +5,8 @@ import type { Proof, Question, Reason, Verdict, WorkspaceRecord } from "../ledge
 import { knownSum, type Spent, type State } from "../ledger/state.ts";
 import { type Item, itemsOf } from "./items.ts";
 import { type Task, tasksOf } from "./live/now.ts";
+import type { PlanReport } from "./plan.ts";
+import { planReport } from "./plan.ts";
 
 /** What the ledger cannot know. */
 export interface Liveness {
@@ -51,6 +53,8 @@ export interface StatusReport {
   }[];
   /** What became of each criterion. */
   items: Item[];
+  /** Null where no planner has been at work. */
+  plan: PlanReport | null;
 }
 
 export function statusReport(name: string, state: State, { running, stopRequest, activity }: Liveness): StatusReport {
@@ -91,5 +95,6 @@ export function statusReport(name: string, state: State, { running, stopRequest,
       };
     }),
     items: itemsOf(state),
+    plan: planReport(campaign),
   };
 }

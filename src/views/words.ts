@@ -13,8 +13,8 @@ import { counted, dollars, grouped, listOf, oneLine } from "../system/text.ts";
 export const shortHash = (hash: string): string => hash.slice(0, 8);
 
 /** The checker's agent is called the referee while it acts as one. */
-export const callerOf = ({ role, as }: Pick<Payloads["call-started"], "role" | "as">): Role | "referee" =>
-  as === "referee" ? as : role;
+export const callerOf = ({ role, as }: Pick<Payloads["call-started"], "role" | "as">): Role | "referee" | "planner" =>
+  as === "referee" || as === "planner" ? as : role;
 
 const PROBLEMS: Record<NonNullable<ProofResult["problem"]>, string> = {
   flaky: "flaky, its runs disagreed",

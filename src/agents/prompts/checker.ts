@@ -1,6 +1,6 @@
 import type { Rubric } from "proofloop/sdk";
 import type { Criterion } from "../../contract/schema.ts";
-import type { Finding, ProofResult } from "../../ledger/events.ts";
+import type { Finding, Hunk, ProofResult } from "../../ledger/events.ts";
 import { clip, counted, oneLine } from "../../system/text.ts";
 import { type Reviewer, reviewerPart, SKEPTIC_LEAD, SKEPTIC_VERDICTS } from "./council.ts";
 import { observedText, type Shown } from "./observation.ts";
@@ -18,6 +18,10 @@ export interface CheckerBrief {
     doubts?: Finding[];
     /** What its last verdict found. */
     earlier?: Finding[];
+    /** The hunks of its change whose loss no test notices. */
+    untested?: Hunk[];
+    /** It stands for the goal or an item, whose planned criteria have each been verified. */
+    isWhole?: boolean;
   }[];
   rubrics: Rubric[];
   context: ContextFile[];
@@ -55,7 +59,7 @@ const VERDICTS: string[] = [
 ];
 
 /** Each file gets an even share of the room, so that one large file cannot push the others out of sight. */
-function diffText(diff: string): string {
+export function diffText(diff: string): string {
   if (diff.length <= DIFF_LIMIT) return quoted(diff, DIFF_LIMIT);
   const files = diff.split(/^(?=diff --git )/m).sort((a, b) => a.length - b.length);
   let room = DIFF_LIMIT;
@@ -75,6 +79,15 @@ const doubtsText = (doubts: Finding[]): string =>
 
 const earlierText = (findings: Finding[], limit: number): string =>
   `You found this in an earlier version of the work. See whether each point still stands:\n${quoted(bullets(findings.map(({ severity, summary }) => `${severity}: ${summary}`)), limit)}`;
+
+export const VERDICT_FORM =
+  '{"verdict": "pass" | "fail" | "escalate", "evidence": [{"action": <what you did>, "observed": <what you saw>}], "findings": [{"severity": "fatal" | "major" | "minor", "summary": <what is wrong, and where>}]}';
+
+const WHOLE =
+  "A planner divided this into criteria, and each has passed its tests and a checker. Now judge the whole: go through all that is asked, and look for what no criterion covered. Your findings go to the planner.";
+
+const untestedText = (hunks: Hunk[]): string =>
+  `Proofloop undid each of these hunks in turn, and no test failed. See whether each is right, and needed:\n${quoted(bullets(hunks.map(({ file, line, text }) => `${file}:${line}  ${text}`)), 3000)}`;
 
 const UNRELATED =
   "Does the change hold anything that has nothing to do with the goal? Name it in a finding. If it alters behaviour that nobody asked to alter, that finding is in scope and fails the work.";
@@ -107,18 +120,20 @@ export function checkerPrompt({
     mayRun ? MAY_RUN : "Change nothing.",
     goalPart(goal),
     contextPart(context),
-    ...subjects.map(({ criterion, proof, output, flaky, observed, doubts = [], earlier = [] }) =>
-      part(
-        `Criterion "${criterion.id}"`,
-        criterionLines(criterion),
-        proofText(proof),
-        output &&
-          `The end of its output:\n${quoted(output.slice(-Math.max(300, OUTPUT_LIMIT / subjects.length)), OUTPUT_LIMIT)}`,
-        flaky && FLAKY,
-        earlier.length > 0 && earlierText(earlier, Math.max(600, 4000 / subjects.length)),
-        doubts.length > 0 && doubtsText(doubts),
-        observed && observedText(observed, OBSERVED_LIMIT / subjects.length),
-      ),
+    ...subjects.map(
+      ({ criterion, proof, output, flaky, observed, doubts = [], earlier = [], untested = [], isWhole }) =>
+        part(
+          `Criterion "${criterion.id}"`,
+          criterionLines(criterion),
+          isWhole ? WHOLE : proofText(proof),
+          untested.length > 0 && untestedText(untested),
+          output &&
+            `The end of its output:\n${quoted(output.slice(-Math.max(300, OUTPUT_LIMIT / subjects.length)), OUTPUT_LIMIT)}`,
+          flaky && FLAKY,
+          earlier.length > 0 && earlierText(earlier, Math.max(600, 4000 / subjects.length)),
+          doubts.length > 0 && doubtsText(doubts),
+          observed && observedText(observed, OBSERVED_LIMIT / subjects.length),
+        ),
     ),
     part("The gates", clip(bullets(gates.map(gateLine)), 4000)),
     part("What Proofloop noticed, for you to weigh", remarks.length > 0 && quoted(bullets(remarks), 8000)),
@@ -140,7 +155,7 @@ export function checkerPrompt({
       "Your reply",
       voided && `An earlier checker's reply was void, because ${voided}.`,
       "End it with one JSON object in this form, and nothing after that:",
-      '{"verdict": "pass" | "fail" | "escalate", "evidence": [{"action": <what you did>, "observed": <what you saw>}], "findings": [{"severity": "fatal" | "major" | "minor", "summary": <what is wrong, and where>}]}',
+      VERDICT_FORM,
       bullets([
         ...(reviewer?.doubted ? SKEPTIC_VERDICTS : VERDICTS),
         subjects.length > 1 && 'Add "criterion": <its id> to a finding that concerns only one of the criteria.',

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { gateOf } from "../../contract/checks.ts";
+import { GOAL_ID, lineageOf } from "../../contract/goal-criterion.ts";
 import type { Contract, Criterion } from "../../contract/schema.ts";
 import type { ProofResult, Verdict } from "../../ledger/events.ts";
 import type { Operator } from "../../ledger/operator.ts";
@@ -22,6 +23,8 @@ export interface MakerBrief {
   /** The subjects of the project's latest commits. */
   subjects: string[];
   deadEnds: DeadEnd[];
+  /** What a planner wrote for it, and why that does not pass yet if the check does not show it. */
+  tests?: { files: string[]; hasHidden: boolean; failed?: string };
   /** Work on this criterion that was taken out while another had its turn. It has `conflicts` if it is back in the files. */
   shelved?: { ref: string; conflicts?: string[] };
   /** Its earlier attempts never left the files. */
@@ -79,6 +82,7 @@ export function makerPrompt({
   hookRefusal,
   subjects,
   deadEnds,
+  tests,
   shelved,
   hasUnlandedWork,
   log,
@@ -87,6 +91,7 @@ export function makerPrompt({
   steeringFile,
   lessons,
 }: MakerBrief): string {
+  const item = contract.criteria.find(({ id }) => id === criterion.planned?.whole);
   return prompt(
     "You are the maker in a Proofloop run. Change the files in this folder so that the criterion below holds. Afterwards Proofloop runs the check itself, and an independent checker tries to refute the result. What you say counts for nothing; the files do.",
     goalPart(contract.goal),
@@ -95,6 +100,13 @@ export function makerPrompt({
       `Criterion "${criterion.id}"`,
       criterionLines(criterion),
       contract.criteria.length > 1 ? "Do only this one. The rest of the goal gets its own turns." : "Do only this.",
+    ),
+    part("The item that it is a part of", item && item.id !== GOAL_ID && quoted(item.claim, 8000)),
+    part(
+      "Its tests",
+      listed("A planner wrote these, and you may not change them", tests?.files),
+      tests?.hasHidden && "Hidden tests try the same behaviour with other values, so solve the general problem.",
+      tests?.failed && !deadEnds.some(({ summary }) => summary === tests.failed) && quoted(tests.failed, 4000),
     ),
     part(
       "The check is red",
@@ -119,7 +131,7 @@ export function makerPrompt({
     part("What the last maker started is gone", leftRunning && leftRunningWords(leftRunning)),
     part("Lessons from earlier work", lessons.length > 0 && quoted(bullets(lessons), 5000)),
     steeringFilePart(steeringFile),
-    operatorPart(operator, [criterion.id]),
+    operatorPart(operator, lineageOf(criterion)),
     part("Rules", rules(contract)),
     part(
       "Your reply",

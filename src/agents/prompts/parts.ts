@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { GOAL_LIMIT } from "../../contract/goal-criterion.ts";
 import type { Criterion } from "../../contract/schema.ts";
 import { formatCommand } from "../../system/command.ts";
 import { messageOf } from "../../system/errors.ts";
@@ -23,13 +24,15 @@ export const bullets = (lines: (string | false | undefined)[]): string =>
 /** Text that came from a program or an agent, bounded and fenced so that it cannot pass for an instruction. */
 export const quoted = (text: string, limit: number): string => fenced(clip(text, limit));
 
-export const goalPart = (goal: string): string => part("Goal", clip(goal, 16_000));
+export const goalPart = (goal: string): string => part("Goal", clip(goal, GOAL_LIMIT));
 
 export const criterionLines = ({ claim, check, mustPass, failsIf }: Criterion): string =>
   bullets([
     `Claim: ${clip(claim, 24_000).replace(/\n(?=.)/g, "\n  ")}`,
     check && `Check: ${clip(formatCommand(check), 2000)}`,
-    mustPass && `These tests must pass, while older failures of others may stay: ${clip(mustPass.join("; "), 2000)}`,
+    !!mustPass?.length &&
+      `These tests must pass, while older failures of others may stay: ${clip(mustPass.join("; "), 2000)}`,
+    mustPass?.length === 0 && "Its new tests must pass, while older failures of others may stay.",
     failsIf && `It fails if: ${clip(failsIf, 4000)}`,
   ]);
 

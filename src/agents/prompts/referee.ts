@@ -1,3 +1,4 @@
+import { lineageOf } from "../../contract/goal-criterion.ts";
 import type { Criterion } from "../../contract/schema.ts";
 import type { Operator } from "../../ledger/operator.ts";
 import { operatorPart } from "./operator.ts";
@@ -41,7 +42,7 @@ export const refereePrompt = ({
     LEAD,
     goalPart(goal),
     part(`Criterion "${criterion.id}"`, criterionLines(criterion)),
-    operatorPart(operator, [criterion.id]),
+    operatorPart(operator, lineageOf(criterion)),
     part("The changes to rule on", quoted(judgeDiff, 30_000)),
     part("The rest of the work", sourceDiff && quoted(sourceDiff, 20_000)),
     part("What the pinned tests now say", quoted(objections, 4000), pinnedOutput && quoted(pinnedOutput, 6000)),

@@ -3,12 +3,12 @@ import { Refusal } from "../../system/errors.ts";
 import { type Command, defineCommand } from "../command.ts";
 
 export const command: Command = defineCommand({
-  parameters: ["<part>", "[file]"],
+  parameters: ["<part>"],
   flags: {},
-  examples: ["proofloop demo-part test test/cart.test.mjs"],
-  run({ args: [name = "", file = ""] }) {
+  examples: ["proofloop demo-part test"],
+  run({ args: [name = ""] }) {
     const part = PARTS.get(name);
     if (!part) throw new Refusal(`The demo has no part "${name}".`, "See `proofloop demo --help`.");
-    return part(file);
+    return part();
   },
 });

@@ -17,7 +17,7 @@ export const command: Command = defineCommand({
   async run({ flags }) {
     const say = flags.json ? warn : print;
     const { folder, contract } = createDemoProject();
-    say("This is the real loop on a small project with one bug. Both agents are scripted: no model is called.\n");
+    say("This is the real loop on a small project, from one sentence. Its agents are scripted: no model is called.\n");
     try {
       const code = await drive(readContract(contract), {}, flags.json);
       if (flags.clean) {

@@ -1,7 +1,9 @@
 import { dirname, relative } from "node:path";
+import { isPlanned } from "../../setup/answers.ts";
 import { obstacles } from "../../setup/doctor/doctor.ts";
 import { draftContract, freePlace, saveDraft } from "../../setup/new-contract.ts";
 import { examine, inferAnswers } from "../../setup/propose.ts";
+import { goalOf } from "../../setup/spec.ts";
 import { Refusal } from "../../system/errors.ts";
 import { commandFor } from "../../views/named-contract.ts";
 import { answersText, itemText } from "../../views/setup.ts";
@@ -12,16 +14,21 @@ import { report } from "../output.ts";
 export const command: Command = defineCommand({
   flags: {
     yes: { type: Boolean, description: "Ask nothing, and infer what the flags leave open" },
-    goal: { type: String, placeholder: "<text>", description: "What will be true when the work is done" },
+
     ...ANSWER_FLAGS,
     production: { type: Boolean, description: "This environment reaches production" },
     contract: { ...CONTRACT_FLAG, description: "The file to write (default: loop-contract.md)" },
     json: JSON_FLAG,
   },
-  examples: ["proofloop init", 'proofloop init --yes --goal "The tests pass" --check "npm test" --maker claude-code'],
+  examples: [
+    "proofloop init",
+    "proofloop init --yes --spec SPEC.md",
+    'proofloop init --yes --goal "The tests pass" --check "npm test" --maker claude-code',
+  ],
   operatorOnly: true,
   loop: "own",
-  async run({ flags: { yes, json, contract: named, ...given } }) {
+  async run({ flags: { yes, json, contract: named, ...answered } }) {
+    const given = { ...answered, goal: goalOf(answered) };
     const file = freePlace(process.cwd(), named);
     if (!yes && (json || !process.stdin.isTTY || !process.stdout.isTTY)) {
       const cause = json ? "The interview cannot print JSON." : "The interview needs a terminal, and there is none.";
@@ -33,10 +40,13 @@ export const command: Command = defineCommand({
     const draft = draftContract(answers, file);
     const problems = await obstacles(draft.contract, facts.survey);
     saveDraft(draft);
+    const next = isPlanned(answers)
+      ? `\`${commandFor("plan", named)}\` shows the criteria and their tests before any work starts.`
+      : `\`${commandFor("run --trial", named)}\` tries one iteration without landing it.`;
     const text = [
       `Wrote ${relative(process.cwd(), file)}:\n${answersText(answers)}`,
       problems.length > 0 && `Before it runs:\n${problems.map(itemText).join("\n")}`,
-      `Next: \`${commandFor("doctor", named)}\` tests the set-up, and \`${commandFor("run --trial", named)}\` tries one iteration without landing it.`,
+      `Next: \`${commandFor("doctor", named)}\` tests the set-up, and ${next}`,
     ];
     return report(json, { file, ...answers, problems }, text.filter(Boolean).join("\n\n"));
   },

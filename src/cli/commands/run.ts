@@ -1,17 +1,13 @@
-import { basename, dirname, relative } from "node:path";
-import { CONTRACT_FILE } from "../../contract/find.ts";
-import { loadContract } from "../../contract/load.ts";
-import { contractsIn, noteLoop } from "../../contract/loops.ts";
 import type { Contract } from "../../contract/schema.ts";
 import { planRun } from "../../loop/in-copy/dry-run.ts";
 import { Refusal } from "../../system/errors.ts";
 import { planText } from "../../views/dry-run.ts";
 import { SEE_TO_THAT } from "../../views/next-steps.ts";
-import { chooseLoop } from "../choose-loop.ts";
 import { CONTRACT_FLAG, type Command, defineCommand } from "../command.ts";
 import { ANSWER_FLAGS } from "../contract-flags.ts";
 import { type DriveOptions, drive } from "../drive.ts";
 import { driveInCopy } from "../in-copy.ts";
+import { loopToRun } from "../loop-to-run.ts";
 import { report } from "../output.ts";
 import { countFlag } from "../values.ts";
 
@@ -22,12 +18,6 @@ async function driveTrial(contract: Contract, options: DriveOptions, json: boole
   ]);
   const runner: DriveOptions["runner"] = (trial, given) => runTrial(trial, contract.name, given);
   return drive(trialOf(contract), { ...options, runner, describe: describeTrialEvent }, json);
-}
-
-/** What --contract must say to reach this loop, unless it is the only one. */
-function flagFor({ file }: Contract): string | undefined {
-  const isAlone = basename(file) === CONTRACT_FILE && contractsIn(dirname(file)).length <= 1;
-  return isAlone ? undefined : relative(process.cwd(), file);
 }
 
 /** Has every refusal end in a command, also one that comes from code that other commands share. */
@@ -44,11 +34,6 @@ async function namingNext<Result>(work: () => Promise<Result>): Promise<Result> 
 export const command: Command = defineCommand({
   flags: {
     contract: CONTRACT_FLAG,
-    goal: {
-      type: String,
-      placeholder: "<text>",
-      description: "Infer a contract for this goal, and run it as a loop of its own",
-    },
     ...ANSWER_FLAGS,
     trial: { type: Boolean, description: "Try one iteration on a tight budget, and land nothing" },
     dryRun: { type: Boolean, description: "Show the plan and the exact prompts, and call no agent" },
@@ -66,43 +51,25 @@ export const command: Command = defineCommand({
   },
   examples: [
     "proofloop run",
-    'proofloop run --goal "Make the tests pass"',
+    'proofloop run --goal "Add discount codes"',
+    "proofloop run --spec SPEC.md",
+    'proofloop run --goal "Make the tests pass" --check "npm test"',
     "proofloop run --trial",
     "proofloop run --dry-run",
     "proofloop run --contract nightly.md --json",
   ],
   operatorOnly: true,
   loop: "own",
-  async run({
-    flags: {
-      contract: named,
-      goal,
-      check,
-      failsIf,
-      maker,
-      checker,
-      trial,
-      dryRun,
-      json,
-      parallel,
-      worktree,
-      ...options
-    },
-  }) {
-    if (goal === undefined && (check || failsIf || maker || checker))
-      throw new Refusal("--check, --fails-if, --maker and --checker go with --goal.", "Add it, or edit the contract.");
-    if (trial && (dryRun || options.ifRed))
+  async run({ flags }) {
+    const { trial, dryRun, json, parallel, worktree, fresh, committed, ifRed, acceptContract } = flags;
+    if (trial && (dryRun || ifRed))
       throw new Refusal("--trial calls an agent, so it goes with neither --dry-run nor --if-red.", "Give one of them.");
-    const given = { goal, check, failsIf, maker, checker };
+
     const isolation = worktree ? "worktree" : undefined;
     const makers = countFlag("--parallel", parallel);
     return namingNext(async () => {
-      const contract =
-        goal === undefined
-          ? loadContract(process.cwd(), named ?? chooseLoop(true))
-          : await (await import("../goal-contract.ts")).contractForGoal(named, given, { save: !dryRun, json });
-      if (!dryRun) noteLoop(contract, named === undefined);
-      const settings: DriveOptions = { ...options, named: named ?? flagFor(contract), isolation, parallel: makers };
+      const { contract, named } = await loopToRun(flags, !dryRun);
+      const settings: DriveOptions = { fresh, committed, ifRed, acceptContract, named, isolation, parallel: makers };
       if (!dryRun) return (trial ? driveTrial : drive)(contract, settings, json);
       const plan = await driveInCopy({ json }, (inCopy) => planRun(contract, settings, inCopy));
       return report(json, plan, planText(plan));

@@ -3,8 +3,9 @@ import type { AgentFailure, Role, Usage } from "proofloop/sdk";
 
 export interface CallPayloads {
   "call-started": {
-    role: Role /** The checker's agent acts as referee, or the maker is that of `maker.escalate`. */;
-    as?: "referee" | "escalation";
+    role: Role;
+    /** A planner and the agent of `maker.escalate` have a maker's role. The referee and the review of a plan have a checker's. */
+    as?: "planner" | "escalation" | "referee" | "plan-review";
     agent: string;
     criterion: string;
     log: string;

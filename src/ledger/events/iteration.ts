@@ -29,7 +29,7 @@ export interface Failure {
 export interface Question {
   question: string;
   options: string[];
-  by: "maker" | "checker" | "core";
+  by: "planner" | "maker" | "checker" | "core";
 }
 
 /** A test file or fixture in a commit. One that is `extended` has gained lines and lost none. */

@@ -27,6 +27,7 @@ export type Violation = { paths: string[] } & (
   | { rule: "referee-denied"; reason: string }
   /** Without `names`, the whole check was red. */
   | { rule: "goal-test-changed"; command: string; names: string[] }
+  | { rule: "planned-test-changed" }
   | { rule: "secret" }
   | { rule: "conflict-markers" }
   | { rule: "not-allowed"; allow: string[] }

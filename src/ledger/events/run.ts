@@ -3,6 +3,7 @@
 import type { LeftOut } from "../../contract/schema.ts";
 import type { Terms } from "../../contract/terms.ts";
 import type { PluginIdentity } from "../../host/members.ts";
+import type { Plan } from "./planning.ts";
 
 export type Reason = "goal-met" | "nothing-to-do" | "budget" | "stalled" | "needs-human" | "stopped";
 
@@ -48,7 +49,8 @@ export interface RunPayloads {
   "run-suspended": Record<never, never>;
   "run-continued": Record<never, never>;
   "run-ended": Ending & { exit: number };
-  "campaign-started": { terms: Terms; tree: string; head: string; base?: string };
+  /** `plans` were met in the campaign before, and stay in force. */
+  "campaign-started": { terms: Terms; tree: string; head: string; base?: string; plans?: Plan[] };
   /** The user's uncommitted work. It is `taken` as the branch's first commit if a campaign starts from it. */
   uncommitted: { files: string[]; count: number; withheld: string[]; submodules: string[]; taken: boolean };
   /** Ignored files were copied into one of the loop's folders. */

@@ -28,13 +28,14 @@ export const CALL_RULES: Rules = {
       if (role === "maker") campaign.trouble.log = log;
       campaign.calls++;
     },
-    "call-ended"(campaign, { role, usage, ended, exit, failure, leftRunning }) {
+    "call-ended"(campaign, { role, usage, ended, exit, failure, leftRunning }, { endedCall }) {
+      const isMaker = role === "maker" && endedCall?.as !== "planner";
       const { spent, meters, trouble } = campaign;
-      if (role === "maker") campaign.leftRunning = leftRunning;
+      if (isMaker) campaign.leftRunning = leftRunning;
       const failed = failure
         ? failure.kind === "permission" || failure.kind === "other"
         : ended === "exited" && exit !== 0;
-      if (role === "maker") trouble.calls = failed ? trouble.calls + 1 : 0;
+      if (isMaker) trouble.calls = failed ? trouble.calls + 1 : 0;
       const { inputTokens, outputTokens, usd } = usage;
       const tokens = tokensOf(usage);
       spent.inputTokens += inputTokens ?? 0;

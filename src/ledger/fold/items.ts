@@ -3,6 +3,7 @@
 import { costOfCall, plus, shareOf } from "../cost.ts";
 import type { LedgerEvent } from "../events.ts";
 import { criteriaOfCall, distinctFindings, emptyItem, type ItemRecord } from "../items.ts";
+import { isPlanning } from "../planning.ts";
 import type { Campaign } from "../state.ts";
 import type { Rules } from "./rules.ts";
 
@@ -25,10 +26,11 @@ function noteWork(campaign: Campaign, { iteration, tree, files }: LedgerEvent<"a
 export const ITEM_RULES: Rules = {
   inCampaign: {
     "call-started"(campaign, { role, as, agent, criterion }) {
-      if (role === "maker") itemOf(campaign, criterion).maker = { agent, escalated: as === "escalation" };
+      if (role === "maker" && as !== "planner")
+        itemOf(campaign, criterion).maker = { agent, escalated: as === "escalation" };
     },
     "call-ended"(campaign, { usage, ended }, { endedCall }) {
-      if (!endedCall || ended === "missing") return;
+      if (!endedCall || isPlanning(endedCall) || ended === "missing") return;
       const items = criteriaOfCall(endedCall).map((id) => itemOf(campaign, id));
       for (const item of items) item.cost = plus(item.cost, shareOf(costOfCall(usage), items.length));
     },

@@ -1,10 +1,11 @@
 import type { Payloads } from "../events.ts";
+import { newPlans } from "../planning.ts";
 import { type Campaign, historyOf, type Meter, pinAt } from "../state.ts";
 import { type Rules, reopen } from "./rules.ts";
 
 const emptyMeter = (): Meter => ({ unknownCalls: 0, maxCallCost: undefined, silent: 0, cut: 0 });
 
-function newCampaign({ terms, tree, head, base }: Payloads["campaign-started"], at: string): Campaign {
+function newCampaign({ terms, tree, head, base, plans }: Payloads["campaign-started"], at: string): Campaign {
   return {
     startedAt: at,
     terms,
@@ -26,6 +27,7 @@ function newCampaign({ terms, tree, head, base }: Payloads["campaign-started"], 
     binding: new Set(),
     histories: new Map(),
     items: new Map(),
+    plans: newPlans(plans),
     met: false,
   };
 }

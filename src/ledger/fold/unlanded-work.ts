@@ -45,8 +45,10 @@ export const UNLANDED_WORK_RULES: Rules = {
       if (by !== "person") return;
       // In place a person has built on the work, so it can no longer be taken out whole.
       if (!unlandedWork || !beneath) return end(campaign);
-      // Without the work, the judge files are pinned as the person has them, and not as the referee has allowed them.
-      const pin = campaign.allowed === unlandedWork.before.allowed ? campaign.pin : pinAt(beneath);
+      // Without the work, the judge files are pinned as the person has them, and not as the referee or a planner has.
+      const isSamePin =
+        campaign.allowed === unlandedWork.before.allowed && !campaign.plans.parts.has(unlandedWork.criterion);
+      const pin = isSamePin ? campaign.pin : pinAt(beneath);
       campaign.unlandedWork = {
         ...unlandedWork,
         from: beneath,

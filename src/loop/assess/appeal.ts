@@ -5,11 +5,13 @@ import type { Edit } from "../../guard/edits.ts";
 import { judgeEdits } from "../../guard/edits.ts";
 import { droppedTests, remarksOn } from "../../guard/findings.ts";
 import { evadedGoal, isAppealable } from "../../guard/goal-tests.ts";
+import { changedPlannedTests } from "../../guard/planned-tests.ts";
 import type { Violation } from "../../ledger/events.ts";
 import type { Pin } from "../../ledger/state.ts";
 import { pinAt } from "../../ledger/state.ts";
 import type { Measured } from "../../prove/in-folder.ts";
 import { formatCommand } from "../../system/command.ts";
+import { campaignOf } from "../journal.ts";
 import { baselineOf } from "../proving/baseline.ts";
 import { Candidate } from "../proving/candidate.ts";
 import { driftIn } from "../proving/drift.ts";
@@ -41,7 +43,7 @@ async function evadedGoals(candidate: Candidate, own: Proved, pinned: Measured[]
   for (const [index, { command, criterion }] of candidate.checks.entries()) {
     const [{ report, red }, proof, before] = [await baselineOf(candidate, command), own.proofs[index], pinned[index]];
     const failed = [...new Set(namesOf(report, "failed"))];
-    const names = criterion?.mustPass
+    const names = criterion?.mustPass?.length
       ? failed.filter((name) => criterion.mustPass?.some((part) => name.includes(part)))
       : failed;
     if (!criterion || !proof || !before || !(red || failed.length > 0) || (names.length === 0 && failed.length > 0))
@@ -93,7 +95,10 @@ export async function appealOf(
     violations,
     edits,
     pinnedOutput: pinned.flatMap(({ command, excerpt }) => (excerpt ? `$ ${command}\n${excerpt}` : [])).join("\n\n"),
-    evaded: await evadedGoals(candidate, proved, pinned, edits),
+    evaded: [
+      ...(await evadedGoals(candidate, proved, pinned, edits)),
+      ...changedPlannedTests(edits, campaignOf(candidate.journal).plans),
+    ],
     proved: { ...proved, remarks },
     pin: own.pin,
   };

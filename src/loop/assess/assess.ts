@@ -11,6 +11,7 @@ import type { ReportedProof } from "../../prove/checks.ts";
 import { pathIn } from "../../prove/in-folder.ts";
 import type { SetupFailure } from "../../workspace/folder.ts";
 import { isDependencyFile } from "../../workspace/installers/installs.ts";
+import { campaignOf } from "../journal.ts";
 import type { Candidate } from "../proving/candidate.ts";
 import type { Drift } from "../proving/drift.ts";
 import { driftIn } from "../proving/drift.ts";
@@ -100,7 +101,8 @@ export async function assess(
   const scripts = await judgeScriptsAmong(candidate, paths);
   if (scripts.length > 0) return { kind: "violation", violations: scripts };
   const proved = await proveGuarded(candidate, before, criterion);
-  if (proved.kind === "violation") return proved;
+  // The tree that such an attempt started from was red everywhere, so it is held against what has landed once its tests pass.
+  if (proved.kind === "violation" || campaignOf(candidate.journal).plans.testing) return proved;
   const broken = await driftIn(
     candidate,
     { tree: from, proofs: before, landed: proved.green ? landed : undefined },

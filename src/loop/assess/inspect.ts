@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import type { CheckResult } from "../../guard/compare.ts";
 import { leafOf, namesOf } from "../../guard/compare.ts";
 import type { Edit, Layout } from "../../guard/edits.ts";
 import { judgeEdits } from "../../guard/edits.ts";
 import { droppedScripts, droppedTests, remarksOn } from "../../guard/findings.ts";
 import { addsPlainTests } from "../../guard/plain-tests.ts";
+import { weakenedPlannedTests } from "../../guard/planned-tests.ts";
 import type { CriterionState } from "../../ledger/criterion-state.ts";
 import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { Proof, Violation, Watch } from "../../ledger/events.ts";
@@ -76,7 +78,11 @@ export async function inspect(candidate: Candidate, watched?: string): Promise<I
   );
   const source = readSource(candidate, layout);
   const inspection: Inspection = {
-    violations: [...source.violations, ...(await redefinitions(candidate, edits))],
+    violations: [
+      ...source.violations,
+      ...(await redefinitions(candidate, edits)),
+      ...weakenedPlannedTests(edits, campaignOf(candidate.journal).plans),
+    ],
     edits,
     pinned: [],
     remarks: [...remarks, ...remarksOn(all), ...source.remarks],
@@ -85,7 +91,13 @@ export async function inspect(candidate: Candidate, watched?: string): Promise<I
   const restored = withPinned(candidate, edits);
   if (restored !== tree && !pinnedRunCanWait(candidate, edits, watched)) {
     await candidate.show(restored);
-    for (const { command } of checks) inspection.pinned.push(await candidate.tryOut(command, "pinned"));
+    for (const { command } of checks) {
+      const same =
+        inspection.pinned[
+          checks.findIndex((other) => other.criterion?.planned && isDeepStrictEqual(other.command, command))
+        ];
+      inspection.pinned.push(same ?? (await candidate.tryOut(command, "pinned")));
+    }
   }
   inspection.gutted = await gutting(candidate, edits);
   const picked = checks.find(({ criterion }) => criterion && criterion.id === watched);

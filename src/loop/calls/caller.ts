@@ -12,7 +12,7 @@ import { agentsOf, unenforceableCap } from "../../agents/resolve.ts";
 import type { Ending } from "../../ledger/events.ts";
 import { Halt } from "../halt.ts";
 import type { Journal } from "../journal.ts";
-import { campaignOf, logName } from "../journal.ts";
+import { campaignOf, logName, privateLog } from "../journal.ts";
 import { spendingLimit } from "../stop.ts";
 import { brokenAgent, outlastedWait, passes, waitFor } from "./retry.ts";
 
@@ -73,7 +73,7 @@ export class Caller {
   }
 
   /** Ends the run if the call shows that calling again is useless. */
-  requireWorking(role: Role, call: Call): void {
+  requireWorking(role: Role | "planner", call: Call): void {
     const broken = brokenAgent(role, call);
     if (broken) throw Halt.of(broken);
     if (!passes(call.failure)) return;
@@ -120,7 +120,8 @@ export class Caller {
 
   private start(agent: Agent, asked: AgentCall, share?: Share): Promise<Call> {
     const [{ ledger, paths, signal }, { role, criterion }] = [this.journal, asked];
-    const log = logName(this.journal, share ? `${role}-${asked.iteration}` : asked.as === "referee" ? asked.as : role);
+    const name = share ? `${role}-${asked.iteration}` : asked.as === "escalation" ? role : (asked.as ?? role);
+    const log = asked.seesHidden ? privateLog(this.journal, name) : logName(this.journal, name);
     const { left } = share ?? this.share(1);
     let restorations = 0;
     const setting: CallSetting = {
@@ -134,7 +135,8 @@ export class Caller {
         ledger.record({ type: "call-started", role, as: asked.as, agent: agent.adapter.name, criterion, log });
         restorations = ledger.restorations;
       },
-      onTool: (use) => ledger.record({ type: "tool", role, criterion, ...use }),
+      onTool: (use) =>
+        ledger.record({ type: "tool", role, criterion, ...use, ...(asked.seesHidden && { detail: undefined }) }),
     };
     return runAgent(agent, asked, setting, (result): Call => {
       const { usage, ended, code: exit, durationMs, failure, toolCalls } = result;

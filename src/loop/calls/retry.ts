@@ -24,7 +24,7 @@ export const waitFor = ({ resetsAt }: AgentFailure, tries: number, now: number):
 const needsHuman = (detail: string): Ending => ({ reason: "needs-human", detail });
 
 /** Why calling the agent again is useless, if it is. */
-export function brokenAgent(role: Role, { ended, failure, cutBy, adapterBroke }: Call): Ending | undefined {
+export function brokenAgent(role: Role | "planner", { ended, failure, cutBy, adapterBroke }: Call): Ending | undefined {
   if (ended === "missing") return needsHuman(`The ${role}'s program can no longer be started.`);
   if (adapterBroke) return needsHuman(`${failure?.message}\nMend its plugin, or name another ${role}.`);
   if (cutBy) return { reason: "budget", detail: `budget.${cutBy} was used up during the ${role}'s call.` };
@@ -32,7 +32,11 @@ export function brokenAgent(role: Role, { ended, failure, cutBy, adapterBroke }:
   return isRefused ? needsHuman(`The ${role} cannot work (${failure.kind}): ${failure.message}`) : undefined;
 }
 
-export function outlastedWait(role: Role, { kind, message, resetsAt }: AgentFailure, waitMs: number): Ending {
+export function outlastedWait(
+  role: Role | "planner",
+  { kind, message, resetsAt }: AgentFailure,
+  waitMs: number,
+): Ending {
   const reset = resetsAt && resetsAt < 8e15 ? ` It ends at ${new Date(resetsAt).toISOString()}.` : "";
   return needsHuman(`The ${role}'s ${kind} outlasts the ${formatDuration(waitMs)} of budget.wait: ${message}${reset}`);
 }

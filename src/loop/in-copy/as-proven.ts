@@ -3,12 +3,15 @@
 import type { Contract, Criterion } from "../../contract/schema.ts";
 import { definitionOf, gateDefinition } from "../../contract/terms.ts";
 import { providedByName } from "../../host/registry.ts";
+import { plansIn } from "../../ledger/planning.ts";
 import type { Campaign } from "../../ledger/state.ts";
+import { withPlannedParts } from "../../plan/planning/criteria.ts";
 import { Refusal } from "../../system/errors.ts";
 import type { ResolvedPlugins } from "../preflight.ts";
 
 /** The contract cut down to what the campaign proved. A check that has changed since would prove something else. */
-export function asProven(contract: Contract, { terms, binding }: Campaign, advice: string): Contract {
+export function asProven(written: Contract, { terms, binding, plans }: Campaign, advice: string): Contract {
+  const contract = withPlannedParts(written, terms, plansIn(plans));
   const now = new Map(contract.criteria.map((criterion) => [definitionOf(criterion, contract.goal), criterion]));
   const gates = contract.gates.filter((gate) => binding.has(gateDefinition(gate)));
   const lost = [

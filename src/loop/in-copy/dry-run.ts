@@ -2,19 +2,22 @@ import { posix } from "node:path";
 import { launchOf } from "../../agents/launch.ts";
 import { checkerPrompt } from "../../agents/prompts/checker.ts";
 import { readContext } from "../../agents/prompts/parts.ts";
+import { plannerPrompt } from "../../agents/prompts/planner.ts";
 import { unenforceableCap } from "../../agents/resolve.ts";
 import type { Contract, LeftOut } from "../../contract/schema.ts";
 import type { Terms } from "../../contract/terms.ts";
 import { termsOf } from "../../contract/terms.ts";
 import { ORIGIN } from "../../ledger/chain.ts";
 import type { Status } from "../../ledger/criterion-state.ts";
-import { criterionStates } from "../../ledger/criterion-state.ts";
+import { criterionStates, wantsPlan } from "../../ledger/criterion-state.ts";
 import type { Entry } from "../../ledger/events.ts";
 import { LEDGER_VERSION } from "../../ledger/events.ts";
 import { apply } from "../../ledger/fold.ts";
+import { plansIn } from "../../ledger/planning.ts";
 import { readState } from "../../ledger/read.ts";
 import type { State } from "../../ledger/state.ts";
 import { withIntake } from "../../plan/items.ts";
+import { withPlans } from "../../plan/planning/criteria.ts";
 import { runIn } from "../../prove/in-folder.ts";
 import type { Proven } from "../../prove/prove.ts";
 import { prove } from "../../prove/prove.ts";
@@ -57,6 +60,7 @@ export interface Plan {
   intake?: { done: number; leftOut: LeftOut[]; toPlan: string[] };
   /** The criterion that the prompts are for. */
   next?: string;
+  planner?: PlannedCall;
   maker?: PlannedCall;
   checker?: PlannedCall;
 }
@@ -73,7 +77,8 @@ async function tryChecks(
 ): Promise<Map<string, Proven>> {
   const results = new Map<string, Proven>();
   const runEach = async (run: (command: CommandSpec) => Promise<Proven>): Promise<Map<string, Proven>> => {
-    for (const { id, check } of contract.criteria) if (check) results.set(id, await run(check));
+    // A planned criterion's tests are not in that tree.
+    for (const { id, check, planned } of contract.criteria) if (check && !planned) results.set(id, await run(check));
     return results;
   };
   const paths = pathsOfContract(contract);
@@ -127,12 +132,13 @@ export async function planRun(written: Contract, given: Given, options: InCopyOp
     known.campaign?.met === false && !fresh ? known.campaign.tree : undefined,
     isolationOf(written, known, given),
   ];
-  const contract = await withIntake(
+  const listed = await withIntake(
     written,
     known,
     ongoing ? { git: historyGit(paths), tree: ongoing } : undefined,
     true,
   );
+  const contract = withPlans(listed, fresh ? [] : plansIn(known.campaign?.plans));
   const resolved = await preflight(contract);
   const { adapters, fallbacks, rubrics } = resolved;
   const [terms, directory] = [termsOf(contract), paths.project];
@@ -169,6 +175,20 @@ export async function planRun(written: Contract, given: Given, options: InCopyOp
     return { command, prompt };
   };
   const making = step?.action === "iterate";
+  if (making && wantsPlan(criterionState, state.campaign)) {
+    const { adapters, contract: planning } = resolved.planner ?? { ...resolved, contract };
+    const context = readContext(contract.context, directory, directory);
+    const prompt = plannerPrompt({
+      contract,
+      whole: criterion,
+      context,
+      proofs: [],
+      operator: state.operator,
+      faults: [],
+    });
+    const { command } = await launchOf(adapters.maker, planning, { role: "maker", prompt, directory });
+    return { ...plan, next, planner: { command, prompt } };
+  }
   const green = criterionState.proof && { ...criterionState.proof, runs: Array<number>(criterion.confirm).fill(0) };
   const toChecker = checkerPrompt({
     goal: contract.goal,

@@ -24,7 +24,7 @@ function verifiedWork(criteria: CriterionState[], campaign: Campaign): Criterion
   if (owner && !met.some(({ id }) => id === owner)) return [];
   if (met.length === criteria.length) return met;
   // A criterion that passed without an attempt must not cause changes to be committed.
-  return met.filter(({ id, history }) => history.attempts > 0 || id === campaign.open?.criterion);
+  return met.filter(({ id, history }) => history.attempts > 0 || id === campaign.open?.criterion || id === owner);
 }
 
 /** The maker's message, or else the claims, followed by what was proven. */

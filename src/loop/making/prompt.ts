@@ -4,6 +4,7 @@ import { readContext } from "../../agents/prompts/parts.ts";
 import type { Contract } from "../../contract/schema.ts";
 import { criterionOf } from "../../contract/schema.ts";
 import { criterionStates } from "../../ledger/criterion-state.ts";
+import { partOf } from "../../ledger/planning.ts";
 import type { State } from "../../ledger/state.ts";
 import { ownerOfWork } from "../../ledger/state.ts";
 import { Git } from "../../system/git.ts";
@@ -28,7 +29,8 @@ export function promptToMake(
 ): string {
   const criterion = criterionOf(contract, id);
   const { proof, verdict, history } = criterionStates(state).find((known) => known.id === id) ?? {};
-  const { landRefused, tree } = state.campaign ?? {};
+  const { landRefused, tree, plans } = state.campaign ?? {};
+  const progress = plans?.parts.get(id);
   const project = dirname(contract.file);
   return makerPrompt({
     contract,
@@ -43,6 +45,11 @@ export function promptToMake(
     lessons: recall(state, contract, directory, `${contract.goal} ${criterion.claim} ${proof?.excerpt ?? ""}`),
     steeringFile: readSteeringFile(project),
     deadEnds: history?.deadEnds ?? [],
+    tests: progress && {
+      files: (plans && partOf(plans, id)?.files) ?? [],
+      hasHidden: progress.hidden.length > 0,
+      failed: progress.failed?.tree === tree ? progress.failed?.summary : undefined,
+    },
     shelved: history?.shelved && { ref: history.shelved.ref, conflicts },
     hasUnlandedWork: !!state.campaign && ownerOfWork(state.campaign) === id,
     log,

@@ -11,8 +11,11 @@ import { mergeWork, withMarkers } from "./conflicts.ts";
 /** Takes the unlanded work out of the tree, unless its criterion is among those that are `next`. Says whether there was any. */
 export function shelve(journal: Pick<Journal, "ledger">, branch: LoopBranch, next: string[]): boolean {
   const campaign = campaignOf(journal);
-  const [criterion, from] = [ownerOfWork(campaign), campaign.unlandedWork?.from];
-  if (!criterion || !from || next.includes(criterion)) return false;
+  const [criterion, from] = [
+    ownerOfWork(campaign) ?? campaign.plans.testing,
+    campaign.unlandedWork?.from ?? campaign.tree,
+  ];
+  if (!criterion || next.includes(criterion)) return false;
   journal.ledger.record({
     type: "shelved",
     criterion,

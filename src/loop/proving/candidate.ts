@@ -19,7 +19,8 @@ import type { LoopBranch } from "../../workspace/loop-branch.ts";
 import type { Trees } from "../../workspace/trees/trees.ts";
 import { Halt } from "../halt.ts";
 import type { Journal } from "../journal.ts";
-import { doing, logName } from "../journal.ts";
+import { campaignOf, doing, logName } from "../journal.ts";
+import { dueChecks } from "./selection.ts";
 
 /** What it takes to run checks. */
 export interface Prover {
@@ -33,7 +34,7 @@ export interface Prover {
 /** What it takes to keep trees and record them, without running a check. */
 export type Keeper = Pick<Prover, "contract" | "journal" | "branch">;
 
-type Demands = Omit<Logged, "logFile" | "redact" | "timeoutMs" | "signal">;
+type Demands = Omit<Logged, "logFile" | "redact" | "timeoutMs" | "signal"> & { timeoutMs?: number };
 
 /** The options for a command that the core runs itself. */
 export const loggedAs = ({ contract, journal }: Pick<Prover, "contract" | "journal">, logFile: string): Logged => ({
@@ -74,8 +75,12 @@ export class Candidate implements Prover {
     checks: Check[] = checksOf(contract),
   ) {
     [this.contract, this.journal, this.branch, this.folder] = [contract, journal, branch, folder];
-    [this.trees, this.prefix, this.checks] = [branch.trees, journal.paths.prefix, checks];
-    this.isPartial = checks.length < checksOf(contract).length;
+    [this.trees, this.prefix, this.checks] = [
+      branch.trees,
+      journal.paths.prefix,
+      dueChecks(checks, campaignOf(journal)),
+    ];
+    this.isPartial = this.checks.length < dueChecks(checksOf(contract), campaignOf(journal)).length;
     [this.tree, this.pin, this.origin] = [tree, pin, baseline.head];
   }
 

@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Entry } from "../../ledger/events.ts";
 import type { Campaign } from "../../ledger/state.ts";
 import { historyOf, wasRedOn } from "../../ledger/state.ts";
 import type { Check, ReportedProof } from "../../prove/checks.ts";
+import { mustPassOf } from "../../prove/must-pass.ts";
 import { fingerprintOf } from "../../prove/noise/noise.ts";
 import type { Proven } from "../../prove/prove.ts";
 import { PROVE_EXIT } from "../../prove/prove.ts";
@@ -58,7 +60,7 @@ async function againstBaseline(
   const expectSummary = !!baseline?.report && !baseline.quiet && candidate.unpinnedChanges().length === 0;
   // A pin that a referee has yet to allow must not make old failures of new ones.
   const reference = storedBaseline({ journal: candidate.journal, pin: campaignOf(candidate.journal).pin }, command);
-  const mustPass = criterion?.mustPass && { names: criterion.mustPass, baseline: reference };
+  const mustPass = criterion && mustPassOf(criterion, reference);
   const measured = await candidate.run(command, log, {
     times,
     noise,
@@ -82,22 +84,25 @@ async function againstBaseline(
     : result;
 }
 
-/** Runs one check on the files as they are. */
+/** Runs one check on the files as they are, unless the `same` command has just run on them. */
 export async function proveOne(
   candidate: Candidate,
   check: Check,
   record: Recorder = (entry) => candidate.journal.ledger.record(entry),
+  same?: ReportedProof,
 ): Promise<ReportedProof> {
   const [{ journal, tree }, { command, definition, criterion }] = [candidate, check];
   const times = repeatsFor(check, campaignOf(journal), tree);
-  const log = logName(journal, criterion ? `check-${criterion.id}` : "gate");
+  const log = same?.log ?? logName(journal, criterion ? `check-${criterion.id}` : "gate");
   using _step = doing(journal, criterion ? `checking ${criterion.id}` : `running the gate ${formatCommand(command)}`);
-  const own = await againstBaseline(candidate, check, times, log);
+  const own = same
+    ? { ...same, criterion: undefined, durationMs: 0 }
+    : await againstBaseline(candidate, check, times, log);
   const { report, ...facts } =
     own.green && criterion?.holdout ? await withHoldout(candidate, criterion.holdout, own, log) : own;
   const proof = {
-    ...(criterion ? { criterion: criterion.id } : { gate: formatCommand(command) }),
     ...facts,
+    ...(criterion ? { criterion: criterion.id } : { gate: formatCommand(command) }),
     tree,
     definition,
     log,
@@ -120,6 +125,19 @@ export async function noteCheckOutput({ folder, trees, tree, journal: { ledger }
   if (created.length + rewritten.length > 0) ledger.record({ type: "byproducts", created, rewritten, empty });
 }
 
+/** A planned criterion shares its command with a gate and with other criteria. One green run of it serves them all. Pure. */
+function sameRun(check: Check, checks: Check[], proofs: ReportedProof[], times: Repeats): ReportedProof | undefined {
+  if (check.criterion && (!check.criterion.planned || check.criterion.mustPass)) return undefined;
+  return proofs.find(
+    ({ green, oldFailures, runs }, index) =>
+      green &&
+      !oldFailures &&
+      runs.length >= times.green &&
+      checks[index]?.criterion?.planned &&
+      isDeepStrictEqual(checks[index].command, check.command),
+  );
+}
+
 /** Runs checks on the candidate, one after the other in a clean proof folder, and records their proofs. */
 export async function proveAll(
   candidate: Candidate,
@@ -128,8 +146,14 @@ export async function proveAll(
 ): Promise<ReportedProof[]> {
   if (candidate.pin.tree !== candidate.tree) for (const { command } of checks) await baselineOf(candidate, command);
   await candidate.show();
-  const proofs: ReportedProof[] = [];
-  for (const check of checks) proofs.push(await proveOne(candidate, check, record));
+  const [campaign, proofs] = [campaignOf(candidate.journal), [] as ReportedProof[]];
+  for (const check of checks) {
+    const same = sameRun(check, checks, proofs, repeatsFor(check, campaign, candidate.tree));
+    const proof = await proveOne(candidate, check, record, same);
+    proofs.push(proof);
+    // While a planner's tests fail, the other checks say nothing about the work.
+    if (!proof.green && proof.criterion !== undefined && proof.criterion === campaign.plans.testing) break;
+  }
   await noteCheckOutput(candidate);
   return proofs;
 }

@@ -10,17 +10,17 @@ import type { Paths } from "../../system/loop-paths.ts";
 import type { Journal } from "../journal.ts";
 import { campaignOf } from "../journal.ts";
 
-const fileOf = ({ vault }: Paths, record: string): string => join(vault, "baselines", `${record}.json`);
+const fileOf = ({ vault }: Pick<Paths, "vault">, record: string): string => join(vault, "baselines", `${record}.json`);
 
 /** Returns the name under which it can be read. */
-export function writeRecord(paths: Paths, value: unknown): string {
+export function writeRecord(paths: Pick<Paths, "vault">, value: unknown): string {
   const record = digest(value);
   writeWhole(fileOf(paths, record), JSON.stringify(value));
   return record;
 }
 
 /** Undefined if it is gone, or has been altered. */
-export function readRecord<Value>(paths: Paths, record: string | undefined): Value | undefined {
+export function readRecord<Value>(paths: Pick<Paths, "vault">, record: string | undefined): Value | undefined {
   const text = record && readTextIfPresent(fileOf(paths, record), 1e9);
   const value: Value | undefined = text ? JSON.parse(text) : undefined;
   return value && digest(value) === record ? value : undefined;

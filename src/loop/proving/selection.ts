@@ -1,6 +1,7 @@
 // Which checks are run for one decision. Running all of them for every attempt would cost the square of their number. Pure.
 
 import type { Contract } from "../../contract/schema.ts";
+import { awaitsTests } from "../../ledger/planning.ts";
 import type { Campaign } from "../../ledger/state.ts";
 import type { Check } from "../../prove/checks.ts";
 import { checksOf } from "../../prove/checks.ts";
@@ -37,4 +38,11 @@ export function checksForAttempt(
   // First those whose work was in the same files, then those that have gone unchecked longest.
   const chosen = green.sort((a, b) => Number(b.isNear) - Number(a.isNear) || a.at.localeCompare(b.at)).slice(0, OTHERS);
   return checksFor(contract, [own, ...also, ...chosen.map(({ id }) => id)], true);
+}
+
+/** Without the checks whose planned tests are not in the tree yet. One whose tests have just entered comes first. */
+export function dueChecks(checks: Check[], { plans }: Pick<Campaign, "plans">): Check[] {
+  const isTesting = ({ criterion }: Check): boolean => !!criterion && criterion.id === plans.testing;
+  const others = checks.filter(({ criterion }) => !criterion || !awaitsTests(plans, criterion.id));
+  return [...checks.filter(isTesting), ...others];
 }

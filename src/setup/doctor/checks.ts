@@ -91,7 +91,9 @@ export async function exerciseCheck(
 export async function inspectCriteria(contract: Contract): Promise<Item[]> {
   const items: Item[] = [];
   for (const { id, check, holdout } of contract.criteria) {
-    if (!check) items.push(warn(`"${id}" has no check, so the checker's verdict is the only one`));
+    if (contract.toPlan?.includes(id))
+      items.push(ok("The goal has no criteria, so a planner writes them and their tests"));
+    else if (!check) items.push(warn(`"${id}" has no check, so the checker's verdict is the only one`));
     const [program] = holdout ? fromProject(await argvOf(holdout), contract) : [];
     if (program && !which(program, dirname(contract.file)))
       items.push(fail(`The holdout of "${id}" cannot be run: ${program} is missing or not executable`, INSTALL));

@@ -1,5 +1,6 @@
 import { Refusal } from "../../system/errors.ts";
 import type { Answers, Given } from "../answers.ts";
+import { isPlanned } from "../answers.ts";
 import { type ProjectFacts, proposedCheck, proposedGates, sourceOf, WAYS_TO_A_CHECK, WRONG_TOOL } from "../propose.ts";
 import { askOne, askSome, askText, type Choice, tell } from "./ask.ts";
 
@@ -9,6 +10,8 @@ type Way = () => Promise<Condition>;
 const CHECKS_OFFERED = 5;
 
 const byCommand: Way = async () => ({ check: await askText("Which command exits 0 only once the work is done?") });
+
+const byPlanner: Way = async () => ({});
 
 const byChecker: Way = async () => ({
   failsIf: await askText("What would make you reject the work?"),
@@ -40,11 +43,12 @@ async function askCondition({ checks }: ProjectFacts): Promise<Condition> {
   const found = [...new Set(first ? [first, ...checks] : [])].slice(0, CHECKS_OFFERED).map(
     ({ command, installed }): Choice<Way> => ({
       value: async () => ({ check: command }),
-      label: command,
+      label: `${command} fails now, and will pass`,
       hint: `from ${sourceOf(checks, command)}${installed ? "" : "; its tool is not installed"}`,
     }),
   );
   const way = await askOne("How will a machine know that the work is done?", [
+    { value: byPlanner, label: "A planner writes tests for it first" },
     ...found,
     { value: byCommand, label: "A command that I will type" },
     { value: byChecker, label: "No command can tell, but I can say what would refute it" },
@@ -62,8 +66,10 @@ export async function askDone(
   const condition =
     check || failsIf ? { check, failsIf, rubric: check ? undefined : "document" } : await askCondition(facts);
   const goal = given.goal?.trim() || (await askText("The goal: what will be true when it is done?"));
-  const offered = proposedGates(facts.checks, condition.check);
+  const tests = isPlanned(condition) ? proposedCheck(facts.checks)?.command : undefined;
+  const offered = proposedGates(facts.checks, condition.check ?? tests);
   const choices = offered.map((value) => ({ value, label: value }));
   const gates = await askSome("What else must stay green?", choices, offered);
-  return { ...condition, goal, gates, checkSource: sourceOf(facts.checks, condition.check) };
+  const checkSource = sourceOf(facts.checks, condition.check ?? tests);
+  return { ...condition, goal, gates: tests ? [tests, ...gates] : gates, checkSource };
 }

@@ -1,5 +1,6 @@
 import { intro, outro } from "@clack/prompts";
 import type { Answers, Given } from "../answers.ts";
+import { isPlanned } from "../answers.ts";
 import { type ProjectFacts, proposedBudget } from "../propose.ts";
 import { heading, tell } from "./ask.ts";
 import { askDone } from "./done.ts";
@@ -18,7 +19,7 @@ export async function interview(facts: ProjectFacts, given: Given): Promise<Answ
   heading("3 of 4: where");
   const where = await askWhere(facts, given);
   heading("4 of 4: limits");
-  const budget = await askBudget(proposedBudget([who.maker, who.checker ?? who.maker], facts.agents));
+  const budget = await askBudget(proposedBudget([who.maker, who.checker ?? who.maker], facts.agents, isPlanned(done)));
   const { protect, ...extras } = await askExtras(facts, done.check !== undefined);
   outro("That is all.");
   const globs = protect?.split(/\s+/).map((glob) => glob.replace(/,$/, ""));

@@ -15,7 +15,7 @@ export interface Moment {
 
 /** One thing under way. A crew has one for each lane. */
 export interface Task {
-  by: "maker" | "checker" | "referee" | "core";
+  by: "planner" | "maker" | "checker" | "referee" | "core";
   agent?: string;
   criterion?: string;
   /** For an agent, the tool that it is using or, in quotes, what it last said. */
@@ -30,7 +30,7 @@ function coreStep({ state: { campaign, waiting }, activity, now }: Moment): stri
   if (activity.step) return activity.step.text;
   if (!campaign || campaign.met) return "starting";
   if (campaign.open) return campaign.open.attempt ? "judging the attempt" : "between the maker and the guard";
-  return campaign.iterations === 0 ? "taking the baseline" : "deciding what comes next";
+  return campaign.calls === 0 ? "taking the baseline" : "deciding what comes next";
 }
 
 export function tasksOf(moment: Moment): Task[] {

@@ -20,6 +20,7 @@ function titleOf({ campaign }: State): string {
   if (!campaign || campaign.met) return "Starting";
   const { open, crew, iterations, terms } = campaign;
   if (!open && crew?.lanes.length) return `A crew of ${crew.lanes.length}`;
+  if (iterations === 0 && campaign.calls > 0) return "Planning";
   return iterations === 0 ? "Baseline" : `Iteration ${open?.iteration ?? iterations} of ${terms.budget.iterations}`;
 }
 

@@ -1,5 +1,5 @@
 import { type Cost, callsWithout, type Unit } from "../../ledger/cost.ts";
-import { dollars, grouped } from "../../system/text.ts";
+import { counted, dollars, grouped } from "../../system/text.ts";
 
 export const figureWords = (figure: number, unit: Unit): string =>
   unit === "usd" ? dollars(figure) : grouped(Math.round(figure));
@@ -18,3 +18,7 @@ export function priceWords(cost: Cost): string {
   if (unitFor(cost) === "tokens") return `${costWords(cost, "tokens")} tokens`;
   return cost.usd === null ? "cost unknown" : costWords(cost, "usd");
 }
+
+/** Such as "$1.20, in 2 calls". */
+export const callsWords = (cost: Cost): string =>
+  `${priceWords(cost).replace(/^cost /, "")}, in ${counted(cost.calls, "call")}`;

@@ -2,6 +2,7 @@
 
 import { type Cost, costOfCall, NO_COST, plus } from "../../ledger/cost.ts";
 import type { LedgerEvent, Outcome } from "../../ledger/events.ts";
+import { isPlanning } from "../../ledger/planning.ts";
 import type { Campaign } from "../../ledger/state.ts";
 
 /** How the checks stand on one tree. */
@@ -34,6 +35,8 @@ export interface Metrics {
   total: Cost;
   /** Calls that belong to no iteration, such as the closing verdict. */
   outsideIterations: Spend;
+  /** The planner's calls, as `maker`, and the reviews of its plans. */
+  planning: Spend;
   baseline: Health | null;
   iterations: IterationFigures[];
 }
@@ -59,6 +62,7 @@ export class Tally {
   /** Who turned down each iteration's attempt before it reached the checker. */
   private readonly caught = new Map<number, "check" | "guard">();
   private readonly outside: Spend = { maker: NO_COST, checker: NO_COST };
+  private readonly planning: Spend = { maker: NO_COST, checker: NO_COST };
   /** The calls under way, by their log. */
   private readonly calls = new Map<string, { spend: Spend; role: keyof Spend }>();
   private baseline: Health | null = null;
@@ -91,8 +95,9 @@ export class Tally {
       iterationsPerCriterion: Object.fromEntries(perCriterion),
       verdicts: this.verdicts,
       defectsCaught: { check: caughtBy("check"), guard: caughtBy("guard"), checker: this.verdicts.fail },
-      total: [this.outside, ...iterations].map(totalOf).reduce(plus),
+      total: [this.outside, this.planning, ...iterations].map(totalOf).reduce(plus),
       outsideIterations: this.outside,
+      planning: this.planning,
       baseline: campaign && this.all.length === 0 ? healthOf(campaign) : this.baseline,
       iterations,
     };
@@ -107,8 +112,9 @@ export class Tally {
     this.all.push(figures);
   }
 
-  private startCall({ log, role, criterion }: LedgerEvent<"call-started">, { open }: Campaign): void {
-    const spend = this.open.get(open?.criterion ?? criterion) ?? this.outside;
+  private startCall(call: LedgerEvent<"call-started">, { open }: Campaign): void {
+    const { log, role, criterion } = call;
+    const spend = isPlanning(call) ? this.planning : (this.open.get(open?.criterion ?? criterion) ?? this.outside);
     this.calls.set(log, { spend, role: role === "maker" ? role : "checker" });
   }
 

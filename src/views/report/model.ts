@@ -1,10 +1,11 @@
 // The report as data, from which every format is made. Pure.
 
 import { type CriterionState, criterionStates, isFresh } from "../../ledger/criterion-state.ts";
-import type { Proof, Verdict } from "../../ledger/events.ts";
+import type { Hunk, Proof, Verdict } from "../../ledger/events.ts";
 import type { Campaign, Rejected } from "../../ledger/state.ts";
 import type { Diff, Span } from "../../workspace/trees/patches.ts";
 import { commandFor, forContract } from "../named-contract.ts";
+import { untestedIn } from "../plan.ts";
 import { type Liveness, type StatusReport, statusReport } from "../status.ts";
 import type { Account } from "./account.ts";
 import type { CampaignSummary } from "./campaigns.ts";
@@ -36,6 +37,8 @@ export interface Report extends Omit<StatusReport, "criteria"> {
   gates: GateReport[];
   /** What the guard let through, and a reader should weigh. */
   remarks: string[];
+  /** The hunks of planned work whose loss no test notices. */
+  untested: (Hunk & { criterion: string })[];
   rejected: Rejected[];
   metrics: Metrics;
   /** From the baseline to the tree as the ledger last saw it. */
@@ -122,6 +125,7 @@ export function reportOf(account: Account, { name, liveness, contract, campaigns
         proof: latestProof(campaign, definition),
       })) ?? [],
     remarks: campaign?.remarks ?? [],
+    untested: untestedIn(status.plan),
     rejected: campaign?.rejected ?? [],
     metrics,
     work: campaign

@@ -19,18 +19,19 @@ export interface Table {
 const costCells = (spend: Spend): string[] => [costWords(totalOf(spend), "tokens"), costWords(totalOf(spend), "usd")];
 
 /** The latest `limit` iterations, and what was spent outside any. */
-export function iterationTable({ iterations, outsideIterations, baseline }: Metrics, limit: number): Table {
+export function iterationTable({ iterations, outsideIterations, planning, baseline }: Metrics, limit: number): Table {
   const rows = iterations.slice(-limit).map((one) => {
     const { iteration, criterion, outcome, health } = one;
     const checks = health ? [failingWords(health), `${health.redChecks}`] : ["", ""];
     return [`${iteration}`, criterion, outcomeLabel(outcome).text, ...checks, ...costCells(one)];
   });
   const start = baseline && ["start", "", "Baseline", failingWords(baseline), `${baseline.redChecks}`, "", ""];
+  const planned = totalOf(planning).calls > 0 ? [["plan", "", "Planning", "", "", ...costCells(planning)]] : [];
   const other = ["other", "", "Outside iterations", "", "", ...costCells(outsideIterations)];
   return {
     title: "Each iteration",
     heads: ["No.", "Criterion", "Outcome", "Failing tests", "Red checks", "Tokens", "Cost"],
-    rows: [...(start ? [start] : []), ...rows, ...(totalOf(outsideIterations).calls > 0 ? [other] : [])],
+    rows: [...(start ? [start] : []), ...planned, ...rows, ...(totalOf(outsideIterations).calls > 0 ? [other] : [])],
     words: 3,
     leftOut: iterations.length - rows.length,
   };

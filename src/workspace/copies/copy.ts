@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, messageOf, Refusal } from "../../system/errors.ts";
 import { readTextIfPresent, writeWhole } from "../../system/files.ts";
@@ -148,6 +148,21 @@ export class Copy implements Folder {
   left(): Promise<string> {
     mkdirSync(this.root, { recursive: true });
     return this.disk.snapshot();
+  }
+
+  /** Does `work`, and undoes what that leaves here without putting it into git, whose objects a maker can read. */
+  async privately<Result>(work: () => Promise<Result>): Promise<Result> {
+    // After a crash, the next run then makes the folder anew.
+    rmSync(this.memoryFile(), { force: true });
+    this.shown = undefined;
+    try {
+      return await work();
+    } finally {
+      mkdirSync(this.root, { recursive: true });
+      await this.disk.revert();
+      await this.resetIgnored();
+      this.remember({});
+    }
   }
 
   /** Has it act as a worktree of the user's repository, until it next shows a tree. */

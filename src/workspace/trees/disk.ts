@@ -76,6 +76,25 @@ export class Disk {
     return this.indexed && this.scannedAt === jobsEnded() ? this.indexed : this.snapshot();
   }
 
+  /** The files that differ from the last snapshot. Unlike a new one, this puts none of them into git. */
+  async touched(): Promise<string[]> {
+    return (await scan(this.git, ignoreFlags(this.options.state), this.options)).paths;
+  }
+
+  /** Turns the files back into the last snapshot, and keeps nothing of them. */
+  async revert(): Promise<void> {
+    const done = new Set<string>();
+    // What a new ignore rule hid shows once that rule has gone.
+    for (let paths = await this.touched(); paths.some((path) => !done.has(path)); paths = await this.touched()) {
+      for (const path of paths) this.remove(path);
+      const tracked = this.indexed ? [...blobsIn(this.git, this.indexed, paths).keys()] : [];
+      if (tracked.length > 0) this.write(tracked);
+      for (const path of paths) done.add(path);
+      forgetCompiled(this.git.cwd, paths);
+    }
+    [this.scannedAt, this.others] = [undefined, undefined];
+  }
+
   /** The last snapshot with `paths` as they are on disk, though they be ignored. */
   include(paths: string[]): string {
     if (paths.length > 0)
