@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import type { Contract } from "../contract/schema.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import type { Rejected, State } from "../ledger/state.ts";
-import { planPath } from "../plan/items.ts";
+import { planPath } from "../plan/plan-file.ts";
 import { Refusal } from "../system/errors.ts";
 import { pathsOfContract } from "../system/loop-paths.ts";
 import { listOf } from "../system/text.ts";

@@ -3,7 +3,7 @@
 import type { Call } from "../agents/process.ts";
 import type { Contract } from "../contract/schema.ts";
 import type { CriterionState } from "../ledger/criterion-state.ts";
-import { planPath } from "../plan/items.ts";
+import { planPath } from "../plan/plan-file.ts";
 import type { LoopBranch } from "../workspace/loop-branch.ts";
 import type { Run } from "./context.ts";
 import { Halt } from "./halt.ts";

@@ -6,7 +6,7 @@ import { criterionStates, wantsPlan } from "../ledger/criterion-state.ts";
 import type { Ending } from "../ledger/events.ts";
 import { readState } from "../ledger/read.ts";
 import type { Listener, OpenIteration } from "../ledger/state.ts";
-import { planPath } from "../plan/items.ts";
+import { planPath } from "../plan/plan-file.ts";
 import { pathsOfContract } from "../system/loop-paths.ts";
 import { leavingWorkInPlace, untilAMakerIsNeeded } from "./advance.ts";
 import { enterCampaign } from "./campaign.ts";

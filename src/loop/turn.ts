@@ -4,7 +4,7 @@ import type { Call } from "../agents/process.ts";
 import { criterionStates } from "../ledger/criterion-state.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import { historyOf, ownerOfWork } from "../ledger/state.ts";
-import { planPath } from "../plan/items.ts";
+import { planPath } from "../plan/plan-file.ts";
 import type { GitPosition, Workspace } from "../workspace/folder.ts";
 import type { LoopBranch } from "../workspace/loop-branch.ts";
 import { STEERING_FILE, STOP_FILE } from "../workspace/stop-request.ts";

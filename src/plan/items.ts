@@ -11,7 +11,7 @@ import { digest } from "../system/hash.ts";
 import { Tail } from "../system/log.ts";
 import { supervise } from "../system/processes/supervise.ts";
 import { oneLine } from "../system/text.ts";
-import { leftOutAmong } from "./left-out.ts";
+import { leftOutAmong, listedTitle } from "./left-out.ts";
 import type { Item } from "./lists/index.ts";
 import type { Landed } from "./plan-file.ts";
 import { lists, planSource, readPlan, SIZE_LIMIT, sourceIn, usersChanges } from "./plan-file.ts";
@@ -93,11 +93,15 @@ export async function withAddedItems(
   if (news.length === 0) return undefined;
   const ids = new Set(news.map(({ id }) => id));
   const added = inOrder(items.filter(({ id }) => ids.has(id) || claims.has(id))).filter(({ id }) => ids.has(id));
+  const taken = new Set(added.map(listedTitle));
   const all = [...criteria, ...added.map((item) => asCriterion(item, intake.rubric))];
   return {
     contract: {
       ...contract,
       criteria: [...new Map(all.map((criterion) => [criterion.id, criterion])).values()],
+      leftOut: contract.leftOut
+        ?.map(({ reason, titles }) => ({ reason, titles: titles.filter((title) => !taken.has(title)) }))
+        .filter(({ titles }) => titles.length > 0),
       toPlan: [...new Set([...toPlan, ...toPlanAmong(added, intake.planEach)])],
     },
     added: [...ids],

@@ -4,10 +4,12 @@ import type { Contract, LeftOut } from "../contract/schema.ts";
 import { counted, listOf, oneLine } from "../system/text.ts";
 import type { Item } from "./lists/index.ts";
 
+export const listedTitle = ({ title }: Item): string => oneLine(title, 120);
+
 /** The open items that are left out, by reason. */
 export const leftOutAmong = (items: Item[]): LeftOut[] =>
   [...Map.groupBy(items, ({ done, leftOut }) => !done && leftOut)].flatMap(([reason, some]) =>
-    reason ? { reason: oneLine(reason), titles: some.map(({ title }) => oneLine(title, 120)) } : [],
+    reason ? { reason: oneLine(reason), titles: some.map(listedTitle) } : [],
   );
 
 /** The sentence that keeps "the goal is met" from meaning that the whole list is done. */

@@ -93,11 +93,10 @@ const DESCRIBERS: Describers = {
     row("copied", `${counted(files, "ignored file")} (${byteSize(bytes)}) into the ${folder} folder`),
   "left-out": (event) =>
     row("left out", `${counted(event.count, "ignored file")} that cannot be copied: ${sampleWords(event, 5)}`),
-  "items-left-out": ({ leftOut }) =>
-    [
-      ...leftOut.slice(0, 10).map(({ reason, titles }) => row("left out", `${listOf(titles)}: ${oneLine(reason)}`)),
-      ...(leftOut.length > 10 ? [row("left out", "more, which `proofloop run --dry-run` lists")] : []),
-    ].join("\n"),
+  "items-left-out": ({ leftOut }) => [
+    ...leftOut.slice(0, 10).map(({ reason, titles }) => row("left out", `${listOf(titles)}: ${oneLine(reason)}`)),
+    ...(leftOut.length > 10 ? [row("left out", "more, which `proofloop run --dry-run` lists")] : []),
+  ],
   "contract-followed": ({ terms, lowered, added = [] }) =>
     row(
       "contract",

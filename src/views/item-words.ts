@@ -1,5 +1,6 @@
 // An item as a few labelled lines, for the terminal and the report alike.
 
+import { headline } from "../contract/headline.ts";
 import type { AllowedChange, Finding, TestChange } from "../ledger/events.ts";
 import { counted, firstFew, grouped, oneLine } from "../system/text.ts";
 import type { Item, ItemCommit, Permission } from "./items.ts";
@@ -112,7 +113,7 @@ export function itemLines(
   evidence: (item: Item) => string[] = () => [],
 ): string[] {
   const lines = shown.flatMap((item) => [
-    `  ${item.status.padEnd(11)}${item.id}: ${oneLine(item.claim, 100)}`,
+    `  ${item.status.padEnd(11)}${item.id}: ${headline(item.claim, 100)}`,
     ...[...evidence(item), ...itemRows(item).map(({ label, text }) => `${label}: ${text}`)].map(
       (line) => `${" ".repeat(13)}${line}`,
     ),

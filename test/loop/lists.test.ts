@@ -47,6 +47,7 @@ describe.concurrent("a work list", () => {
     const { stdout } = await loop.proofloop("run", "--dry-run");
     expect(stdout.split("=====")[0]).toMatch(/Receipt works[\s\S]*left out +under "Optional"\n +Animate/);
     loop.write({ "plan.md": "- [x] Count\n## Optional\n- [ ] Animate\n" });
+    expect((await loop.proofloop("run")).stdout).toContain('left out  "Animate": under "Optional"');
     const result = await loop.run();
     expect([result.json.detail, ofType(result, "items-left-out")[0].leftOut]).toEqual([
       'Intake found no work: 1 item is marked as done. Left out of the list: "Animate".',

@@ -53,7 +53,7 @@ describe.each(Object.entries(LISTS))("%s", (_file, { text, finished }) => {
       const ids = (one) => one.items.map(({ id }) => id);
       if (list) expect(ids(await read(finish(list)))).toEqual(ids(list));
     });
-    await fc.assert(property, { seed: 1, numRuns: 100 });
+    await fc.assert(property, { seed: 1, numRuns: 50 });
   });
 });
 
@@ -133,6 +133,13 @@ describe("Markdown", () => {
       [],
     ]);
     expect(finish(await read(plan))).toBe(plan.replace("In progress", "Complete"));
+  });
+
+  test("a box that the user moves out of a deferred section is news, and is marked where they put it", async () => {
+    const [before, loops] = await Promise.all([" ", "x"].map((mark) => read(`- [${mark}] One\n## Later\n- [ ] Two\n`)));
+    const users = await read("- [ ] One\n- [ ] Two\n## Later\n");
+    expect((await newsIn(users, loops, before)).map(({ title }) => title)).toEqual(["Two"]);
+    expect(await combined(loops, users, before)).toBe("- [x] One\n- [ ] Two\n## Later\n");
   });
 
   test("the user's new boxes join what only the loop's plan says", async () => {

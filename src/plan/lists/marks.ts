@@ -58,14 +58,20 @@ export async function withMarksOf(loops: List, users: List): Promise<string> {
   );
 }
 
-/** The user's open items that the loop's plan lacks, or that the user has added to since the plan `before` both. */
+/** The user's open items that the loop's plan lacks, or that they have added to or no longer leave out since the plan `before` both. */
 export async function newsIn(users: List, loops: List, before?: List): Promise<Item[]> {
   if (users.text === loops.text) return [];
-  const known = new Map(loops.items.map(({ id, asks }) => [id, asks]));
-  const differing = users.items.filter(({ id, done, asks }) => !done && known.get(id) !== asks);
+  const [known, earlier] = [loops, before ?? loops].map(({ items }) => new Map(items.map((item) => [item.id, item])));
+  const isTakenUp = ({ id, leftOut }: Item): boolean =>
+    !leftOut && [known, earlier].every((items) => items?.get(id)?.leftOut && !items.get(id)?.done);
+  const differing = users.items.filter(
+    (item) => !item.done && (known?.get(item.id)?.asks !== item.asks || isTakenUp(item)),
+  );
   if (differing.length === 0) return [];
   const [ours, old] = [await askedIn(loops), await askedIn(before)];
-  return differing.filter(({ id, asks }) => !known.has(id) || !covers([ours.get(id), old.get(id)], asks));
+  return differing.filter(
+    (item) => !known?.has(item.id) || isTakenUp(item) || !covers([ours.get(item.id), old.get(item.id)], item.asks),
+  );
 }
 
 /**

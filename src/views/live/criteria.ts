@@ -1,5 +1,6 @@
 // The panel's list of criteria.
 
+import { headline } from "../../contract/headline.ts";
 import { type CriterionState, criterionStates, type Status } from "../../ledger/criterion-state.ts";
 import type { State } from "../../ledger/state.ts";
 import { oneLine } from "../../system/text.ts";
@@ -22,7 +23,9 @@ const STATUS = "unverified ".length;
 function evidenceOf({ status, claim, needs, proof, verdict, history }: CriterionState): string {
   if (history.parked) return history.parked.question;
   if (status === "waiting") return `needs ${needs.join(", ")}`;
-  return [proof && proofWords(proof), verdict && `verdict ${verdict.verdict}`].filter(Boolean).join("; ") || claim;
+  return (
+    [proof && proofWords(proof), verdict && `verdict ${verdict.verdict}`].filter(Boolean).join("; ") || headline(claim)
+  );
 }
 
 /** At most `rows` lines. What is being worked on, then what needs a person, is the last to be left out. */

@@ -1,4 +1,5 @@
 // The report for a pull request or a CI summary.
+import { headline } from "../../contract/headline.ts";
 import { clip, counted, oneLine } from "../../system/text.ts";
 import type { Diff } from "../../workspace/trees/patches.ts";
 import { itemRows, restWords } from "../item-words.ts";
@@ -53,7 +54,7 @@ function question({ criterion, question, by, options, command }: OpenQuestion): 
 
 function item(one: Item): Markdown {
   const facts = itemRows(one).map(({ label, text }) => md`  - ${phrase.capitalised(label)}: ${text}\n`);
-  return md`- **${signed(STATUSES[one.status])}** · ${one.id}: ${oneLine(one.claim)}\n${facts}`;
+  return md`- **${signed(STATUSES[one.status])}** · ${one.id}: ${headline(one.claim)}\n${facts}`;
 }
 
 function itemList(items: Item[]): Markdown {

@@ -1,5 +1,5 @@
 // What became of each criterion, at a glance.
-import { oneLine } from "../../../system/text.ts";
+import { headline } from "../../../contract/headline.ts";
 import { itemRows, restWords } from "../../item-words.ts";
 import { foremost, type Item } from "../../items.ts";
 import { type Html, html } from "../../markup.ts";
@@ -12,7 +12,7 @@ function item(one: Item): Html {
   const facts = itemRows(one).map(
     ({ label, text }) => html`<dt>${label}</dt><dd${label === "next" && html` class="next"`}>${prose(text)}</dd>`,
   );
-  return html`<li><header><p><b>${prose(oneLine(one.claim))}</b> <span class="soft">${one.id}</span></p>
+  return html`<li><header><p><b>${prose(headline(one.claim))}</b> <span class="soft">${one.id}</span></p>
 ${badge(STATUSES[one.status])}</header>${facts.length > 0 && html`<dl>${facts}</dl>`}</li>`;
 }
 
