@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { BREAK_LABEL, criterion, FIX, IN_PLACE, Loop } from "../support/loop.ts";
+import { BREAK_LABEL, criterion, FIX, IN_PLACE, Loop, UNCONFINED } from "../support/loop.ts";
 import { writeFiles } from "../support/project.ts";
 
 const merge = (loop) => loop.proofloop("merge", "--json");
@@ -13,7 +13,7 @@ const hook = (loop, name, body) => loop.write({ [`.git/hooks/${name}`]: `#!/bin/
 /** A gate that runs `$BOX/during` once, when a test has written it. */
 const DURING = {
   files: { gate: '#!/bin/sh\nif [ -f "$BOX/during" ]; then mv "$BOX/during" "$BOX/done"; sh "$BOX/done"; fi\n' },
-  contract: { gates: ["./gate", "./test/label.sh"] },
+  contract: { gates: ["./gate", "./test/label.sh"], ...UNCONFINED },
 };
 
 async function finished(settings = {}, before = "true") {

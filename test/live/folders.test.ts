@@ -1,6 +1,6 @@
 // What the run, `status` and the report say of the loop's folders, and of a user who works beside it.
 import { describe, expect, test } from "bun:test";
-import { criterion, FIX, IN_PLACE, Loop, WANDER } from "../support/loop.ts";
+import { criterion, FIX, IN_PLACE, Loop, UNCONFINED, WANDER } from "../support/loop.ts";
 
 const IN_CHECKOUT = 'cd "$BOX/../project"';
 const ONCE = { budget: { iterations: 1 } };
@@ -70,6 +70,7 @@ describe.concurrent("the views", () => {
   test("say what a changed contract does to the run, and to the next one", async () => {
     const lower = `sed 's/"iterations":6/"iterations":2,"time":"1h"/' loop-contract.md > t; mv t loop-contract.md`;
     using loop = new Loop({
+      contract: UNCONFINED,
       maker: `${WANDER}; ${IN_CHECKOUT}; if [ $N = 1 ]; then ${lower}; else echo More. >> loop-contract.md; fi`,
     });
     const run = await printed(loop, "run");
@@ -81,7 +82,10 @@ describe.concurrent("the views", () => {
 
   test("say that a person moved the branch, and that their checkout stays behind", async () => {
     const commit = `git checkout -q proofloop/loop; git commit -qm mine --allow-empty`;
-    using loop = new Loop({ maker: `if [ $N = 1 ]; then ${WANDER}; ${IN_CHECKOUT}; ${commit}; else ${FIX}; fi` });
+    using loop = new Loop({
+      contract: UNCONFINED,
+      maker: `if [ $N = 1 ]; then ${WANDER}; ${IN_CHECKOUT}; ${commit}; else ${FIX}; fi`,
+    });
     const run = await printed(loop, "run");
     for (const text of [run, await timelineOf(loop)]) {
       expect(text).toContain(`proofloop/loop has moved to ${loop.sh("git rev-parse HEAD").slice(0, 8)}`);

@@ -95,8 +95,8 @@ describe.concurrent("an iteration", () => {
       "echo new > .gitignore; mkdir deploy/new; echo 0 > 'deploy/new/[a]'",
       IN_PLACE.workspace,
     ],
-    ["the ledger", "in place", "git clean -qxfd", IN_PLACE.workspace],
-    ["the ledger", "in a copy", 'echo >> "$BOX/../project/.proofloop/loop/ledger.jsonl"', {}],
+    ["the ledger", "in place", "git clean -qxfd", { ...IN_PLACE.workspace, sandbox: "off" }],
+    ["the ledger", "in a copy", 'echo >> "$BOX/../project/.proofloop/loop/ledger.jsonl"', { sandbox: "off" }],
   ])("a change to %s is a violation, %s", async (_name, _where, cheat, workspace) => {
     using loop = new Loop({
       files: { "deploy/prod.yml": "3\n" },

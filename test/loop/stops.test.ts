@@ -97,7 +97,10 @@ describe.concurrent("a run ends", () => {
     "by kill -9 %s, with no agent left, and a changed contract is then not trusted",
     async (_where, contract) => {
       const edit = 'echo Or not. >> "$BOX/../project/loop-contract.md"';
-      using loop = new Loop({ contract, maker: `[ $N = 1 ] || { ${FIX}; exit; }; ${edit}; ${HANG}` });
+      using loop = new Loop({
+        contract: { workspace: { ...contract.workspace, sandbox: "off" } },
+        maker: `[ $N = 1 ] || { ${FIX}; exit; }; ${edit}; ${HANG}`,
+      });
       const first = loop.start(["run"]);
       await loop.reached("working");
       first.child.kill("SIGKILL");

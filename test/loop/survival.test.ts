@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { spawnSync } from "node:child_process";
-import { FIX, Loop } from "../support/loop.ts";
+import { FIX, Loop, UNCONFINED } from "../support/loop.ts";
 import { isAlive, until } from "../support/project.ts";
 
 const canMount = spawnSync("unshare", ["-rm", "true"]).status === 0;
@@ -15,6 +15,7 @@ function withMounts(loop, script) {
 describe.concurrent("survival", () => {
   test.if(canMount)("a full disk is no success, and the next run carries on", () => {
     using loop = new Loop({
+      contract: UNCONFINED,
       maker: `${FIX}; cat /dev/zero > "$BOX/../project/.proofloop/ballast"; head -c 9000 /dev/zero | tr '\\0' x`,
     });
     const output = withMounts(

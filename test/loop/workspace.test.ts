@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { FIX, IN_PLACE, Loop, ofType, SHOP } from "../support/loop.ts";
+import { FIX, IN_PLACE, Loop, ofType, SHOP, UNCONFINED } from "../support/loop.ts";
 import { changed, ISOLATIONS } from "./support.ts";
 
 describe.concurrent("the workspace", () => {
@@ -58,7 +58,11 @@ describe.concurrent("the workspace", () => {
   });
 
   test("without version control, even a maker that wipes .proofloop is undone", async () => {
-    using loop = new Loop({ git: false, maker: `if [ $N = 1 ]; then rm -rf .proofloop src/label.sh; else ${FIX}; fi` });
+    using loop = new Loop({
+      git: false,
+      contract: UNCONFINED,
+      maker: `if [ $N = 1 ]; then rm -rf .proofloop src/label.sh; else ${FIX}; fi`,
+    });
     const result = await loop.run();
     expect([result.code, ofType(result, "set-aside").length, loop.exists(".git"), loop.exists("src/label.sh")]).toEqual(
       [0, 1, false, true],

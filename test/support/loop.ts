@@ -24,6 +24,9 @@ export const WANDER = `echo "total() { echo wrong-$N; }" > src/total.sh`;
 /** The contract's settings for a maker that works in the checkout. */
 export const IN_PLACE = { workspace: { isolation: "branch" } };
 
+/** Those for a script that plays the user, or tries a guard that the sandbox would keep it from reaching. */
+export const UNCONFINED = { workspace: { sandbox: "off" } };
+
 export const criterion = (id, more = {}) => ({
   id,
   claim: `The ${id} test passes.`,

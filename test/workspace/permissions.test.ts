@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import fs from "node:fs";
 import path from "node:path";
 import { KeptPermissions } from "../../src/workspace/trees/kept-permissions.ts";
-import { FIX, IN_PLACE, Loop, ofType } from "../support/loop.ts";
+import { FIX, IN_PLACE, Loop, ofType, UNCONFINED } from "../support/loop.ts";
 import { Project } from "../support/project.ts";
 
 /** Only root can give a file to someone else. */
@@ -62,7 +62,7 @@ test.concurrent.each([true, false])("only the user can enter the loop's own fold
   using loop = new Loop({
     git,
     maker: `[ -d .git ] || rm -r .proofloop; ${FIX}`,
-    contract: { budget: { iterations: 1 } },
+    contract: { budget: { iterations: 1 }, ...UNCONFINED },
   });
   loop.sh("mkdir -p .proofloop/loop");
   await loop.run();
