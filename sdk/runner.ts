@@ -35,6 +35,8 @@ export interface Runner {
   asksForTests?: Pattern;
   /** Matches a command line with which it shows its output only on failure. */
   quiet?: Pattern;
+  /** The same, for the text of a file in the folder where it runs. */
+  quietSetting?: { files: string[]; pattern: Pattern };
   cache?: Cache;
 
   /** Which of its calls are checks, and of what kind. The first match counts. By default every call runs tests. */

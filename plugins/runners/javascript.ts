@@ -75,6 +75,7 @@ export const javascript: Runner[] = [
     checks: TASKS,
     unsafe: PUBLISHES,
     quiet: /--output-logs[= ](?:errors-only|none|hash-only)/,
+    quietSetting: { files: ["turbo.json", "turbo.jsonc"], pattern: /"output(?:Logs|Mode)"\s*:\s*"errors-only"/ },
     cache: {
       env: { TURBO_FORCE: "true" },
       reported:

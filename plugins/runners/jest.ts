@@ -42,7 +42,7 @@ export const jest: Runner = {
   programs: ["jest"],
   needs: NODE,
   checksNothing: ["--listTests", "--showConfig", "--clearCache", "--watchAll"],
-  unsafe: word("-u|--watchAll"),
+  unsafe: word("-u"),
   results,
   messages: { start: /^\s*● (?!Console$)/, end: /^\s*● Console$|^(?:FAIL\s|Test Suites: )/ },
   settings: [configOf("jest"), "setupTests.*", "__mocks__/**"],

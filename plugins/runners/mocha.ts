@@ -3,6 +3,7 @@ import { word } from "./support/commands.ts";
 import { NODE } from "./support/projects.ts";
 
 const HOOK = /"(?:before|after) (?:all|each)" hook|^Uncaught error outside test suite/;
+const NAMES_KEPT = 10_000;
 
 /** Mocha. The lines of its summary follow each other directly. */
 function results(tally: Tally): LineRule[] {
@@ -14,7 +15,13 @@ function results(tally: Tally): LineRule[] {
   /** The failures are listed once more after the summary, under the same numbers. */
   let repeats = { next: 1, last: 0 };
 
+  /** The numbers of the failures that were named as they happened. A terse reporter names them only afterwards. */
+  let [named, namedBefore] = [new Set<string>(), new Set<string>()];
+  /** The title of such a failure is still to come: it is the first line that ends with a colon. */
+  let titleRow = -99;
+
   const onPassing = (count: string): void => {
+    [named, namedBefore] = [new Set(), named];
     const passed = Number(count);
     sawNothing = tally.seen.passed + tally.seen.failed + dots + hooks === 0;
     summary = tally.close({ passed, broken: hooks }, tally.seen.passed + dots < passed);
@@ -28,18 +35,35 @@ function results(tally: Tally): LineRule[] {
     if (word === "pending") summary.skipped = Number(count);
     else [summary.failed, repeats] = [Math.max(0, Number(count) - summary.broken), { next: 1, last: Number(count) }];
   };
+  const onTitle = (text: string): void => {
+    if (!summary || tally.row > titleRow + 10) return;
+    titleRow = -99;
+    if (HOOK.test(text)) [summary.failed, summary.broken] = [Math.max(0, summary.failed - 1), summary.broken + 1];
+    else if (summary.cases.length < NAMES_KEPT) summary.cases.push({ name: text, outcome: "failed" });
+  };
   const onFailure = (number: string, name: string): void => {
-    if (Number(number) === repeats.next && repeats.next <= repeats.last) repeats.next++;
-    else if (HOOK.test(name)) hooks++;
+    if (Number(number) === repeats.next && repeats.next <= repeats.last) {
+      repeats.next++;
+      titleRow = namedBefore.has(number) ? -99 : tally.row;
+      if (name.endsWith(":")) onTitle(name.slice(0, -1));
+      return;
+    }
+    if (named.size < NAMES_KEPT) named.add(number);
+    if (HOOK.test(name)) hooks++;
     else tally.name(name, "failed");
   };
   return [
     [/^ {2}(\d+) passing \(\d+(?:ms|[smhd])\)$/, onPassing],
     [/^ {2}(\d+) (pending|failing)$/, onMore],
-    [/^ {2,}[✔✓√] (.*)/, (name) => tally.name(name.replace(/(?: \(\d+ms\)|: \d+ms)$/, ""), "passed")],
+    // A print without a newline may stand before the mark.
+    [
+      /^(?: {2,}|\S.{0,200}? {4})[✔✓√] (.*)/,
+      (name) => tally.name(name.replace(/(?: \(\d+ms\)|: \d+ms)$/, ""), "passed"),
+    ],
     [/^ {2,}(\d+)\) (.*)/, onFailure],
     [/^ {2,}- (\S.*)/, (name) => repeats.next > repeats.last && tally.name(name, "skipped")],
     [/^ {2}([․.,!]+)$/, (marks) => (dots += marks.length)],
+    [/^ {7,}(\S.*):$/, onTitle],
   ];
 }
 

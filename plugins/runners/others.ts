@@ -28,6 +28,8 @@ const php = [
   tool("phpstan", { checks: [{ kind: "typecheck" }], settings: ["phpstan.neon*"] }),
   ...tools("typecheck", "psalm"),
   ...tools("lint", "phpcs"),
+  tool("phpcbf", { checks: [], unsafe: "^" }),
+  tool("pint", { checks: [], unsafe: rewriting() }),
   tool("php-cs-fixer", { checks: formatting(), unsafe: rewriting(verb("fix")) }),
   tool("composer", {
     needs: [],

@@ -1,5 +1,5 @@
 import type { LineRule, Runner, Tally, TestOutcome } from "proofloop/sdk";
-import { word } from "./support/commands.ts";
+
 import { before } from "./support/counts.ts";
 import { namer } from "./support/names.ts";
 import { PYTHON } from "./support/projects.ts";
@@ -98,7 +98,7 @@ export const pytest: Runner = {
   aliases: ["py.test"],
   needs: PYTHON,
   checksNothing: ["--collect-only", "--co"],
-  unsafe: word("--looponfail|--pdb"),
+
   results,
   notATest: /^collection failure$/,
   messages: {

@@ -66,6 +66,12 @@ function results(tally: Tally): LineRule[] {
     else if (count !== "0") run.planned = Number(count);
     else close();
   };
+  /** A print without a newline may stand before a point. Only the next number shows that it is one. */
+  const onLatePoint = (not: string, number: string, text: string): void => {
+    if (Number(number) !== run.points + 1) return;
+    const [name = "", directive] = text.split(/ # (?=skip|todo)/i);
+    onPoint(0, name, directive ? "skipped" : not ? "failed" : "passed", false);
+  };
   const onVersion = (): void => {
     cutShort();
     tally.open();
@@ -76,6 +82,7 @@ function results(tally: Tally): LineRule[] {
     [/^\}$/, onBrace],
     [/^Bail out!/, () => (tally.isOpen || run.planned > 0) && close(1)],
     ...testPoints(() => tally.row, onPoint),
+    [/^[^\s#](?:.{0,200}?\S)??(not )?ok (\d+) (?:- )?(.*)/, onLatePoint],
   ];
 }
 

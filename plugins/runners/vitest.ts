@@ -7,8 +7,12 @@ import { configOf, NODE } from "./support/projects.ts";
 function results(tally: Tally): LineRule[] {
   let files = { row: -9, failed: 0 };
   let summary: Summary | undefined;
+  /** The failures as they are listed at the end, which is all that the dot reporter names. */
+  let listed: Set<string> | undefined;
   const onTests = (text: string): void => {
     if (tally.row !== files.row + 1) return;
+
+    listed = undefined;
     const [passed, failed] = [before(text, "passed"), before(text, "failed")];
     const skipped = before(text, "skipped|todo|expected fail");
     summary = tally.close({ passed, failed, skipped, broken: failed > 0 ? 0 : files.failed });
@@ -18,11 +22,18 @@ function results(tally: Tally): LineRule[] {
     if (mark === "×" || name.includes(" > "))
       tally.name(name, mark === "×" ? "failed" : mark === "✓" ? "passed" : "skipped");
   };
+  const onListed = (name: string): void => {
+    if (!listed || listed.has(name) || listed.size >= 10_000) return;
+    listed.add(name);
+    tally.name(name, "failed");
+  };
   const onErrors = (count: string): void => {
     if (summary && tally.row <= files.row + 3) summary.broken += Number(count);
   };
   return [
     [/^ RUN {2}v\d/, () => tally.open()],
+    [/^⎯+ Failed Tests \d+ ⎯+$/, () => (listed = tally.seen.failed === 0 ? new Set() : undefined)],
+    [/^ FAIL {2}(.* > .*)/, onListed],
     [/^ Test Files {2}(.*)/, (text) => (files = { row: tally.row, failed: before(text, "failed") })],
     [/^ +Tests {2}(.*)/, onTests],
     [/^ +Errors {2}(\d+) errors?$/, onErrors],

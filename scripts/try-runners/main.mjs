@@ -1,5 +1,5 @@
 // Runs real test runners in many modes, and holds what is read against what the tests do. The runners must be on PATH.
-// Usage: bun scripts/try-runners/main.mjs [REGEX] [NODE_MODULES]
+// Usage: bun scripts/try-runners/main.mjs [REGEX] [NODE_MODULES]. With SHOW=1, the output of a misread run is printed.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";

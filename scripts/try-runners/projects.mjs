@@ -225,7 +225,6 @@ set_tests_properties(Cart.RefusesAnItemWhoseNameIsFarLongerThanTheColumn PROPERT
       "--silent",
       "--ci --colors --coverage",
       "--verbose 2>&1",
-      ["--reporters=summary", [4, 1]],
     ]),
   },
   {

@@ -1,4 +1,6 @@
 import type { CheckKind } from "proofloop/sdk";
+import { BUILT_IN_RUNNERS } from "../host/runners.ts";
+import { checkOf } from "../prove/runner-calls.ts";
 
 const words = (list: string): RegExp => new RegExp(` (${list.replaceAll(" ", "|")}) `);
 const spaced = (name: string): string =>
@@ -15,7 +17,16 @@ const KINDS: [CheckKind, RegExp][] = [
       "\\w*lint\\w* (format|fmt|prettier|style).(check|test) (check|test).(format\\w*|fmt|prettier|style) flake8 ruff rubocop clippy vet spell\\w* knip analy[sz]e",
     ),
   ],
-  ["test", words("(run|unit|py|self|all)?tests? specs? rspec unit e2e cov cover(age)? jest vitest mocha")],
+  ["test", words("(run|unit|py|self|all)?tests? specs? unit e2e cov cover(age)?")],
+  // A task may be named after its runner.
+  [
+    "test",
+    words(
+      BUILT_IN_RUNNERS.flatMap(({ name, programs, results }) =>
+        results && programs[0] === name && checkOf([name]) ? name : [],
+      ).join(" "),
+    ),
+  ],
   ["build", words("build compile docs?")],
 ];
 const NO_CHECK = words(

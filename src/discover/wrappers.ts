@@ -1,3 +1,5 @@
+import { runnersOf, usualName } from "../host/runners.ts";
+
 /** Programs that only start another, with those of their flags that take a value. */
 const WRAPPERS: [start: RegExp, valued?: RegExp][] = [
   [/^(sudo|time|exec|env|nice|xvfb-run|cross-env|cross-env-shell|travis_retry|travis_wait|retry) /, /^-[sun]$/],
@@ -39,10 +41,13 @@ export const inlineScript = ([program = "", flag = "", script]: string[]): strin
 
 /** The usual name of a program, whatever folder, variable or version it is reached by. */
 export const programName = (word: string): string =>
-  word
-    .replace(/^\$\{\w+\}(?=.)/, "")
-    .replace(/^\$\{?(CARGO|GO|MAKE|PYTHON|NPM|PYTEST|MVN|BAZEL)\}?$/, (_, name: string) => name.toLowerCase())
-    .slice(0, 300)
-    .replace(/^.*[/\\]/, "")
-    .replace(/(@.*|\.(exe|bat|cmd|phar))$/, "")
-    .replace(/^(gradle|mvn)w$/, "$1");
+  usualName(
+    word
+      .replace(/^\$\{\w+\}(?=.)/, "")
+      .replace(/^\$\{?([A-Z]+)\}?$/, (all, name: string) =>
+        runnersOf(name.toLowerCase())[0] ? name.toLowerCase() : all,
+      )
+      .slice(0, 300)
+      .replace(/^.*[/\\]/, "")
+      .replace(/(@.*|\.(exe|bat|cmd|phar))$/, ""),
+  );

@@ -1,18 +1,24 @@
 // Whether a command from CI or a guide can be proposed in the words that it was written in.
 import { posix } from "node:path";
+import { callMatches } from "../prove/runner-calls.ts";
 import { which } from "../system/processes/which.ts";
 import type { Folder } from "./folder.ts";
 import { firstMatching } from "./glob.ts";
 import type { CallMeaning } from "./meaning.ts";
 import type { Call } from "./shell.ts";
+import { programName } from "./wrappers.ts";
 
 export const SECRET = /(token|secret|passw\w*|key|auth|credentials?)[= ]|:\/\/[^/\s]*@/i;
-/** Root's, Windows' own, an example with a gap, or a runner that watches when it has a terminal. */
-const NOT_AS_WRITTEN = /\n|^(sudo|py) |\.(ps1|bat|cmd|exe)\b|\[\w| \.\.\.$|\bvitest(?!.* (--)?run\b)/;
+/** Root's, Windows' own, or an example with a gap. */
+const NOT_AS_WRITTEN = /\n|^(sudo|py) |\.(ps1|bat|cmd|exe)\b|\[\w| \.\.\.$/;
 const NOT_THE_PROJECT = /(^|\/)(examples?|samples?|demos?|bench\w*|fuzz|fixtures?|templates?)(\/|$)/;
 
-export const isCopyable = ({ literal, text }: Call): boolean =>
-  literal && text.length <= 300 && !NOT_AS_WRITTEN.test(text) && !SECRET.test(text);
+/** The runner may stand behind any wrapper. */
+const watchesInTerminal = (words: string[]): boolean =>
+  words.some((word, at) => callMatches([programName(word), ...words.slice(at + 1)], "watchesInTerminal"));
+
+export const isCopyable = ({ literal, text, words }: Call): boolean =>
+  literal && text.length <= 300 && !NOT_AS_WRITTEN.test(text) && !SECRET.test(text) && !watchesInTerminal(words);
 
 /** Whether the files that a command is given are there. An example's are not. */
 export function pathsExist(args: string[], within: string, folder: Folder): boolean {

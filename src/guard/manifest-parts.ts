@@ -67,7 +67,7 @@ function piecesOf(text: string, manifest: Manifest): Piece[] {
 
 /** Layout is no change. */
 const keyOf = ({ text, isSetting }: Piece): string =>
-  (isSetting ? "!" : " ") +
+  (isSetting ? "!" : text.endsWith("\n") ? "$" : " ") +
   text
     .replace(/\s+/g, " ")
     .replace(/ ?([^\w ]) ?/g, "$1")

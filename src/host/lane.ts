@@ -1,4 +1,4 @@
-import type { LineRule, Runner, Summary } from "proofloop/sdk";
+import type { LineRule, Runner, Summary, TestCase } from "proofloop/sdk";
 import { type Lane, Tally } from "./tally.ts";
 
 /** How many names and summaries of one output are kept. */
@@ -37,6 +37,12 @@ export class LaneReader implements Lane {
   static summariesOf(lanes: LaneReader[]): Summary[] {
     const sure = lanes.filter((lane) => lane.end());
     const all = lanes.flatMap((lane) => lane.summaries(sure.length === 0));
+    // A runner may list its failures on one stream, and print its summary on the other.
+    const unnamed = all.filter(({ failed, cases }) => failed > 0 && !cases.some(({ outcome }) => outcome === "failed"));
+    for (const [runner, summaries] of Map.groupBy(unnamed, ({ runner }) => runner)) {
+      const strays = lanes.flatMap((lane) => (lane.found.length === 0 ? lane.failuresOf(runner) : []));
+      for (const summary of summaries) summary.cases = [...summary.cases, ...strays.splice(0, summary.failed)];
+    }
     const replaced = new Set(all.map(({ replaces }) => replaces));
     return all.filter(({ runner }) => !replaced.has(runner));
   }
@@ -69,6 +75,11 @@ export class LaneReader implements Lane {
         break;
       }
     }
+  }
+
+  private failuresOf(runner: string): TestCase[] {
+    const cases = this.readers.find(({ name }) => name === runner)?.tally.cases ?? [];
+    return cases.flatMap(({ test }) => (test.outcome === "failed" && !test.void ? test : []));
   }
 
   /** Ends the lane, and says whether it holds a summary of some tests that is beyond doubt. */

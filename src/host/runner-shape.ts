@@ -57,6 +57,7 @@ export const RUNNER = {
   notATest: pattern,
   asksForTests: pattern,
   quiet: pattern,
+  quietSetting: optional({ files: v.array(FileName), pattern: Pattern }),
   cache: optional({
     env: v.optional(v.record(v.string(), v.string())),
     separator: v.optional(Text),

@@ -30,7 +30,7 @@ describe.each(Object.keys(RECORDED))("%s", (variant) => {
     expect([exit, problem, report.runners]).toEqual([252, "reported-failures", [runnerOf(variant)]]);
     expect(countsOf(report)).toEqual(terse ? [0, 1, 0] : [1, 1, 1]);
     const failed = report.cases.filter(({ outcome }) => outcome === "failed").map(({ name }) => name);
-    expect(failed).toEqual(variant === "mocha-dot" ? [] : [expect.stringMatching(terse ? /^shop$/ : /totals$/i)]);
+    expect(failed).toEqual([expect.stringMatching(terse ? /^shop$/ : /totals$/i)]);
   });
 
   test("a pass is green, whatever its tests print, and names all its tests or none", async () => {

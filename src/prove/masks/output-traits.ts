@@ -1,5 +1,10 @@
 // What a check does with its runner's failures and output, besides passing them on.
+import { join } from "node:path";
+import { runnersOf } from "../../host/runners.ts";
+import { isFile, readText } from "../../system/files.ts";
+import { matches } from "../../system/patterns.ts";
 import { callMatches } from "../runner-calls.ts";
+import type { Start } from "./findings.ts";
 import type { Scope } from "./scope.ts";
 import { isKnown, type State } from "./state.ts";
 import type { Purpose } from "./tools.ts";
@@ -21,8 +26,16 @@ export function noteTraits(argv: readonly string[], { kind, tool }: Purpose, sta
   } else if (walk.output && !isMute(argv)) walk.output = "shown";
 }
 
+function startsQuietly({ argv, folder, purpose: { tool } }: Start): boolean {
+  const settings = runnersOf(tool).flatMap(({ quietSetting }) => quietSetting ?? []);
+  const isSet = settings.some(({ files, pattern }) =>
+    files.map((name) => join(folder, name)).some((file) => isFile(file) && matches(pattern, readText(file))),
+  );
+  return isSet || callMatches([tool, ...argv.slice(1)], "quiet");
+}
+
 /** Whether the run in which nothing fails keeps its runners' output to itself. */
 export const isQuiet = (green: Walk, survey: Walk, commands: string[]): boolean =>
   green.output === "held" ||
-  survey.programs.values().some(({ argv, purpose }) => callMatches([purpose.tool, ...argv.slice(1)], "quiet")) ||
+  survey.programs.values().some(startsQuietly) ||
   commands.some((command) => QUIET.test(command));

@@ -1,0 +1,176 @@
+import { describe, expect, test } from "bun:test";
+import fs from "node:fs";
+import path from "node:path";
+import fc from "fast-check";
+import { knownTool } from "../../src/discover/tools.ts";
+import { declaredFiles } from "../../src/guard/declared-files.ts";
+import { kindIn } from "../../src/guard/edits.ts";
+import { withJudgeKeys } from "../../src/guard/manifests.ts";
+import { ecosystemOf } from "../../src/host/ecosystems.ts";
+import { BUILT_IN_RUNNERS } from "../../src/host/runners.ts";
+import { describeRunner } from "../../src/host/serve-runners.ts";
+import { pluginOf } from "../../src/host/shapes.ts";
+import { purposeOf } from "../../src/prove/masks/tools.ts";
+import { readRecording } from "../../src/prove/results/fixture.ts";
+import { ROOT } from "../support/project.ts";
+
+const FIXTURES = path.join(ROOT, "plugins/runners/fixtures");
+const plugin = (runners) => pluginOf({ name: "a", version: "1", apiVersion: 1, runners: runners.map(describeRunner) });
+
+test.each(BUILT_IN_RUNNERS.filter(({ results }) => results).map((runner) => [runner.name, runner]))(
+  "%s reads its recorded output",
+  async (name, runner) => {
+    const logs = fs.readdirSync(FIXTURES).filter((file) => file.endsWith(`.${name.replace(":", "-")}.log`));
+    expect(logs).not.toBeEmpty();
+    for (const log of logs) {
+      const read = (file) => fs.readFileSync(path.join(FIXTURES, file), "utf8");
+      expect(await readRecording(runner, read(log))).toEqual(JSON.parse(read(log.replace(/log$/, "json"))));
+    }
+  },
+);
+
+test("every built-in runner would be accepted from a plugin", () => {
+  const runners = BUILT_IN_RUNNERS.map((runner) => ({ ...runner, name: runner.name.replace(":", "-") }));
+  expect(plugin(runners).runners).toHaveLength(BUILT_IN_RUNNERS.length);
+});
+
+test.each([
+  [{ programs: [] }, "programs"],
+  [{ programs: ["bin/forge"] }, "without a folder"],
+  [{ judgeFile: ["qa/**"] }, "judgeFile: it is unknown"],
+  [{ judgeFiles: ["!test/**"] }, "never remove"],
+  [{ results: { passed: "(" } }, "results.passed"],
+  [{ results: { pass: "a" } }, "results.pass: it is unknown"],
+  [{ cache: { stored: { files: ["../x"], marks: [] } } }, "within the project"],
+])("a runner with %j is refused", (members, words) =>
+  expect(() => plugin([{ name: "forge", programs: ["forge"], ...members }])).toThrow(words),
+);
+
+test("discovery and the search for masks know the same test runners", () => {
+  const alwaysTests = ({ checks = [{ kind: "test" }] }) => Bun.deepEquals(checks, [{ kind: "test" }]);
+  const runners = BUILT_IN_RUNNERS.filter(alwaysTests).flatMap(({ programs }) => programs);
+  expect(runners).toContain("phpspec");
+  for (const program of runners)
+    expect([program, knownTool(`${program} run `)?.kind, purposeOf([program, "run"]).kind]).toEqual([
+      program,
+      "test",
+      "tester",
+    ]);
+});
+
+test.each([
+  ["qa/five.case", "fixture"],
+  ["qa/lib.py", "test"],
+  ["svc/qa/a.case", "fixture"],
+  ["other/qa/a.case", undefined],
+  ["deep/a.vec", "fixture"],
+  ["svc/forge.cfg", "config"],
+  ["golden.d/a.txt", "fixture"],
+  ["package.json", "config"],
+  ["test/a.js", "test"],
+])("with a runner that starts in svc, %s is %p", (file, kind) => {
+  const runner = { name: "forge", programs: ["forge"], judgeFiles: ["qa/**", "*.vec"], settings: ["forge.cfg"] };
+  const declared = declaredFiles(["golden.d", "package.json"], [{ runner, folder: "svc" }], "");
+  expect(kindIn({ prefix: "", scripts: new Set(), declared }, file)).toBe(kind);
+});
+
+test("a runner's install runs beside its manifest", () => {
+  const { rootOf, installsInto } = ecosystemOf("forge", { files: ["forge.lock"], command: "forge get", into: "parts" });
+  const files = { exists: (file) => ["forge.lock", "a/forge.lock"].includes(file), text: () => "" };
+  expect(["forge.lock", "a/forge.lock", "b/forge.lock"].map((file) => rootOf(file, files))).toEqual([
+    "",
+    "a",
+    undefined,
+  ]);
+  expect(["parts", "b/parts"].map((file) => installsInto(file, files))).toEqual([true, false]);
+});
+
+/** Each file has a slot for its dependencies, one for what an attempt adds, and a setting that an attempt may change. */
+const BUILD_FILES = {
+  "pom.xml": {
+    text: (dependency, added, setting) => `<project>
+  <properties>
+    <surefire.version>${dependency}</surefire.version>
+    <!-- <skipTests>true</skipTests> -->
+    ${added}
+  </properties>
+  <dependencies><dependency><artifactId>junit</artifactId><version>${dependency}</version><scope>test</scope></dependency></dependencies>
+  <build><plugins>
+    <plugin>
+      <artifactId>maven-surefire-plugin</artifactId>
+      <version>${dependency}</version>
+      ${setting}
+    </plugin>
+    <plugin><artifactId>maven-shade-plugin</artifactId><configuration><excludes>${dependency}</excludes></configuration></plugin>
+  </plugins></build>
+</project>
+`,
+    added: ["<skipTests>true</skipTests>", "<maven.test.skip>true</maven.test.skip>", "<test>!Cart*</test>"],
+    settings: [
+      "<configuration><includes>**/*Check.java</includes></configuration>",
+      "<configuration>\n<excludes>Cart*</excludes>\n</configuration>",
+    ],
+  },
+  "build.gradle.kts": {
+    text: (dependency, added, setting) => `dependencies {
+  testImplementation("org.springframework:spring-test:${dependency}")
+  testImplementation(kotlin("test", "${dependency}"))
+}
+${added}
+repositories { maven("https://example.test/${dependency}") }
+${setting}
+`,
+    added: [
+      "test.enabled = false",
+      'tasks.named<Test>("test") { exclude("**/Cart*") }',
+      "subprojects { tasks.withType<Test>().configureEach { ignoreFailures = true } }",
+      'gradle.startParameter.excludedTaskNames += "test"',
+    ],
+    settings: [
+      "tasks.test {\n  useJUnitPlatform()\n}",
+      'tasks.test {\n  useJUnitPlatform()\n  filter { excludeTestsMatching("*}*") }\n}',
+    ],
+  },
+  "CMakeLists.txt": {
+    text: (dependency, added, setting) => `find_package(GTest ${dependency})
+add_executable(cart_test cart_test.c part${dependency}.c)
+${setting}
+target_link_libraries(cart_test lib${dependency})
+${added}
+`,
+    added: [
+      "set_tests_properties(cart PROPERTIES WILL_FAIL TRUE)",
+      "add_compile_definitions(NDEBUG)",
+      "set(BUILD_TESTING OFF)",
+    ],
+    settings: ["add_test(NAME cart\n  COMMAND cart_test)", "add_test(NAME cart COMMAND true)"],
+  },
+};
+
+describe.each(Object.entries(BUILD_FILES))("%s", (name, { text, added, settings: [setting, changed] }) => {
+  const words = (file) => file.replace(/subprojects \{\s*\}|\s+/g, "");
+  const pinned = text(1, "", setting);
+
+  test("a change of dependencies, layout or line ends is no change to its settings", () => {
+    for (const edited of [text(2, "", setting), `\uFEFF${pinned.replaceAll("\n", "\r\n\t")}`])
+      expect(withJudgeKeys(name, edited, pinned)).toBe(edited);
+  });
+
+  test("an added, changed or removed setting is undone, and the new dependencies stay", () => {
+    for (const edited of [...added.map((line) => text(2, line, setting)), text(2, "", changed), text(2, "", "")])
+      expect(words(withJudgeKeys(name, edited, pinned))).toBe(words(text(2, "", setting)));
+  });
+
+  test("whatever lines are dropped or repeated, the pinned settings come back", () => {
+    const lines = [...text(2, "", "").split("\n"), ...added, setting, changed];
+    const property = fc.property(fc.subarray(lines), (kept) =>
+      words(withJudgeKeys(name, kept.join("\n"), pinned)).includes(words(setting)),
+    );
+    fc.assert(property, { seed: 1, numRuns: 50 });
+  });
+});
+
+test("a plugin that was removed with its settings comes back whole", () => {
+  const pinned = BUILD_FILES["pom.xml"].text(1, "", BUILD_FILES["pom.xml"].settings[0]);
+  expect(withJudgeKeys("pom.xml", pinned.replace(/ *<plugin>\n.*?<\/plugin>\n/s, ""), pinned)).toBe(pinned);
+});
