@@ -18,3 +18,10 @@ export const statedChecks = ({ criteria, gates }: Contract): StatedCheck[] => [
 /** Whether the contract sets `flag` on this command, wherever it names it. */
 export const isFlagged = (contract: Contract, command: CommandSpec, flag: "allowMasked" | "exitOnly"): boolean =>
   statedChecks(contract).some((stated) => stated[flag] && digest(stated.check) === digest(command));
+
+export const measuresOf = ({ criteria }: Contract): CommandSpec[] =>
+  criteria.flatMap(({ measure }) => (measure ? [measure] : []));
+
+/** A number's checker also looks for a figure that is gamed. */
+export const rubricsOf = ({ rubric, measure }: Pick<Criterion, "rubric" | "measure">): string[] =>
+  measure ? [rubric, "numbers"] : [rubric];

@@ -1,6 +1,7 @@
 import type * as v from "valibot";
 import { didYouMean } from "../system/suggest.ts";
 import { oneLine } from "../system/text.ts";
+import { measureProblems } from "./measure.ts";
 import { type Criterion, SettingsSchema } from "./schema.ts";
 
 export type KeyPath = (string | number)[];
@@ -73,10 +74,13 @@ function deadlocked(criteria: Criterion[]): Criterion[] {
 export function criteriaProblems(criteria: Criterion[]): Problem[] {
   const firstIndex = new Map(criteria.map(({ id }, index) => [id, index] as const).reverse());
   const problems: Problem[] = [];
-  for (const [index, { id, needs, check, failsIf, holdout, mustPass, exitOnly }] of criteria.entries()) {
+  for (const [index, criterion] of criteria.entries()) {
+    const { id, needs, check, measure, failsIf, holdout, mustPass, exitOnly } = criterion;
     const add = (key: string, message: string): void => void problems.push({ path: ["criteria", index, key], message });
     if (firstIndex.get(id) !== index) add("id", `Two criteria have the id "${id}". Rename one.`);
-    if (!check && !failsIf) add("id", `Nothing can judge "${id}". Give it a check, or a failsIf for the checker.`);
+    for (const [key, message] of measureProblems(criterion)) add(key, message);
+    if (!check && !measure && !failsIf)
+      add("id", `Nothing can judge "${id}". Give it a check, or a failsIf for the checker.`);
     if (holdout && !check)
       add("holdout", `A holdout runs once the check is green, and "${id}" has none. Give it a check.`);
     if (mustPass && (!check || exitOnly || mustPass.length === 0))

@@ -55,6 +55,7 @@ export function checksTrailer(
   ids: string[],
   isGreen: (definition: string) => boolean,
   redact: Redact,
+  baselines: Map<string, string> = new Map(),
 ): string {
   const leftOut: string[] = [];
   const shared = (what: string, command: CommandSpec): CommandSpec | undefined => {
@@ -68,7 +69,8 @@ export function checksTrailer(
   const criteria = contract.criteria.flatMap((criterion): object | [] => {
     const { id, check, holdout, confirm, claim, observe, failsIf, rubric, council, needs, risk, planned, ...rest } =
       criterion;
-    if (!check) return ids.includes(id) ? { id } : [];
+    const stated = check ?? criterion.measure;
+    if (!stated) return ids.includes(id) ? { id } : [];
     if (!isGreen(definitionOf(criterion, contract.goal))) {
       leftOut.push(`${id}, which was not met yet`);
       return [];
@@ -79,7 +81,8 @@ export function checksTrailer(
     }
     // A maker can read the history.
     if (holdout) leftOut.push(`the holdout of ${id}, which stays hidden`);
-    const command = shared(`the check of ${id}`, check);
+    const command = shared(`the check of ${id}`, stated);
+    if (!check) return command ? { id, ...rest, measure: command, baseline: baselines.get(id) } : [];
     const repeats = confirm === DEFAULTS.criteria[0]?.confirm ? undefined : confirm;
     return command ? { id, check: command, confirm: repeats, ...rest } : [];
   });
@@ -93,6 +96,7 @@ export function checksTrailer(
     folder: prefix || undefined,
     criteria: unlessEmpty(criteria),
     gates: unlessEmpty(gates),
+    unpin: baselines.size > 0 ? unlessEmpty(contract.workspace.unpin) : undefined,
     setup: setup && shared("the set-up", setup),
     checkTime: checkTime === DEFAULTS.budget.checkTime ? undefined : `${Math.ceil(checkTime / 1000)}s`,
     leftOut: unlessEmpty(leftOut),
@@ -112,8 +116,12 @@ export function checksTrailer(
 const Trailer = v.object({
   loop: v.string(),
   folder: v.optional(v.pipe(v.string(), v.regex(/^(?!(?:.*[/\\])?\.\.(?:[/\\]|$))/s)), ""),
-  criteria: v.optional(v.array(v.looseObject({ id: v.string() })), []),
+  criteria: v.optional(
+    v.array(v.looseObject({ id: v.string(), baseline: v.optional(v.pipe(v.string(), v.hexadecimal())) })),
+    [],
+  ),
   gates: v.optional(v.unknown()),
+  unpin: v.optional(v.unknown()),
   setup: v.optional(v.unknown()),
   checkTime: v.optional(v.unknown()),
   leftOut: v.optional(v.array(v.string()), []),
@@ -121,6 +129,8 @@ const Trailer = v.object({
 
 export interface RecordedChecks {
   contract: Contract;
+  /** The tree that each number is compared with. */
+  baselines: Map<string, string>;
   /** What the trailer does not hold, and why. */
   leftOut: string[];
 }
@@ -131,18 +141,22 @@ export function checksIn(message: string, commit: string, root: string): Recorde
   if (!text) return undefined;
   try {
     const data = parse(text, (_, value) => (typeof value === "string" ? value.split(ROOT).join(root) : value));
-    const { loop, folder, criteria, gates, setup, checkTime, leftOut } = v.parse(Trailer, data[CHECKS_TRAILER]);
+    const { loop, folder, criteria, gates, unpin, setup, checkTime, leftOut } = v.parse(Trailer, data[CHECKS_TRAILER]);
     const settings = v.parse(SettingsSchema, {
       name: loop,
-      criteria: criteria.map((criterion) => ({ claim: criterion.id, ...criterion })),
+      criteria: criteria.map(({ baseline: _, ...criterion }) => ({ claim: criterion.id, ...criterion })),
       gates,
       maker: DEFAULTS.maker,
-      workspace: { setup },
+      workspace: { setup, unpin },
       budget: { checkTime },
     });
     const file = join(root, folder, CONTRACT_FILE);
     const contract = { ...settings, name: loop, goal: loop, checker: settings.maker, file, hash: digest(text) };
-    return { contract, leftOut };
+    return {
+      contract,
+      leftOut,
+      baselines: new Map(criteria.flatMap(({ id, baseline }) => (baseline ? [[id, baseline]] : []))),
+    };
   } catch (error) {
     throw new Refusal(
       `The ${CHECKS_TRAILER} of the commit ${commit} cannot be read: ${messageOf(error)}`,

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { AgentSchema, type AgentSettings, MakerSchema } from "./agent.ts";
 import { Council } from "./council.ts";
+import { MEASURE_KEYS } from "./measure.ts";
 import { Command, Count, Duration, Flag, Id, list, section, Text } from "./values.ts";
 
 const TRUST = { allowMasked: v.optional(Flag), exitOnly: v.optional(Flag) };
@@ -13,6 +14,7 @@ const CriterionSchema = section({
   holdout: v.optional(Command),
   observe: v.optional(Command),
   failsIf: v.optional(Text),
+  ...MEASURE_KEYS,
   ...TRUST,
   confirm: v.optional(Count, 2),
   rubric: v.optional(Text, "code"),

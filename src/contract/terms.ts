@@ -1,12 +1,14 @@
 import { formatCommand } from "../system/command.ts";
 import { digest } from "../system/hash.ts";
 import { gateOf } from "./checks.ts";
+import { type MeasureTerms, measureTerms } from "./measure.ts";
 import type { Budget, Contract, Criterion, Gate } from "./schema.ts";
 
 export interface CriterionTerms {
   id: string;
   claim: string;
   check?: string;
+  measure?: MeasureTerms;
   observe?: string;
   /** Evidence counts only for the definition that it was made on. */
   definition: string;
@@ -53,6 +55,7 @@ export const termsOf = ({ hash, goal, criteria, gates, budget, toPlan }: Contrac
     id: criterion.id,
     claim: criterion.claim,
     check: criterion.check && formatCommand(criterion.check),
+    measure: measureTerms(criterion),
     observe: criterion.observe && formatCommand(criterion.observe),
     definition: definitionOf(criterion, goal),
     needs: criterion.needs,

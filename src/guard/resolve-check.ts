@@ -20,7 +20,11 @@ export interface ResolvedCheck extends Resolution {
 }
 
 /** What a check comes down to, with the files as they are now. */
-export async function resolveCheck({ directory, env, relocate }: Folder, written: CommandSpec): Promise<ResolvedCheck> {
+export async function resolveCheck(
+  { directory, env, relocate }: Folder,
+  written: CommandSpec,
+  anyTask = false,
+): Promise<ResolvedCheck> {
   const command = relocatedCommand(written, relocate);
   const { resolution, masks, quiet, starts } = await analyseMasks(command, directory, env);
   return {
@@ -28,7 +32,7 @@ export async function resolveCheck({ directory, env, relocate }: Folder, written
     masks: masks.length,
     quiet,
     starts,
-    scripts: scriptsOfCheck(await stepsOf(command), resolution, directory),
+    scripts: scriptsOfCheck(await stepsOf(command), resolution, directory, anyTask),
   };
 }
 

@@ -39,14 +39,19 @@ function filesAmong(words: string[], directory: string): string[] {
 }
 
 /** The script that a task such as `npm test` or `make check` ends with. One that is given arguments may be the product. */
-function endOfTask(command: string): string[] {
+function endOfTask(command: string, anyTask: boolean): string[] {
   const [, task = "", body = ""] = command.match(/^\S+ (\S+): (.*)/s) ?? [];
   const words = (body.split(/&&|[;\n]/).at(-1) ?? "").trim().replace(/^@/, "").split(/\s+/);
-  return JUDGING.test(task) ? startedBy(words).filter((word) => word === words.at(-1)) : [];
+  return anyTask || JUDGING.test(task) ? startedBy(words).filter((word) => word === words.at(-1)) : [];
 }
 
-/** The scripts that define a check, whose own steps are `steps`. What looks like the product under test is left out. */
-export function scriptsOfCheck(steps: string[][], { commands, files }: Resolution, directory: string): string[] {
+/** The scripts that define a check, whose own steps are `steps`. What looks like the product under test is left out. With `anyTask`, a task's name need not say that it judges. */
+export function scriptsOfCheck(
+  steps: string[][],
+  { commands, files }: Resolution,
+  directory: string,
+  anyTask = false,
+): string[] {
   const local = (file: string): string => withSlashes(relative(directory, file));
   const reached = commands.flatMap((command) => startedBy(command.split(/[\s"'=]+/).filter(Boolean)));
   const judging = filesAmong([...steps.flatMap(startedBy), ...reached, ...files], directory).filter((file) =>
@@ -55,7 +60,7 @@ export function scriptsOfCheck(steps: string[][], { commands, files }: Resolutio
   // A program that runs the tests inside it is the product, and only those tests are pinned.
   const testsItself = (file: string): boolean =>
     holdsInlineTests(file) && statSync(file).size < SOURCE_LIMIT && inlineTests(file, readText(file)) !== "";
-  const last = [...startedBy(steps.at(-1) ?? []), ...commands.flatMap(endOfTask)];
+  const last = [...startedBy(steps.at(-1) ?? []), ...commands.flatMap((command) => endOfTask(command, anyTask))];
   const deciding = filesAmong(last, directory).filter((file) => !testsItself(file));
   return [...new Set([...deciding, ...judging])].filter((file) => !SOURCE.test(local(file)));
 }

@@ -55,6 +55,10 @@ export function violationText(violation: Violation): string {
     }
     case "check-masked":
       return `The check \`${violation.command}\` now hides a failure, after changes to ${listOf(paths)}.`;
+    case "measure-edited":
+      return `${listOf(paths)} defines the measure \`${violation.command}\`, and is pinned. If it is also the code to improve, a person can name it in workspace.unpin.`;
+    case "measure-helped":
+      return `The edits to ${listOf(paths)} change what is measured: \`${violation.command}\` ${violation.how}.`;
     case "script-gutted":
       return `${path} is a check's script, and no longer runs ${quotedLines(violation.lines)}. It may gain steps, but not lose any.`;
     case "passes-old-source":

@@ -1,6 +1,7 @@
 import type { CriterionTerms } from "../contract/terms.ts";
 import type { Proof, Question, Verdict } from "./events.ts";
 import { awaitsTests } from "./planning.ts";
+import { gainsOf } from "./series.ts";
 import { type Campaign, type History, historyOf, type State } from "./state.ts";
 
 export type Status =
@@ -52,19 +53,27 @@ export function wantsPlan(
   return verdict?.verdict === "fail" && !campaign.plans.wholes.get(id)?.amended;
 }
 
+/** A figure without a target is as good as it gets once it has gained and further attempts bring nothing. */
+const mayImprove = ({ measure, history }: Omit<CriterionState, "status">, { terms }: Campaign): boolean =>
+  !!measure &&
+  !measure.aim.target &&
+  (gainsOf(history.series).length === 0 || history.repeatedFailures < terms.budget.stall);
+
 function statusOf(criterion: Omit<CriterionState, "status">, campaign: Campaign): Status {
-  const { id, check, definition, parts, proof, verdict, history } = criterion;
+  const { id, check, measure, definition, parts, proof, verdict, history } = criterion;
   if (history.parked) return "parked";
   if (history.unheard || (!parts && wantsPlan(criterion, campaign))) return "open";
   const underWay = campaign.open?.criterion === id && campaign.open.attempt !== undefined;
   const attempted = underWay || (!history.shelved && (history.attempts > 0 || verdict !== undefined || !!parts));
   // Work that no command can judge has nothing to show the checker until a maker has been at it.
-  const green =
-    check === undefined
-      ? attempted
-      : campaign.proofs.get(definition)?.green === true && !awaitsTests(campaign.plans, id);
+  const hasCommand = (check ?? measure) !== undefined;
+  const green = hasCommand
+    ? campaign.proofs.get(definition)?.green === true &&
+      !awaitsTests(campaign.plans, id) &&
+      !mayImprove(criterion, campaign)
+    : attempted;
   // A check that has not run on this tree is taken to be as it last was, but meets nothing until it has.
-  const fresh = isFresh({ verdict, history }, campaign) && (check === undefined || proof !== undefined);
+  const fresh = isFresh({ verdict, history }, campaign) && (!hasCommand || proof !== undefined);
   const refused = campaign.landRefused?.tree === campaign.tree;
   if (green && verdict?.verdict === "pass" && !(fresh && refused)) return fresh ? "met" : "stale";
   if (green && !fresh) return "unverified";

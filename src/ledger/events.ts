@@ -1,6 +1,7 @@
 import type { CallPayloads } from "./events/call.ts";
 import type { IterationPayloads } from "./events/iteration.ts";
 import type { JudgePayloads } from "./events/judge.ts";
+import type { MeasurePayloads } from "./events/measure.ts";
 import type { MemoryPayloads } from "./events/memory.ts";
 import type { OperatorPayloads } from "./events/operator.ts";
 import type { PlanningPayloads } from "./events/planning.ts";
@@ -10,6 +11,7 @@ import type { RunPayloads } from "./events/run.ts";
 
 export type * from "./events/iteration.ts";
 export type * from "./events/judge.ts";
+export type * from "./events/measure.ts";
 export type * from "./events/memory.ts";
 export type * from "./events/planning.ts";
 export type * from "./events/proof.ts";
@@ -23,6 +25,7 @@ export interface Payloads
   extends CallPayloads,
     IterationPayloads,
     JudgePayloads,
+    MeasurePayloads,
     MemoryPayloads,
     OperatorPayloads,
     PlanningPayloads,

@@ -5,6 +5,7 @@ import { CALL_RULES } from "./fold/call.ts";
 import { ITEM_RULES } from "./fold/items.ts";
 import { ITERATION_RULES } from "./fold/iteration.ts";
 import { JUDGE_RULES } from "./fold/judge.ts";
+import { MEASURE_RULES } from "./fold/measure.ts";
 import { MEMORY_RULES } from "./fold/memory.ts";
 import { OPERATOR_RULES } from "./fold/operator.ts";
 import { PLANNING_RULES } from "./fold/planning.ts";
@@ -19,6 +20,7 @@ const TOPICS = [
   ITEM_RULES,
   ITERATION_RULES,
   JUDGE_RULES,
+  MEASURE_RULES,
   MEMORY_RULES,
   OPERATOR_RULES,
   PROOF_RULES,

@@ -17,6 +17,8 @@ import { emptyLessons, type Lessons } from "./lessons.ts";
 import { emptyOperator, type Operator } from "./operator.ts";
 import type { Plans } from "./planning.ts";
 
+import type { Series } from "./series.ts";
+
 export interface Spent {
   /** Running time. */
   ms: number;
@@ -84,6 +86,8 @@ export interface History {
   parked?: Question;
   deadEnds: DeadEnd[];
   observed?: Observed;
+  /** Set once its measure has given a figure. */
+  series?: Series;
   /** What a council has said since the last verdict. */
   opinions?: Opinion[];
   /** The last tree on which another criterion's checker doubted it, with the findings that no verdict has weighed yet. */
@@ -115,7 +119,7 @@ export const pinAt = (tree: string): Pin => ({ tree, records: new Map() });
 export interface Rejected {
   iteration: number;
   criterion: string;
-  cause: "violation" | "drift";
+  cause: Payloads["set-aside"]["cause"];
   summary: string;
   ref: string;
   /** It left conflict markers, so nobody can accept it. */

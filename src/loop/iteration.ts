@@ -4,12 +4,14 @@ import { join } from "node:path";
 import { wasTurnedAway } from "../agents/cost.ts";
 import type { Call } from "../agents/process.ts";
 import { findingsText } from "../agents/reply.ts";
+import { criterionOf } from "../contract/schema.ts";
 import { violationText } from "../guard/violation-text.ts";
 import type { Payloads } from "../ledger/events.ts";
 import type { OpenIteration } from "../ledger/state.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { GitError } from "../system/git.ts";
-import type { Rejection } from "./assess/assess.ts";
+import type { Appeal } from "./assess/appeal.ts";
+import type { Decision, Rejection } from "./assess/assess.ts";
 import { assessAttempt } from "./assess-attempt.ts";
 import { TROUBLED_CALLS, troubledMaker } from "./calls/retry.ts";
 import { idleMaker } from "./calls/turned-away.ts";
@@ -22,6 +24,7 @@ import { campaignOf } from "./journal.ts";
 import { land } from "./landing/land.ts";
 import type { Made } from "./making/attempt.ts";
 import { recordAttempt, recordRemarks, setAside } from "./making/attempt.ts";
+import { weigh } from "./measuring/weigh.ts";
 import type { Result } from "./outcome.ts";
 import { endingEntries, failure, red, rejected } from "./outcome.ts";
 import { passPlannedTests } from "./planned-tests.ts";
@@ -58,7 +61,11 @@ export async function conclude(run: Run, open: OpenIteration, made: Made): Promi
 
 async function judge(run: Run, open: OpenIteration, attempt: Payloads["attempt"]): Promise<Result> {
   const assessed = await assessAttempt(run, open, attempt);
-  const decision = assessed.kind === "appeal" ? await askReferee(checkerOf(run), open, assessed) : assessed;
+  const ruled = async (found: Decision | Appeal): Promise<Decision> =>
+    found.kind === "appeal" ? askReferee(checkerOf(run), open, found) : found;
+  const proved = await ruled(assessed);
+  const decision =
+    proved.kind === "proved" && proved.green ? await ruled(await weigh(candidateOf(run), open, proved)) : proved;
   if (decision.kind !== "proved") return reject(run, open, decision);
   recordRemarks(run.journal, decision);
   await observeAll(candidateOf(run));
@@ -76,6 +83,12 @@ async function judge(run: Run, open: OpenIteration, attempt: Payloads["attempt"]
 
   const verdict = await verdictFor(checkerOf(run), open.criterion);
   if (verdict.kind === "parked") return { outcome: "parked" };
+  if (verdict.kind === "refuted" && criterionOf(run.contract, open.criterion).measure)
+    return reject(run, open, {
+      kind: "unkept",
+      cause: "refuted",
+      summary: `The checker refuted the gain.\n${findingsText(verdict.findings)}`,
+    });
   if (verdict.kind === "refuted") return failure("refuted", findingsText(verdict.findings));
   const refusal = run.trial ? undefined : await land(landerOf(run));
   return refusal ? failure("hook-refused", refusal) : { outcome: "verified" };

@@ -18,6 +18,7 @@ export const failure = (outcome: Outcome, summary: string): Result => ({
 
 export function rejectionText(rejection: Rejection): string {
   if (rejection.kind === "violation") return violationsText(rejection.violations);
+  if (rejection.kind === "unkept") return rejection.summary;
   if (rejection.kind === "uninstallable")
     return `A fresh copy cannot be set up with it: \`${rejection.failure.command}\` exited ${rejection.failure.exit}.`;
   const { green = [], red = [] } = Object.groupBy(rejection.broken, ({ regression }) => (regression ? "red" : "green"));
@@ -28,6 +29,7 @@ export function rejectionText(rejection: Rejection): string {
 
 export function rejected(rejection: Rejection): Result {
   const text = rejectionText(rejection);
+  if (rejection.kind === "unkept") return failure(rejection.cause, clip(text, 4000));
   if (rejection.kind === "violation") return failure("violation", `The attempt was set aside.\n${text}`);
   if (rejection.kind === "uninstallable")
     return failure("drift", clip(`The attempt was set aside. ${text}\n${rejection.failure.excerpt}`, 4000));
@@ -52,9 +54,9 @@ export function red({ changed, files }: Payloads["attempt"], { proof }: Proved):
 }
 
 /** The events that end an iteration. A maker's question parks its criterion, whatever became of the attempt. */
-export function endingEntries({ iteration, criterion, attempt }: OpenIteration, result: Result): Entry[] {
+export function endingEntries({ iteration, criterion, attempt, setAside }: OpenIteration, result: Result): Entry[] {
   const blocked = attempt?.blocked;
-  const stayed = !["violation", "drift", "interrupted"].includes(result.outcome);
+  const stayed = !setAside && !["violation", "drift", "interrupted"].includes(result.outcome);
   const ended: Entry = {
     type: "iteration-ended",
     iteration,

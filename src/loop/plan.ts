@@ -90,6 +90,11 @@ async function judge(run: Run, subject: Subject, parts: Part[]): Promise<void> {
     return ask(`The checker asks for a person's judgement of the plan. ${findingsText(review.findings)}`, "checker");
   if (review.verdict === "fail") return refuse(run, subject, "checker", findingsText(review.findings));
   adopt(run, subject, tried.parts);
+  // A baseline is taken before any other part of the plan has moved it.
+  await proveIfUnproven(
+    run,
+    tried.parts.flatMap(({ id, number }) => (number ? id : [])),
+  );
 }
 
 /** Without a plan, a red gate becomes the goal's check. An item of a list has nothing to do with that gate. */

@@ -5,7 +5,7 @@ import { fromProject } from "../agents/launch.ts";
 import type { Agents } from "../agents/resolve.ts";
 import { requireAgent, requireAgents } from "../agents/resolve.ts";
 import type { AgentSettings } from "../contract/agent.ts";
-import { statedChecks } from "../contract/checks.ts";
+import { measuresOf, rubricsOf, statedChecks } from "../contract/checks.ts";
 import type { Contract } from "../contract/schema.ts";
 import type { PluginIdentity } from "../host/members.ts";
 import { detectingPlugins, providedByName } from "../host/registry.ts";
@@ -32,7 +32,7 @@ export const missingCheck = (command: string, said: string): Refusal =>
 
 async function requireChecks(contract: Contract): Promise<void> {
   const project = dirname(contract.file);
-  for (const { check: command } of statedChecks(contract)) {
+  for (const command of [...statedChecks(contract).map(({ check }) => check), ...measuresOf(contract)]) {
     const program = (await stepsOf(command))[0]?.[0] ?? "";
     // A path may be made by the workspace's set-up. The baseline finds out.
     if (!isPath(program) && !which(program, project))
@@ -63,9 +63,7 @@ export async function preflight(contract: Contract): Promise<ResolvedPlugins> {
   };
   if (contract.planner) await requireAgent(contract, "planner", contract.planner);
   const [escalation, planner] = [await inMakersPlace(contract.maker.escalate), await inMakersPlace(contract.planner)];
-  const names = new Set(
-    [...contract.criteria, ...(contract.intake ? [contract.intake] : [])].map(({ rubric }) => rubric),
-  );
+  const names = new Set([...contract.criteria, ...(contract.intake ? [contract.intake] : [])].flatMap(rubricsOf));
   const rubrics = await Promise.all([...names].map((name) => providedByName("rubrics", name)));
   return {
     ...agents,

@@ -14,6 +14,7 @@ import { candidateOf } from "./context.ts";
 import { Halt } from "./halt.ts";
 import { campaignOf } from "./journal.ts";
 import { maskedCheck } from "./masks.ts";
+import { proveNumbers, unmeasured } from "./measuring/prove.ts";
 import { missingCheck } from "./preflight.ts";
 import type { Candidate } from "./proving/candidate.ts";
 import { observeAll } from "./proving/observe.ts";
@@ -66,6 +67,7 @@ export async function proveAfresh(run: Run, checks?: Check[]): Promise<void> {
   if (missing) throw missingCheck(missing.command, redact(missing.excerpt ?? ""));
   if (campaignOf(run.journal).iterations === 0) requireNamedTests(candidate, proofs);
   await observeAll(candidate);
+  if (!checks) await proveNumbers(candidate);
 }
 
 /**
@@ -73,6 +75,13 @@ export async function proveAfresh(run: Run, checks?: Check[]): Promise<void> {
  * While a planner's tests are yet to pass, only their criterion is proven.
  */
 export async function proveIfUnproven(run: Run, ids: string[] = []): Promise<boolean> {
+  const checked = await checkIfUnproven(run, ids);
+  const numbers = unmeasured(candidateOf(run), ids);
+  await proveNumbers(candidateOf(run), numbers);
+  return checked || numbers.length > 0;
+}
+
+async function checkIfUnproven(run: Run, ids: string[]): Promise<boolean> {
   const campaign = campaignOf(run.journal);
   const { testing } = campaign.plans;
   const wanted = checksFor(run.contract, testing ? [testing] : ids, true);

@@ -5,6 +5,7 @@ import type { Ending, WorkspaceRecord } from "../ledger/events.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import { plansIn } from "../ledger/planning.ts";
 import type { Listener, State } from "../ledger/state.ts";
+import { withProgress } from "../measure/words.ts";
 import { withIntake } from "../plan/items.ts";
 import { leftOutSentence, noWorkDetail } from "../plan/left-out.ts";
 import { withPlans } from "../plan/planning/criteria.ts";
@@ -160,7 +161,8 @@ export async function withRun<Result extends Ending | undefined>(
   const resolved = await preflight(contract);
   const sandbox = sandboxRecord(contract, inPlace);
 
-  const finish = (ending: Result | Ending): Result | Ending => {
+  const finish = (reached: Result | Ending): Result | Ending => {
+    const ending = reached && withProgress(reached, ledger.state.campaign);
     const named: Ending | undefined = ending;
     ledger.record(named ? { type: "run-ended", ...named, exit: EXIT_CODES[named.reason] } : { type: "run-paused" });
     return ending;

@@ -64,8 +64,8 @@ export function spendingLimit({ budget, spent, meters }: Spending): Ending | und
   return { reason: "needs-human", detail };
 }
 
-const isQuiet = ({ check, proof, status, verdict, history }: CriterionState): boolean =>
-  (check === undefined ? isSettled(status) : proof?.green === true) &&
+const isQuiet = ({ check, measure, proof, status, verdict, history }: CriterionState): boolean =>
+  (check === undefined && !measure?.aim.target ? isSettled(status) : proof?.green === true) &&
   status !== "parked" &&
   status !== "stalled" &&
   verdict?.verdict !== "fail" &&

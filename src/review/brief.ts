@@ -4,11 +4,13 @@ import { dirname, join, posix } from "node:path";
 import type { Rubric } from "proofloop/sdk";
 import type { CheckerBrief } from "../agents/prompts/checker.ts";
 import { readContext } from "../agents/prompts/parts.ts";
+import { rubricsOf } from "../contract/checks.ts";
 import type { Contract, Criterion } from "../contract/schema.ts";
 import { criterionOf } from "../contract/schema.ts";
 import type { CriterionState } from "../ledger/criterion-state.ts";
 import { blindGates, proofOf } from "../ledger/criterion-state.ts";
 import type { Campaign, Observed } from "../ledger/state.ts";
+import { evidenceText } from "../measure/words.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { plain } from "../system/text.ts";
 import type { Trees } from "../workspace/trees/trees.ts";
@@ -42,9 +44,12 @@ export function briefOf(evidence: Evidence, criteria: CriterionState[]): Checker
     untested: campaign.plans.parts.get(id)?.graded?.untested,
     criterion: criterionOf(contract, id),
     proof,
-    output: proof?.log && plain(readTextIfPresent(join(home, proof.log))?.slice(-8000) ?? "").trim(),
+    figures: proof && evidenceText(proof, history.series),
+    output: proof?.measured
+      ? proof.excerpt
+      : proof?.log && plain(readTextIfPresent(join(home, proof.log))?.slice(-8000) ?? "").trim(),
     observed: history.observed && { ...history.observed, edited: observerEdits(evidence, history.observed) },
-    flaky: history.flaky,
+    flaky: history.flaky && !history.series,
     earlier: verdict?.findings.filter(({ outOfScope }) => !outOfScope),
     doubts: history.doubted?.findings,
   }));
@@ -63,7 +68,7 @@ export function briefOf(evidence: Evidence, criteria: CriterionState[]): Checker
       contract,
       subjects.map(({ criterion }) => criterion),
     ),
-    rubrics: rubrics.filter(({ name }) => subjects.some(({ criterion }) => criterion.rubric === name)),
+    rubrics: rubrics.filter(({ name }) => subjects.some(({ criterion }) => rubricsOf(criterion).includes(name))),
     context: readContext(contract.context, directory, dirname(contract.file)),
     plan: contract.intake?.plan,
     diff: trees.diff(since, campaign.tree),

@@ -1,4 +1,6 @@
+import type { MeasureKeys } from "../contract/measure.ts";
 import type { CommandSpec } from "../system/command.ts";
+import type { MeasureFlags } from "./measure.ts";
 
 export interface AgentChoice {
   agent: string;
@@ -13,6 +15,8 @@ export interface Answers {
   /** With neither `check` nor `failsIf`, a planner writes the criteria. */
   check?: string;
   failsIf?: string;
+  /** In the place of a check. */
+  number?: MeasureKeys;
   /** Where discovery found the check, or for a planner the first gate. */
   checkSource?: string;
   holdout?: string;
@@ -36,7 +40,7 @@ export interface Answers {
 }
 
 /** What the command line may say in place of an interview. */
-export interface Given {
+export interface Given extends MeasureFlags {
   goal?: string;
   check?: string;
   failsIf?: string;
@@ -45,4 +49,5 @@ export interface Given {
   production?: boolean;
 }
 
-export const isPlanned = ({ check, failsIf }: Pick<Answers, "check" | "failsIf">): boolean => !check && !failsIf;
+export const isPlanned = ({ check, failsIf, number }: Pick<Answers, "check" | "failsIf" | "number">): boolean =>
+  !check && !failsIf && !number;

@@ -40,7 +40,7 @@ function settingsOf(answers: Answers): Record<string, unknown> {
 
   const criteria = isPlanned(answers)
     ? undefined
-    : [{ id: GOAL_ID, claim: claimOf(goal), check, holdout, failsIf, rubric }];
+    : [{ id: GOAL_ID, claim: claimOf(goal), check, ...answers.number, holdout, failsIf, rubric }];
   return {
     version: 1,
     name: answers.name,
@@ -51,7 +51,8 @@ function settingsOf(answers: Answers): Record<string, unknown> {
     context: unlessEmpty(answers.context),
     production: answers.production,
     workspace: (isolation || protect) && { isolation, protect },
-    budget: answers.budget,
+    // Most attempts at a number bring nothing, so two misses say little.
+    budget: { ...answers.budget, stall: answers.number && 4 },
     handoff: notify && { notify },
     trigger: every && { every },
     intake: plan && { plan, planEach: isPlanned(answers) || undefined },

@@ -2,9 +2,12 @@
 
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { gateOf } from "../contract/checks.ts";
 import { DEFAULT_NAME } from "../contract/find.ts";
 import { loadContract, readContract } from "../contract/load.ts";
 import { contractFileOf, contractsIn, loopsAround } from "../contract/loops.ts";
+import { measureOf } from "../contract/measure.ts";
 import type { Contract } from "../contract/schema.ts";
 import { preflight } from "../loop/preflight.ts";
 import { formatCommand } from "../system/command.ts";
@@ -13,6 +16,7 @@ import { readText } from "../system/files.ts";
 import { agentNamed, knownAgents } from "./agents.ts";
 import type { Answers, Given } from "./answers.ts";
 import { freeLoopName } from "./loop-name.ts";
+import { measureFrom } from "./measure.ts";
 import { type Draft, draftContract, freePlace } from "./new-contract.ts";
 import { examine, inferAnswers, type ProjectFacts } from "./propose.ts";
 
@@ -29,9 +33,16 @@ async function differences(contract: Contract, given: Given): Promise<string[]> 
     const [wanted, held] = [await agentNamed(given[role], agents, root), contract[role]];
     return wanted.agent === held.agent && (!wanted.command || wanted.command === formatCommand(held.command ?? ""));
   };
+  const number = measureFrom(given);
   const same = {
     goal: given.goal?.replace(/\r\n?/g, "\n").trim() === contract.goal,
-    check: !given.check || contract.criteria.some(({ check = "" }) => formatCommand(check) === given.check?.trim()),
+    check:
+      !given.check ||
+      (number ? contract.gates.map(gateOf) : contract.criteria).some(
+        ({ check = "" }) => formatCommand(check) === given.check?.trim(),
+      ),
+    measure:
+      !number || contract.criteria.some((criterion) => isDeepStrictEqual(measureOf(criterion), measureOf(number))),
     failsIf: !given.failsIf || contract.criteria.some(({ failsIf }) => failsIf === given.failsIf?.trim()),
     maker: await isSameAgent("maker"),
     checker: await isSameAgent("checker"),

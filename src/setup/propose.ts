@@ -1,15 +1,18 @@
 import { type DiscoveredCheck, runsTests } from "../discover/discover.ts";
 import { examineProject } from "../discover/examine.ts";
+import { type DiscoveredMeasure, discoverMeasures } from "../discover/measures.ts";
 import type { Survey } from "../discover/survey/survey.ts";
 import { Refusal } from "../system/errors.ts";
 import { agentNamed, allReport, type KnownAgent, knownAgents } from "./agents.ts";
 import type { AgentChoice, Answers, Given } from "./answers.ts";
 import { isPlanned } from "./answers.ts";
+import { measureFrom } from "./measure.ts";
 
 /** What can be known of a project without asking anybody. */
 export interface ProjectFacts {
   root: string;
   checks: DiscoveredCheck[];
+  measures: DiscoveredMeasure[];
   survey: Survey;
   agents: KnownAgent[];
 }
@@ -21,13 +24,13 @@ export const WAYS_TO_A_CHECK: string[] = [
   "A bug: write one test, or a script, that shows it and exits 1.",
   "A feature: write down one input and the output that you expect, and compare them with `diff`.",
   "A migration or a clean-up: count what is left with `grep`, and fail while there is any.",
-  "Speed or size: measure it in a script that fails above your limit.",
+  "Speed, size or errors: have a command print the figure, and give it as a `measure`.",
   "A document or research: say what would make you reject it, and the checker judges that.",
 ];
 
 export async function examine(root: string): Promise<ProjectFacts> {
   const [{ checks, ...survey }, agents] = await Promise.all([examineProject(root), knownAgents(root)]);
-  return { root, checks, survey, agents };
+  return { root, checks, measures: await discoverMeasures(root, checks), survey, agents };
 }
 
 export const proposedCheck = (checks: DiscoveredCheck[]): DiscoveredCheck | undefined =>
@@ -63,9 +66,15 @@ export function proposedBudget(choices: AgentChoice[], agents: KnownAgent[], pla
 export async function inferAnswers({ root, checks, survey, agents }: ProjectFacts, given: Given): Promise<Answers> {
   const [goal, failsIf] = [given.goal?.trim(), given.failsIf?.trim() || undefined];
   if (!goal) throw new Refusal("The goal is missing.", 'Say what will be true, as in --goal "The tests pass".');
-  const check = given.check?.trim() || undefined;
-  const planned = isPlanned({ check, failsIf });
-  const gate = planned ? proposedCheck(checks)?.command : undefined;
+  const [command, number] = [given.check?.trim() || undefined, measureFrom(given)];
+  // Beside a measure, the check is what must stay green.
+  const check = number ? undefined : command;
+  const planned = isPlanned({ check, failsIf, number });
+  const gate = number
+    ? (command ?? checks.find((one) => runsTests(one) && one.installed)?.command)
+    : planned
+      ? proposedCheck(checks)?.command
+      : undefined;
   const maker = await agentNamed(given.maker ?? agents[0]?.name ?? "", agents, root);
   const checker = given.checker === undefined ? undefined : await agentNamed(given.checker, agents, root);
   return {
@@ -73,14 +82,15 @@ export async function inferAnswers({ root, checks, survey, agents }: ProjectFact
     check,
     failsIf,
     checkSource: sourceOf(checks, check ?? gate),
-    rubric: check || planned ? undefined : "document",
+    number,
+    rubric: check || number || planned ? undefined : "document",
     gates: gate ? [gate] : [],
-    suggestedGates: proposedGates(checks, check ?? gate),
+    suggestedGates: proposedGates(checks, check ?? gate).filter((other) => other !== number?.measure),
     maker,
     checker,
     context: proposedContext(survey),
     // With nobody to ask, the careful answer stands.
     production: given.production ?? (survey.signals.production.length > 0 || undefined),
-    budget: proposedBudget([maker, checker ?? maker], agents, planned),
+    budget: proposedBudget([maker, checker ?? maker], agents, planned || !!number),
   };
 }

@@ -1,3 +1,4 @@
+import { aimText } from "../contract/measure.ts";
 import type { Plan, PlannedCall } from "../loop/in-copy/dry-run.ts";
 import { formatCommand } from "../system/command.ts";
 import { formatDuration } from "../system/duration.ts";
@@ -16,8 +17,11 @@ export function planText({ terms, blind, workspace, criteria, intake, next, plan
     `Goal: ${oneLine(terms.goal)}`,
     `Workspace: ${workspace.branch ? `${workspace.isolation === "branch" ? "this checkout" : "a folder of the maker's own"}, on ${workspace.branch}` : "in place, without version control"}`,
     `Budget: ${budgetWords(terms.budget, formatDuration(terms.budget.time))}`,
-    ...terms.criteria.flatMap(({ id, check, claim, needs, toPlan, parts }, index) => {
-      const how = toPlan && !parts ? "goes to the planner" : (check ?? "judged by the checker alone");
+    ...terms.criteria.flatMap(({ id, check, measure, claim, needs, toPlan, parts }, index) => {
+      const how =
+        toPlan && !parts
+          ? "goes to the planner"
+          : (check ?? (measure && `${measure.command}, ${aimText(measure.aim)}`) ?? "judged by the checker alone");
       const after = needs.length > 0 ? `, after ${needs.join(", ")}` : "";
       return [`  ${criteria[index]?.status.padEnd(11)}${id}: ${how}${after}`, indented(claim)];
     }),

@@ -6,10 +6,11 @@ import { outlook } from "./next-steps.ts";
 import type { Liveness } from "./status.ts";
 import { proofWords, shortHash, spendingWords, unlandedLines } from "./words.ts";
 
-function criterionSection({ id, status, claim, check, proof, verdict, history }: CriterionState): string {
+function criterionSection({ id, status, claim, check, measure, proof, verdict, history }: CriterionState): string {
   const lines = [
     `- Claim: ${inline(claim)}`,
     check && `- Check: ${inline(check)}`,
+    measure && `- Measure: ${inline(measure.command)}`,
     proof && `- Proof: ${proofWords(proof)}, on tree ${shortHash(proof.tree ?? "")} (${inline(proof.log ?? "")})`,
     verdict && `- Verdict: ${verdict.verdict}, on tree ${shortHash(verdict.tree)}`,
     ...(verdict?.evidence ?? []).map(({ action, observed }) => `  - ${inline(action)}: ${inline(observed)}`),

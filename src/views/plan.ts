@@ -1,16 +1,19 @@
 // The plans of a campaign, as data and in words. Pure.
 
+import { aimText, figureSource, type MeasureKeys, measureOf } from "../contract/measure.ts";
 import { type Cost, NO_COST, plus } from "../ledger/cost.ts";
 import type { Hunk, Part, Payloads, Plan } from "../ledger/events.ts";
 import type { Plans } from "../ledger/planning.ts";
 import { plansIn } from "../ledger/planning.ts";
 import type { Campaign } from "../ledger/state.ts";
+import { formatCommand } from "../system/command.ts";
 import { counted, firstFew, listOf, oneLine } from "../system/text.ts";
 import { type Row, row } from "./rows.ts";
 
 const FILES_SHOWN = 5;
 
-export interface PlannedCriterion extends Pick<Part, "id" | "claim" | "needs" | "files" | "mustPass" | "failsIf"> {
+export interface PlannedCriterion
+  extends Pick<Part, "id" | "claim" | "needs" | "files" | "mustPass" | "failsIf" | "number"> {
   /** The goal's criterion, or the item, which it is a part of. */
   whole: string;
   check?: string;
@@ -36,6 +39,7 @@ function plannedCriterion({ parts }: Plans, { whole }: Plan, part: Part): Planne
     whole,
     needs,
     check: check?.command,
+    number: part.number,
     files,
     mustPass: mustPass?.length ? mustPass : undefined,
     failsIf,
@@ -87,15 +91,23 @@ export function plannedRows(one: PlannedCriterion, hasLanded: boolean): Row[] {
   ].flatMap((rows) => rows || []);
 }
 
+function measureWords(keys: MeasureKeys): string | undefined {
+  const measure = measureOf(keys);
+  return (
+    measure && oneLine(`${formatCommand(measure.command)}: ${figureSource(measure)}, ${aimText(measure.aim)}`, 1000)
+  );
+}
+
 export type Listed = Omit<Part, "source" | "check"> & { check?: string; note?: string };
 
 /** A plan for a person to read: each criterion in its order, with its files. */
 export const partLines = (parts: Listed[]): string[] =>
-  parts.flatMap(({ id, claim, needs, files, hidden, mustPass, failsIf, check, note }, index) => [
+  parts.flatMap(({ id, claim, needs, files, hidden, mustPass, failsIf, number, check, note }, index) => [
     `${index + 1}. ${id}: ${oneLine(claim, 1000)}`,
     ...Object.entries({
       after: needs.join(", "),
       check: check && oneLine(check),
+      measure: number && measureWords(number),
       tests: firstFew(files, 20, oneLine),
       "must pass": mustPass && listOf(mustPass),
       hidden: firstFew(hidden, 20, oneLine),

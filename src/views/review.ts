@@ -14,7 +14,7 @@ export const proofLines = (name: string, proof: Proof, remark = ""): string =>
 function criterionLines({ id, result, proof, evidence = [], findings = [], question }: Reviewed): string {
   if (result === "red" && proof) return proofLines(id, proof);
   return lines(
-    `  ${id}: ${result === "none" ? "no verdict" : result}${proof ? ` (its check is ${proofWords(proof)})` : ""}`,
+    `  ${id}: ${result === "none" ? "no verdict" : result}${proof ? ` (its ${proof.measured ? "figure" : "check"} is ${proofWords(proof)})` : ""}`,
     question && indented(question),
     ...findings.map(({ severity, summary, lens, outOfScope }) =>
       indented(`${severity}${lens ? `, ${lens}` : ""}${outOfScope ? ", not counted" : ""}: ${oneLine(summary, 2000)}`),

@@ -1,3 +1,4 @@
+import { aimText, figureSource, measureOf } from "../contract/measure.ts";
 import type { LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
 import type { AgentChoice, Answers } from "../setup/answers.ts";
@@ -14,12 +15,15 @@ const agentWords = ({ agent, command }: AgentChoice): string => (command ? forma
 export function answersText(answers: Answers): string {
   const { check, checkSource, failsIf, maker, checker, budget } = answers;
   const source = checkSource ? `  (from ${checkSource})` : "";
+  const measure = answers.number && measureOf(answers.number);
   const rows = {
     goal: answers.goal,
     criteria: isPlanned(answers) && "a planner writes them first, with their tests",
     check: check && check + source,
+    measure: measure && formatCommand(measure.command),
+    figure: measure && `${figureSource(measure)}, ${aimText(measure.aim)}`,
     "fails if": failsIf,
-    gates: answers.gates.map((gate, index) => (index === 0 && isPlanned(answers) ? gate + source : gate)).join(", "),
+    gates: answers.gates.map((gate, index) => (index === 0 && !check ? gate + source : gate)).join(", "),
     maker: agentWords(maker),
     checker: checker ? agentWords(checker) : "the maker's agent, in a separate call",
     context: answers.context.join(", "),

@@ -21,7 +21,7 @@ function verdictWords({ verdict, evidence: [seen] }: Verdict, fresh: boolean): s
 
 function evidenceLines({ proof, verdict, history: { parked, shelved } }: CriterionState, { tree }: Campaign): string[] {
   return [
-    proof && `check ${proofWords(proof)}`,
+    proof && `${proof.measured ? "figure" : "check"} ${proofWords(proof)}`,
     verdict && verdictWords(verdict, verdict.tree === tree),
     shelved && `its unfinished work is shelved as ${shelved.ref}`,
     parked && `the ${parked.by} asks: ${oneLine(parked.question, 400)}`,

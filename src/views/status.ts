@@ -2,6 +2,7 @@ import type { Activity } from "../agents/activity.ts";
 import type { Budget } from "../contract/schema.ts";
 import { criterionStates, type Status } from "../ledger/criterion-state.ts";
 import type { Proof, Question, Reason, Verdict, WorkspaceRecord } from "../ledger/events.ts";
+import type { Series } from "../ledger/series.ts";
 import { knownSum, type Spent, type State } from "../ledger/state.ts";
 import { type Item, itemsOf } from "./items.ts";
 import { type Task, tasksOf } from "./live/now.ts";
@@ -50,6 +51,8 @@ export interface StatusReport {
     parked?: Question;
     /** The ref that holds its unfinished work while another criterion has its turn. */
     shelved?: string;
+    /** For a number: its baseline, its best figure and every attempt. */
+    series?: Series;
   }[];
   /** What became of each criterion. */
   items: Item[];
@@ -92,6 +95,7 @@ export function statusReport(name: string, state: State, { running, stopRequest,
         verdict,
         parked: history.parked,
         shelved: history.shelved?.ref,
+        series: history.series,
       };
     }),
     items: itemsOf(state),

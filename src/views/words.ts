@@ -7,6 +7,7 @@ import { blindGates } from "../ledger/criterion-state.ts";
 import type { Ending, Payloads, ProofResult, Reason } from "../ledger/events.ts";
 import { type Campaign, isUnknown, ownerOfWork, type State } from "../ledger/state.ts";
 import type { TestCounts } from "../ledger/test-report.ts";
+import { measurementText } from "../measure/words.ts";
 import { formatDuration } from "../system/duration.ts";
 import { counted, dollars, grouped, listOf, oneLine } from "../system/text.ts";
 
@@ -36,7 +37,19 @@ function testWords(tests: TestCounts | undefined): string[] {
     .map(({ count, outcome }, index) => `${index === 0 ? counted(count, "test") : count} ${outcome}`);
 }
 
-export function proofWords({ green, runs, exit, problem, tests, oldFailures, durationMs, masks }: ProofResult): string {
+export function proofWords({
+  green,
+  runs,
+  exit,
+  problem,
+  tests,
+  oldFailures,
+  durationMs,
+  masks,
+  measured,
+}: ProofResult): string {
+  if (measured)
+    return `${measurementText(measured)}${measured.aim.target && measured.values.length > 0 ? `, which is ${green ? "met" : "not met yet"}` : ""}`;
   const outcome = green
     ? `green, ${counted(runs.length, "run")}`
     : `red, ${problem ? PROBLEMS[problem] : `exit ${exit}`}`;

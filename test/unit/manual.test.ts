@@ -75,7 +75,7 @@ test("every key of the contract is described", () => {
     Object.entries(part).flatMap(([name, value]) =>
       typeof value === "object" ? [...(name === "properties" ? Object.keys(value) : []), ...keysOf(value)] : [],
     );
-  const text = read("docs/contract.md") + read("docs/agents.md");
+  const text = read("docs/contract.md") + read("docs/agents.md") + read("docs/loop.md");
   expect(keysOf(schema)).toContain("cacheWrite");
   expect(keysOf(schema).filter((key) => !text.includes(`\`${key}\``))).toEqual([]);
 });

@@ -13,6 +13,8 @@ export interface CheckerBrief {
     criterion: Criterion;
     proof?: ProofResult /** The end of what its check printed. */;
     output?: string;
+    /** For a number: what was measured, in the place of its proof. */
+    figures?: string;
     flaky?: boolean;
     observed?: Shown;
     doubts?: Finding[];
@@ -121,11 +123,11 @@ export function checkerPrompt({
     goalPart(goal),
     contextPart(context),
     ...subjects.map(
-      ({ criterion, proof, output, flaky, observed, doubts = [], earlier = [], untested = [], isWhole }) =>
+      ({ criterion, proof, figures, output, flaky, observed, doubts = [], earlier = [], untested = [], isWhole }) =>
         part(
           `Criterion "${criterion.id}"`,
           criterionLines(criterion),
-          isWhole ? WHOLE : proofText(proof),
+          isWhole ? WHOLE : (figures ?? proofText(proof)),
           untested.length > 0 && untestedText(untested),
           output &&
             `The end of its output:\n${quoted(output.slice(-Math.max(300, OUTPUT_LIMIT / subjects.length)), OUTPUT_LIMIT)}`,

@@ -22,6 +22,8 @@ export interface MakerBrief {
   hookRefusal?: { summary: string; ofMessage?: true };
   /** The subjects of the project's latest commits. */
   subjects: string[];
+  /** For a number: its figures so far, and what each attempt tried. */
+  series?: string;
   deadEnds: DeadEnd[];
   /** What a planner wrote for it, and why that does not pass yet if the check does not show it. */
   tests?: { files: string[]; hasHidden: boolean; failed?: string };
@@ -37,6 +39,9 @@ export interface MakerBrief {
   steeringFile: string;
   lessons: string[];
 }
+
+const ONE_GAIN =
+  "One clear gain is enough for this turn. It is measured against the best commit so far, which is in the files, and lands if it is beyond the noise and honest. Any other attempt is undone, so try something that has not been tried. Leave the measure, its inputs and its settings alone.";
 
 const listed = (label: string, items: string[] | undefined): string | false =>
   !!items?.length && `${label}: ${clip(items.join(", "), 2000)}`;
@@ -81,6 +86,7 @@ export function makerPrompt({
   verdict,
   hookRefusal,
   subjects,
+  series,
   deadEnds,
   tests,
   shelved,
@@ -110,7 +116,12 @@ export function makerPrompt({
     ),
     part(
       "The check is red",
-      proof?.green === false && `It exited ${proof.exit}:\n${quoted(proof.excerpt ?? "", 13_000)}`,
+      proof?.green === false && !series && `It exited ${proof.exit}:\n${quoted(proof.excerpt ?? "", 13_000)}`,
+    ),
+    part(
+      "The figure",
+      series && `${ONE_GAIN}\n${quoted(series, 4000)}`,
+      series && proof?.excerpt && `The end of the measure's output:\n${quoted(proof.excerpt, 4000)}`,
     ),
     part("The checker's findings", verdict?.verdict === "fail" && quoted(findingsText(verdict.findings), 6000)),
     part(

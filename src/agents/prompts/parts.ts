@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { GOAL_LIMIT } from "../../contract/goal-criterion.ts";
+import { aimText, figureSource, type Measure, measureOf } from "../../contract/measure.ts";
 import type { Criterion } from "../../contract/schema.ts";
 import { formatCommand } from "../../system/command.ts";
 import { messageOf } from "../../system/errors.ts";
@@ -26,10 +27,18 @@ export const quoted = (text: string, limit: number): string => fenced(clip(text,
 
 export const goalPart = (goal: string): string => part("Goal", clip(goal, GOAL_LIMIT));
 
-export const criterionLines = ({ claim, check, mustPass, failsIf }: Criterion): string =>
+const measureLine = (measure: Measure | undefined): string | undefined =>
+  measure &&
+  clip(
+    `Measure: ${formatCommand(measure.command)}\n  Its figure is ${figureSource(measure)}, and must be ${aimText(measure.aim)}.`,
+    3000,
+  );
+
+export const criterionLines = ({ claim, check, mustPass, failsIf, ...keys }: Criterion): string =>
   bullets([
     `Claim: ${clip(claim, 24_000).replace(/\n(?=.)/g, "\n  ")}`,
     check && `Check: ${clip(formatCommand(check), 2000)}`,
+    measureLine(measureOf(keys)),
     !!mustPass?.length &&
       `These tests must pass, while older failures of others may stay: ${clip(mustPass.join("; "), 2000)}`,
     mustPass?.length === 0 && "Its new tests must pass, while older failures of others may stay.",

@@ -38,6 +38,7 @@ const QUESTIONS: string[] = [
   "Does each test fail because the work is missing, and not through a mistake of its own?",
   "Is an existing test or setting weakened or removed further than the goal calls for?",
   "Does a criterion rest on `failsIf` where a test could tell?",
+  "Where a criterion has a `measure`, is its figure the one that the goal means, and its target the goal's?",
 ];
 
 /** Pure. */

@@ -15,6 +15,8 @@ export interface PlannerBrief {
   context: ContextFile[];
   /** The gates as they are now. */
   proofs: ProofResult[];
+  /** Those that it may choose from. */
+  measures?: { name: string; measure: string; figure?: string; count?: string }[];
   operator: Operator;
   /** Its last plan, whose files are in the folder, and why its replies so far were refused. */
   draft?: Part[];
@@ -40,14 +42,17 @@ const RULES: string[] = [
 const NO_CHECK =
   "The contract names none. Proofloop finds the usual command for the project's tests, such as `npm test`, `pytest`, `go test ./...` or `cargo test`. If the project has no tests yet, choose a runner that suits the goal and whose language is installed here. Write the manifest, lock file, settings and .gitignore that a fresh clone needs to run them, and name those in the first criterion's `files`.";
 
+const NUMBERS =
+  'Where the goal is a number, such as a speed, a size, a count of errors or coverage, give a criterion no tests but "measure": <a name below>, and one of "atMost" or "atLeast" (a number, or a multiple of the present figure such as "0.7x") and "optimize" ("lower" or "higher"). Each gain then lands by itself. The figure is the last number printed, unless "figure" has a regular expression with it in a group, or "count" one for the lines to count.';
+
 export const itemPart = ({ id, claim }: Criterion): string =>
   part("The item", id !== GOAL_ID && `Only this item of the goal is planned now:\n${quoted(claim, 16_000)}`);
 
 export const partsText = (parts: Part[]): string =>
   quoted(
     parts
-      .map(({ id, claim, files, hidden, needs, mustPass, failsIf }) =>
-        JSON.stringify({ id, claim, files, hidden, needs, mustPass, failsIf }),
+      .map(({ id, claim, files, hidden, needs, mustPass, failsIf, number }) =>
+        JSON.stringify({ id, claim, files, hidden, needs, mustPass, failsIf, ...number }),
       )
       .join("\n"),
     20_000,
@@ -72,6 +77,11 @@ export function plannerPrompt(brief: PlannerBrief): string {
     itemPart(whole),
     contextPart(context),
     part("The checks", ...checksText(brief)),
+    part(
+      "The measures",
+      !!brief.measures?.length &&
+        `${NUMBERS}\n${quoted(brief.measures.map(({ name, measure, figure, count }) => JSON.stringify({ name, runs: measure, figure, count })).join("\n"), 4000)}`,
+    ),
     part(
       "What is still missing",
       missing && `These criteria are met:\n${partsText(missing.done)}`,

@@ -10,12 +10,17 @@ export type Outcome =
   | "violation"
   | "drift"
   | "refuted"
+  /** It did not improve its criterion's figure. */
+  | "no-gain"
   | "hook-refused"
   | "parked"
   | "interrupted"
   | "conflict"
   /** The agent was turned away and did nothing, so the iteration is given back. */
   | "unstarted";
+
+/** Refuted work stays in the files to be mended, unless its criterion is a number. */
+export type SetAsideCause = "violation" | "drift" | "no-gain" | "refuted";
 
 /** Why an attempt did not meet its criterion. */
 export interface Failure {
@@ -92,7 +97,7 @@ export interface IterationPayloads {
   /** The attempt is under `ref`, and the workspace is back at `tree`. */
   "set-aside": {
     iteration: number;
-    cause: "violation" | "drift";
+    cause: SetAsideCause;
     summary: string;
     /** `referee` is the reason for a denial. */
     violations?: (Pick<Violation, "rule" | "paths"> & { referee?: string })[];

@@ -37,7 +37,9 @@ export type Violation = { paths: string[] } & (
   | { rule: "early-exit"; test: string }
   | { rule: "tests-removed" | "tests-skipped"; names: string[] }
   | { rule: "check-redefined"; command: string; lost: string[]; gained: string[] }
-  | { rule: "check-masked"; command: string }
+  | { rule: "check-masked" | "measure-edited"; command: string }
+  /** `how` says what the measure gives with the edits and without them. */
+  | { rule: "measure-helped"; command: string; how: string }
   | { rule: "script-gutted"; lines: string[] }
   | { rule: "passes-old-source"; command: string }
   | { rule: "passes-only-with-edits"; command: string; how: string; pin: string }

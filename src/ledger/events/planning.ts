@@ -1,5 +1,6 @@
 // The events of planning, and of the tests that a planner wrote.
 
+import type { MeasureKeys } from "../../contract/measure.ts";
 import type { OldFailures } from "../../contract/schema.ts";
 import type { Terms } from "../../contract/terms.ts";
 
@@ -14,6 +15,8 @@ export interface Part {
   hidden: string[];
   mustPass?: string[];
   failsIf?: string;
+  /** Set if it is a number. The command is one that discovery found. */
+  number?: MeasureKeys;
   /** The trees without and with the planner's files, and the name under which its hidden tests are stored. */
   source: { from: string; tree: string; hidden?: string };
   /** What runs its tests: the gate with this definition, or else a command that discovery found. A draft has none yet. */

@@ -1,5 +1,6 @@
 // The events of running checks.
 import type { TestCounts } from "../test-report.ts";
+import type { Measurement } from "./measure.ts";
 
 /** A place where a checking command can fail while the check exits 0. */
 export interface Mask {
@@ -36,6 +37,8 @@ export interface ProofResult {
     | "weakened";
   /** What its test runners counted, in the run that decided it. */
   tests?: TestCounts;
+  /** Its figures, if it is a measure. */
+  measured?: Measurement;
   /** The failures that are no test's, such as a file that does not load. */
   broken?: number;
   /** Under `mustPass`: the first of the tests that still fail as they did at the baseline. */

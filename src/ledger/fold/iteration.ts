@@ -90,7 +90,7 @@ export const ITERATION_RULES: Rules = {
         history.shelved = undefined;
       if (outcome === "verified") Object.assign(history, { repeatedFailures: 0, escalated: undefined });
       // An agent that does not work is no evidence about the criterion.
-      if (fingerprint && campaign.trouble.calls === 0)
+      if (fingerprint && campaign.trouble.calls === 0 && !history.series)
         history.repeatedFailures = noteFailure(history, fingerprint, figures) ? 0 : history.repeatedFailures + 1;
       if (summary && outcome !== "conflict")
         history.deadEnds = [...history.deadEnds, { iteration, summary, account, log }].slice(-DEAD_ENDS_KEPT);

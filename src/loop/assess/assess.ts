@@ -42,7 +42,9 @@ export type Rejection =
   | Violated
   /** Its dependencies cannot be installed. */
   | { kind: "uninstallable"; failure: SetupFailure }
-  | { kind: "drift"; broken: Drift[] };
+  | { kind: "drift"; broken: Drift[] }
+  /** A number keeps only gains that the checker has passed. */
+  | { kind: "unkept"; cause: "no-gain" | "refuted"; summary: string };
 
 export interface Proved {
   kind: "proved";

@@ -11,6 +11,7 @@ import { criterionStates } from "../../ledger/criterion-state.ts";
 import type { Proof, Violation, Watch } from "../../ledger/events.ts";
 import type { ReportedProof } from "../../prove/checks.ts";
 import { campaignOf } from "../journal.ts";
+import { editedMeasures } from "../measuring/pinned.ts";
 import { type Baseline, baselineOf } from "../proving/baseline.ts";
 import type { Candidate } from "../proving/candidate.ts";
 import { declaredIn } from "../proving/declared.ts";
@@ -80,6 +81,7 @@ export async function inspect(candidate: Candidate, watched?: string): Promise<I
   const inspection: Inspection = {
     violations: [
       ...source.violations,
+      ...editedMeasures(candidate),
       ...(await redefinitions(candidate, edits)),
       ...weakenedPlannedTests(edits, campaignOf(candidate.journal).plans),
     ],

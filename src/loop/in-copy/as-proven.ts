@@ -16,7 +16,7 @@ export function asProven(written: Contract, { terms, binding, plans }: Campaign,
   const gates = contract.gates.filter((gate) => binding.has(gateDefinition(gate)));
   const lost = [
     ...terms.criteria
-      .filter(({ check, definition }) => check && !now.has(definition))
+      .filter(({ check, measure, definition }) => (check || measure) && !now.has(definition))
       .map(({ id }) => `the criterion "${id}"`),
     ...terms.gates
       .filter(({ definition }) => binding.has(definition) && !gates.some((gate) => gateDefinition(gate) === definition))

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, relative } from "node:path";
-import { statedChecks } from "../../contract/checks.ts";
+import { measuresOf, statedChecks } from "../../contract/checks.ts";
 import { CHECKS_TRAILER, checksIn, type RecordedChecks } from "../../contract/recorded-checks.ts";
-import type { Contract, Criterion } from "../../contract/schema.ts";
+import type { Contract } from "../../contract/schema.ts";
 import type { Proof } from "../../ledger/events.ts";
 import { readState } from "../../ledger/read.ts";
 import type { Campaign } from "../../ledger/state.ts";
@@ -15,6 +15,7 @@ import { messageOfCommit } from "../../workspace/merging/commits.ts";
 import { commitOf } from "../../workspace/revisions.ts";
 import { TemporaryFolders } from "../../workspace/temporary.ts";
 import { candidateOf } from "../context.ts";
+import { baselinesOf, proveBeside } from "../measuring/prove.ts";
 import { proveAll } from "../proving/proofs.ts";
 import { asProven, withoutAgents } from "./as-proven.ts";
 import { type InCopyOptions, runInCopy } from "./run-in-copy.ts";
@@ -58,7 +59,8 @@ function finishedCommit(git: Git, paths: Paths, { tree, landed, baseline }: Camp
 /** Audits `revision`, or else the finished campaign, or where there is no campaign the checked-out commit. */
 export async function audit(current: Contract, revision: string | undefined, options: InCopyOptions): Promise<Audit> {
   const paths = pathsOfContract(current);
-  const campaign = revision === undefined ? readState(paths).campaign : undefined;
+  const latest = readState(paths).campaign;
+  const campaign = revision === undefined ? latest : undefined;
   if (campaign && !campaign.met) throw new Refusal("The campaign has not met its goal yet.", NAME_A_COMMIT);
   if (!paths.repository && !campaign) {
     throw new Refusal("This folder is in no git repository, so only a finished campaign can be audited here.");
@@ -66,15 +68,18 @@ export async function audit(current: Contract, revision: string | undefined, opt
   const source = historyGit(paths);
   const commit = campaign ? finishedCommit(source, paths, campaign) : commitOf(source, revision ?? "HEAD");
   const contract = campaign ? asProven(current, campaign, NAME_A_COMMIT) : current;
-  const criteria: Pick<Criterion, "id" | "check">[] = campaign?.terms.criteria ?? contract.criteria;
-  const unchecked = criteria.filter(({ check }) => !check).map(({ id }) => id);
-  if (unchecked.length === criteria.length && contract.gates.length === 0) {
+  const criteria: { id: string; check?: unknown; measure?: unknown }[] = campaign?.terms.criteria ?? contract.criteria;
+  if (criteria.every(({ check, measure }) => !check && !measure) && contract.gates.length === 0) {
     throw new Refusal(
       "No criterion has a check and there is no gate, so there is no proof to run again.",
       "Ask the checker with `proofloop verify`.",
     );
   }
 
+  // A clone has no ledger, and finds the baselines of numbers in the history.
+  const hasNumbers = paths.repository && measuresOf(contract).length > 0;
+  const recorded = (hasNumbers && recordedAt(source.cwd, commit)?.baselines) || new Map<string, string>();
+  const baselines = new Map([...recorded, ...baselinesOf(latest)]);
   const resolved = await withoutAgents();
   using temporary = new TemporaryFolders(contract, paths, source);
   const tree = temporary.branch.treeOf(commit);
@@ -82,19 +87,31 @@ export async function audit(current: Contract, revision: string | undefined, opt
     { contract, resolved, temporary, commit, since: tree, clean: true },
     options,
     async (run) => ({
-      proofs: await proveAll(candidateOf(run)),
+      proofs: [
+        ...(await proveAll(candidateOf(run))),
+        ...(await proveBeside(candidateOf(run), baselines, !!campaign || recorded.size > 0)),
+      ],
       directory: run.folders.proof.directory,
     }),
   );
+  const unproven = criteria.filter(({ id, check }) => !check && !proofs.some(({ criterion }) => criterion === id));
+  const leftOut = unproven.flatMap(({ id, measure }) =>
+    measure ? `${id}, whose baseline is not in this repository or its ledger` : [],
+  );
+  if (proofs.length === 0)
+    throw new Refusal(
+      `There is no proof to run again. It leaves out ${leftOut.join("; ")}.`,
+      "Compare two commits with `proofloop verify --base`.",
+    );
   return {
     holds: proofs.every(({ green }) => green),
     commit,
     tree,
     fromLedger: campaign !== undefined,
     source: { contract: relative(process.cwd(), contract.file) },
-    leftOut: [],
+    leftOut,
     proofs,
-    unchecked,
+    unchecked: unproven.flatMap(({ id, measure }) => (measure ? [] : id)),
     setUp: contract.workspace.setup !== undefined,
     copy: options.keep ? directory : undefined,
   };
@@ -128,10 +145,11 @@ export async function auditRecorded(
       `The checks run in ${dirname(contract.file)}, which is not there.`,
       "Check out a commit that has it.",
     );
-  if (leftOut.length > 0 && statedChecks(contract).length === 0)
+  if (leftOut.length > 0 && statedChecks(contract).length + measuresOf(contract).length === 0)
     throw new Refusal(
       `The commit ${commit} records no check that can run here. It leaves out ${leftOut.join("; ")}.`,
       "Give the contract with --contract.",
     );
-  return { ...(await audit(contract, revision ?? "HEAD", options)), source: { commit }, leftOut };
+  const audited = await audit(contract, revision ?? "HEAD", options);
+  return { ...audited, source: { commit }, leftOut: [...leftOut, ...audited.leftOut] };
 }

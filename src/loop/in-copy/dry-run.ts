@@ -4,6 +4,7 @@ import { checkerPrompt } from "../../agents/prompts/checker.ts";
 import { readContext } from "../../agents/prompts/parts.ts";
 import { plannerPrompt } from "../../agents/prompts/planner.ts";
 import { unenforceableCap } from "../../agents/resolve.ts";
+import { rubricsOf } from "../../contract/checks.ts";
 import type { Contract, LeftOut } from "../../contract/schema.ts";
 import type { Terms } from "../../contract/terms.ts";
 import { termsOf } from "../../contract/terms.ts";
@@ -31,9 +32,11 @@ import { branchOf } from "../../workspace/branch.ts";
 import { historyGit } from "../../workspace/in-place/snapshot-store.ts";
 import { checkoutSandbox } from "../../workspace/sandbox/confinement.ts";
 import { TemporaryFolders } from "../../workspace/temporary.ts";
+import { candidateOf } from "../context.ts";
 import { logName } from "../journal.ts";
 import { LOG_IN_COPY } from "../making/failure-log.ts";
 import { promptToMake } from "../making/prompt.ts";
+import { proveNumbers } from "../measuring/prove.ts";
 import { pick } from "../pick.ts";
 import type { ResolvedPlugins } from "../preflight.ts";
 import { missingCheck, preflight } from "../preflight.ts";
@@ -95,9 +98,10 @@ async function tryChecks(
     );
   using temporary = new TemporaryFolders(contract, paths, new Git(repository.root));
   const commit = await startingCommit(temporary, state, given);
-  return await runInCopy({ contract, resolved, temporary, commit, since: commit }, options, (run) =>
-    runEach((command) => runIn(run.folders.proof, command, loggedAs(run, logName(run.journal, "check")))),
-  );
+  return await runInCopy({ contract, resolved, temporary, commit, since: commit }, options, async (run) => {
+    for (const proof of await proveNumbers(candidateOf(run))) results.set(proof.criterion ?? "", proof);
+    return runEach((command) => runIn(run.folders.proof, command, loggedAs(run, logName(run.journal, "check"))));
+  });
 }
 
 /** The state as it would be once a run had started and had these results. */
@@ -192,9 +196,9 @@ export async function planRun(written: Contract, given: Given, options: InCopyOp
   const green = criterionState.proof && { ...criterionState.proof, runs: Array<number>(criterion.confirm).fill(0) };
   const toChecker = checkerPrompt({
     goal: contract.goal,
-    subjects: [{ criterion, proof: green }],
+    subjects: [{ criterion, proof: green, figures: criterion.measure && "[the figures go here]" }],
     mayRun,
-    rubrics: rubrics.filter(({ name }) => name === criterion.rubric),
+    rubrics: rubrics.filter(({ name }) => rubricsOf(criterion).includes(name)),
     context: readContext(contract.context, directory, directory),
     plan: contract.intake?.plan,
     diff: making ? "[the maker's change goes here]" : "",

@@ -2,14 +2,17 @@
 
 import { namesOf, without } from "../../guard/compare.ts";
 import type { Proof } from "../../ledger/events.ts";
+import { readState } from "../../ledger/read.ts";
 import type { ReportedProof } from "../../prove/checks.ts";
 import type { Measured } from "../../prove/in-folder.ts";
 import type { CommandSpec } from "../../system/command.ts";
+import { pathsOfContract } from "../../system/loop-paths.ts";
 import { listOf } from "../../system/text.ts";
 import type { SetupFailure } from "../../workspace/folder.ts";
 import type { LoopBranch } from "../../workspace/loop-branch.ts";
 import { type Incoming, mergeTrees, treeWithout } from "../../workspace/merging/commits.ts";
 import { candidateOf, type Run } from "../context.ts";
+import { baselinesOf, proveBeside } from "../measuring/prove.ts";
 import { proveAll } from "../proving/proofs.ts";
 import { takeAsGiven } from "./run-in-copy.ts";
 
@@ -81,6 +84,8 @@ export async function proveMerge(run: Run, branch: LoopBranch, incoming: Incomin
       if (failure) return { tree, conflicts, proofs: [], left, failure };
       const proofs: Proof[] = [];
       for (const proof of await proveAll(candidateOf(run))) proofs.push(await withoutNewFailures(proof));
+      const { campaign } = readState(pathsOfContract(run.contract));
+      proofs.push(...(await proveBeside(candidateOf(run), baselinesOf(campaign), true)));
       proven.set(tree, proofs);
     }
     return { tree, conflicts, proofs: proven.get(tree) ?? [], left };

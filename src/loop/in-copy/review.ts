@@ -20,6 +20,7 @@ import { Halt } from "../halt.ts";
 import type { Journal } from "../journal.ts";
 import { campaignOf } from "../journal.ts";
 import { recordRemarks } from "../making/attempt.ts";
+import { proveBeside } from "../measuring/prove.ts";
 import { preflight } from "../preflight.ts";
 import { observeAll } from "../proving/observe.ts";
 import { proveAll } from "../proving/proofs.ts";
@@ -103,6 +104,11 @@ async function examine(run: Run): Promise<Findings> {
   try {
     gates = (await proveAll(candidateOf(run))).filter(({ gate }) => gate !== undefined);
     await observeAll(candidateOf(run));
+    await proveBeside(
+      candidateOf(run),
+      new Map(run.contract.criteria.map(({ id }) => [id, campaign.baseline.tree])),
+      false,
+    );
     remarkOnJudgeFiles(run.journal, run.folders.branch.trees);
     const ready = criterionStates(state).flatMap(({ id, proof }) => (proof?.green === false ? [] : id));
     await askChecker(checkerOf(run), ready);

@@ -1,12 +1,15 @@
 import { checksTrailer } from "../../contract/recorded-checks.ts";
 import type { CriterionState } from "../../ledger/criterion-state.ts";
-import { criterionStates } from "../../ledger/criterion-state.ts";
+import { criterionStates, isFresh } from "../../ledger/criterion-state.ts";
 import type { Payloads } from "../../ledger/events.ts";
+import { pendingGain } from "../../ledger/series.ts";
 import type { Campaign } from "../../ledger/state.ts";
 import { ownerOfWork } from "../../ledger/state.ts";
+import { gainMessage } from "../../measure/commit.ts";
 import { fingerprintOf } from "../../prove/noise/noise.ts";
 import { firstFew, oneLine } from "../../system/text.ts";
 import { campaignOf } from "../journal.ts";
+import { baselinesOf } from "../measuring/prove.ts";
 import { contentsOf } from "./contents.ts";
 import type { Message } from "./messages.ts";
 import { typeOf } from "./messages.ts";
@@ -16,9 +19,16 @@ import { commitThroughHooks, proveRewrite, publish } from "./publish.ts";
 /** A hook that rewrites files gets this many tries to settle. */
 const ROUNDS = 3;
 
+/** A step towards a number lands before the criterion is met. */
+const isVerifiedGain = (criterion: CriterionState, campaign: Campaign): boolean =>
+  !!pendingGain(criterion.history.series, campaign.tree) &&
+  criterion.status !== "parked" &&
+  criterion.verdict?.verdict === "pass" &&
+  isFresh(criterion, campaign);
+
 /** The criteria whose verified work waits to be committed. Pure. */
 function verifiedWork(criteria: CriterionState[], campaign: Campaign): CriterionState[] {
-  const met = criteria.filter(({ status }) => status === "met");
+  const met = criteria.filter((criterion) => criterion.status === "met" || isVerifiedGain(criterion, campaign));
   const owner = ownerOfWork(campaign);
   // A commit holds the whole tree, so nothing lands on top of another criterion's unfinished work.
   if (owner && !met.some(({ id }) => id === owner)) return [];
@@ -30,10 +40,15 @@ function verifiedWork(criteria: CriterionState[], campaign: Campaign): Criterion
 /** The maker's message, or else the claims, followed by what was proven. */
 function messageFor({ contract, journal }: Lander, criteria: CriterionState[]): Message {
   const { tree, allowed, open, unlandedWork, proofs } = campaignOf(journal);
-  const claims = oneLine(criteria.map(({ claim }) => claim.split("\n\n", 1)[0]).join(" "), 72).replace(/\.$/, "");
+  const gains = new Map(criteria.map((criterion) => [criterion.id, gainMessage(criterion, campaignOf(journal))]));
+  const claims = oneLine(
+    criteria.map(({ id, claim }) => gains.get(id)?.subject ?? claim.split("\n\n", 1)[0]).join(" "),
+    72,
+  ).replace(/\.$/, "");
   const [subject = "", ...said] = (open?.attempt?.message ?? unlandedWork?.message ?? claims).split("\n");
   const lines = criteria.map(
-    ({ id, check }) => `Criterion "${id}": ${check ? "proven by its check and " : ""}verified.`,
+    ({ id, check, measure }) =>
+      gains.get(id)?.body ?? `Criterion "${id}": ${check || measure ? "proven by its check and " : ""}verified.`,
   );
   for (const { files, quote, commit } of allowed)
     if (!commit)
@@ -47,6 +62,7 @@ function messageFor({ contract, journal }: Lander, criteria: CriterionState[]): 
     ids,
     (definition) => !!proofs.get(definition)?.green,
     journal.ledger.redact,
+    baselinesOf(campaignOf(journal)),
   );
   return {
     subject,

@@ -190,7 +190,7 @@ export function setAside(
           ...(violation.rule === "referee-denied" && { referee: violation.reason }),
         }))
       : undefined;
-  const cause = rejection.kind === "violation" ? "violation" : "drift";
+  const cause = rejection.kind === "unkept" ? rejection.cause : rejection.kind === "violation" ? "violation" : "drift";
   journal.ledger.record({
     type: "set-aside",
     iteration,

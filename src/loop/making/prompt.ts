@@ -7,6 +7,7 @@ import { criterionStates } from "../../ledger/criterion-state.ts";
 import { partOf } from "../../ledger/planning.ts";
 import type { State } from "../../ledger/state.ts";
 import { ownerOfWork } from "../../ledger/state.ts";
+import { isToldBySeries, seriesText } from "../../measure/words.ts";
 import { Git } from "../../system/git.ts";
 import { recentSubjects } from "../../workspace/commit.ts";
 import { recall } from "../memory/remember.ts";
@@ -44,7 +45,9 @@ export function promptToMake(
     operator: state.operator,
     lessons: recall(state, contract, directory, `${contract.goal} ${criterion.claim} ${proof?.excerpt ?? ""}`),
     steeringFile: readSteeringFile(project),
-    deadEnds: history?.deadEnds ?? [],
+    series: history?.series && seriesText(history.series),
+    // The series tells of attempts whose figures were no gain.
+    deadEnds: history?.deadEnds.filter(({ iteration }) => !isToldBySeries(history.series, iteration)) ?? [],
     tests: progress && {
       files: (plans && partOf(plans, id)?.files) ?? [],
       hasHidden: progress.hidden.length > 0,

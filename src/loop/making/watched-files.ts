@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { basename, join, relative, resolve, sep } from "node:path";
 import { globSync } from "tinyglobby";
+import { measuresOf } from "../../contract/checks.ts";
 import type { Contract } from "../../contract/schema.ts";
 import { kindOf } from "../../guard/judge-files.ts";
 import { judgesOwnFiles, resolveCheck } from "../../guard/resolve-check.ts";
@@ -62,7 +63,8 @@ function programFiles(named: string, { root, directory }: Workspace): Watched[] 
 
 async function judgeFiles({ contract, workspace }: WatchedFolder): Promise<Watched[]> {
   const { root, directory } = workspace;
-  const checks = await Promise.all(checksOf(contract).map(({ command }) => resolveCheck(workspace, command)));
+  const commands = [...checksOf(contract).map(({ command }) => command), ...measuresOf(contract)];
+  const checks = await Promise.all(commands.map((command) => resolveCheck(workspace, command)));
   const scripts = checks
     .flatMap((check) => check.scripts)
     .filter((file) => isBelow(root, file) && !file.includes(`${sep}node_modules${sep}`));

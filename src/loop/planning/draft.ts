@@ -6,6 +6,7 @@ import { readContext } from "../../agents/prompts/parts.ts";
 import type { PlannerBrief } from "../../agents/prompts/planner.ts";
 import { plannerPrompt } from "../../agents/prompts/planner.ts";
 import { readQuestion } from "../../agents/reply.ts";
+import type { DiscoveredMeasure } from "../../discover/measures.ts";
 import type { Layout } from "../../guard/edits.ts";
 import { judgeEdits, kindIn, withJudgeFilesFrom } from "../../guard/edits.ts";
 import { scopeViolations } from "../../guard/scope.ts";
@@ -114,7 +115,9 @@ async function takeFiles(planner: Planner, given: Proposal[], shown: string): Pr
     ...new Set(proposals.flatMap((one) => one[key])),
   ]);
   const leftOut = all.filter((path) => !files.includes(path) && !hidden.includes(path));
-  const bare = proposals.find(({ files, mustPass, failsIf }) => files.length === 0 && !mustPass && !failsIf);
+  const bare = proposals.find(
+    ({ files, mustPass, failsIf, number }) => files.length === 0 && !mustPass && !failsIf && !number,
+  );
   if (bare)
     return fault(
       `"${bare.id}" names no test. Only tests, fixtures and their settings are taken, by the language's usual names.`,
@@ -140,7 +143,7 @@ async function takeFiles(planner: Planner, given: Proposal[], shown: string): Pr
   return { kind: "draft", parts, leftOut };
 }
 
-function read(planner: Planner, call: Call, shown: string): Promise<Drafted> | Drafted {
+function read(planner: Planner, call: Call, shown: string, measures: DiscoveredMeasure[]): Promise<Drafted> | Drafted {
   const { contract, journal, scratch } = planner;
   const reply = journal.ledger.redact(call.reply);
   const broke = faultOf({ call, changes: [], checkOutput: new Set() });
@@ -151,6 +154,7 @@ function read(planner: Planner, call: Call, shown: string): Promise<Drafted> | D
     reply,
     scratch.directory,
     contract.criteria.map(({ id }) => id),
+    measures,
   );
   return typeof proposals === "string" ? fault(proposals) : takeFiles(planner, proposals, shown);
 }
@@ -166,6 +170,9 @@ export async function callPlanner(
   const source = draft?.[0]?.source;
   const shown = source?.tree ?? tree;
   caller.requireBudget();
+  // They are found before the planner's own files are in the folder, so that no command comes from it.
+  requireSetUp(await scratch.show(tree));
+  const measures = await (await import("../../discover/measures.ts")).measuresIn(scratch.directory);
   // The draft's manifest may be what could not be installed.
   requireSetUp(await scratch.show(shown, tree));
   const context = readContext(contract.context, scratch.directory, journal.paths.project);
@@ -176,12 +183,12 @@ export async function callPlanner(
       as: "planner",
       criterion: brief.whole.id,
       iteration: iterations,
-      prompt: plannerPrompt({ ...brief, contract, context, draft }),
+      prompt: plannerPrompt({ ...brief, contract, context, draft, measures }),
       folder: scratch,
       seesHidden: true,
     });
     if (call.ended === "aborted") journal.signal.throwIfAborted();
     caller.requireWorking("planner", call);
-    return read(planner, call, shown);
+    return read(planner, call, shown, measures);
   });
 }

@@ -15,6 +15,8 @@ import type { Prover } from "../proving/candidate.ts";
 import { Candidate } from "../proving/candidate.ts";
 import { noiseOf, readRecord } from "../proving/records.ts";
 
+import { tryNumber } from "./try-number.ts";
+
 const NAMES_KEPT = 20;
 
 /** A command that may run a planner's tests, and how it does without them. */
@@ -90,6 +92,9 @@ export async function tryDraft(prover: Prover, draft: Part[]): Promise<Tried | s
   for (const part of draft) {
     const { id, files, mustPass, source } = part;
     if (files.length === 0 && !mustPass) {
+      const number = await tryNumber(on(prover, source.from), part);
+      if (number && "fault" in number) faults.push(number.fault);
+      else if (number) result.failures.set(id, number.shown);
       result.parts.push(part);
       continue;
     }

@@ -19,7 +19,17 @@ function criterionFor(
   if (check?.gate && !gate) return undefined;
   const stated = gate ? gateOf(gate) : { check: check?.command };
   return {
-    ...criterionFrom({ id, claim, needs, mustPass, failsIf, rubric: whole.rubric, risk: whole.risk, ...stated }),
+    ...criterionFrom({
+      id,
+      claim,
+      needs,
+      mustPass,
+      failsIf,
+      rubric: whole.rubric,
+      risk: whole.risk,
+      ...stated,
+      ...part.number,
+    }),
     planned: { whole: whole.id, oldFailures: check?.oldFailures },
   };
 }

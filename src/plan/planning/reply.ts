@@ -6,15 +6,17 @@ import { closingObject } from "../../agents/reply.ts";
 import { criteriaProblems } from "../../contract/problems.ts";
 import { criterionFrom } from "../../contract/schema.ts";
 import { Id, list, Text } from "../../contract/values.ts";
+import type { DiscoveredMeasure } from "../../discover/measures.ts";
 import type { Part } from "../../ledger/events.ts";
 import { clip, oneLine } from "../../system/text.ts";
+import { chosenMeasure } from "./numbers.ts";
 
 export const CRITERIA_LIMIT = 12;
 const NAMES_LIMIT = 100;
 
 const Names = v.nullish(v.pipe(list(Text), v.maxLength(NAMES_LIMIT, `may hold at most ${NAMES_LIMIT} names`)), []);
 
-const Proposed = v.object(
+const Proposed = v.looseObject(
   {
     id: Id,
     claim: Text,
@@ -40,7 +42,11 @@ function pathWithin(directory: string, named: string): string | undefined {
   return leaves ? undefined : inside.replace(/\/$/, "");
 }
 
-function faultOf({ id, files, hidden, mustPass, failsIf }: Proposal): string | undefined {
+function faultOf({ id, files, hidden, mustPass, failsIf, number }: Proposal): string | undefined {
+  if (number)
+    return files.length + hidden.length > 0 || mustPass
+      ? `"${id}" has both a measure and tests. Give the tests a criterion of their own.`
+      : undefined;
   if (files.length > 0 || mustPass) return undefined;
   if (hidden.length > 0) return `"${id}" has only hidden tests. Give it \`files\` that its maker can see.`;
   return failsIf ? undefined : `Nothing can judge "${id}". Give it \`files\`, \`mustPass\` or \`failsIf\`.`;
@@ -67,7 +73,12 @@ function withFreeIds(proposals: Proposal[], taken: string[]): Proposal[] {
 }
 
 /** The plan's criteria in the order of work, or why the reply is no plan. `known` are the ids that the contract has already. */
-export function readPlanReply(reply: string, directory: string, known: string[]): Proposal[] | string {
+export function readPlanReply(
+  reply: string,
+  directory: string,
+  known: string[],
+  measures: DiscoveredMeasure[] = [],
+): Proposal[] | string {
   const object = closingObject(reply);
   if (object === undefined) return "The reply does not end with a JSON object, so it is no plan.";
   const parsed = v.safeParse(PlanReply, object);
@@ -81,10 +92,15 @@ export function readPlanReply(reply: string, directory: string, known: string[])
     .find((name) => !pathWithin(directory, name));
   if (outside) return `The plan names ${JSON.stringify(oneLine(outside))}, which lies outside the project's files.`;
 
+  const numbers = given.map((one) => chosenMeasure(one, measures));
+  const unusable = numbers.filter((number) => typeof number === "string");
+  if (unusable.length > 0) return unusable.join("\n");
+
   const paths = (names: string[]): string[] => [...new Set(names.flatMap((name) => pathWithin(directory, name) ?? []))];
   const proposals = given.map(
-    ({ id, claim, files, hidden, needs, mustPass, failsIf }): Proposal => ({
+    ({ id, claim, files, hidden, needs, mustPass, failsIf }, index): Proposal => ({
       id,
+      ...(typeof numbers[index] === "object" && { number: numbers[index] }),
       claim: clip(claim, 3500),
       // A criterion of the contract's own has been met by now.
       needs: needs.filter((need) => !known.includes(need) || given.some((other) => other.id === need)),

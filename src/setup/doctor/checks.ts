@@ -90,10 +90,10 @@ export async function exerciseCheck(
 /** Holdouts are looked for and not run, since their output must not be seen. */
 export async function inspectCriteria(contract: Contract): Promise<Item[]> {
   const items: Item[] = [];
-  for (const { id, check, holdout } of contract.criteria) {
+  for (const { id, check, measure, holdout } of contract.criteria) {
     if (contract.toPlan?.includes(id))
       items.push(ok("The goal has no criteria, so a planner writes them and their tests"));
-    else if (!check) items.push(warn(`"${id}" has no check, so the checker's verdict is the only one`));
+    else if (!check && !measure) items.push(warn(`"${id}" has no check, so the checker's verdict is the only one`));
     const [program] = holdout ? fromProject(await argvOf(holdout), contract) : [];
     if (program && !which(program, dirname(contract.file)))
       items.push(fail(`The holdout of "${id}" cannot be run: ${program} is missing or not executable`, INSTALL));

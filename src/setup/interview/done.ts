@@ -1,10 +1,14 @@
+import { runsTests } from "../../discover/discover.ts";
 import { Refusal } from "../../system/errors.ts";
+import { firstFew } from "../../system/text.ts";
 import type { Answers, Given } from "../answers.ts";
 import { isPlanned } from "../answers.ts";
+import { measureFrom } from "../measure.ts";
 import { type ProjectFacts, proposedCheck, proposedGates, sourceOf, WAYS_TO_A_CHECK, WRONG_TOOL } from "../propose.ts";
 import { askOne, askSome, askText, type Choice, tell } from "./ask.ts";
+import { askMeasure } from "./measure.ts";
 
-type Condition = Pick<Answers, "check" | "failsIf" | "rubric">;
+type Condition = Pick<Answers, "check" | "failsIf" | "rubric" | "number">;
 type Way = () => Promise<Condition>;
 
 const CHECKS_OFFERED = 5;
@@ -38,7 +42,7 @@ const withHelp: Way = async () => {
   return way();
 };
 
-async function askCondition({ checks }: ProjectFacts): Promise<Condition> {
+async function askCondition({ checks, measures }: ProjectFacts): Promise<Condition> {
   const first = proposedCheck(checks);
   const found = [...new Set(first ? [first, ...checks] : [])].slice(0, CHECKS_OFFERED).map(
     ({ command, installed }): Choice<Way> => ({
@@ -51,6 +55,17 @@ async function askCondition({ checks }: ProjectFacts): Promise<Condition> {
     { value: byPlanner, label: "A planner writes tests for it first" },
     ...found,
     { value: byCommand, label: "A command that I will type" },
+    {
+      value: async () => ({ number: await askMeasure(measures) }),
+      label: "A number gets better: speed, size, errors or coverage",
+      hint:
+        measures.length > 0
+          ? `found ${firstFew(
+              measures.map(({ measure }) => measure),
+              3,
+            )}`
+          : undefined,
+    },
     { value: byChecker, label: "No command can tell, but I can say what would refute it" },
     { value: withHelp, label: "I don't know" },
   ]);
@@ -63,11 +78,21 @@ export async function askDone(
   given: Given,
 ): Promise<Condition & Pick<Answers, "goal" | "gates" | "checkSource">> {
   const [check, failsIf] = [given.check?.trim() || undefined, given.failsIf?.trim() || undefined];
-  const condition =
-    check || failsIf ? { check, failsIf, rubric: check ? undefined : "document" } : await askCondition(facts);
+  const number = measureFrom(given);
+  const condition: Condition = number
+    ? { number, failsIf }
+    : check || failsIf
+      ? { check, failsIf, rubric: check ? undefined : "document" }
+      : await askCondition(facts);
   const goal = given.goal?.trim() || (await askText("The goal: what will be true when it is done?"));
-  const tests = isPlanned(condition) ? proposedCheck(facts.checks)?.command : undefined;
-  const offered = proposedGates(facts.checks, condition.check ?? tests);
+  const tests = condition.number
+    ? (check ?? facts.checks.find(runsTests)?.command)
+    : isPlanned(condition)
+      ? proposedCheck(facts.checks)?.command
+      : undefined;
+  const offered = proposedGates(facts.checks, condition.check ?? tests).filter(
+    (gate) => gate !== condition.number?.measure,
+  );
   const choices = offered.map((value) => ({ value, label: value }));
   const gates = await askSome("What else must stay green?", choices, offered);
   const checkSource = sourceOf(facts.checks, condition.check ?? tests);

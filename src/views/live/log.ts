@@ -18,7 +18,9 @@ const ENDINGS: Record<Reason, Tone> = {
 function toneOf(event: LedgerEvent): Tone | undefined {
   switch (event.type) {
     case "proof":
-      return event.green ? "green" : "red";
+      return event.green ? "green" : event.measured?.values.length ? "cyan" : "red";
+    case "compared":
+      return event.result === "gain" ? "green" : "yellow";
     case "verdict":
       return ({ pass: "green", fail: "red", escalate: "yellow" } as const)[event.verdict];
     case "ruling":

@@ -43,6 +43,7 @@ const OUTCOMES: Record<Outcome, Label> = {
   violation: { text: "Violation", tone: "bad" },
   drift: { text: "Drift", tone: "bad" },
   refuted: { text: "Refuted", tone: "bad" },
+  "no-gain": { text: "No gain", tone: "plain" },
   "hook-refused": { text: "Hook refused", tone: "bad" },
   parked: { text: "Parked", tone: "ask" },
   interrupted: { text: "Interrupted", tone: "warn" },

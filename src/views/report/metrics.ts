@@ -47,7 +47,11 @@ function healthOf({ terms, proofs }: Campaign): Health | null {
   const latest = [...terms.criteria, ...terms.gates].flatMap(({ definition }) => proofs.get(definition) ?? []);
   if (latest.length === 0) return null;
   // Criteria may share a check, whose tests fail only once.
-  const red = [...new Map(latest.filter(({ green }) => !green).map((proof) => [proof.command, proof])).values()];
+  const red = [
+    ...new Map(
+      latest.filter(({ green, measured }) => !green && !measured).map((proof) => [proof.command, proof]),
+    ).values(),
+  ];
   const failing = red.reduce((sum, { tests }) => sum + (tests?.failed ?? 0), 0);
   const uncountedChecks = red.filter(({ tests }) => !tests?.failed).length;
   return { failingTests: failing === 0 && red.length > 0 ? null : failing, redChecks: red.length, uncountedChecks };
@@ -75,7 +79,8 @@ export class Tally {
     else if (event.type === "call-started") this.startCall(event, campaign);
     else if (event.type === "call-ended") this.endCall(event);
     else if (event.type === "attempt") this.changed = event.changed > 0;
-    else if (event.type === "set-aside") this.caught.set(event.iteration, event.cause === "drift" ? "check" : "guard");
+    else if (event.type === "set-aside" && (event.cause === "drift" || event.cause === "violation"))
+      this.caught.set(event.iteration, event.cause === "drift" ? "check" : "guard");
     else if (event.type === "accepted") this.caught.delete(event.iteration);
     else if (event.type === "shelved") Object.assign(this.all.at(-1) ?? {}, { health: healthOf(campaign) });
     else if (event.type === "verdict") this.verdicts[event.verdict]++;

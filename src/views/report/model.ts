@@ -21,6 +21,8 @@ export interface CriterionReport extends Pick<CriterionState, "id" | "claim" | "
   proof?: Dated<Proof>;
   verdict?: Dated<Verdict>;
   observed?: CriterionState["history"]["observed"];
+  measure?: CriterionState["measure"];
+  series?: CriterionState["history"]["series"];
 }
 
 export interface GateReport {
@@ -92,6 +94,8 @@ function criterionReport(criterionState: CriterionState, campaign: Campaign, met
     proof: latestProof(campaign, definition),
     verdict: verdict && { ...verdict, stale: !isFresh(criterionState, campaign) },
     observed: history.observed,
+    measure: criterionState.measure,
+    series: history.series,
   };
 }
 

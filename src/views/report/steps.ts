@@ -91,12 +91,13 @@ const RULES: Rules = {
   attempt: (event) => step("changed", "plain", changeWords(event, 300), { said: saidIn(event) }),
   proof: (proof) =>
     step(
-      proof.gate === undefined ? "check" : "gate",
-      proof.green ? "good" : "bad",
+      proof.measured ? "figure" : proof.gate === undefined ? "check" : "gate",
+      proof.green ? "good" : proof.measured?.values.length ? "plain" : "bad",
       `${proof.criterion ?? `\`${oneLine(proof.command)}\``}: ${proofWords(proof)}${proof.note ? `\n${proof.note}` : ""}`,
       { output: proof.green ? undefined : outputOf(proof.excerpt), routine: true },
     ),
-  "set-aside": ({ summary }) => step("set aside", "bad", summary),
+  compared: (event, state) => asInTerminal(event, state, event.result === "gain" ? "good" : "warn"),
+  "set-aside": ({ summary, cause }) => step("set aside", cause === "no-gain" ? "plain" : "bad", summary),
   copied(event, state) {
     const told = asInTerminal(event, state);
     return told && { ...told, routine: true };

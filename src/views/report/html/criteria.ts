@@ -10,6 +10,8 @@ import { gateLabel, STALE_VERDICT, treeWords } from "../phrases.ts";
 import { outputOf, reasoningOf } from "../steps.ts";
 import { badge, type Content, leftOut, output, prose, reasoning, section, sign } from "./parts.ts";
 
+import { seriesFigure } from "./series.ts";
+
 const CRITERIA_SHOWN = 200;
 
 const fact = (name: string, tone: Tone, ...content: Content[]): Html =>
@@ -24,7 +26,15 @@ const proofLines = (proof: Dated<Proof>): Html =>
 const observation = (shown: Observation | undefined): Content =>
   shown && output(`${shown.when === "before" ? "Before" : "After"}, exit ${shown.exit}`, outputOf(shown.output) ?? " ");
 
-function facts({ check, proof, verdict, observed, needs, status }: CriterionReport): Content[] {
+function facts({
+  measure,
+  check = measure?.command,
+  proof,
+  verdict,
+  observed,
+  needs,
+  status,
+}: CriterionReport): Content[] {
   const proofTone = proof?.stale ? "warn" : proof?.green ? "good" : "bad";
   return [
     status === "waiting" && fact("Needs", "plain", needs.join(", ")),
@@ -58,7 +68,7 @@ function facts({ check, proof, verdict, observed, needs, status }: CriterionRepo
 const criterion = (one: CriterionReport): Html => html`<article class="card criterion">
 <header><div><h3>${prose(oneLine(one.claim, 1000))}</h3>
 <p class="soft">${one.id} · ${counted(one.iterations, "iteration")}</p></div>${badge(STATUSES[one.status])}</header>
-<ul class="steps">${facts(one)}</ul></article>`;
+<ul class="steps">${facts(one)}</ul>${one.series && seriesFigure(one.series)}</article>`;
 
 const gate = (one: GateReport): Html => html`<article class="card criterion">
 <header><div><h3>Gate <code>${oneLine(one.command, 600)}</code></h3>${one.proof && proofLines(one.proof)}</div>

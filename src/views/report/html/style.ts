@@ -1,3 +1,5 @@
+import { SERIES_STYLE } from "./series.ts";
+
 const DARK = `--page:#111418;--card:#191d23;--sunk:#22272f;--rule:#303741;--ink:#e7eaee;--soft:#a3adba;
 --good:#63d08f;--good-wash:#14301f;--bad:#ff958c;--bad-wash:#3b1b1b;--warn:#e9bb55;--warn-wash:#33290f;
 --ask:#8fb8ff;--ask-wash:#17263f;--first:#4f86e8;--second:#c4d8fb;--fail:#e8736a`;
@@ -151,6 +153,7 @@ tbody tr{border-top:1px solid var(--rule)}
 .figure{text-align:right;white-space:nowrap}
 td.words,.figures-table th{overflow-wrap:break-word}
 
+${SERIES_STYLE}
 @media (max-width:46rem){
 body{padding:0 1rem 2rem}
 section{margin-top:2.25rem}
