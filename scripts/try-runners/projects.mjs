@@ -164,7 +164,7 @@ func TestRounds(t *testing.T) { t.Run("to cents", func(t *testing.T) { fmt.Print
     },
     skip: "@Disabled",
     counts: [4, 1],
-    modes: modes("mvn", ["test", "-q test", "-B -X test", "-B test -Dsurefire.rerunFailingTestsCount=1"]),
+    modes: modes("mvn", ["test", "-q test", "-B -X test"]),
   },
   {
     files: {

@@ -14,6 +14,7 @@ import { Refusal } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
 import { isPath, which } from "../system/processes/which.ts";
 import { requireUnmasked } from "./masks.ts";
+import { requirePlugins } from "./required-plugins.ts";
 
 export interface ResolvedPlugins extends Pick<Agents, "adapters" | "fallbacks"> {
   rubrics: Rubric[];
@@ -48,6 +49,7 @@ async function requireChecks(contract: Contract): Promise<void> {
 /** Finds the plugins that the contract names, and refuses what cannot work. Changes nothing. */
 export async function preflight(contract: Contract): Promise<ResolvedPlugins> {
   new Git(dirname(contract.file)).requireVersion();
+  await requirePlugins(contract);
   await requireChecks(contract);
   await requireUnmasked(contract);
   const absent = contract.context.find((path) => !existsSync(resolve(dirname(contract.file), path)));

@@ -57,6 +57,7 @@ function rules({ workspace, gates, production, file }: Contract): string {
     ),
     listed("Never change", workspace.protect),
     listed("Change nothing but", workspace.allow),
+    listed("These count as tests", workspace.pin ?? []),
     listed("Tests that this goal is meant to change", workspace.unpin),
     listed("Never run", ["git push", ...workspace.forbid]),
     "The check runs on a clean copy of your changes. Files that git ignores do not reach it, so declare each package that you install.",

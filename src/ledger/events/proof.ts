@@ -67,6 +67,8 @@ export interface Proof extends ProofResult {
   gate?: string;
   tree?: string;
   definition?: string;
+  /** In a check's first proof: what is not guarded because its tests cannot be read, and the remedy. */
+  unguarded?: string;
   note?: string;
   /** For a red one: names the list of its tests, which is in the vault. */
   record?: string;

@@ -21,7 +21,7 @@ export const startedRunners = (starts: Start[], root: string): StartedRunner[] =
  * baseline. The checks are followed again because a plugin may have been added since.
  */
 export async function declaredIn(
-  { folder, prefix }: Candidate,
+  { contract, folder, prefix }: Candidate,
   commands: CommandSpec[],
   pinned: StartedRunner[],
 ): Promise<(path: string) => Declared | undefined> {
@@ -31,5 +31,5 @@ export async function declaredIn(
   const runners = started.flatMap(({ name, folder }) =>
     outsideRunners().flatMap((runner) => (runner.name === name ? { runner, folder } : [])),
   );
-  return declaredFiles([], runners, prefix);
+  return declaredFiles(contract.workspace.pin ?? [], runners, prefix);
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Entry } from "../../ledger/events.ts";
+import { resolveCheck } from "../../guard/resolve-check.ts";
+import type { Entry, ProofResult } from "../../ledger/events.ts";
 import type { Campaign } from "../../ledger/state.ts";
 import { historyOf, wasRedOn } from "../../ledger/state.ts";
 import type { Check, ReportedProof } from "../../prove/checks.ts";
@@ -10,6 +11,8 @@ import type { Proven } from "../../prove/prove.ts";
 import { PROVE_EXIT } from "../../prove/prove.ts";
 import type { Repeats } from "../../prove/repeats.ts";
 import { runsAgainst } from "../../prove/repeats.ts";
+import { runnerNotice } from "../../prove/unread-runner.ts";
+import type { CommandSpec } from "../../system/command.ts";
 import { formatCommand } from "../../system/command.ts";
 import { lstatOf } from "../../system/files.ts";
 import { campaignOf, doing, logName } from "../journal.ts";
@@ -84,6 +87,15 @@ async function againstBaseline(
     : result;
 }
 
+async function unguardedIn(
+  { contract, folder }: Candidate,
+  command: CommandSpec,
+  run: ProofResult,
+): Promise<string | undefined> {
+  const notice = !run.tests && runnerNotice(contract, command, (await resolveCheck(folder, command)).starts, run);
+  return notice ? `${notice.text}. ${notice.next}` : undefined;
+}
+
 /** Runs one check on the files as they are, unless the `same` command has just run on them. */
 export async function proveOne(
   candidate: Candidate,
@@ -95,6 +107,7 @@ export async function proveOne(
   const times = repeatsFor(check, campaignOf(journal), tree);
   const log = same?.log ?? logName(journal, criterion ? `check-${criterion.id}` : "gate");
   using _step = doing(journal, criterion ? `checking ${criterion.id}` : `running the gate ${formatCommand(command)}`);
+  const isFirst = !same && !campaignOf(journal).proofs.has(definition);
   const own = same
     ? { ...same, criterion: undefined, durationMs: 0 }
     : await againstBaseline(candidate, check, times, log);
@@ -105,6 +118,7 @@ export async function proveOne(
     ...(criterion ? { criterion: criterion.id } : { gate: formatCommand(command) }),
     tree,
     definition,
+    unguarded: isFirst ? await unguardedIn(candidate, command, own) : undefined,
     log,
     record: report && !facts.green ? writeRecord(journal.paths, report) : undefined,
   };

@@ -5,6 +5,7 @@ import type { Contract } from "../../contract/schema.ts";
 import type { ProofResult } from "../../ledger/events.ts";
 import { analyseMasks } from "../../prove/masks/analyse.ts";
 import { PROVE_EXIT } from "../../prove/prove.ts";
+import { runnerNotice } from "../../prove/unread-runner.ts";
 import { argvOf, type CommandSpec, formatCommand, stepsOf } from "../../system/command.ts";
 import { formatDuration } from "../../system/duration.ts";
 import { isPath, which } from "../../system/processes/which.ts";
@@ -84,7 +85,10 @@ export async function exerciseCheck(
   const { setup } = contract.workspace;
   if (setup && rehearsal.inProject && runs.some(({ problem }) => problem === "missing"))
     return warn(`${quoted(command)} cannot be tried before the set-up has run here`, formatCommand(setup));
-  return agreement(quoted(command), runs, isGate);
+  const [item, last] = [agreement(quoted(command), runs, isGate), runs.at(-1)];
+  if (item.status !== "ok" || !last || last.tests) return item;
+  const notice = runnerNotice(contract, command, (await analyseMasks(command, dirname(contract.file))).starts, last);
+  return notice ? warn(`${item.detail}. ${notice.text}`, notice.next) : item;
 }
 
 /** Holdouts are looked for and not run, since their output must not be seen. */

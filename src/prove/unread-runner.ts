@@ -1,0 +1,42 @@
+// The words for a check whose tests cannot be read.
+
+import { isFlagged } from "../contract/checks.ts";
+import type { Contract } from "../contract/schema.ts";
+import type { ProofResult } from "../ledger/events.ts";
+import { type CommandSpec, formatCommand } from "../system/command.ts";
+import { oneLine } from "../system/text.ts";
+import type { Start } from "./masks/findings.ts";
+import { type UnreadRunner, unreadRunner } from "./started.ts";
+
+export interface RunnerNotice {
+  text: string;
+  next: string;
+}
+
+const CAUSES: Record<UnreadRunner["why"], (name: string, check: string) => string> = {
+  unknown: (name, check) => `The runner of ${check} is unknown${check.includes(name) ? "" : ` (${name})`}`,
+  unread: (name, check) => `The runner of ${check} is ${name}, whose output is unknown`,
+  silent: (name, check) => `${check} runs ${name}, which printed no results that can be read`,
+};
+
+/** What is not guarded, if `run` shows that the check's tests cannot be read. Pure. */
+export function runnerNotice(
+  contract: Contract,
+  command: CommandSpec,
+  starts: Start[],
+  { tests, green, problem }: Pick<ProofResult, "tests" | "green" | "problem">,
+): RunnerNotice | undefined {
+  const runner = tests || problem || isFlagged(contract, command, "exitOnly") ? undefined : unreadRunner(starts, green);
+  if (!runner) return undefined;
+  const cause = CAUSES[runner.why](oneLine(runner.name, 80), `\`${oneLine(formatCommand(command))}\``);
+  const lacksFiles = runner.why === "unknown" && !contract.workspace.pin?.length;
+  const unguarded = lacksFiles
+    ? "A test that stops running is not guarded, nor is a test file without a usual name"
+    : "A test that stops running is not guarded";
+  const steps = {
+    unknown: `${lacksFiles ? "Name its test files in `workspace.pin`, or describe" : "Describe"} it in a plugin (\`proofloop plugin new NAME\`).`,
+    unread: "Have it write JUnit XML, or describe its output in a plugin (`proofloop plugin new NAME`).",
+    silent: "Have it print its results, or write JUnit XML.",
+  };
+  return { text: `${cause}, so only its exit code counts. ${unguarded}`, next: steps[runner.why] };
+}
