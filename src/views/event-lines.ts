@@ -1,6 +1,7 @@
 import { wordsOf } from "../agents/reply.ts";
 import type { EventType, LedgerEvent } from "../ledger/events.ts";
 import type { State } from "../ledger/state.ts";
+import { comparisonText } from "../measure/words.ts";
 import { formatDuration } from "../system/duration.ts";
 import { leftRunningWords } from "../system/processes/left-running.ts";
 import { byteSize, counted, dollars, firstFew, listOf, oneLine, plain } from "../system/text.ts";
@@ -127,8 +128,13 @@ const DESCRIBERS: Describers = {
   proof(proof, { campaign }) {
     const blameless = proof.gate !== undefined && !proof.green && !campaign?.binding.has(proof.definition ?? "");
     const text = `${proof.criterion ?? oneLine(proof.command)}: ${proofWords(proof)}${blameless ? " (it was red at the baseline)" : ""}`;
-    return [row(proof.gate === undefined ? "check" : "gate", text), ...aftermath({ blocked: proof.blocked })];
+    return [
+      row(proof.measured ? "figure" : proof.gate === undefined ? "check" : "gate", text),
+      ...aftermath({ blocked: proof.blocked }),
+    ];
   },
+  compared: (comparison, { campaign }) =>
+    row("measured", comparisonText(comparison, campaign?.histories.get(comparison.criterion)?.series?.unit)),
   "iteration-started": ({ iteration, criterion, resumed }, { campaign }) =>
     `\nIteration ${iteration} of ${campaign?.terms.budget.iterations}: ${criterion}${resumed ? ", from its shelved work" : ""}`,
   "call-started": (call, state) => [
@@ -157,7 +163,12 @@ const DESCRIBERS: Describers = {
     const [change, said] = [row("changed", changeWords(attempt, 120)), saidIn(attempt)];
     return said ? [row("said", `"${oneLine(said.split("\n").at(-1) ?? "", 120)}"`), change] : change;
   },
-  "set-aside": (event) => row("set aside", `${setAsideWords(event)}\nKept as ${event.ref}`),
+  "set-aside"(event, { campaign }) {
+    // The line above has the figures, or the checker's findings.
+    const { compared } = campaign?.histories.get(campaign.open?.criterion ?? "")?.series?.trials.at(-1) ?? {};
+    const isTold = event.cause === "refuted" || (compared?.iteration === event.iteration && compared.result !== "gain");
+    return row("set aside", `${isTold ? "" : `${setAsideWords(event)}\n`}Kept as ${event.ref}`);
+  },
   remarks(event, state) {
     const { remarks, watch } = newsIn(event, state);
     return [...remarks.map((remark) => row("remark", remark)), ...(watch ? [row("watched", watch.summary)] : [])];

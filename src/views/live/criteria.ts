@@ -5,6 +5,7 @@ import { type CriterionState, criterionStates, type Status } from "../../ledger/
 import type { State } from "../../ledger/state.ts";
 import { oneLine } from "../../system/text.ts";
 import { proofWords, statusCounts } from "../words.ts";
+import { figureLine } from "./figure.ts";
 import { cell, type Line, type Tone, widthOf } from "./paint.ts";
 
 /** In the order in which they keep their place when not all fit. */
@@ -42,11 +43,16 @@ export function criteriaLines(state: State, columns: number, rows: number): Line
   const lines = shown.map((criterionState): Line => {
     const { id, status } = criterionState;
     const [mark, tone] = LOOKS[status];
+    const { series, parked } = criterionState.history;
+    const evidence: Line =
+      series && !parked
+        ? figureLine(series, columns - 5 - ids - STATUS)
+        : [[oneLine(evidenceOf(criterionState)), "dim"]];
     return [
       active.has(id) ? [" ▸ ", "cyan"] : [` ${mark} `, tone],
       [`${cell(id, ids)}  `, active.has(id) ? "bold" : undefined],
       [roomy ? status.padEnd(STATUS) : status, tone],
-      [roomy ? oneLine(evidenceOf(criterionState)) : "", "dim"],
+      ...(roomy ? evidence : []),
     ];
   });
   return hidden.length > 0 ? [...lines, [[`   and ${statusCounts(hidden)}`, "dim"]]] : lines;

@@ -62,7 +62,16 @@ function itemList(items: Item[]): Markdown {
   return md`${within(8000, shown.map(item), "item")}\n${rest.length > 0 && md`${restWords(rest)}\n\n`}`;
 }
 
-function criterion({ id, claim, status, check, proof, verdict, iterations }: CriterionReport): Markdown {
+function criterion({
+  id,
+  claim,
+  status,
+  measure,
+  check = measure?.command,
+  proof,
+  verdict,
+  iterations,
+}: CriterionReport): Markdown {
   const { evidence = [], findings = [], leftOut = 0 } = verdict ? reasoningOf(verdict) : {};
   const items = [
     ...findings.map((finding) => md`  - Finding (${phrase.findingKind(finding)}): ${oneLine(finding.summary, 400)}\n`),
