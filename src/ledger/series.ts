@@ -1,7 +1,5 @@
 // How the figure of a criterion has moved in a campaign.
-
-import type { Outcome } from "./events/iteration.ts";
-import type { Comparison, Measurement } from "./events/measure.ts";
+import type { Comparison, Measurement, Outcome } from "./events.ts";
 
 export interface Trial {
   iteration: number;

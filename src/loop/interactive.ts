@@ -80,8 +80,7 @@ async function adopt(run: Run): Promise<OpenIteration | undefined> {
     return step?.action === "iterate" ? step.criterion : run.contract.criteria[0]?.id;
   };
   // The tests are written for the files without the work, and then join it.
-  for (let id = next(); id && criterionStateOf(journal, id).status === "open" && (await planStep(run, id)); )
-    id = next();
+  for (let id = next(); id && (await planStep(run, id)); ) id = next();
   const [criterion, { iterations, tree: untested }] = [next(), campaignOf(journal)];
   if (
     !criterion ||

@@ -72,7 +72,7 @@ async function judge(run: Run, open: OpenIteration, attempt: Payloads["attempt"]
   if (!decision.green) return red(attempt, decision);
   if (attempt.blocked) return { outcome: "parked" };
 
-  const failed = await passPlannedTests(run, open.criterion);
+  const failed = await passPlannedTests(run, open.criterion, decision.proofs);
   // A hidden test tells the maker nothing new, however it fails.
   if (failed)
     return {

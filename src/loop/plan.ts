@@ -120,7 +120,7 @@ function giveUp(run: Run, subject: Subject, faults: string[]): void {
 export async function planStep(run: Run, id: string): Promise<boolean> {
   const campaign = campaignOf(run.journal);
   const criterion = criterionStateOf(run.journal, id);
-  if (!wantsPlan(criterion, campaign)) return false;
+  if (criterion.status !== "open" || !wantsPlan(criterion, campaign)) return false;
   if ((await shelveOthers(run, [])) || (await proveIfUnproven(run))) return true;
   const { plan, draft: last, faults } = planningOf(campaign.plans, id);
   const findings = findingsText(criterion.verdict?.findings ?? []);

@@ -22,7 +22,7 @@ const HIDDEN_FAILED =
 export type Failed = Pick<Payloads["tests-failed"], "cause" | "summary" | "log"> & { fingerprint?: string };
 
 /** The other checks are held against what has landed, since the criterion's tests have kept them red since then. */
-async function brokenCheck(run: Run, id: string): Promise<Failed | undefined> {
+async function brokenCheck(run: Run, id: string, known: ReportedProof[]): Promise<Failed | undefined> {
   const campaign = campaignOf(run.journal);
   const { from = campaign.tree, before = campaign } = campaign.unlandedWork ?? {};
   const changed = run.folders.branch.trees.changedPaths(from, campaign.tree);
@@ -31,7 +31,10 @@ async function brokenCheck(run: Run, id: string): Promise<Failed | undefined> {
     run,
     checksForAttempt(run.contract, { ...campaign, proofs: landed.proofs }, id, changed),
   );
-  const proofs: ReportedProof[] = await proveAll(candidate);
+  const reused = candidate.checks.flatMap(
+    ({ definition }) => known.find((proof) => proof.definition === definition && proof.tree === campaign.tree) ?? [],
+  );
+  const proofs = reused.length === candidate.checks.length ? reused : await proveAll(candidate);
   const own = proofs.find(({ criterion }) => criterion === id);
   if (!own?.green)
     return {
@@ -58,8 +61,12 @@ async function brokenCheck(run: Run, id: string): Promise<Failed | undefined> {
   };
 }
 
-/** For a criterion whose check is green. Returns what keeps it from the checker, if anything does. The work stays either way. */
-export async function passPlannedTests(run: Run, id: string): Promise<Failed | undefined> {
+/** For a criterion whose check is green, with the `proofs` that have just been made. Returns what keeps it from the checker, if anything does. The work stays either way. */
+export async function passPlannedTests(
+  run: Run,
+  id: string,
+  proofs: ReportedProof[] = [],
+): Promise<Failed | undefined> {
   const { journal, contract, folders } = run;
   const [campaign, criterion] = [campaignOf(journal), criterionOf(contract, id)];
   const progress = campaign.plans.parts.get(id);
@@ -67,7 +74,7 @@ export async function passPlannedTests(run: Run, id: string): Promise<Failed | u
   if (!progress.passed) {
     const passed = await passHidden(landerOf(run), id);
     await folders.workspace.follow(campaign.tree);
-    const failed = passed ? await brokenCheck(run, id) : { cause: "hidden" as const, summary: HIDDEN_FAILED };
+    const failed = passed ? await brokenCheck(run, id, proofs) : { cause: "hidden" as const, summary: HIDDEN_FAILED };
     if (failed) {
       const { cause, summary, log } = failed;
       journal.ledger.record({ type: "tests-failed", criterion: id, tree: campaign.tree, cause, summary, log });

@@ -16,8 +16,6 @@ import type { Item } from "./lists/index.ts";
 import type { Landed } from "./plan-file.ts";
 import { lists, planSource, readPlan, SIZE_LIMIT, sourceIn, usersChanges } from "./plan-file.ts";
 
-export { planPath } from "./plan-file.ts";
-
 const ITEM_LIMIT = 500;
 const FAILS_IF = "What the claim asks for is missing, done only in part, or does not work.";
 

@@ -1,18 +1,28 @@
-import { Refusal } from "../system/errors.ts";
 import type { Git } from "../system/git.ts";
+import { OWN_IDENTITY } from "../system/git.ts";
 
 export const branchOf = (name: string): string => `proofloop/${name}`;
 
 export const currentBranch = (git: Git): string | undefined =>
   git.ask(["symbolic-ref", "--quiet", "HEAD"])?.replace(/^refs\/heads\//, "");
 
+/** Holds the empty commit that stands for the checkout of a repository with none. The user's branch gets it only by a merge. */
+const EMPTY_START = "refs/proofloop-start";
+
+export const findHead = (git: Git): string | undefined => git.resolve("HEAD^{commit}") ?? git.resolve(EMPTY_START);
+
 export function headOf(git: Git): string {
-  const head = git.resolve("HEAD^{commit}");
+  const head = findHead(git);
   if (head) return head;
-  throw new Refusal(
-    "This repository has no commit to start from.",
-    'Commit its files, or run `git commit --allow-empty -m "Start"`.',
-  );
+  const env = git.ask(["var", "GIT_COMMITTER_IDENT"]) ? {} : OWN_IDENTITY;
+  const commit = git.run(["commit-tree", "-m", "Start the project", git.run(["mktree"], { input: "" })], { env });
+  git.run(["update-ref", EMPTY_START, commit]);
+  return commit;
+}
+
+/** Where two commits parted. Work that began before the user's first commit has parted from it at the empty start. */
+export function forkOf(git: Git, head: string, tip: string): string | undefined {
+  return git.ask(["merge-base", head, tip]) ?? git.ask(["merge-base", EMPTY_START, tip]);
 }
 
 /** Whether the work of `tip` has reached `base`: by a merge, a rebase or a squash. */

@@ -9,7 +9,7 @@ import { STATE_FOLDER } from "../system/loop-paths.ts";
 import { once } from "../system/once.ts";
 import { discardFolder } from "../system/paths.ts";
 import { isSecretFile } from "../system/secret-files.ts";
-import { headOf } from "./branch.ts";
+import { findHead, headOf } from "./branch.ts";
 import type { CheckoutView } from "./checkout.ts";
 import { absentPaths, ignoredIn, operatorFiles, viewCheckout } from "./checkout.ts";
 import { claimHome, foldersHome } from "./copies/location.ts";
@@ -49,7 +49,7 @@ export class TemporaryFolders {
     this.lock = lockRun(this.paths);
     const gitDir = join(this.home, "repository");
     const git = new Git(this.checkout, { GIT_DIR: gitDir, GIT_WORK_TREE: this.checkout });
-    if (history?.resolve("HEAD^{commit}"))
+    if (history && findHead(history))
       writeRepository(gitDir, readTemplate(history), { commit: headOf(history) }, (text) => text);
     else git.run(["init", "--quiet", "--template="]);
     this.template = readTemplate(git);
@@ -130,6 +130,6 @@ export class TemporaryFolders {
 
   private readonly view = once((): CheckoutView | undefined => {
     const git = this.usersGit();
-    return git?.resolve("HEAD^{commit}") ? viewCheckout(git, this.branch, this.paths, this.unseen()) : undefined;
+    return git && findHead(git) ? viewCheckout(git, this.branch, this.paths, this.unseen()) : undefined;
   });
 }

@@ -4,6 +4,7 @@ import {
   cases,
   DISCOUNT,
   DISCOUNT_TESTS,
+  GREEN_SHOP,
   MAKER,
   PLANNER,
   PlannedLoop,
@@ -14,6 +15,7 @@ import {
   WRITE_DISCOUNT,
   WRITE_TAX,
 } from "../support/planning.ts";
+import { installed } from "../support/project.ts";
 
 const BOTH = `${DISCOUNT_TESTS}; ${TAX_TESTS}; ${plan({ ...TAX, needs: ["discount"] }, DISCOUNT)}`;
 const OLD_FAILURE = { "test/old.cases": "labels show euros|label 7|EUR 7\n" };
@@ -122,7 +124,7 @@ describe.concurrent("a goal without criteria", () => {
     using loop = new PlannedLoop({
       planner: `if [ $N = 1 ]; then ${PLANNER}; else ${TAX_TESTS}; ${plan(TAX)}; fi`,
       maker: `[ $PROOFLOOP_CRITERION != goal ] || touch NOTES; ${MAKER}`,
-      checker: `case $PROOFLOOP_CRITERION in *goal) if [ -e NOTES ]; then ${PASS}; else ${fails("tax and notes are missing")}; fi;; *) ${PASS};; esac`,
+      checker: `case $PROOFLOOP_CRITERION in *goal*) if [ -e NOTES ]; then ${PASS}; else ${fails("tax and notes are missing")}; fi;; *) ${PASS};; esac`,
     });
     const result = await loop.run();
     expect(result.json.reason).toBe("goal-met");
@@ -249,4 +251,32 @@ test.concurrent("with planEach, each item is planned when its turn comes, and ti
   expect(loop.landed("TODO.md")).toBe("- [x] Add discounts\n- [x] Add tax");
   loop.inClone(EVERY_COMMIT);
   expect((await loop.proofloop("merge")).code).toBe(0);
+});
+
+describe.concurrent("after a bare git init", () => {
+  const planner = `mkdir -p test; cp "$BOX/run-tests" test/run.sh; printf 'test:\\n\\t@test/run.sh\\n' > Makefile; ${DISCOUNT_TESTS}
+    ${plan({ ...DISCOUNT, files: ["Makefile", "test/run.sh", ...DISCOUNT.files] })}`;
+
+  test.skipIf(!installed("make")).each([
+    ["has no commit", "true"],
+    ["has gained a first commit of its own", "git add README; git commit -qm mine"],
+  ])("the check is discovered, and the work merges into a branch that %s", async (_, meanwhile) => {
+    using loop = new PlannedLoop({
+      project: { README: "Shop\n" },
+      git: false,
+      planner,
+      maker: `mkdir -p src; ${WRITE_DISCOUNT}`,
+      contract: { gates: [] },
+    });
+    loop.write({ "../box/run-tests": GREEN_SHOP["run-tests"].replace("src/*.sh;", "$(ls src/*.sh 2>/dev/null);") });
+    loop.sh("git init -q");
+    expect((await loop.proofloop("run", "--dry-run")).stdout).toContain("First: the planner");
+    expect((await loop.run()).json.reason).toBe("goal-met");
+    expect(loop.sh("git branch --list main")).toBe("");
+    loop.sh(meanwhile);
+    expect(await loop.proofloop("merge")).toMatchObject({ code: 0 });
+    expect(loop.sh('git diff --stat HEAD; git clone -q . "$BOX/clone"; make -s -C "$BOX/clone" test')).toMatch(
+      /^TAP.*1\.\.2$/s,
+    );
+  });
 });

@@ -85,6 +85,7 @@ const report = (...failed) => ({
   cases: failed.map((name) => ({ name, outcome: "failed" })),
 });
 const red = (more) => ({ green: false, exit: 1, fingerprint: "a", ...more });
+const NO_TESTS = { ...report(), passed: 0 };
 const GREEN = { green: true, exit: 0 };
 
 test.each([
@@ -95,6 +96,12 @@ test.each([
   ["a file that does not load", red({ report: report("old") }), red({ report: report("old"), broken: 1 }), true],
   ["the same unreadable failure", red(), red(), false],
   ["another unreadable failure", red(), red({ fingerprint: "b" }), true],
+  [
+    "no manifest, then no source",
+    red({ report: NO_TESTS, broken: 1 }),
+    red({ report: NO_TESTS, broken: 1, fingerprint: "b" }),
+    true,
+  ],
   ["a runner that finds no test", red(), red({ fingerprint: "b", problem: "no-tests" }), false],
   ["a runner that is not installed", GREEN, red({ exit: 127 }), false],
 ])("a check fails in a new way: %s", (_, before, after, expected) => expect(failsAnew(before, after)).toBe(expected));
@@ -107,6 +114,11 @@ test("beside an old failure, a planned file that still does not load is not excu
   );
   expect(judgeMustPass(demand, 1, after)).toHaveProperty("fault");
   expect(judgeMustPass(demand, 1, { report: report("old"), broken: 0 })).toEqual({ oldFailures: ["old"] });
+});
+
+test("a check that ran no test before the plan must become wholly green", () => {
+  const broken = red({ report: NO_TESTS, broken: 1 });
+  expect(oldFailuresOf(broken, broken)).toBeUndefined();
 });
 
 describe("hunks", () => {

@@ -11,7 +11,7 @@ import type { Env } from "../../system/runtime.ts";
 export interface RepositoryFacts {
   branch: string | null;
   defaultBranch: string | null;
-  hasCommit: boolean;
+
   /** Paths with uncommitted work, from the top of the repository. */
   uncommitted: string[];
   remote: { name: string; url: string } | null;
@@ -68,7 +68,7 @@ export function repositoryFacts(project: string, { root, gitDir }: Repository): 
   return {
     branch,
     defaultBranch: defaultBranchOf(git, remote?.name) ?? branch,
-    hasCommit: git.resolve("HEAD") !== undefined,
+
     uncommitted: status.map((line) => line.slice(3)),
     remote,
     hasIdentity:

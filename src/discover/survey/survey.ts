@@ -42,11 +42,6 @@ const NO_IDENTITY: Shortfall = {
   evidence: "git has no identity to commit with: user.name or user.email is not set",
   fix: 'git config user.name "Your Name" && git config user.email you@example.com',
 };
-const NO_COMMIT: Shortfall = {
-  id: "git-commit",
-  evidence: "The repository has no commit to start from",
-  fix: 'git add -A && git commit -m "Start"',
-};
 
 /** `top` is the path from the project to the top of its repository. */
 function askGit(site: Site): { top: string; facts?: RepositoryFacts } {
@@ -92,7 +87,6 @@ export async function surveyProject(root: string): Promise<Survey> {
     ...missingKeys(site, process.env),
     ...(await runtimeShortfalls(site, top)),
     ...(facts?.hasIdentity === false ? [NO_IDENTITY] : []),
-    ...(facts?.hasCommit === false ? [NO_COMMIT] : []),
   ];
   const homes = memoryHomes(site);
   const unreadable = [...site.problems].map(([file, problem]) => ({ file, problem }));

@@ -6,7 +6,7 @@ import { judgesOwnFiles } from "../../guard/resolve-check.ts";
 import { scopeViolations } from "../../guard/scope.ts";
 import { lostLines } from "../../guard/test-text.ts";
 import type { Proof, Violation, Watch } from "../../ledger/events.ts";
-import { planPath } from "../../plan/items.ts";
+import { planPath } from "../../plan/plan-file.ts";
 import type { ReportedProof } from "../../prove/checks.ts";
 import { pathIn } from "../../prove/in-folder.ts";
 import type { SetupFailure } from "../../workspace/folder.ts";

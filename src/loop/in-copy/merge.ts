@@ -9,12 +9,10 @@ import { readEvents, readState } from "../../ledger/read.ts";
 import type { Campaign } from "../../ledger/state.ts";
 import { lists, planPath, sourceIn, tryPlan } from "../../plan/plan-file.ts";
 import { Refusal } from "../../system/errors.ts";
-
 import { Git } from "../../system/git.ts";
 import { type Paths, pathsOfContract } from "../../system/loop-paths.ts";
-
 import { shellWord } from "../../system/text.ts";
-import { currentBranch, headOf, isMerged } from "../../workspace/branch.ts";
+import { currentBranch, forkOf, headOf, isMerged } from "../../workspace/branch.ts";
 import { foldersHome, removeHome } from "../../workspace/copies/location.ts";
 import type { SetupFailure } from "../../workspace/folder.ts";
 import { unfinishedCommand } from "../../workspace/in-place/unfinished.ts";
@@ -155,7 +153,14 @@ async function bringIn(run: Run, branch: LoopBranch, incoming: Incoming, into: s
   const kept = isShared ? branch.keep(files.from, "yours", branch.keep(staged.from, "staged", head)) : undefined;
   updateCheckout(branch, plan, spare);
   git.run(["update-ref", "ORIG_HEAD", head]);
-  git.run(["update-ref", "-m", `proofloop: merge ${branch.name}`, `refs/heads/${into}`, commit, head]);
+  git.run([
+    "update-ref",
+    "-m",
+    `proofloop: merge ${branch.name}`,
+    `refs/heads/${into}`,
+    commit,
+    git.resolve("HEAD") ? head : "",
+  ]);
   followRewrite(branch, incoming, rewritten, left);
   const result = asked ? "merge-commit" : "fast-forward";
   return { result, commit, proofs, commits: commits.length, committed: taken, uncommitted: left, kept };
@@ -171,7 +176,7 @@ async function mergeOnce(
   const { git } = branch;
   branch.forget();
   const [head, tip] = [headOf(git), branch.head()];
-  const fork = git.ask(["merge-base", head, tip]);
+  const fork = forkOf(git, head, tip);
   if (!fork) throw new Refusal(`${branch.name} shares no history with ${into}.`, "Switch to the branch that it left.");
   const incoming = { ...incomingCommits(branch, head, tip, fork), plan: planOn(branch, contract) };
   if (incoming.commits.length === 0 || isMerged(git, tip, head)) return { result: "up-to-date", commit: head };

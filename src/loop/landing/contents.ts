@@ -5,6 +5,7 @@ import { isTest } from "../../guard/findings.ts";
 import { addedLines, declaredTests, differsOnlyInLayout, lostLines } from "../../guard/test-text.ts";
 import type { CommitContents, TestChange } from "../../ledger/events.ts";
 import { oneLine } from "../../system/text.ts";
+import { isDependencyFile } from "../../workspace/installers/installs.ts";
 import type { Trees } from "../../workspace/trees/trees.ts";
 
 const FILES_KEPT = 20;
@@ -29,7 +30,7 @@ function testChange(edit: Edit): TestChange {
 export function contentsOf(trees: Trees, from: string, to: string, prefix: string): CommitContents {
   const files = trees.changedPaths(from, to);
   const tests = judgeEdits(trees, from, to, { prefix, scripts: new Set() })
-    .filter((edit) => isTest(edit) || edit.kind === "fixture")
+    .filter((edit) => (isTest(edit) || edit.kind === "fixture") && !isDependencyFile(edit.path))
     // If not all are kept, a reader needs the old tests that changed more than the new ones.
     .toSorted((a, b) => Number(a.status === "added") - Number(b.status === "added"));
   return {

@@ -36,10 +36,15 @@ export interface Tried {
 
 const on = (prover: Prover, tree: string): Candidate => new Candidate(prover, { ...campaignOf(prover.journal), tree });
 
-async function runOn(prover: Prover, tree: string, { command, allowMasked }: Omit<Runner, "before">): Promise<Trial> {
-  const [candidate, { journal }] = [on(prover, tree), prover];
+/** Runs the command on `tree`, with the candidate's dependencies. */
+async function runOn(
+  candidate: Candidate,
+  tree: string,
+  { command, allowMasked }: Omit<Runner, "before">,
+): Promise<Trial> {
+  const { journal } = candidate;
   using noise = noiseOf(journal, command);
-  await candidate.show();
+  await candidate.show(tree);
   return await candidate.run(command, logName(journal, "plan"), { noise, onMask: allowMasked ? "allow" : "refuse" });
 }
 
@@ -58,7 +63,7 @@ async function runnersFor(prover: Prover, tree: string): Promise<Runner[]> {
   await on(prover, tree).show();
   const command = (await discover(folder.directory)).checks.find(runsTests)?.command;
   if (!command || gates.some((gate) => formatCommand(gate.command) === command)) return gates;
-  return [...gates, { command, before: await runOn(prover, campaign.tree, { command }) }];
+  return [...gates, { command, before: await runOn(on(prover, tree), campaign.tree, { command }) }];
 }
 
 const lacking = ({ mustPass = [] }: Part, { report }: Trial): string[] =>
@@ -107,7 +112,7 @@ export async function tryDraft(prover: Prover, draft: Part[]): Promise<Tried | s
     const text = [...branch.trees.texts(tree, files).values()].join("\n");
     const tried: [Runner, Trial][] = [];
     for (const runner of runners) {
-      const after = tree === source.from ? runner.before : await runOn(prover, tree, runner);
+      const after = tree === source.from ? runner.before : await runOn(on(prover, source.tree), tree, runner);
       tried.push([runner, after]);
       if (after.report && shows(part, runner, after, text)) break;
     }

@@ -8,6 +8,9 @@ export type Trial = CheckResult & Pick<ProofResult, "fingerprint" | "problem" | 
 
 const failuresIn = ({ report, broken = 0 }: Trial): number => (report?.failed ?? 0) + broken;
 
+/** A run that failed before any test, as for want of a manifest, has no failures to tell from new ones. */
+const ranTests = ({ report }: Trial): boolean => !!report && report.passed + report.failed > 0;
+
 /** A shell exits so when it cannot start a program. */
 const NOT_STARTED = [126, 127];
 
@@ -19,7 +22,8 @@ export const hasRun = ({ problem, exit }: Trial): boolean =>
 export function failsAnew(before: Trial, after: Trial): boolean {
   if (after.green || !hasRun(after)) return false;
   if (before.green) return true;
-  if (!after.report) return before.report !== undefined || after.fingerprint !== before.fingerprint;
+  if (!after.report || !ranTests(before))
+    return (!after.report || failuresIn(after) > 0) && after.fingerprint !== before.fingerprint;
   const named = without(namesOf(after.report, "failed"), namesOf(before.report, "failed"));
   return named.length > 0 || (after.broken ?? 0) > (before.broken ?? 0) || failuresIn(after) > failuresIn(before);
 }
@@ -27,7 +31,7 @@ export function failsAnew(before: Trial, after: Trial): boolean {
 /** The failures from before the plan, which may stay. Undefined where the whole check must become green. */
 export function oldFailuresOf(before: Trial, after: Trial): OldFailures | undefined {
   const { report, broken = 0 } = before;
-  if (before.green || !report || failuresIn(before) === 0) return undefined;
+  if (before.green || !report || !ranTests(before) || failuresIn(before) === 0) return undefined;
   const skipped = Math.max(report.skipped, after.report?.skipped ?? 0);
   return { names: namesOf(report, "failed"), failed: report.failed, skipped, broken };
 }
