@@ -131,6 +131,7 @@ const DESCRIBERS: Describers = {
     return [
       row(proof.measured ? "figure" : proof.gate === undefined ? "check" : "gate", text),
       ...aftermath({ blocked: proof.blocked }),
+      ...(proof.unguarded ? [row("runner", proof.unguarded)] : []),
     ];
   },
   compared: (comparison, { campaign }) =>
