@@ -68,7 +68,7 @@ async function freePort() {
 function projectFor({ api, contract }, port, root) {
   const cwd = join(root, "project");
   const agent = { agent: "builtin", url: `http://127.0.0.1:${port}`, api };
-  const settings = { maker: agent, checker: agent, budget: { iterations: 1, iterationTime: "10m" }, ...contract };
+  const settings = { maker: agent, checker: agent, budget: { iterations: 1, iterationTime: "5m" }, ...contract };
   mkdirSync(cwd);
   writeFileSync(join(cwd, "total.sh"), "total() { echo $(($1)); }\n");
   writeFileSync(join(cwd, "test.sh"), TEST, { mode: 0o755 });
