@@ -32,9 +32,22 @@ export const RULING_SCHEMA: JsonSchema = objectOf(
   { files: NAMES },
 );
 
+const TARGET = { type: ["number", "string"] };
 const CRITERION = objectOf(
   { id: TEXT, claim: TEXT },
-  { files: NAMES, hidden: NAMES, needs: NAMES, mustPass: NAMES, failsIf: TEXT },
+  {
+    files: NAMES,
+    hidden: NAMES,
+    needs: NAMES,
+    mustPass: NAMES,
+    failsIf: TEXT,
+    measure: TEXT,
+    atMost: TARGET,
+    atLeast: TARGET,
+    optimize: oneOf("lower", "higher"),
+    figure: TEXT,
+    count: TEXT,
+  },
 );
 
 export const PLAN_SCHEMA: JsonSchema = {

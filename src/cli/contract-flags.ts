@@ -20,4 +20,13 @@ export const ANSWER_FLAGS = {
     values: builtInNames("agents"),
     description: "Likewise, for the checker (default: the maker's)",
   },
+  url: { type: String, placeholder: "<url>", description: "A model server, for the built-in agent" },
+  model: { type: String, placeholder: "<name>", description: "Its model (default: the only one that it offers)" },
+  api: {
+    type: String,
+    placeholder: "<api>",
+    values: async () => ["openai", "anthropic"],
+    description: "Its API: openai (default) or anthropic",
+  },
+  keyFrom: { type: String, placeholder: "<variable>", description: "The variable that holds its key" },
 } as const;

@@ -41,11 +41,16 @@ export const ServerUrl: v.GenericSchema<string, string> = v.pipe(
 
 const KEY_FROM = "must be the name of the variable that holds the key, as in OPENAI_API_KEY, and not the key itself";
 
+export const KeyVariable: v.GenericSchema<string, string> = v.pipe(
+  v.string(KEY_FROM),
+  v.regex(/^[A-Za-z_]\w*$/, KEY_FROM),
+);
+
 const OneAgent = section({
   agent: Text,
   url: v.optional(ServerUrl),
   api: v.optional(v.picklist(["openai", "anthropic"], "must be openai or anthropic")),
-  keyFrom: v.optional(v.pipe(v.string(KEY_FROM), v.regex(/^[A-Za-z_]\w*$/, KEY_FROM))),
+  keyFrom: v.optional(KeyVariable),
   model: v.optional(Text),
   command: v.optional(Command),
   args: v.optional(list(Word)),

@@ -8,6 +8,7 @@ import type { Reviewer } from "../agents/prompts/council.ts";
 import { asidesFor } from "../agents/prompts/operator.ts";
 import type { Judgement } from "../agents/reply.ts";
 import { judgementFor } from "../agents/reply.ts";
+import { RULING_SCHEMA, VERDICT_SCHEMA } from "../agents/reply-schemas.ts";
 import type { Lens } from "../contract/council.ts";
 import { lineageOf } from "../contract/goal-criterion.ts";
 import type { Contract } from "../contract/schema.ts";
@@ -62,6 +63,7 @@ export async function callChecker(
   const call = await caller.call({
     ...asked,
     role: "checker",
+    replySchema: asked.as === "referee" ? RULING_SCHEMA : VERDICT_SCHEMA,
     iteration: open?.iteration ?? iterations,
     folder: scratch,
   });

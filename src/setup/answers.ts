@@ -1,8 +1,9 @@
+import type { AgentSettings } from "../contract/agent.ts";
 import type { MeasureKeys } from "../contract/measure.ts";
 import type { CommandSpec } from "../system/command.ts";
 import type { MeasureFlags } from "./measure.ts";
 
-export interface AgentChoice {
+export interface AgentChoice extends Pick<AgentSettings, "url" | "model" | "api" | "keyFrom"> {
   agent: string;
   command?: CommandSpec;
 }
@@ -46,6 +47,10 @@ export interface Given extends MeasureFlags {
   failsIf?: string;
   maker?: string;
   checker?: string;
+  url?: string;
+  model?: string;
+  api?: string;
+  keyFrom?: string;
   production?: boolean;
 }
 

@@ -13,10 +13,11 @@ import { preflight } from "../loop/preflight.ts";
 import { formatCommand } from "../system/command.ts";
 import { Refusal } from "../system/errors.ts";
 import { readText } from "../system/files.ts";
-import { agentNamed, knownAgents } from "./agents.ts";
+import { knownAgents } from "./agents.ts";
 import type { Answers, Given } from "./answers.ts";
 import { freeLoopName } from "./loop-name.ts";
 import { measureFrom } from "./measure.ts";
+import { agentsGiven, withModel } from "./model-server.ts";
 import { type Draft, draftContract, freePlace } from "./new-contract.ts";
 import { examine, inferAnswers, type ProjectFacts } from "./propose.ts";
 
@@ -28,10 +29,18 @@ export interface Proposal extends Draft {
 async function differences(contract: Contract, given: Given): Promise<string[]> {
   const root = dirname(contract.file);
   const agents = await knownAgents(root);
-  const isSameAgent = async (role: "maker" | "checker"): Promise<boolean> => {
-    if (given[role] === undefined) return true;
-    const [wanted, held] = [await agentNamed(given[role], agents, root), contract[role]];
-    return wanted.agent === held.agent && (!wanted.command || wanted.command === formatCommand(held.command ?? ""));
+  const chosen = await agentsGiven(given, agents, root);
+  const isSameAgent = (role: "maker" | "checker"): boolean => {
+    const [wanted, held] = [chosen[role], contract[role]];
+    if (!wanted) return true;
+    const isSameServer = (["url", "model", "api", "keyFrom"] as const).every(
+      (key) => !wanted[key] || wanted[key] === held[key],
+    );
+    return (
+      isSameServer &&
+      wanted.agent === held.agent &&
+      (!wanted.command || wanted.command === formatCommand(held.command ?? ""))
+    );
   };
   const number = measureFrom(given);
   const same = {
@@ -44,8 +53,8 @@ async function differences(contract: Contract, given: Given): Promise<string[]> 
     measure:
       !number || contract.criteria.some((criterion) => isDeepStrictEqual(measureOf(criterion), measureOf(number))),
     failsIf: !given.failsIf || contract.criteria.some(({ failsIf }) => failsIf === given.failsIf?.trim()),
-    maker: await isSameAgent("maker"),
-    checker: await isSameAgent("checker"),
+    maker: isSameAgent("maker"),
+    checker: isSameAgent("checker"),
   };
   return Object.entries(same).flatMap(([key, isSame]) => (isSame ? [] : [key]));
 }
@@ -96,14 +105,15 @@ export async function proposeContract(cwd: string, named: string | undefined, gi
   const name = isFurther ? freeLoopName(cwd, given.goal ?? "", [DEFAULT_NAME, ...taken]) : undefined;
   const file = freePlace(cwd, name ? contractFileOf(name) : named);
   const facts = await examine(dirname(file));
-  const answers = { ...(await inferAnswers(facts, given)), name };
-  if (given.maker === undefined && !facts.agents.some(({ installed }) => installed)) {
+  const inferred = { ...(await inferAnswers(facts, given)), name };
+  if ((given.maker ?? given.url) === undefined && !facts.agents.some(({ installed }) => installed)) {
     const programs = facts.agents.flatMap(({ program }) => program ?? []);
     throw new Refusal(
       `No agent is installed: none of ${programs.join(", ")} is on PATH.`,
-      "Install one, or give any program's command line with --maker.",
+      "Install one, name a model server with --url, or give any program's command line with --maker.",
     );
   }
+  const answers = await withModel(inferred, draftContract(inferred, file).contract);
   const draft = draftContract(answers, file);
   await preflight(draft.contract);
   return { ...draft, answers, facts };

@@ -3,10 +3,11 @@ import { examineProject } from "../discover/examine.ts";
 import { type DiscoveredMeasure, discoverMeasures } from "../discover/measures.ts";
 import type { Survey } from "../discover/survey/survey.ts";
 import { Refusal } from "../system/errors.ts";
-import { agentNamed, allReport, type KnownAgent, knownAgents } from "./agents.ts";
+import { allReport, type KnownAgent, knownAgents } from "./agents.ts";
 import type { AgentChoice, Answers, Given } from "./answers.ts";
 import { isPlanned } from "./answers.ts";
 import { measureFrom } from "./measure.ts";
+import { agentsGiven } from "./model-server.ts";
 
 /** What can be known of a project without asking anybody. */
 export interface ProjectFacts {
@@ -75,8 +76,7 @@ export async function inferAnswers({ root, checks, survey, agents }: ProjectFact
     : planned
       ? proposedCheck(checks)?.command
       : undefined;
-  const maker = await agentNamed(given.maker ?? agents[0]?.name ?? "", agents, root);
-  const checker = given.checker === undefined ? undefined : await agentNamed(given.checker, agents, root);
+  const { maker = { agent: agents[0]?.name ?? "" }, checker } = await agentsGiven(given, agents, root);
   return {
     goal,
     check,

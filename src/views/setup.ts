@@ -9,7 +9,8 @@ import { counted, oneLine } from "../system/text.ts";
 import { describeEvent } from "./event-lines.ts";
 import { budgetWords, endingLines } from "./words.ts";
 
-const agentWords = ({ agent, command }: AgentChoice): string => (command ? formatCommand(command) : agent);
+const agentWords = ({ agent, command, url, model = "the model" }: AgentChoice): string =>
+  command ? formatCommand(command) : url ? `${agent}, with ${model} at ${url}` : agent;
 
 /** What a new contract would use. */
 export function answersText(answers: Answers): string {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
-import { FIX, Loop, ofType } from "../support/loop.ts";
+import { FIX, Loop, ofType, SHOP } from "../support/loop.ts";
 import { modelServer, PASSED, playing, refusal, shell } from "../support/model-server.ts";
-import { installed, isAlive, until } from "../support/project.ts";
+import { installed, isAlive, Project, until } from "../support/project.ts";
 
 const KEY = "plain-words-open-the-door";
 
@@ -155,6 +155,30 @@ describe.concurrent("the built-in agent", () => {
     child.kill("SIGTERM");
     expect((await done).json.reason).toBe("stopped");
     await until(() => !isAlive(loop.read("../box/pid")));
+  });
+
+  test("--url needs no contract, finds the only model, and plans with a schema", async () => {
+    const plan = { criteria: [{ id: "total", claim: "Totals multiply.", files: ["test/total.sh"] }] };
+    using server = modelServer((request) => {
+      if (request.response_format) return { text: JSON.stringify({ plan }) };
+      if (!JSON.stringify(request.messages).includes("You are the planner")) return playing(EDIT)(request);
+      return playing(shell(`cp "$BOX/total.sh" test/`))(request);
+    });
+    const { "test/total.sh": total, ...rest } = SHOP;
+    const Makefile = "test:\n\tfor one in test/*.sh; do $$one || exit 1; done\n";
+    using project = new Project({ ...rest, Makefile, "../box/total.sh": total });
+    const run = await project.proofloop("run", "--goal", "Totals multiply.", "--url", server.url, "--json");
+    expect([run.json.reason, ofType(run, "planned").length]).toEqual(["goal-met", 1]);
+    expect(run.stderr).toContain(`builtin, with small at ${server.url}`);
+    expect(project.read("loop-contract.md")).toContain("model: small");
+  });
+
+  test("--url saves nothing if the server has several models and none is named", async () => {
+    using server = modelServer(playing(), { models: ["small", "large"] });
+    using project = new Project(SHOP);
+    const run = await project.proofloop("run", "--goal", "Totals multiply.", "--url", server.url);
+    expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining("offers 2 models: small, large") });
+    expect(project.exists("loop-contract.md")).toBe(false);
   });
 
   test("goes through a proxy", async () => {

@@ -6,6 +6,7 @@ import { readContext } from "../../agents/prompts/parts.ts";
 import type { PlannerBrief } from "../../agents/prompts/planner.ts";
 import { plannerPrompt } from "../../agents/prompts/planner.ts";
 import { readQuestion } from "../../agents/reply.ts";
+import { PLAN_SCHEMA } from "../../agents/reply-schemas.ts";
 import type { DiscoveredMeasure } from "../../discover/measures.ts";
 import type { Layout } from "../../guard/edits.ts";
 import { judgeEdits, kindIn, withJudgeFilesFrom } from "../../guard/edits.ts";
@@ -181,6 +182,7 @@ export async function callPlanner(
     const call = await caller.call({
       role: "maker",
       as: "planner",
+      replySchema: PLAN_SCHEMA,
       criterion: brief.whole.id,
       iteration: iterations,
       prompt: plannerPrompt({ ...brief, contract, context, draft, measures }),
