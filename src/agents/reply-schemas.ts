@@ -21,14 +21,17 @@ export const VERDICT_SCHEMA: JsonSchema = objectOf({
       { criterion: TEXT, outOfScope: { type: "boolean" } },
     ),
   ),
-  verdict: oneOf("pass", "fail", "escalate"),
+  verdict: {
+    ...oneOf("fail", "escalate", "pass"),
+    description: "Unless your own evidence shows the claim, it is fail",
+  },
 });
 
 const NAMES = listOf(TEXT);
 
 /** `files` are the hidden tests to drop, where the ruling is on those. */
 export const RULING_SCHEMA: JsonSchema = objectOf(
-  { reason: TEXT, quote: TEXT, ruling: oneOf("allow", "deny") },
+  { reason: TEXT, quote: TEXT, ruling: { ...oneOf("deny", "allow"), description: "If in doubt, deny" } },
   { files: NAMES },
 );
 

@@ -61,7 +61,9 @@ export async function preflight(contract: Contract): Promise<ResolvedPlugins> {
     if (!maker) return undefined;
     const found = await requireAgents({ ...contract, maker });
     plugins.push(...found.plugins);
-    return { contract: { ...contract, maker }, ...found };
+    // The first maker stays in it, so that its key is kept from this agent's commands too.
+    const replaced = { ...contract, maker, firstMaker: contract.maker };
+    return { contract: replaced, ...found };
   };
   if (contract.planner) await requireAgent(contract, "planner", contract.planner);
   const [escalation, planner] = [await inMakersPlace(contract.maker.escalate), await inMakersPlace(contract.planner)];

@@ -161,16 +161,29 @@ describe.concurrent("the built-in agent", () => {
     const plan = { criteria: [{ id: "total", claim: "Totals multiply.", files: ["test/total.sh"] }] };
     using server = modelServer((request) => {
       if (request.response_format) return { text: JSON.stringify({ plan }) };
+      if (request.isChecker) return request.results.length ? { text: PASSED } : { tool: "read", input: { path: "." } };
       if (!JSON.stringify(request.messages).includes("You are the planner")) return playing(EDIT)(request);
       return playing(shell(`cp "$BOX/total.sh" test/`))(request);
     });
     const { "test/total.sh": total, ...rest } = SHOP;
-    const Makefile = "test:\n\tfor one in test/*.sh; do $$one || exit 1; done\n";
+    const Makefile = ".PHONY: test\ntest:\n\tfor one in test/*.sh; do $$one || exit 1; done\n";
     using project = new Project({ ...rest, Makefile, "../box/total.sh": total });
     const run = await project.proofloop("run", "--goal", "Totals multiply.", "--url", server.url, "--json");
     expect([run.json.reason, ofType(run, "planned").length]).toEqual(["goal-met", 1]);
     expect(run.stderr).toContain(`builtin, with small at ${server.url}`);
     expect(project.read("loop-contract.md")).toContain("model: small");
+  });
+
+  test("a planner's commands do not see the maker's key", async () => {
+    using server = modelServer(
+      playing(shell("printenv LLM || echo key=unset"), { text: '{"blocked": "Which total?"}' }),
+    );
+    const agent = { agent: "builtin", url: server.url };
+    const contract = { criteria: undefined, gates: ["./test/label.sh"], planner: agent, checker: agent };
+    using loop = served(server, { keyFrom: "LLM" }, { contract, env: { LLM: KEY } });
+    loop.write({ "loop-contract.md": loop.read("loop-contract.md").replace("criteria: undefined\n", "") });
+    expect((await loop.run()).json.detail).toContain("Which total?");
+    expect(server.requests[1].results[0]).toContain("key=unset");
   });
 
   test("--url saves nothing if the server has several models and none is named", async () => {

@@ -38,12 +38,12 @@ test("any text comes back from a new contract as it went in", () => {
       workspace: { protect: [other] },
     });
   fc.assert(fc.property(text, text, comesBack), { seed: 1, numRuns: 200 });
-});
+}, 60_000);
 
 test("Prettier changes nothing in a new contract, whatever its goal and keys hold", async () => {
   const property = fc.asyncProperty(text, text, (goal, other) => expectFormatted(draftOf(goal, other)));
   await fc.assert(property, { seed: 1, numRuns: 25 });
-}, 60_000);
+});
 
 test.each([
   "Import __init__.py, and keep a * b",
