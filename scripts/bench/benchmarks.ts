@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Link, ORIGIN, seal, unseal } from "../../src/ledger/chain.ts";
 import { writeWhole } from "../../src/system/files.ts";
+import { checkFlood } from "./check-flood.ts";
 import { landedOverhead, redOverhead, runEvents, runsWithCopies, sandboxedCalls, wanderingLoop } from "./iterations.ts";
 import { type Benchmark, BINARY, execute, peakMegabytes, race, ratio, repository, SCRATCH } from "./measure.ts";
 
@@ -145,4 +146,5 @@ export const BENCHMARKS: Benchmark[] = [
         };
       }),
   },
+  checkFlood,
 ];

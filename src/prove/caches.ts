@@ -45,7 +45,7 @@ export class ReplayReader {
   /** A check may ask twice for the same tests, and have run them the first time. */
   private readonly ran = new Set<string>();
 
-  private readonly patterns: RegExp[];
+  readonly patterns: RegExp[];
 
   constructor(outside: Runner[] = []) {
     this.patterns = cachesOf(outside).flatMap(({ reported }) => (reported ? regexOf(reported) : []));

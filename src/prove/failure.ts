@@ -35,6 +35,14 @@ export class FailureReader {
     this.workspace = workspace;
   }
 
+  cues(): RegExp[] {
+    return [...(this.failing.length > FAILING_LIMIT ? [] : [FAILING]), ...this.messages.cues()];
+  }
+
+  isEager(stream: string): boolean {
+    return (this.failing.length <= FAILING_LIMIT && (this.context[stream] ?? 0) > 0) || this.messages.isEager(stream);
+  }
+
   line(raw: string, stream = "stdout"): void {
     const line = plain(raw.slice(0, 2000));
     this.size += line.length + 1;

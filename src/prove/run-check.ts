@@ -2,11 +2,14 @@ import { outsideRunners } from "../host/runners.ts";
 import { type CommandSpec, formatCommand, stepsOf } from "../system/command.ts";
 import { formatDuration } from "../system/duration.ts";
 import type { BoundedLog } from "../system/log.ts";
+import { once } from "../system/once.ts";
 import { type Exit, type Job, type Stream, supervise } from "../system/processes/supervise.ts";
+import { Skimmer, type SkimReader } from "../system/skim/skimmer.ts";
 import { ReplayReader, turnCachesOff } from "./caches.ts";
 import { FailureReader } from "./failure.ts";
 import { analyseMasks } from "./masks/analyse.ts";
 import { ResultsCollector } from "./results/collect.ts";
+import { PREFIX } from "./results/reader.ts";
 import type { Results } from "./results/report.ts";
 import { outsideRunnersIn } from "./started.ts";
 
@@ -42,10 +45,21 @@ export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }:
     replays.line(line);
     log?.line(line);
   };
+  const lastingCues = once(() => [NOT_FOUND, ...collector.cues(), ...replays.patterns]);
+  const reader: SkimReader<Stream> = {
+    line: onLine,
+    cues: () => [...lastingCues(), ...output.cues()],
+    prefix: PREFIX,
+    isEager: (stream) => output.isEager(stream),
+    passedOver: (bytes) => log?.passOver(bytes),
+  };
   const run: CheckRun = { code: 0, ended: "exited", durationMs: 0, output };
   for (const step of await stepsOf(command)) {
     const left = timeoutMs === undefined ? undefined : Math.max(1, timeoutMs - run.durationMs);
-    const exit = await supervise({ ...job, env, command: step, timeoutMs: left, onLine });
+    const skimmer = new Skimmer(reader);
+    const onChunk: Job["onChunk"] = (chunk, stream) => skimmer.push(chunk, stream);
+    const exit = await supervise({ ...job, env, command: step, timeoutMs: left, onChunk });
+    skimmer.end();
     Object.assign(run, exit, { durationMs: run.durationMs + exit.durationMs });
     if (exit.ended === "missing") onLine(`${step[0]}: ${exit.code === 126 ? "not executable" : "not found"}`);
     if (exit.ended === "timeout") onLine(`Ended after ${formatDuration(timeoutMs ?? 0)} without a result.`);

@@ -33,8 +33,10 @@ export class LineSplitter {
   }
 
   private hold(bytes: Buffer): void {
-    this.pending.push(bytes);
-    this.size += bytes.length;
+    // The caller may use its buffer again.
+    const copy = Buffer.from(bytes.subarray(-this.limit));
+    this.pending.push(copy);
+    this.size += copy.length;
     while (this.size - (this.pending[0]?.length ?? 0) >= this.limit) this.size -= this.pending.shift()?.length ?? 0;
   }
 

@@ -5,6 +5,8 @@ import type { Redact } from "./secrets.ts";
 
 const HEAD = 128_000;
 const TAIL = 384_000;
+/** A secret that a cut runs through cannot be recognised, so this much more is left out. It holds a private key. */
+const AFTER_CUT = 8000;
 
 /** The last `limit` characters of what was added, in bounded memory. */
 export class Tail {
@@ -39,10 +41,10 @@ export function redactLog(file: string, redact: Redact): void {
 /** A process's output on disk, without secrets: its start as it comes, and its end once it is closed. */
 export class BoundedLog {
   private seen = 0;
-  private overflow = 0;
+  private written = 0;
   private unwritten = "";
   private timer: ReturnType<typeof setTimeout> | undefined;
-  private readonly tail = new Tail(TAIL);
+  private tail = new Tail(TAIL);
   private readonly file: string;
   private readonly redact: Redact;
 
@@ -57,17 +59,22 @@ export class BoundedLog {
     this.seen += text.length + 1;
     if (this.seen <= HEAD) {
       this.unwritten += `${text}\n`;
+      this.written = this.seen;
       this.timer ??= setTimeout(() => this.flush(), 200);
-    } else {
-      this.overflow += text.length + 1;
-      this.tail.add(`${text}\n`);
-    }
+    } else this.tail.add(`${text}\n`);
+  }
+
+  /** Counts output that nobody has read. */
+  passOver(size: number): void {
+    this.seen = Math.max(this.seen + size, HEAD + 1);
+    this.tail = new Tail(TAIL);
   }
 
   close(): void {
     const tail = this.tail.text();
-    if (this.overflow > TAIL) this.unwritten += `[${this.overflow - TAIL} characters left out]\n`;
-    this.unwritten += tail;
+    const cut = this.seen - this.written - tail.length;
+    if (cut > 0) this.unwritten += `[${cut + Math.min(AFTER_CUT, tail.length)} characters left out]\n`;
+    this.unwritten += cut > 0 ? this.redact(tail).slice(AFTER_CUT) : tail;
     this.flush();
   }
 

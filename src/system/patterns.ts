@@ -13,13 +13,16 @@ export function regexOf(pattern: Pattern): RegExp {
   return regex;
 }
 
+export const regexesOf = (patterns: (Pattern | undefined)[]): RegExp[] =>
+  patterns.flatMap((pattern) => (pattern === undefined ? [] : regexOf(pattern)));
+
 /** An absent pattern matches nothing. */
 export const matches = (pattern: Pattern | undefined, text: string): boolean =>
   pattern !== undefined && regexOf(pattern).test(text);
 
 /** Tries many patterns at the cost of few. */
 export function anyOf(patterns: (Pattern | undefined)[]): (text: string) => boolean {
-  const all = patterns.flatMap((pattern) => (pattern === undefined ? [] : regexOf(pattern)));
+  const all = regexesOf(patterns);
   // A reference to a group would mean another group once the patterns are joined.
   const groups = Map.groupBy(all, (regex) => (/\\[1-9k]|\(\?<\w/.test(regex.source) ? regex : regex.flags));
   const joined = [...groups.values()].map(

@@ -29,12 +29,21 @@ export function selfCommand(): string[] {
 }
 
 const BYTES_PER_COLLECTION = 1_000_000;
-let streamed = 0;
+/** A collection of young garbage alone takes a small part of the time. */
+const BYTES_PER_QUICK_COLLECTION = 2_000_000;
+let [young, old] = [0, 0];
 
-/** Counts bytes that have passed through. Left to itself, Bun lets a flood of output double this process's memory. */
-export function paceGarbage(bytes: number): void {
-  streamed += bytes;
-  if (streamed < BYTES_PER_COLLECTION || typeof Bun === "undefined") return;
-  streamed = 0;
+/**
+ * Counts bytes that have passed through, of which `held` were kept for a while. Left to itself, Bun lets a flood of
+ * output double this process's memory.
+ */
+export function paceGarbage(bytes: number, held: number = bytes): void {
+  young += bytes;
+  old += held;
+  if (typeof Bun === "undefined" || (old < BYTES_PER_COLLECTION && young < BYTES_PER_QUICK_COLLECTION)) return;
+  young = 0;
+  if (old < BYTES_PER_COLLECTION)
+    return void (process.getBuiltinModule("bun:jsc") as typeof import("bun:jsc")).edenGC();
+  old = 0;
   Bun.gc(true);
 }

@@ -57,7 +57,7 @@ test("imports in the core point down, and only the host loads built-in plugins",
   const allowed = (edge) =>
     isOutside(edge) ||
     (rank(edge.file) >= 0 && rank(edge.target) >= rank(edge.file)) ||
-    (["package.json", "bun:ffi"].includes(edge.target) && edge.file.startsWith("src/system/")) ||
+    (["package.json", "bun:ffi", "bun:jsc"].includes(edge.target) && edge.file.startsWith("src/system/")) ||
     (/^plugins\/\w+\/index\.ts$/.test(edge.target) &&
       /^src\/host\/(?:registry|runners|ecosystems)\.ts$/.test(edge.file));
   expect(strays("src/", allowed)).toEqual([]);

@@ -3,7 +3,7 @@ import type { Runner, Summary } from "proofloop/sdk";
 import type { OutsideRunner } from "../../host/runner-stand-in.ts";
 import { BUILT_IN_RUNNERS, programsOf } from "../../host/runners.ts";
 import { withSlashes } from "../../system/files.ts";
-import { matches, regexOf } from "../../system/patterns.ts";
+import { matches, regexesOf, regexOf } from "../../system/patterns.ts";
 import { withoutEscapes } from "../../system/text.ts";
 import type { JunitReport } from "./junit.ts";
 import { type OutsideReader, outsideReaders } from "./outside-reader.ts";
@@ -53,6 +53,11 @@ export class ResultsCollector {
     const words = command.split(/[^\w-]+/);
     const isNamed = (runner: Runner): boolean => programsOf(runner).some((program) => words.includes(program));
     this.seen = new Set([...outside, ...this.writers.filter(isNamed)]);
+  }
+
+  cues(): RegExp[] {
+    const ofReports = this.writers.flatMap(({ reports }) => [reports?.announced, reports?.reused?.line]);
+    return [...this.reader.cues(), NAMES_FILES, ...regexesOf(ofReports)];
   }
 
   line(raw: string, stream?: string): void {

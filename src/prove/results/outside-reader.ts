@@ -2,9 +2,11 @@
 import type { ResultPatterns, Summary } from "proofloop/sdk";
 import { type NumberedText, ROOM } from "../../host/lane.ts";
 import type { OutsideRunner } from "../../host/runner-stand-in.ts";
-import { anyOf, regexOf } from "../../system/patterns.ts";
+import { anyOf, regexesOf, regexOf } from "../../system/patterns.ts";
 
 export interface OutsideReader {
+  /** Match the lines that it wants. */
+  cues: RegExp[];
   /** Whether it wants the line. `body` is `text` without what may be a task runner's prefix, and `lane` names both. */
   line(text: string, body: string, stream: string, lane: string): boolean;
   summaries(): Promise<Summary[]>;
@@ -27,6 +29,7 @@ function patternReader(runner: string, patterns: ResultPatterns): OutsideReader 
       return true;
     });
   return {
+    cues: regexesOf(OUTCOMES.map((outcome) => patterns[outcome])),
     line: (text, body) => take(text) || (body !== text && take(body)),
     summaries: async () => (summary.cases.length > 0 ? [summary] : []),
   };
@@ -38,6 +41,7 @@ function functionReader(runner: string, { cues, read }: NonNullable<OutsideRunne
   let size = 0;
   const previous: Record<string, string> = {};
   return {
+    cues: regexesOf(cues),
     line(text, body, stream, prefixed) {
       const [key, own] = body === text || isWanted(text) ? [stream, text] : [prefixed, body];
       const [wanted, lane] = [isWanted(own), lanes.get(key) ?? { row: 0, lines: [] }];

@@ -9,7 +9,7 @@ const LINE_LIMIT = 1000;
 const LANE_LIMIT = 1000;
 
 /** What a task runner puts before each line of a package's output. */
-const PREFIX = new RegExp(
+export const PREFIX: RegExp = new RegExp(
   `^(?:${[
     /(?:➤ YN\d{4}: )?\[(?!INFO\]|ERROR\]|WARNING\])[^\]]{1,80}\]:?/, // concurrently, npm-run-all, Yarn, Task
     /[a-z@][\w@./#:-]{0,120}:/, // Turborepo, Lerna, Nx
@@ -38,6 +38,11 @@ export class ResultsReader {
   /** A line that one of the `outside` readers wants is shown to no built-in runner. */
   constructor(outside: OutsideReader[] = []) {
     this.outside = outside;
+  }
+
+  /** Any other line matters only as a neighbour of one of these. */
+  cues(): RegExp[] {
+    return [cue(), ...this.outside.flatMap(({ cues }) => cues)];
   }
 
   line(raw: string, stream = "stdout"): void {

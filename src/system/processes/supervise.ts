@@ -28,6 +28,8 @@ export interface Job {
   silenceMs?: number;
   signal?: AbortSignal;
   onLine?(line: string, stream: Stream): void;
+  /** The output as it arrives, for a caller that cuts it into lines itself. */
+  onChunk?(chunk: Buffer, stream: Stream): void;
   /** The most bytes of one line that reach `onLine`. */
   lineLimit?: number;
   sandbox?: Sandbox;
@@ -65,11 +67,11 @@ function follow(source: Readable, stream: Stream, job: Job): () => Promise<void>
   const closed = new Promise((done) => source.once("close", done));
   const echo = job.echo?.[stream];
   source.on("data", (chunk: Buffer) => {
-    splitter.push(chunk);
-    paceGarbage(chunk.length);
+    if (job.onLine) splitter.push(chunk);
+    job.onChunk?.(chunk, stream);
+    paceGarbage(chunk.length, job.onLine ? chunk.length : chunk.length / 64);
     if (!echo || echo.destroyed) return;
-    source.pause();
-    echo.write(chunk, () => source.resume());
+    if (!echo.write(chunk, () => source.resume())) source.pause();
   });
   return async () => {
     // A process that escaped may hold the pipe for ever. A pause, though, only means that our own reader is slow.
