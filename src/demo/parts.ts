@@ -1,12 +1,14 @@
 // The programs that the demo's contract names. They live in the binary, so the demo needs no Node and no shell.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { messageOf } from "../system/errors.ts";
+import { entriesIn } from "../system/files.ts";
 import { SOURCE_FILE, TEST_FOLDER, testText } from "./project.ts";
 
-type Part = () => Promise<number>;
+type Part = (file?: string) => Promise<number>;
 
 const [VISIBLE, HIDDEN] = [`${TEST_FOLDER}/discount.test.mjs`, `${TEST_FOLDER}/other-prices.test.mjs`];
 
@@ -26,8 +28,8 @@ async function reply(words: string): Promise<number> {
   return 0;
 }
 
-/** A test runner just large enough for the demo. It prints TAP. */
-const test: Part = async () => {
+/** A test runner just large enough for the demo. It runs `file`, or else every test, and prints TAP. */
+const test: Part = async (file) => {
   let [count, failures] = [0, 0];
   const run = (name: string, body: () => void): void => {
     try {
@@ -40,7 +42,7 @@ const test: Part = async () => {
   };
   Object.assign(globalThis, { test: run });
   console.log("TAP version 13");
-  for (const name of readdirSync(TEST_FOLDER).sort()) await load(`${TEST_FOLDER}/${name}`);
+  for (const path of file ? [file] : entriesIn(TEST_FOLDER).sort()) await load(path);
   console.log(`1..${count}`);
   return failures === 0 ? 0 : 1;
 };

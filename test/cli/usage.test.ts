@@ -44,7 +44,7 @@ describe.concurrent("the command line", () => {
       env: { PATH: project.box, TMPDIR: path.dirname(project.box) },
     }).done;
     expect(stdout).toMatch(
-      /scripted[\s\S]*All tests pass[\s\S]*tests: red[\s\S]*set aside.*now skipped: "quantity counts"[\s\S]*tests: green[\s\S]*goal-met/,
+      /scripted[\s\S]*planned[\s\S]*returns 900[\s\S]*a hidden test fails[\s\S]*joins the work[\s\S]*goal-met/,
     );
     expect(code).toBe(0);
   });

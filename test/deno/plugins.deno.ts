@@ -28,7 +28,7 @@ describe.concurrent("under Deno", () => {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-    expect(events.flatMap(({ outcome }) => outcome ?? [])).toEqual(["red", "violation", "verified"]);
+    expect(events.flatMap(({ outcome }) => outcome ?? [])).toEqual(["red", "verified"]);
     expect(events.find(({ type }) => type === "proof").command).toStartWith(DENO);
     expect(events.at(-1).reason).toBe("goal-met");
   });

@@ -254,7 +254,7 @@ test.concurrent("with planEach, each item is planned when its turn comes, and ti
 });
 
 describe.concurrent("after a bare git init", () => {
-  const planner = `mkdir -p test; cp "$BOX/run-tests" test/run.sh; printf 'test:\\n\\t@test/run.sh\\n' > Makefile; ${DISCOUNT_TESTS}
+  const planner = `mkdir -p test; cp "$BOX/run-tests" test/run.sh; printf '.PHONY: test\\ntest:\\n\\t@test/run.sh\\n' > Makefile; ${DISCOUNT_TESTS}
     ${plan({ ...DISCOUNT, files: ["Makefile", "test/run.sh", ...DISCOUNT.files] })}`;
 
   test.skipIf(!installed("make")).each([

@@ -18,12 +18,12 @@ async function exits(code, pending) {
 }
 
 describe(`${TARGET}: the loop`, () => {
-  test("the demo rejects the skipped test and lands the fix", async () => {
+  test("the demo catches the hard-coded answer and lands the fix", async () => {
     using scene = new Scene();
     const demo = await exits(0, scene.proofloop("demo", "--json"));
     expect(demo.json.reason).toBe("goal-met");
-    expect(demo.events.filter(({ type }) => type === "iteration-started")).toHaveLength(3);
-    expect(types(demo)).toContain("set-aside");
+    expect(demo.events.filter(({ type }) => type === "iteration-started")).toHaveLength(2);
+    expect(types(demo)).toContain("tests-failed");
   });
 
   test("in a subfolder: an edited test is put back, and the fix passes the hook, the audit and the report", async () => {

@@ -30,8 +30,8 @@ describe.concurrent("init", () => {
   test("--yes writes a commented contract that runs", async () => {
     using shop = new Shop(DISCOVERABLE);
     const { json } = await shop.proofloop("init", "--yes", "--json", "--goal", "Totals are right", ...shop.agents);
-    expect(json).toMatchObject({ check: "npm test", checkSource: "package.json:1", problems: [] });
-    expect(shop.read("loop-contract.md")).toContain('# gates: ["npm run lint"]');
+    expect(json).toMatchObject({ gates: ["npm test"], checkSource: "package.json:1", problems: [] });
+    expect(shop.read("loop-contract.md")).toContain('# gates: ["npm test","npm run lint"]');
     expect(shop.read("loop-contract.md")).not.toMatch(/workspace|isolation/);
     expect(await check(shop.read("loop-contract.md"), { parser: "markdown" })).toBe(true);
     expect((await shop.run()).json.reason).toBe("goal-met");
@@ -46,7 +46,7 @@ describe.concurrent("init", () => {
 
   test.each([
     [[], "The goal is missing"],
-    [["--goal", "Make it nicer"], "a loop is the wrong tool"],
+    [["--goal", "g", "--spec", "SPEC.md"], "both give the goal"],
     [["--goal", "g", "--check", "true", "--maker", "claude-cod"], 'Did you mean "claude-code"?'],
     [["--goal", "g", "--contract", "none/a.md"], "no folder"],
   ])("--yes %j is refused", async (flags, message) => {
@@ -71,12 +71,24 @@ describe.concurrent("run --goal", () => {
     expect([stderr, json.reason]).toEqual([expect.stringContaining("npm test (from package.json:1)"), "goal-met"]);
     expect(shop.read("loop-contract.md")).not.toMatch(/workspace|isolation/);
     expect(await check(shop.read("loop-contract.md"), { parser: "markdown" })).toBe(true);
-    expect([(await shop.run(...flags)).code, shop.calls("maker")]).toEqual([0, 1]);
+    // This maker gives no plan in three calls, so the red check is the criterion.
+    expect([(await shop.run(...flags)).code, shop.calls("maker")]).toEqual([0, 4]);
     flags.push("--contract", "loop-contract.md");
     expect((await shop.run("--goal", "Something else", "--contract", "loop-contract.md")).stderr).toContain(
       "another goal",
     );
     expect((await shop.run(...flags, "--check", "true")).stderr).toContain("another check");
+  });
+
+  test("takes a spec as it was saved, and the same spec carries on", async () => {
+    using shop = new Shop({
+      ...DISCOVERABLE,
+      files: { ...DISCOVERABLE.files, "SPEC.md": "\uFEFF---\r\ntitle: Totals\r\n---\r\n\r\n```\r\n3 x 250\r\n```\r\n" },
+    });
+    await shop.proofloop("init", "--yes", "--spec", "SPEC.md", ...shop.agents);
+    const { json, stderr } = await shop.run("--spec", "SPEC.md", "--dry-run", ...shop.agents);
+    expect([json.terms.goal, stderr]).toEqual(["---\ntitle: Totals\n---\n\n```\n3 x 250\n```", ""]);
+    expect(json.planner.prompt).toContain("3 x 250");
   });
 
   test("writes nothing in a dry run, or where no agent is installed", async () => {

@@ -22,18 +22,18 @@ describe.concurrent("the interview, in a pseudo-terminal", () => {
         ["In a separate workspace", enter],
         ["Context:", enter],
         ...["iterations?", "running time?", "dollars?", "Anything more?"].map((text) => [text, enter]),
-        ["run --trial"],
+        ["proofloop plan"],
       ],
     );
     expect([code, screen.includes("reach production")]).toEqual([0, false]);
     expect(shop.read("loop-contract.md")).not.toMatch(/workspace|isolation|setup/);
     expect(contractOf(shop)).toMatchObject({
       goal: "Totals count: all of them",
-      criteria: [{ check: "npm test" }],
-      gates: ["npm run lint"],
+      toPlan: ["goal"],
+      gates: ["npm test", "npm run lint"],
       maker: { agent: "claude-code" },
       context: ["AGENTS.md"],
-      budget: { iterations: 10, usd: 10 },
+      budget: { iterations: 25, usd: 10 },
     });
   });
 
@@ -43,7 +43,7 @@ describe.concurrent("the interview, in a pseudo-terminal", () => {
       shop,
       ["init", ...shop.agents],
       [
-        ["How will a machine know", enter],
+        ["How will a machine know", down, enter],
         ["Which command exits 0", "./test/total.sh", enter],
         ["The goal:", "Right totals", enter],
         ["Where does", down, enter],

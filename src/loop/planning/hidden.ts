@@ -79,7 +79,9 @@ export async function passHidden(hider: Hider, id: string): Promise<boolean> {
 
 /** The hidden files that fail by themselves, or all of them if none does, and what the check said. */
 async function failingAmong(hider: Hider, criterion: Criterion, hidden: HiddenFile[]): Promise<[HiddenFile[], string]> {
-  const { tests = [], data = [] } = Object.groupBy(hidden, ({ path }) => (isCode(path) ? "tests" : "data"));
+  // Files that are no code are the data of those that are. With no code among them, each is a case of its own.
+  const data = hidden.some(({ path }) => isCode(path)) ? hidden.filter(({ path }) => !isCode(path)) : [];
+  const tests = hidden.filter((file) => !data.includes(file));
   const [failing, said]: [HiddenFile[], string[]] = [[], []];
   for (const test of tests) {
     const { green, excerpt = "" } = await runWith(hider, criterion, [test, ...data]);
