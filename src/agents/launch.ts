@@ -7,7 +7,7 @@ import { argvOf } from "../system/command.ts";
 import { messageOf, Refusal } from "../system/errors.ts";
 import { which } from "../system/processes/which.ts";
 import { type Env, selfCommand } from "../system/runtime.ts";
-import { mechanismFor, neededFolders } from "../workspace/sandbox/confinement.ts";
+import { availableFor, neededFolders } from "../workspace/sandbox/confinement.ts";
 import { endpointOf, keyVariables, withoutKeys } from "./endpoint.ts";
 
 /** An adapter, with what the contract says about it. */
@@ -46,7 +46,7 @@ export async function launchOf(
     env: { ...process.env, ...env },
     main: [...selfCommand(), "plugin-host", adapter.name],
     forbid: ["git push", ...contract.workspace.forbid],
-    sandbox: mechanismFor(contract)?.name,
+    sandbox: availableFor(contract)?.name,
     writable: neededFolders(contract, { ...env }),
   };
   try {

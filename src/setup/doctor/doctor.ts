@@ -89,7 +89,7 @@ export async function* checklist(contract: Contract, signal: AbortSignal): Async
     yield item;
   }
   const surroundings = await inspectSurroundings(contract, paths, survey);
-  yield* surroundings;
+  yield* surroundings.filter((item) => !found.some(({ detail }) => detail === item.detail));
   if (![...found, ...surroundings].some(isFailure)) yield* await refusals(contract);
   yield* tryEndpoints(contract, signal);
 }

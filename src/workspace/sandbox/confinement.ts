@@ -45,14 +45,18 @@ export const holdoutFolder = ({ vault }: Paths): string => join(userStateFolder(
 
 const modeOf = ({ workspace }: Contract): SandboxRecord["mode"] => workspace.sandbox ?? "auto";
 
-export const hidesInOwnFolder = (contract: Contract): boolean =>
-  modeOf(contract) !== "off" && (enforcement(false).mechanism?.name ?? "landlock") !== "landlock";
+/** What enforces the contract's sandbox on this machine, if anything does. */
+export const availableFor = (contract: Contract): Mechanism | undefined =>
+  modeOf(contract) === "off" ? undefined : enforcement(modeOf(contract) === "strict").mechanism;
 
-export function mechanismFor(contract: Contract): Mechanism | undefined {
-  const sandbox = modeOf(contract);
-  if (sandbox === "off") return undefined;
-  const { mechanism, obstacles } = enforcement(sandbox === "strict");
-  if (mechanism || sandbox === "auto") return mechanism;
+export const hidesInOwnFolder = (contract: Contract): boolean =>
+  (availableFor(contract)?.name ?? "landlock") !== "landlock";
+
+/** The same, but `strict` is refused without one. */
+function mechanismFor(contract: Contract): Mechanism | undefined {
+  const mechanism = availableFor(contract);
+  if (mechanism || modeOf(contract) !== "strict") return mechanism;
+  const { obstacles } = enforcement(true);
   throw new Refusal(
     `\`workspace.sandbox: strict\` cannot be enforced here (${obstacles.join("; ")}).`,
     "On Linux, install bubblewrap and allow it user namespaces. Or set `workspace.sandbox: auto`.",
