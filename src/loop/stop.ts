@@ -75,8 +75,8 @@ export function deadEnd(criteria: CriterionState[]): Ending {
   const questions = parkedAmong(criteria).map(({ criterion, question }) => `${criterion}: ${question}`);
   if (questions.length > 0) return { reason: "needs-human", detail: questions.join("\n") };
   const stalled = criteria.filter(({ status }) => status === "stalled");
-  const lines = stalled.map(
-    ({ id, history }) => `${id}: ${counted(history.repeatedFailures, "attempt")} in a row brought no new evidence.`,
+  const lines = stalled.map(({ id, history, proof }) =>
+    `${id}: ${counted(history.repeatedFailures, "attempt")} in a row brought no new evidence. ${proof?.blocked ?? ""}`.trimEnd(),
   );
   return { reason: "stalled", detail: lines.join("\n") || "The proven work is not on the branch." };
 }

@@ -88,7 +88,8 @@ describe.each(["bubblewrap", "landlock"])("under %s", (mechanism) => {
     const words = `The sandbox blocked a write to ${loop.dir}/my logs/out. To allow it, add ${loop.dir}/my logs to \`workspace.writable\`.`;
 
     const { code, stdout } = await loop.proofloop("run");
-    expect([code, stdout.includes(`sandbox`), stdout.includes(words)]).toEqual([11, true, true]);
+    expect(code).toBe(11);
+    for (const before of ["  sandbox   ", "no new evidence. "]) expect(stdout).toContain(before + words);
     expect(loop.prompt("maker", 1)).toContain(words);
     loop.contract({ ...contract, workspace: { writable: ["my logs"] } });
     expect((await loop.run("--accept-contract")).json.reason).toBe("goal-met");
