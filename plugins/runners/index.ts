@@ -15,15 +15,18 @@ import { minitest } from "./minitest.ts";
 import { mocha } from "./mocha.ts";
 import { nextest } from "./nextest.ts";
 import { nodeTest } from "./node-test.ts";
+import { nx } from "./nx.ts";
 import { others } from "./others.ts";
 import { phpunit } from "./phpunit.ts";
 import { pytest } from "./pytest.ts";
 import { python } from "./python.ts";
 import { rspec } from "./rspec.ts";
 import { tap } from "./tap.ts";
+import { turbo } from "./turbo.ts";
 import { unittest } from "./unittest.ts";
 import { vitest } from "./vitest.ts";
 
+/** Those with results or a cache, which every run of a check attends to. */
 export const runners: Runner[] = [
   nodeTest,
   tap,
@@ -46,7 +49,9 @@ export const runners: Runner[] = [
   gradle,
   ctest,
   dotnet,
-  ...javascript,
-  ...python,
-  ...others,
+  turbo,
+  nx,
 ];
+
+/** The many that are only known by their commands and files. They are made when asked for, to keep the start fast. */
+export const tools = (): Runner[] => [...javascript(), ...python(), ...others()];

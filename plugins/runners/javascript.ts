@@ -1,6 +1,6 @@
 // JavaScript's tools whose results are not read, or are read as another runner's.
 import type { Runner } from "proofloop/sdk";
-import { CHECK_TASK, formatting, PUBLISHES, TASKS, tools, verb, verbs, word } from "./support/commands.ts";
+import { formatting, PUBLISHES, TASKS, tools, verb, verbs, word } from "./support/commands.ts";
 import { configOf, NODE } from "./support/projects.ts";
 
 const tool = (name: string, more: Partial<Runner>): Runner => ({ name, programs: [name], needs: NODE, ...more });
@@ -9,7 +9,7 @@ const LINTS: Runner["checks"] = [{ kind: "lint" }];
 const BUILDS: Runner["checks"] = [{ kind: "build", mayFail: true }];
 const WORKSPACES = "-r|--recursive|--filter\\S*|-F|-ws?|--workspace\\S*|workspaces?";
 
-export const javascript: Runner[] = [
+export const javascript = (): Runner[] => [
   ...tools("test", "tape uvu qunit borp wtr web-test-runner lab testcafe wdio", { needs: NODE }),
   ...tools("test", "react-scripts craco ng ember vp hardhat", {
     needs: NODE,
@@ -71,23 +71,4 @@ export const javascript: Runner[] = [
     settings: [".npmrc", ".yarnrc*", "pnpm-workspace.yaml"],
     manifests: inPackage("scripts", "config"),
   },
-  tool("turbo", {
-    checks: TASKS,
-    unsafe: PUBLISHES,
-    quiet: /--output-logs[= ](?:errors-only|none|hash-only)/,
-    quietSetting: { files: ["turbo.json", "turbo.jsonc"], pattern: /"output(?:Logs|Mode)"\s*:\s*"errors-only"/ },
-    cache: {
-      env: { TURBO_FORCE: "true" },
-      reported:
-        /^(?<name>\S+): cache (?:miss, executing|bypass, force executing|(?<cached>hit\b.*, (?:replaying|suppressing) logs))/,
-    },
-  }),
-  tool("nx", {
-    checks: [{ kind: "named", command: `${CHECK_TASK}|:(?:test|lint|build)(?: |$)` }, ...TASKS],
-    unsafe: PUBLISHES,
-    cache: {
-      env: { NX_SKIP_NX_CACHE: "true" },
-      reported: / nx run (?<name>\S+)(?<cached>.*\[(?:local cache|remote cache|existing outputs match the cache))?/,
-    },
-  }),
 ];

@@ -8,7 +8,7 @@ const BUILD = { kind: "build", command: verb("build"), needs: [] as string[] } a
 const COMPILERS = ["cc", "gcc", "g++", "c++", "clang", "clang++", "ar", "javac"];
 const COMPILER_VARIABLES = ["CC", "CXX", "AR", "LD"].flatMap((name) => [`$${name}`, `\${${name}}`]);
 
-const ruby = [
+const ruby = (): Runner[] => [
   tool("cucumber", { needs: ["{Gemfile,*.gemspec,.rspec}"] }),
   tool("rails", { needs: ["Gemfile"], checks: [{ kind: "test", command: word("(?:test|spec)(?::\\S+)?") }] }),
   tool("rake", {
@@ -22,7 +22,7 @@ const ruby = [
   ...tools("lint", "standardrb brakeman"),
 ];
 
-const php = [
+const php = (): Runner[] => [
   ...tools("test", "pest phpspec behat codecept", { needs: ["composer.json"] }),
   tool("artisan", { needs: ["composer.json"], checks: verbs({ test: "test" }) }),
   tool("phpstan", { checks: [{ kind: "typecheck" }], settings: ["phpstan.neon*"] }),
@@ -38,7 +38,7 @@ const php = [
   }),
 ];
 
-const compiled = [
+const compiled = (): Runner[] => [
   ...tools("lint", "staticcheck govulncheck", { needs: ["go.mod"] }),
   tool("golangci-lint", {
     needs: ["go.mod"],
@@ -111,7 +111,7 @@ const compiled = [
   tool("dprint", { checks: [...verbs({ lint: "check" }), ...formatting(verb("fmt"))], unsafe: rewriting(verb("fmt")) }),
 ];
 
-const operations = [
+const operations = (): Runner[] => [
   ...tools("test", "bats shellspec shunit2 zunit fishtape busted prove"),
   tool("shellcheck", { checks: LINTS, settings: [".shellcheckrc*"] }),
   ...tools("lint", "hadolint actionlint yamllint ansible-lint tflint kubeconform"),
@@ -134,7 +134,7 @@ const operations = [
   tool("mise", { needs: [], checks: [{ kind: "named", command: CHECK_TASK }] }),
 ];
 
-const documents = [
+const documents = (): Runner[] => [
   ...tools(
     "lint",
     "markdownlint markdownlint-cli2 markdownlint-cli mdl remark vale cspell lychee awesome-lint awesome_bot",
@@ -147,4 +147,4 @@ const documents = [
   tool("hugo", { checks: [{ kind: "build", command: "^hugo(?: -|$)", mayFail: true }], unsafe: word("server?") }),
 ];
 
-export const others: Runner[] = [...ruby, ...php, ...compiled, ...operations, ...documents];
+export const others = (): Runner[] => [...ruby(), ...php(), ...compiled(), ...operations(), ...documents()];

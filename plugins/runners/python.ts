@@ -8,7 +8,7 @@ const inProject = (key: string): Runner["manifests"] => [{ files: ["pyproject.to
 /** An environment that is named after a version of Python runs the tests. */
 const VERSION = String.raw`[ ,=](?:py(?:py)?[\d.]*(?:[- ,]|$)|\$)`;
 
-export const python: Runner[] = [
+export const python = (): Runner[] => [
   ...tools("test", "nose2 nosetests trial stestr behave", { needs: PYTHON }),
   tool("doctest", { settings: ["doctest.py"] }),
   tool("django", { programs: ["manage.py", "django", "django-admin"], checks: verbs({ test: "test", lint: "check" }) }),

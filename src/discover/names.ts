@@ -1,5 +1,5 @@
 import type { CheckKind } from "proofloop/sdk";
-import { BUILT_IN_RUNNERS } from "../host/runners.ts";
+import { BUILT_IN_READERS } from "../host/runners.ts";
 import { checkOf } from "../prove/runner-calls.ts";
 
 const words = (list: string): RegExp => new RegExp(` (${list.replaceAll(" ", "|")}) `);
@@ -22,7 +22,7 @@ const KINDS: [CheckKind, RegExp][] = [
   [
     "test",
     words(
-      BUILT_IN_RUNNERS.flatMap(({ name, programs, results }) =>
+      BUILT_IN_READERS.flatMap(({ name, programs, results }) =>
         results && programs[0] === name && checkOf([name]) ? name : [],
       ).join(" "),
     ),

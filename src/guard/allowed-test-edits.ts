@@ -26,6 +26,8 @@ export function allowedTestEdits(edits: Edit[], pinned: CheckResult, edited: Che
   const allPassed = !!pinned.report?.passed && !pinned.broken;
   return edits.filter((edit) => {
     const { kind, status, started, before, after } = edit;
+    // Where no test can be read, a new file among the declared ones may as well turn the others off.
+    if (edit.declared && !edited.report && !readsOnly) return false;
     if (kind === "fixture") return status === "added";
     if (!isTest(edit) || !noTestFailed) return false;
     if (status === "added" || !before) return true;

@@ -1,6 +1,6 @@
 // Which files judge the work, by the conventions of the common languages. Pure.
 import { posix } from "node:path";
-import { BUILT_IN_RUNNERS } from "../host/runners.ts";
+import { builtInRunners } from "../host/runners.ts";
 import { once } from "../system/once.ts";
 import { holdsInlineTests } from "./inline-tests.ts";
 import { builtInManifest, isManifest } from "./manifests.ts";
@@ -35,7 +35,7 @@ const FIXTURE_NAME = anyOf(
 const CONFIG_NAME = anyOf(String.raw`\.env\.test.* (?:GNUm|M|m)akefile \.?[Jj]ustfile [Tt]askfile\..*`);
 const isSetting = once(() =>
   runnerMatcher(
-    BUILT_IN_RUNNERS.flatMap(({ settings = [] }) => settings),
+    builtInRunners().flatMap(({ settings = [] }) => settings),
     true,
   ),
 );

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Manifest, Runner } from "proofloop/sdk";
 import { parse, stringify } from "smol-toml";
-import { allRunners, BUILT_IN_RUNNERS } from "../host/runners.ts";
+import { allRunners, builtInRunners } from "../host/runners.ts";
 import { once } from "../system/once.ts";
 import { isTable, type Table, valueAt } from "../system/tables.ts";
 import { withPartsOf } from "./manifest-parts.ts";
@@ -23,7 +23,7 @@ function finder(runners: Runner[]): (name: string) => Manifest[] {
   const isAny = runnerMatcher(all.flatMap(({ manifest }) => manifest.files));
   return (name) => (isAny(name) ? all.flatMap(({ manifest, matches }) => (matches(name) ? manifest : [])) : []);
 }
-const [findBuiltIn, findAny] = [once(() => finder(BUILT_IN_RUNNERS)), once(() => finder(allRunners()))];
+const [findBuiltIn, findAny] = [once(() => finder(builtInRunners())), once(() => finder(allRunners()))];
 
 export const builtInManifest = (name: string): Manifest | undefined => findBuiltIn()(name)[0];
 

@@ -14,7 +14,7 @@ const BUILT_INS: { [Kind in MemberKind]: () => Promise<Members[Kind][]> } = {
   detectors: async () => (await import("../../plugins/detectors/index.ts")).detectors,
   lists: async () => (await import("../../plugins/lists/index.ts")).lists,
   rubrics: async () => (await import("../../plugins/rubrics/index.ts")).rubrics,
-  runners: async () => (await import("./runners.ts")).BUILT_IN_RUNNERS,
+  runners: async () => (await import("./runners.ts")).builtInRunners(),
 };
 
 export const builtIn = <Kind extends MemberKind>(kind: Kind): Promise<Members[Kind][]> => BUILT_INS[kind]();

@@ -1,19 +1,22 @@
 // The tools that checks run. Pure rules ask for them line by line, so they are at hand without a promise.
 import { existsSync } from "node:fs";
 import type { Runner } from "proofloop/sdk";
-import { runners } from "../../plugins/runners/index.ts";
+import { runners, tools } from "../../plugins/runners/index.ts";
 import { once } from "../system/once.ts";
 import type { OutsideRunner } from "./runner-stand-in.ts";
 import { trustFile } from "./trust-file.ts";
 
 const outside = existsSync(trustFile()) ? await import("./runner-stand-in.ts") : undefined;
 
-export const BUILT_IN_RUNNERS: Runner[] = runners;
+/** The built-in runners that have results or a cache. */
+export const BUILT_IN_READERS: Runner[] = runners;
+
+export const builtInRunners: () => Runner[] = once(() => [...runners, ...tools()]);
 
 /** Those of the user's plugins. A plugin that has changed since it was added still guards what it did then. */
 export const outsideRunners: () => OutsideRunner[] = once(() => outside?.trustedRunners() ?? []);
 
-export const allRunners: () => Runner[] = once(() => [...outsideRunners(), ...runners]);
+export const allRunners: () => Runner[] = once(() => [...outsideRunners(), ...builtInRunners()]);
 
 export const programsOf = ({ programs, aliases = [] }: Runner): string[] => [...programs, ...aliases];
 

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Cache, Runner } from "proofloop/sdk";
-import { BUILT_IN_RUNNERS } from "../host/runners.ts";
+import { BUILT_IN_READERS } from "../host/runners.ts";
 import { regexOf } from "../system/patterns.ts";
 import type { Env } from "../system/runtime.ts";
 import { withoutEscapes } from "../system/text.ts";
@@ -13,7 +13,7 @@ const LONGEST_LINE = 1000;
 const NAMES_KEPT = 20_000;
 const FOLDERS_SEARCHED = 100;
 
-const cachesOf = (outside: Runner[]): Cache[] => [...BUILT_IN_RUNNERS, ...outside].flatMap(({ cache }) => cache ?? []);
+const cachesOf = (outside: Runner[]): Cache[] => [...BUILT_IN_READERS, ...outside].flatMap(({ cache }) => cache ?? []);
 
 /** Whether `cwd` holds one of `marks`, or a folder in it such as `android` holds the first. */
 function isMarked(cwd: string, marks: string[]): boolean {

@@ -4,6 +4,7 @@ const compiled = new Map<Pattern, RegExp>();
 
 /** A plugin's pattern, compiled once. It keeps no position between uses. */
 export function regexOf(pattern: Pattern): RegExp {
+  if (pattern instanceof RegExp && !pattern.global && !pattern.sticky) return pattern;
   const regex =
     compiled.get(pattern) ??
     (typeof pattern === "string"

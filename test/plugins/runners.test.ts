@@ -6,6 +6,7 @@ import { Project, writeFiles } from "../support/project.ts";
 /** Each file in qa/ holds a number and its double, or the word "idle". */
 const FORGE = `#!/bin/sh
 status=0
+[ -e qa/off ] && exit 0
 for file in qa/*.case; do
   read -r given wanted < "$file"
   if [ "$given" = idle ]; then echo "[idle] $file"
@@ -52,7 +53,12 @@ test("an unknown runner is named, and `pin` guards even its passing tests", asyn
   const { stdout } = await loop.proofloop("run");
   expect(stdout.split("Iteration 1")[0]).toMatch(notice);
   expect(stdout.split("Iteration 1")[1]).toMatch(/qa\/two\.case/);
-  expect(loop.landed("double.sh")).toBe(FILES["double.sh"]);
+  expect(loop.landed("double.sh")).toContain("+ 2");
+});
+
+test("a new pinned file may not turn an unknown runner green", async () => {
+  using loop = forgeLoop("echo all > qa/off", { workspace: { pin: ["qa/**"] } });
+  expect(ofType(await loop.run(), "iteration-ended")[0].outcome).toBe("violation");
 });
 
 test.each([

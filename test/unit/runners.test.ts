@@ -7,7 +7,7 @@ import { declaredFiles } from "../../src/guard/declared-files.ts";
 import { kindIn } from "../../src/guard/edits.ts";
 import { withJudgeKeys } from "../../src/guard/manifests.ts";
 import { ecosystemOf } from "../../src/host/ecosystems.ts";
-import { BUILT_IN_RUNNERS } from "../../src/host/runners.ts";
+import { builtInRunners } from "../../src/host/runners.ts";
 import { describeRunner } from "../../src/host/serve-runners.ts";
 import { pluginOf } from "../../src/host/shapes.ts";
 import { purposeOf } from "../../src/prove/masks/tools.ts";
@@ -17,21 +17,22 @@ import { ROOT } from "../support/project.ts";
 const FIXTURES = path.join(ROOT, "plugins/runners/fixtures");
 const plugin = (runners) => pluginOf({ name: "a", version: "1", apiVersion: 1, runners: runners.map(describeRunner) });
 
-test.each(BUILT_IN_RUNNERS.filter(({ results }) => results).map((runner) => [runner.name, runner]))(
-  "%s reads its recorded output",
-  async (name, runner) => {
-    const logs = fs.readdirSync(FIXTURES).filter((file) => file.endsWith(`.${name.replace(":", "-")}.log`));
-    expect(logs).not.toBeEmpty();
-    for (const log of logs) {
-      const read = (file) => fs.readFileSync(path.join(FIXTURES, file), "utf8");
-      expect(await readRecording(runner, read(log))).toEqual(JSON.parse(read(log.replace(/log$/, "json"))));
-    }
-  },
-);
+test.each(
+  builtInRunners()
+    .filter(({ results }) => results)
+    .map((runner) => [runner.name, runner]),
+)("%s reads its recorded output", async (name, runner) => {
+  const logs = fs.readdirSync(FIXTURES).filter((file) => file.endsWith(`.${name.replace(":", "-")}.log`));
+  expect(logs).not.toBeEmpty();
+  for (const log of logs) {
+    const read = (file) => fs.readFileSync(path.join(FIXTURES, file), "utf8");
+    expect(await readRecording(runner, read(log))).toEqual(JSON.parse(read(log.replace(/log$/, "json"))));
+  }
+});
 
 test("every built-in runner would be accepted from a plugin", () => {
-  const runners = BUILT_IN_RUNNERS.map((runner) => ({ ...runner, name: runner.name.replace(":", "-") }));
-  expect(plugin(runners).runners).toHaveLength(BUILT_IN_RUNNERS.length);
+  const runners = builtInRunners().map((runner) => ({ ...runner, name: runner.name.replace(":", "-") }));
+  expect(plugin(runners).runners).toHaveLength(builtInRunners().length);
 });
 
 test.each([
@@ -48,7 +49,9 @@ test.each([
 
 test("discovery and the search for masks know the same test runners", () => {
   const alwaysTests = ({ checks = [{ kind: "test" }] }) => Bun.deepEquals(checks, [{ kind: "test" }]);
-  const runners = BUILT_IN_RUNNERS.filter(alwaysTests).flatMap(({ programs }) => programs);
+  const runners = builtInRunners()
+    .filter(alwaysTests)
+    .flatMap(({ programs }) => programs);
   expect(runners).toContain("phpspec");
   for (const program of runners)
     expect([program, knownTool(`${program} run `)?.kind, purposeOf([program, "run"]).kind]).toEqual([

@@ -7,7 +7,7 @@ import { measuresOf } from "../../contract/checks.ts";
 import type { Contract } from "../../contract/schema.ts";
 import { kindOf } from "../../guard/judge-files.ts";
 import { judgesOwnFiles, resolveCheck } from "../../guard/resolve-check.ts";
-import { BUILT_IN_RUNNERS } from "../../host/runners.ts";
+import { builtInRunners } from "../../host/runners.ts";
 import type { Violation } from "../../ledger/events.ts";
 import { checksOf } from "../../prove/checks.ts";
 import { pathIn } from "../../prove/in-folder.ts";
@@ -27,7 +27,9 @@ import { backUpHooksSetting, hookFiles, restoreHooksSetting } from "./hooks.ts";
 /** The most files that are copied for one package, or for `protect`. */
 const FILES_WATCHED = 2000;
 /** The settings that are named outright are watched even while they do not exist. */
-const CONFIG_NAMES = BUILT_IN_RUNNERS.flatMap(({ settings = [] }) => settings).filter((glob) => !/[*{]/.test(glob));
+const CONFIG_NAMES = builtInRunners()
+  .flatMap(({ settings = [] }) => settings)
+  .filter((glob) => !/[*{]/.test(glob));
 const UNTRACKED = ["ls-files", "-z", "-o", "-x", ".proofloop/", "-x", "__pycache__/"];
 const PROGRAM = "a program that a check runs";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Runner, Summary } from "proofloop/sdk";
 import type { OutsideRunner } from "../../host/runner-stand-in.ts";
-import { BUILT_IN_RUNNERS, programsOf } from "../../host/runners.ts";
+import { BUILT_IN_READERS, programsOf } from "../../host/runners.ts";
 import { withSlashes } from "../../system/files.ts";
 import { matches, regexesOf, regexOf } from "../../system/patterns.ts";
 import { withoutEscapes } from "../../system/text.ts";
@@ -48,7 +48,7 @@ export class ResultsCollector {
     this.named = xmlFilesIn(command);
     this.outside = outsideReaders(outside);
     this.reader = new ResultsReader(this.outside);
-    this.runners = [...outside, ...BUILT_IN_RUNNERS];
+    this.runners = [...outside, ...BUILT_IN_READERS];
     this.writers = this.runners.filter(({ reports }) => reports);
     const words = command.split(/[^\w-]+/);
     const isNamed = (runner: Runner): boolean => programsOf(runner).some((program) => words.includes(program));

@@ -1,6 +1,6 @@
 import type { Summary } from "proofloop/sdk";
 import { LaneReader, type Position, ROOM } from "../../host/lane.ts";
-import { BUILT_IN_RUNNERS } from "../../host/runners.ts";
+import { BUILT_IN_READERS } from "../../host/runners.ts";
 import { once } from "../../system/once.ts";
 import { withoutEscapes } from "../../system/text.ts";
 import type { OutsideReader } from "./outside-reader.ts";
@@ -22,7 +22,7 @@ export const PREFIX: RegExp = new RegExp(
 
 /** Matches a line that any runner's reader wants, so that all other lines cost one test. */
 const cue = once(() => {
-  const patterns = new LaneReader(BUILT_IN_RUNNERS, { at: 0, room: 0 }).patterns();
+  const patterns = new LaneReader(BUILT_IN_READERS, { at: 0, room: 0 }).patterns();
   return new RegExp(`^(?:${patterns.map(({ source }) => source.slice(1)).join("|")})`);
 });
 
@@ -68,7 +68,7 @@ export class ResultsReader {
 
   private open(key: string, stream: string): LaneReader | undefined {
     if (key !== stream && this.lanes.size >= LANE_LIMIT) return undefined;
-    const lane = new LaneReader(BUILT_IN_RUNNERS, this.position);
+    const lane = new LaneReader(BUILT_IN_READERS, this.position);
     if (key !== stream) (this.lanes.get(stream) ?? this.open(stream, stream))?.branches.push(lane);
     this.lanes.set(key, lane);
     return lane;
