@@ -1,5 +1,5 @@
 import { outsideRunners } from "../host/runners.ts";
-import { type CommandSpec, formatCommand, stepsOf } from "../system/command.ts";
+import { type CommandSpec, formatCommand, jobsOf } from "../system/command.ts";
 import { formatDuration } from "../system/duration.ts";
 import type { BoundedLog } from "../system/log.ts";
 import { once } from "../system/once.ts";
@@ -54,7 +54,7 @@ export async function runCheck(command: CommandSpec, { log, timeoutMs, ...job }:
     passedOver: (bytes) => log?.passOver(bytes),
   };
   const run: CheckRun = { code: 0, ended: "exited", durationMs: 0, output };
-  for (const step of await stepsOf(command)) {
+  for (const step of await jobsOf(command)) {
     const left = timeoutMs === undefined ? undefined : Math.max(1, timeoutMs - run.durationMs);
     const skimmer = new Skimmer(reader);
     const onChunk: Job["onChunk"] = (chunk, stream) => skimmer.push(chunk, stream);

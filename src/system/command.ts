@@ -1,4 +1,6 @@
 import type { Command, Word, WordPart } from "unbash";
+import { which } from "./processes/which.ts";
+import { WINDOWS } from "./runtime.ts";
 import { shellWord } from "./text.ts";
 
 /** A command as users give it: one string of shell, or a list of arguments. */
@@ -46,3 +48,7 @@ export async function argvOf(command: CommandSpec): Promise<string[]> {
   const [first, ...more] = await stepsOf(command);
   return first && more.length === 0 ? first : ["sh", "-c", formatCommand(command)];
 }
+
+/** The jobs that run a command. Steps share a shell where the system has one, since a server is ended with the job that started it. */
+export const jobsOf = async (command: CommandSpec): Promise<string[][]> =>
+  !WINDOWS && which("sh", "/") ? [await argvOf(command)] : stepsOf(command);

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import fs from "node:fs";
 import path from "node:path";
 import { FIX, Loop, PASS, WANDER } from "../support/loop.ts";
-import { installed, ROOT } from "../support/project.ts";
+import { installed, isAlive, ROOT } from "../support/project.ts";
 
 const SERVICE = `sh -c 'touch "$BOX/up"; exec sleep 300' >/dev/null 2>&1 & until [ "$(ps -o comm= -p $!)" = sleep ]; do :; done`;
 
@@ -16,6 +16,17 @@ test("the user and the next maker learn that a service was ended with the call t
   // For the maker, for the landing, and in the reason why the run ended.
   expect([code, stdout.split(words).length - 1]).toEqual([12, 3]);
   expect([1, 2].map((call) => loop.prompt("maker", call).includes(words))).toEqual([false, true]);
+});
+
+test("a server that one step of a check starts is there for the next", async () => {
+  using loop = new Loop({
+    files: {
+      start: "#!/bin/sh\nsleep 300 >/dev/null 2>&1 &\necho $! > pid\n",
+      ask: '#!/bin/sh\nps -o stat= -p "$(cat pid)" | grep -v Z\n',
+    },
+  });
+  expect((await loop.proofloop("prove", "--", "./start && ./ask")).code).toBe(0);
+  expect(isAlive(loop.read("pid"))).toBe(false);
 });
 
 const hasNginx = (installed("nginx") || fs.existsSync("/usr/sbin/nginx")) && installed("curl");

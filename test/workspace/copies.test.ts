@@ -91,7 +91,7 @@ test.concurrent("a build cache stays between trees, and is older than every trac
 
 test.concurrent("a maker that writes into the proof folder gains nothing", async () => {
   const maker = `cd "$(pwd | sed s,/workspace/,/proof/,)"; ${FIX}; echo 'exit 0' > deps/hook`;
-  using loop = checking(". deps/hook", { maker });
+  using loop = checking(". deps/hook", { maker, contract: { workspace: { sandbox: "off" } } });
   loop.write({ "deps/hook": "" });
   expect((await loop.run()).json.reason).toBe("stalled");
 });
