@@ -8,6 +8,9 @@ import { isCode } from "./judge-files.ts";
 const BENCHMARK = /(?:^|[/._-])bench(?:es|marks?)?(?:[/._-]|$)|^perf\//i;
 const MEASURING = /(?:^|[^a-z])(?:bench|perf|measur|tim(?:e|ing)|check|test)/i;
 const SOURCE_FOLDER = /(?:^|\/)(?:src|lib|app|pkg|cmd|internal)\//;
+const SIZES_ITS_FILES = /^(?:wc|du|stat|cat|gzip) /;
+/** Code that helps to measure. A build script makes the product. */
+const HELPER = /^(?:scripts|tools)\/(?!build)|(?:^|[^a-z])(?:measure|timing|harness|workload)/i;
 /** What is made to be looked at, and may itself be the thing to shrink. */
 const PUBLISHED = /\.(?:mdx?|rst|tex|html?|s?css|svg|png|jpe?g|gif|webp|woff2?|wasm|sql|lock)$|(?:^|\/)Dockerfile/i;
 
@@ -17,10 +20,10 @@ export const definingScripts = ({ figure }: Measure, scripts: string[]): string[
 
 /** Whether the file at `path`, from the project's folder, is a benchmark or data that the measure's own `text` names. */
 export function isMeasureInput({ count }: Measure, text: string, path: string): boolean {
-  // A linter names and reads the very files that are to be mended.
-  if (count) return false;
+  // A linter, or `wc`, names and reads the very files that are to change.
+  if (count || SIZES_ITS_FILES.test(text)) return false;
   if (BENCHMARK.test(path)) return true;
-  if (isCode(path) || SOURCE_FOLDER.test(path) || PUBLISHED.test(path)) return false;
+  if (SOURCE_FOLDER.test(path) || PUBLISHED.test(path) || (isCode(path) && !HELPER.test(path))) return false;
   const words = new Set(text.split(/[^\p{L}\p{N}_.-]+/u));
   const { base, dir } = posix.parse(path);
   return words.has(base) || (dir !== "" && [`${dir}/*`, `${dir}"`, `${dir}'`].some((folder) => text.includes(folder)));

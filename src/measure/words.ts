@@ -88,9 +88,11 @@ export function progressText(series: Series): string {
   const [{ best, unit }, gains] = [series, gainsOf(series).length];
   const from = best.baseline ?? series.baseline.values;
   const change = changeText(best.values, from);
+  // A trial lands nothing.
+  const verified = series.trials.findLast(({ outcome }) => outcome === "verified")?.compared;
   const way =
     gains === 0
-      ? `${figureOf(best.values, unit)}, and no gain has landed`
+      ? `${figureOf(best.values, unit)}, and ${verified ? `a gain to ${figureOf(verified.values, unit)} was verified` : "no gain has landed"}`
       : `from ${figureOf(from)} to ${figureOf(best.values, unit)}${change ? ` (${change})` : ""} in ${counted(gains, "commit")}`;
   return `${way}; the aim is ${aimText(best.aim, unit)}`;
 }

@@ -10,7 +10,7 @@ import type { Campaign } from "../../ledger/state.ts";
 import type { Rounds } from "../../measure/rule.ts";
 import { keepsAim, reachesAim } from "../../measure/rule.ts";
 import { HOW_TO_READ } from "../../measure/run.ts";
-import { baselineProblem, measurementText, PLAIN_TARGET } from "../../measure/words.ts";
+import { baselineProblem, PLAIN_TARGET } from "../../measure/words.ts";
 import { formatCommand } from "../../system/command.ts";
 import { Refusal } from "../../system/errors.ts";
 
@@ -120,12 +120,6 @@ export const unmeasured = (candidate: Candidate, ids: string[]): string[] =>
     !proofOf(campaignOf(candidate.journal), definitionOf(criterion, candidate.contract.goal)) ? id : [],
   );
 
-/** A red proof says what it measured, in the place of its output. */
-export const withShortfall = (proof: Proof): Proof =>
-  proof.green || !proof.measured?.values.length
-    ? proof
-    : { ...proof, excerpt: `The figure is ${measurementText(proof.measured)}.` };
-
 /** The tree that each number is compared with, by its criterion. */
 export type Baselines = Map<string, string>;
 
@@ -139,9 +133,9 @@ export async function proveBeside(candidate: Candidate, baselines: Baselines, wa
     const [{ target }, named] = [subject.measure.aim, baselines.get(subject.id)];
     const baseline = named && candidate.branch.has(named) ? named : target && !target.relative && candidate.tree;
     if (!baseline) continue;
-    const proof = withShortfall(await measureAim(candidate, subject, wasMet, baseline));
+    const proof = await measureAim(candidate, subject, wasMet, baseline);
     candidate.journal.ledger.record({ type: "proof", ...proof });
-    proofs.push(proof);
+    proofs.push(proof.green ? { ...proof, excerpt: undefined } : proof);
   }
   return proofs;
 }

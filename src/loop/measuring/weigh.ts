@@ -6,7 +6,7 @@ import { isSteady } from "../../ledger/series.ts";
 import type { OpenIteration } from "../../ledger/state.ts";
 import { pinAt } from "../../ledger/state.ts";
 import { isGain, isWorse, reachesAim } from "../../measure/rule.ts";
-import { comparisonText } from "../../measure/words.ts";
+import { comparisonText, measurementText } from "../../measure/words.ts";
 import { formatCommand } from "../../system/command.ts";
 import type { Appeal } from "../assess/appeal.ts";
 import type { Decision, Proved, Rejection } from "../assess/assess.ts";
@@ -15,7 +15,7 @@ import { campaignOf, criterionStateOf } from "../journal.ts";
 import type { Candidate } from "../proving/candidate.ts";
 import { definitionIn, helpFromEdits, subjectsOf, withSameMeasure } from "./pinned.ts";
 import type { Numbered } from "./prove.ts";
-import { measureAim, proofFrom, withShortfall } from "./prove.ts";
+import { measureAim, proofFrom } from "./prove.ts";
 import type { Turns } from "./turns.ts";
 import { byTurns } from "./turns.ts";
 
@@ -90,9 +90,10 @@ async function requireKept(candidate: Candidate, subject: Numbered, wasMet: bool
     const turns = await byTurns(candidate, subject, { own: tree }, () => true);
     return turns.failure && { kind: "drift", broken: [proofFrom(candidate, subject, turns, [])] };
   }
-  const proof = withShortfall(await measureAim(candidate, subject, true));
+  const proof = await measureAim(candidate, subject, true);
   journal.ledger.record({ type: "proof", ...proof });
-  return proof.green ? undefined : { kind: "drift", broken: [proof] };
+  const excerpt = proof.measured?.values.length ? `The figure is ${measurementText(proof.measured)}.` : proof.excerpt;
+  return proof.green ? undefined : { kind: "drift", broken: [{ ...proof, excerpt }] };
 }
 
 export async function weigh(candidate: Candidate, open: OpenIteration, proved: Proved): Promise<Decision | Appeal> {
