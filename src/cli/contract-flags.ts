@@ -8,6 +8,21 @@ export const ANSWER_FLAGS = {
   spec: { type: String, placeholder: "<file>", description: "A file that holds the goal" },
   check: { type: String, placeholder: "<command>", description: "The check (default: a planner writes tests)" },
   failsIf: { type: String, placeholder: "<text>", description: "What would refute work that no command can judge" },
+  measure: { type: String, placeholder: "<command>", description: "Prints a figure to improve; each gain lands" },
+  atMost: { type: String, placeholder: "<target>", description: "Its target, as in 0, 250ms or 0.7x of the baseline" },
+  atLeast: { type: String, placeholder: "<target>", description: "Likewise, for a figure that is to rise" },
+  optimize: {
+    type: String,
+    placeholder: "<way>",
+    values: async (): Promise<string[]> => ["lower", "higher"],
+    description: "In place of a target: lower or higher",
+  },
+  figure: {
+    type: String,
+    placeholder: "<regex>",
+    description: "Finds the figure, or `time` (default: the last number)",
+  },
+  count: { type: String, placeholder: "<regex>", description: "The figure is the number of lines that match" },
   maker: {
     type: String,
     placeholder: "<agent>",

@@ -161,8 +161,16 @@ test.each([
 });
 
 test("a measure's inputs are told from what it measures", () => {
-  const text = "node run.js data/orders.csv src/table.json logo.svg corpus/*.txt; parse.js tools/clock.sh scripts/build.js";
-  const inputs = ["data/orders.csv", "corpus/a.txt", "bench/cases.js", "src/parse.bench.ts", "benches/a.rs", "tools/clock.sh"];
+  const text =
+    "node run.js data/orders.csv src/table.json logo.svg corpus/*.txt; parse.js tools/clock.sh scripts/build.js";
+  const inputs = [
+    "data/orders.csv",
+    "corpus/a.txt",
+    "bench/cases.js",
+    "src/parse.bench.ts",
+    "benches/a.rs",
+    "tools/clock.sh",
+  ];
   const work = ["src/table.json", "logo.svg", "parse.js", "data/other.csv", "src/workbench.js", "scripts/build.js"];
   expect(isMeasureInput({}, "wc -c table.json", "table.json")).toBe(false);
   expect([...inputs, ...work].filter((path) => isMeasureInput({}, text, path))).toEqual(inputs);
