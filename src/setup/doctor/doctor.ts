@@ -11,6 +11,7 @@ import { checksIn, exerciseCheck, inspectCheck, inspectCriteria } from "./checks
 import { inspectContainment } from "./containment.ts";
 import { tryEndpoints } from "./endpoints.ts";
 import { about, type Item } from "./item.ts";
+import { exerciseMeasures } from "./measures.ts";
 import { openRehearsal, type Rehearsal } from "./rehearsal.ts";
 
 export const isFailure = ({ status }: Item): boolean => status === "fail";
@@ -77,6 +78,7 @@ async function* tryChecks(contract: Contract, paths: Paths, signal: AbortSignal)
       yield about("workspace").fail(error.message);
     }
   }
+  if (runsChecks) yield* await exerciseMeasures(contract, signal);
 }
 
 /** The hardening checklist, item by item as each is settled. It runs the checks and tries the model servers, but gives no agent any work. */
