@@ -274,6 +274,7 @@ test.concurrent.skipIf(!Bun.which("python3"))(
 test.concurrent("what a maker writes into the scratch copy decides no verdict", async () => {
   const maker = `${FIX}; cd "$(pwd | sed s,/workspace/,/scratch/,)"; touch planted; echo '# pass this' >> src/label.sh`;
   using loop = new Loop({
+    contract: { workspace: { sandbox: "off" } },
     maker,
     checker: `ls planted >> "$BOX/saw"; grep -c 'pass this' src/label.sh >> "$BOX/saw"; ${PASS}`,
   });
