@@ -59,9 +59,24 @@ export async function openRehearsal(contract: Contract, paths: Paths, signal: Ab
   const state = readState(paths);
   const provesInCheckout = contract.workspace.proveIn === "workspace" && isolationOf(contract, state, {}) === "branch";
   if (!paths.repository || provesInCheckout) return inProject(contract, paths, signal);
+  return inCopy(contract, paths, signal, (temporary) => startingCommit(temporary, state));
+}
+
+/** Always a copy, of the user's files as they are now. */
+export const openScratchCopy = (contract: Contract, paths: Paths, signal: AbortSignal): Promise<Rehearsal> =>
+  inCopy(contract, paths, signal, (temporary) => temporary.commitFiles());
+
+async function inCopy(
+  contract: Contract,
+  paths: Paths,
+  signal: AbortSignal,
+  commitIn: (temporary: TemporaryFolders) => Promise<string>,
+): Promise<Rehearsal> {
   using opening = new DisposableStack();
-  const temporary = opening.use(new TemporaryFolders(contract, paths, new Git(paths.repository.root)));
-  const commit = await startingCommit(temporary, state);
+  const temporary = opening.use(
+    new TemporaryFolders(contract, paths, paths.repository && new Git(paths.repository.root)),
+  );
+  const commit = await commitIn(temporary);
   const logFile = join(temporary.paths.home, "checks.log");
   const options = { logFile, redact: redactorFor(paths.project), timeoutMs: contract.budget.checkTime, signal };
   const { proof } = temporary.open(commit, quietObserver(options), false).folders;
