@@ -45,6 +45,8 @@ export interface Mention {
   folder?: string;
   /** Whether its name or the text around it says that it runs tests. */
   aboutTests?: boolean;
+  /** The name of the CI step. */
+  title?: string;
   /** Whether CI runs it on every change. */
   gates?: boolean;
   /** The CI job that it is a step of. The mentions of one job come in their order, so earlier ones may set it up. */

@@ -16,7 +16,7 @@ export const meson: Detector = declare({
       {
         command: `meson setup build${flag} && meson test -C build`,
         kind: "test",
-        confidence: 0.62,
+        confidence: 0.58,
         says: /\btest\(|subdir\('tests?'\)/,
       },
       { command: "meson setup build && meson compile -C build", kind: "build", confidence: 0.4 },

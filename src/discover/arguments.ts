@@ -8,7 +8,7 @@ import { pathsExist, SECRET } from "./written.ts";
 const USUAL = 0.75;
 const FOR_EVERYTHING = /\ball\b/;
 
-/** The arguments that `takes` matches and that CI usually gives to `key`. The guides count only if CI never calls it. */
+/** The arguments that `takes` matches and that CI and the guides usually give to `key`. CI's own come first. */
 export function neededArguments(key: string, takes: RegExp, votes: Vote[], folder: Folder): string | undefined {
   const pattern = new RegExp(`(?<=^| )(?:${takes.source})(?= |$)`, "g");
   const isNeeded = (arg: string): boolean => !/^[\w.][^ =]*$/.test(arg) || key.includes("/") || folder.exists(arg);
@@ -23,8 +23,7 @@ export function neededArguments(key: string, takes: RegExp, votes: Vote[], folde
         const isUnclear = (found || line).includes("$") || SECRET.test(found) || found.length > 200;
         return isUnclear || !pathsExist(found.split(" "), "", folder) ? [] : found;
       });
-  const inCi = givenBy(votes.filter(({ gates }) => gates));
-  const given = inCi.length > 0 ? inCi : givenBy(votes.filter(({ gates }) => gates === undefined));
+  const given = [true, undefined].flatMap((gates) => givenBy(votes.filter((vote) => vote.gates === gates)));
   const isUsual = given[0] && given.filter(Boolean).length > given.length * USUAL;
   return !isUsual ? undefined : (given.find((args) => FOR_EVERYTHING.test(args)) ?? given[0]);
 }

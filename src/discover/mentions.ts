@@ -36,6 +36,7 @@ export interface Context {
   setUp: SetUp;
 }
 
+const WEIGHTS = { likely: 0.9, maybe: 0.9, faint: 0.5 };
 const EARLIER_LIMIT = 50;
 
 const isClone = (call: Call, { script }: Mention, folder: Folder): boolean =>
@@ -48,17 +49,20 @@ function votesOf(step: Step, earlier: Step[], mention: Mention, { reader, folder
   const { call, meaning } = step;
   if (meaning.hazard) return [];
   const reached = kindOf(meaning);
-  const guess = meaning.opaque && (reached ?? "build") === "build" ? guessTests(step, mention, folder) : undefined;
+  const isUnclear = meaning.opaque
+    ? (reached ?? "build") === "build"
+    : reached === "lint" && meaning.words.length === 2 && meaning.tool;
+  const guess = isUnclear ? guessTests(step, mention, folder) : undefined;
   const generated = !meaning.tasks && /^(make|ninja)$/.test(meaning.words[0] ?? "") && meaning.words.some(namesTests);
   const kind = guess || generated ? "test" : reached;
   if (!kind) return [];
 
   const { file, line } = mention.source;
-  const isPart = meaning.narrow || (call.folder && folder.exists(call.folder));
+  const isPart = meaning.narrow || (call.folder && folder.exists(call.folder) && !/^(tests?|spec)$/.test(call.folder));
   const vote = {
     kind,
     source: line ? { file, line: line + call.offset } : { file },
-    weight: (mention.confidence ?? 0.5) * (guess ? 0.9 : 1) * (isPart ? 0.5 : 1),
+    weight: (mention.confidence ?? 0.5) * (guess ? WEIGHTS[guess] : 1) * (isPart ? 0.5 : 1),
     gates: mention.gates,
     unsure: guess === "maybe",
     leaves: meaning.leaves,
@@ -74,7 +78,12 @@ function votesOf(step: Step, earlier: Step[], mention: Mention, { reader, folder
     }));
   }
   const text = call.folder ? `cd ${shellWord(call.folder)} && ${call.text}` : call.text;
-  const steps = (guess || reached) && standsAlone(call, meaning, folder) ? setUp.before(step, earlier) : undefined;
+  // A program in a build's folder is set up with that folder.
+  const isBuilt = meaning.words[0]?.includes("/") && !folder.exists(call.folder);
+  const steps =
+    (guess || reached) && standsAlone(isBuilt ? { ...call, folder: "" } : call, meaning, folder)
+      ? setUp.before(step, earlier)
+      : undefined;
   return [
     {
       ...vote,
@@ -94,14 +103,17 @@ export function mentionReader(context: Context): (mention: Mention) => Vote[] {
     const earlier = (mention.job !== undefined && jobs.get(job)) || [];
     jobs.set(job, earlier);
     const start = posix.join(mention.folder ?? "", ".").replace(/^\.$/, "");
-    return callsIn(mention.script, start).flatMap((written) => {
+    const calls = callsIn(mention.script, start);
+    const comparison = calls.findLastIndex(({ text }) => /^git diff .*--(exit-code|quiet)/.test(text));
+    return calls.flatMap((written, index) => {
       // A guide starts by entering the clone, and CI may do so by a variable.
       const isRoot = /\$/.test(written.folder) || isClone(written, mention, context.folder);
       const call = isRoot ? { ...written, folder: "" } : written;
       const step = { call, meaning: context.reader.call(call.words, call.folder) };
       const votes = votesOf(step, earlier, mention, context);
       if (earlier.push(step) > EARLIER_LIMIT) earlier.shift();
-      return votes;
+      // An unknown script whose output is compared afterwards may only write it, and cannot fail by itself.
+      return index < comparison && step.meaning.opaque && !step.meaning.tasks ? [] : votes;
     });
   };
 }

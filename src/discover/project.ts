@@ -39,6 +39,7 @@ const Mention = v.object({
   aboutTests: v.optional(v.boolean()),
   gates: v.optional(v.boolean()),
   job: v.optional(v.string()),
+  title: v.optional(v.string()),
   ...common,
 });
 const Result = v.object({

@@ -66,8 +66,13 @@ function withWritten(found: Candidate[], ballots: Ballot[]): Candidate[] {
   const stepsOf = ({ setUp = [] }: Vote): number => setUp.length;
   const written = ballots
     .filter((ballot): ballot is Candidate => ballot.command !== undefined)
-    .sort((a, b) => stepsOf(a) - stepsOf(b) || b.weight - a.weight || a.command.length - b.command.length);
-  const best = [...Map.groupBy(written, ({ key }) => key).values()].flatMap((group) => group.slice(0, 1));
+    .sort((a, b) => b.weight - a.weight);
+  // Of equal checks the first in its file comes first, and of a check's spellings the shortest.
+  const best = [...Map.groupBy(written, ({ key }) => key).values()].flatMap((group) =>
+    group
+      .sort((a, b) => stepsOf(a) - stepsOf(b) || b.weight - a.weight || a.command.length - b.command.length)
+      .slice(0, 1),
+  );
   const respelled = found.map((candidate) => {
     const spelling = candidate.weight <= GUESS && best.find(({ key }) => key === candidate.key);
     return spelling

@@ -1,5 +1,6 @@
 // What must run before a command whose files are not in a fresh clone.
 import { posix } from "node:path";
+import { shellWord } from "../system/text.ts";
 import type { Folder } from "./folder.ts";
 import type { CallMeaning, Meaning } from "./meaning.ts";
 import type { Call } from "./shell.ts";
@@ -47,16 +48,27 @@ export class SetUp {
     const steps = earlier.filter((step) => this.#prepares(step));
     if (steps.length === 0 || steps.length > STEP_LIMIT || !steps.every((step) => isCopyable(step.call))) return;
     return [
-      ...new Set([...steps.flatMap((step) => this.submodules(step.meaning)), ...steps.map((step) => step.call.text)]),
+      ...new Set([
+        ...steps.flatMap((step) => this.submodules(step.meaning)),
+        ...steps.map(({ call }) => this.#fromRoot(call)),
+      ]),
     ];
+  }
+
+  #fromRoot({ folder, text }: Call): string {
+    const [name, isThere] = [shellWord(folder), this.#folder.exists(folder)];
+    return folder ? `(${isThere ? "" : `mkdir -p ${name} && `}cd ${name} && ${text})` : text;
   }
 
   /** A build, or one of the project's own scripts. */
   #prepares({ call, meaning: { words, kinds, hazard } }: Step): boolean {
     const [program = ""] = words;
-    if (call.folder || call.conditional || hazard || kinds.some((kind) => kind !== "build")) return false;
+    if (/^[./~]/.test(call.folder) || call.conditional || hazard || kinds.some((kind) => kind !== "build"))
+      return false;
     if (/^sudo | install\b/.test(call.text)) return false;
-    const path = posix.normalize(program);
+    // A folder that is not there is a build's only if it says so. Others hold tools that CI has downloaded.
+    if (!this.#folder.exists(call.folder) && !/build/i.test(call.folder)) return false;
+    const path = posix.join(call.folder, program);
     if (program.includes("/")) return this.#folder.exists(path) || this.#inSubmodule(path);
     return kinds.length > 0 || GENERATOR.test(program);
   }

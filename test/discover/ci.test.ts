@@ -44,6 +44,8 @@ describe("CI outranks a convention", () => {
 describe("an unknown command is listed", () => {
   proposes([
     ["if CI says that it tests", workflow(testStep("tapir -M:test")), "tapir -M:test"],
+    ["if its step is named for nothing else", workflow(testStep("box exec tapir")), "box exec tapir"],
+    ["if it makes the folder of the tests", { "tests/Makefile": "", ...workflow("make -C tests") }, "make -C tests"],
     ["not on a guide's word alone", readme("tapir -M:test"), undefined],
     [
       "if two guides agree",
@@ -68,6 +70,11 @@ describe("an argument that CI passes is kept", () => {
     ],
     ["not if CI does without", { ...CARGO, ...workflow("cargo test", "cargo test --features a") }, "cargo test"],
     ["not from a narrow run", { ...CARGO, ...workflow("cargo test --lib --features a") }, "cargo test"],
+    [
+      "not if a guide does without",
+      { ...CARGO, ...workflow("cargo test -F a"), ...readme("cargo test") },
+      "cargo test",
+    ],
     ["not a variable", { ...CARGO, ...workflow("cargo test --features $A") }, "cargo test"],
     [
       "through a script",
@@ -91,6 +98,11 @@ describe("a command whose program is not in a fresh clone", () => {
     ["is not proposed as it stands", { "t/a": "", ...workflow("tools/bin/bats t") }, undefined],
     ["comes with its submodule", { ...submodule, Makefile }, `${FETCH} && make test`],
     ["unless that is there", { ...submodule, Makefile, "lib/kit/run": "" }, "make test"],
+    [
+      "comes with its build",
+      workflow("mkdir build; cd build; cmake ..; make; ./unit-tests"),
+      "(mkdir -p build && cd build && cmake ..) && (mkdir -p build && cd build && make) && cd build && ./unit-tests",
+    ],
     ["ranks below one that runs", { ...submodule, Makefile, ...GO }, "go test ./..."],
     [
       "comes with the steps that make it",
@@ -118,5 +130,27 @@ describe("a convention that would run no test", () => {
       "meson setup build -Dtests=enabled && meson test -C build",
     ],
     ["is not tox's default environment", { "tox.ini": "[testenv]\ncommands =\n  unit: tapir\n" }, "tox"],
+  ]);
+});
+
+describe("what CI does first and in the folder of the tests", () => {
+  const script = "#!/bin/sh\n./suite\n";
+  proposes([
+    [
+      "the first of equals",
+      { "test_long.sh": script, "test_b.sh": script, ...workflow("./test_long.sh", "./test_b.sh") },
+      "./test_long.sh",
+    ],
+    [
+      "a task that cannot be read",
+      { "test/Rakefile": "", ...workflow(testStep("cd test && rake ci")) },
+      "cd test && rake ci",
+    ],
+    [
+      "not a script that only writes",
+      { "test_b.sh": script, ...workflow("./test_b.sh\ngit diff --exit-code") },
+      undefined,
+    ],
+    ["not a file that is only loaded", { "a.fish": "", ...workflow(testStep("fish a.fish")) }, undefined],
   ]);
 });

@@ -8,7 +8,7 @@ const PREPARES = /\b(install\w*|set ?up|prepare|configure|build|compile|start|wa
 export function labelled(name: string | undefined, job: string): Partial<Mention> {
   const aboutTests = ABOUT_TESTS.test(`${name} ${job}`);
   const prepares = aboutTests && name !== undefined && PREPARES.test(name) && !ABOUT_TESTS.test(name);
-  return { aboutTests, ...(prepares && { confidence: 0.3 }) };
+  return { title: name, aboutTests, ...(prepares && { confidence: 0.3 }) };
 }
 
 export const SHIPS = /release|publish|deploy|nightly|stale/i;
