@@ -75,7 +75,7 @@ export async function exerciseCheck(
   contract: Contract,
   rehearsal: Rehearsal,
   signal: AbortSignal,
-): Promise<Item> {
+): Promise<Item[]> {
   await rehearsal.reset();
   const runs: ProofResult[] = [];
   while (runs.length < RUNS && !runs.some(cannotJudge)) {
@@ -84,11 +84,11 @@ export async function exerciseCheck(
   }
   const { setup } = contract.workspace;
   if (setup && rehearsal.inProject && runs.some(({ problem }) => problem === "missing"))
-    return warn(`${quoted(command)} cannot be tried before the set-up has run here`, formatCommand(setup));
+    return [warn(`${quoted(command)} cannot be tried before the set-up has run here`, formatCommand(setup))];
   const [item, last] = [agreement(quoted(command), runs, isGate), runs.at(-1)];
-  if (item.status !== "ok" || !last || last.tests) return item;
+  if (item.status === "fail" || !last || last.tests) return [item];
   const notice = runnerNotice(contract, command, (await analyseMasks(command, dirname(contract.file))).starts, last);
-  return notice ? warn(`${item.detail}. ${notice.text}`, notice.next) : item;
+  return notice ? [item, warn(notice.text, notice.next)] : [item];
 }
 
 /** Holdouts are looked for and not run, since their output must not be seen. */

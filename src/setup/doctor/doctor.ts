@@ -70,7 +70,7 @@ async function* tryChecks(contract: Contract, paths: Paths, signal: AbortSignal)
     if (!runsChecks || faults.some(isFailure)) continue;
     try {
       rehearsal ??= held.use(await openRehearsal(contract, paths, signal));
-      yield await exerciseCheck(check, contract, rehearsal, signal);
+      yield* await exerciseCheck(check, contract, rehearsal, signal);
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof Refusal)) throw error;
