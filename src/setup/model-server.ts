@@ -47,7 +47,7 @@ export async function withModel(answers: Answers, contract: Contract): Promise<A
   const { member: adapter } = await providedByName("agents", settings.agent);
   const { model, failure } = await probeAgent({ adapter, settings }, contract, "model");
   if (failure?.kind === "outage" || failure?.kind === "rate-limit") return answers;
-  if (failure) throw new Refusal(failure.message, "Then give this command again.");
+  if (failure) throw new Refusal(failure.message);
   const named = (choice: AgentChoice): AgentChoice => (choice.url ? { ...choice, model } : choice);
   return { ...answers, maker: named(answers.maker), checker: answers.checker && named(answers.checker) };
 }
