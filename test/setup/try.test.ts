@@ -12,8 +12,27 @@ const TWO_WAYS = {
   },
   programs: { npm: "#!/bin/sh\nexec mocha\n", bats: `#!/bin/sh\n${TAP}; exit 1\n` },
 };
+const init = (shop, ...flags) => shop.proofloop("init", "--yes", "--json", "--goal", "A", ...shop.agents, ...flags);
 
-describe.concurrent("trying the checks", () => {
+describe.concurrent("init --try", () => {
+  test.each([true, false])("takes the check that runs, and leaves no trace of it (git: %p)", async (git) => {
+    using shop = new Shop({ ...TWO_WAYS, git });
+    expect((await init(shop, "--try")).json).toMatchObject({
+      gates: ["./test.sh"],
+      trials: [
+        { command: "npm test", outcome: "unusable" },
+        { command: "./test.sh", outcome: "fails" },
+      ],
+    });
+    expect(shop.exists("ran")).toBe(false);
+  });
+
+  test("nothing is tried without leave", async () => {
+    using shop = new Shop(TWO_WAYS);
+    const { json } = await init(shop);
+    expect([json.gates, json.trials]).toEqual([["npm test"], undefined]);
+  });
+
   test("the interview asks for leave", async () => {
     using shop = new Shop(TWO_WAYS);
     const steps = [

@@ -4,17 +4,19 @@ import { obstacles } from "../../setup/doctor/doctor.ts";
 import { draftContract, freePlace, saveDraft } from "../../setup/new-contract.ts";
 import { examine, inferAnswers } from "../../setup/propose.ts";
 import { goalOf } from "../../setup/spec.ts";
+import { type TriedFacts, tryChecks } from "../../setup/try-checks.ts";
 import { Refusal } from "../../system/errors.ts";
 import { commandFor } from "../../views/named-contract.ts";
 import { answersText, itemText } from "../../views/setup.ts";
 import { CONTRACT_FLAG, type Command, defineCommand, JSON_FLAG } from "../command.ts";
 import { ANSWER_FLAGS } from "../contract-flags.ts";
-import { report } from "../output.ts";
+import { print, report, warn } from "../output.ts";
 
 export const command: Command = defineCommand({
   flags: {
     yes: { type: Boolean, description: "Ask nothing, and infer what the flags leave open" },
 
+    try: { type: Boolean, description: "Run the best discovered checks in a scratch copy, and take one that works" },
     ...ANSWER_FLAGS,
     production: { type: Boolean, description: "This environment reaches production" },
     contract: { ...CONTRACT_FLAG, description: "The file to write (default: loop-contract.md)" },
@@ -27,14 +29,16 @@ export const command: Command = defineCommand({
   ],
   operatorOnly: true,
   loop: "own",
-  async run({ flags: { yes, json, contract: named, ...answered } }) {
+  async run({ flags: { yes, json, try: mayTry, contract: named, ...answered } }) {
     const given = { ...answered, goal: goalOf(answered) };
     const file = freePlace(process.cwd(), named);
     if (!yes && (json || !process.stdin.isTTY || !process.stdout.isTTY)) {
       const cause = json ? "The interview cannot print JSON." : "The interview needs a terminal, and there is none.";
       throw new Refusal(cause, 'Use `proofloop init --yes --goal "TEXT"`, with --check and --maker if you wish.');
     }
-    const facts = await examine(dirname(file));
+    const found = await examine(dirname(file));
+    // Without a goal `--yes` is refused, so nobody should wait for the trials first.
+    const facts: TriedFacts = mayTry && (!yes || given.goal) ? await tryChecks(found, json ? warn : print) : found;
     const answer = yes ? inferAnswers : (await import("../../setup/interview/interview.ts")).interview;
     const answers = await answer(facts, given);
     const draft = draftContract(answers, file);
@@ -48,6 +52,6 @@ export const command: Command = defineCommand({
       problems.length > 0 && `Before it runs:\n${problems.map(itemText).join("\n")}`,
       `Next: \`${commandFor("doctor", named)}\` tests the set-up, and ${next}`,
     ];
-    return report(json, { file, ...answers, problems }, text.filter(Boolean).join("\n\n"));
+    return report(json, { file, ...answers, trials: facts.trials, problems }, text.filter(Boolean).join("\n\n"));
   },
 });
