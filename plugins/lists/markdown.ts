@@ -2,7 +2,7 @@
 
 import type { ListReader, Mark, WorkItem } from "proofloop/sdk";
 import type { Block, Box, Section } from "./markdown/outline.ts";
-import { joined, outlineOf, trailOf, within } from "./markdown/outline.ts";
+import { DONE, joined, outlineOf, trailOf, within, withoutDone } from "./markdown/outline.ts";
 import type { Numbered } from "./markdown/wording.ts";
 import {
   isTaggedAside,
@@ -147,6 +147,11 @@ function statusOf({ blocks }: Section): { block: Block; word: string; mark: Mark
   return { block, word, mark: { start, end: start + word.length, done: done ? word : complete, open: pending } };
 }
 
+/** For a phase with neither boxes nor a status line. */
+function headingMark({ end }: Section, source: string): Mark {
+  return { start: source.endsWith(DONE, end) ? end - DONE.length : end, end, done: DONE, open: "" };
+}
+
 /** A section as one item, without its finished boxes. Then the boxes in it that are left out. */
 function sectionItems(section: Section, source: string): Found[] {
   const [aside, status, number] = [asideOf(section), statusOf(section), numberAt(section)];
@@ -165,7 +170,7 @@ function sectionItems(section: Section, source: string): Found[] {
   const last = parts.at(-1)?.blocks.at(-1);
   const item: Found = {
     key: section.key,
-    title: section.heading,
+    title: withoutDone(section.heading),
     text,
     context: section.parent && contextOf(section.parent, introductionOf(section.parent)),
     done:
@@ -176,7 +181,7 @@ function sectionItems(section: Section, source: string): Found[] {
     leftOut: aside ?? state.leftOut,
     priority: priorityIn(text.match(/^\W*priority\W.*/im)?.[0] ?? "") ?? priorityAbove(section),
     needsPlan: boxes.length === 0,
-    marks: boxes.length > 0 ? boxes.map(({ mark }) => mark) : status && [status.mark],
+    marks: boxes.length > 0 ? boxes.map(({ mark }) => mark) : [status?.mark ?? headingMark(section, source)],
     entry: last && `\n${source.slice(section.start, last.start + last.text.length)}\n`,
     name: number?.name,
     series: number?.kind === "story" ? undefined : number?.kind,

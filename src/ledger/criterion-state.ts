@@ -49,8 +49,10 @@ export function wantsPlan(
   campaign: Campaign,
 ): boolean {
   if (!toPlan) return false;
-  if (!parts) return history.attempts === 0;
-  return verdict?.verdict === "fail" && !campaign.plans.wholes.get(id)?.amended;
+  const { plan, draft, amended } = campaign.plans.wholes.get(id) ?? {};
+  // Attempts that followed a plan were for what the contract no longer says.
+  if (!parts) return history.attempts === 0 || !!(plan ?? draft);
+  return verdict?.verdict === "fail" && !amended;
 }
 
 /** A figure without a target is as good as it gets once it has gained and further attempts bring nothing. */

@@ -3,7 +3,7 @@ import type { Payloads } from "./events.ts";
 
 export interface Operator {
   steering: string[];
-  answers: Payloads["answered"][];
+  answers: (Payloads["answered"] & { mayQuoteHidden?: true })[];
   steeringFile: string;
   approved: Set<string>;
   /** How far `land.run` has got, by tree. */

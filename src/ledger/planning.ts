@@ -29,7 +29,9 @@ export interface Progress {
   hidden: string[];
   revealed: string[];
   failed?: Payloads["tests-failed"];
-  ruled?: Payloads["hidden-ruled"];
+  /** The hidden tests that the referee has dropped, and whether it has read them since a person or a stronger maker came. */
+  dropped?: string[];
+  ruled?: boolean;
   graded?: Payloads["graded"];
 }
 
@@ -65,6 +67,12 @@ export const partOf = (plans: Plans, id: string): Part | undefined =>
 
 /** Whether the criterion has tests of a planner's that have not all passed yet. */
 export const awaitsTests = ({ parts }: Plans, id: string): boolean => parts.get(id)?.passed === false;
+
+/** Whether what the checker or the core asks about this criterion now may quote hidden tests: a draft that has some is being judged. */
+export function judgesHiddenTests({ wholes }: Plans, whole: string): boolean {
+  const { draft, amended } = wholes.get(whole) ?? {};
+  return !amended && !!draft?.parts.some(({ hidden }) => hidden.length > 0);
+}
 
 export const isPlanning = ({ as }: Payloads["call-started"]): boolean => as === "planner" || as === "plan-review";
 

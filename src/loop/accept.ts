@@ -14,6 +14,7 @@ import { lockCheckout, lockRun } from "../workspace/run-lock.ts";
 import { shelve } from "./making/shelve.ts";
 import { openCheckout } from "./observer.ts";
 import { followBranch, takePersonsTree } from "./operator.ts";
+import { enterTests } from "./planning/enter.ts";
 
 /** The set-aside attempt of the iteration that a user named, or the latest one. */
 export function findRejected({ campaign }: State, iteration: string | undefined): Rejected {
@@ -55,6 +56,8 @@ export async function acceptAttempt(
   if (checkout) takePersonsTree({ ledger }, branch, await checkout.workspace.withPersonsChanges(campaign.tree));
   else followBranch({ ledger }, branch, contract);
   shelve({ ledger }, branch, [attempt.criterion]);
+  // The attempt was made beside them.
+  enterTests({ ledger }, branch, attempt.criterion);
   const now = campaign.tree;
   const whole = attempt.withSecrets ?? attempt.to;
   const files = trees

@@ -60,6 +60,8 @@ export async function untilAMakerIsNeeded(
     journal.signal.throwIfAborted();
     const [{ tree }, all] = [campaignOf(journal), run.contract.criteria.map(({ id }) => id)];
     await followOperator(run);
+    if (run.contract.criteria.length === 0 && run.contract.leftOut?.length)
+      return { reason: "nothing-to-do", detail: "No item is left for the loop." };
     await proveIfUnproven(run, campaignOf(journal).tree === tree ? [] : all);
     if (!run.trial) await land(landerOf(run));
     await mergePlan(landerOf(run));

@@ -10,9 +10,19 @@ import { Halt } from "./halt.ts";
 import { conclude, endIteration } from "./iteration.ts";
 import { campaignOf } from "./journal.ts";
 import { mergeWork } from "./making/conflicts.ts";
+import { followPlannedTests } from "./planned-tests.ts";
 import { proveIfUnproven } from "./prove-tree.ts";
 import type { StopInput } from "./stop.ts";
-import { bringTests, callMaker, collectTurn, openIteration, prepareMaker, shelveOthers, watchFiles } from "./turn.ts";
+import {
+  bringTests,
+  callMaker,
+  collectTurn,
+  openIteration,
+  prepareMaker,
+  shelveOthers,
+  startOf,
+  watchFiles,
+} from "./turn.ts";
 
 const UNREVIEWED_IN_A_CREW = 10;
 
@@ -48,7 +58,7 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
   const { branch } = folders;
   const { crew, head } = campaignOf(journal);
   if (!crew) return;
-  for (const { lane, criterion, iteration } of [...crew.lanes]) {
+  for (const { lane, criterion, iteration, from = crew.tree } of [...crew.lanes]) {
     journal.signal.throwIfAborted();
     const { found, ...made } = await collectTurn(
       run,
@@ -57,11 +67,13 @@ export async function integrate(run: Run, calls: (Call | undefined)[] = []): Pro
       true,
     );
     const ref = branch.keep(found, `iteration-${iteration}-lane`);
+    // Hidden tests that have stalled the lane before are read while its work is still in the tree.
+    await followPlannedTests(run);
     await shelveOthers(run, []);
     await proveIfUnproven(run);
     if (await bringTests(run, criterion)) await proveIfUnproven(run);
     const open = openIteration(run, criterion, iteration);
-    const work = { from: crew.tree, to: found };
+    const work = { from, to: found };
     const { tree, conflicts } = mergeWork(branch.trees, work, open.tree, planPath(contract, branch.git));
     if (conflicts.length === 0 && contract.criteria.some(({ id }) => id === criterion)) {
       await conclude(run, open, { ...made, found: tree, call: calls[lane] });
@@ -79,7 +91,11 @@ export async function runCrew(run: Run, criteria: string[]): Promise<void> {
   await shelveOthers(run, []);
   await proveIfUnproven(run);
   const { tree, iterations } = campaignOf(journal);
-  const lanes = criteria.map((criterion, lane) => ({ lane, criterion, iteration: iterations + lane + 1 }));
+  const lanes = criteria.map((criterion, lane) => {
+    const from = startOf(journal, folders.branch, criterion);
+    if (from !== tree) folders.branch.keep(from, `tests-${criterion}`);
+    return { lane, criterion, iteration: iterations + lane + 1, from: from === tree ? undefined : from };
+  });
   for (const { lane, criterion, iteration } of lanes) {
     await folders.lane(lane).discard(tree, tree);
     await prepareMaker(run, folders.lane(lane), criterion, iteration);

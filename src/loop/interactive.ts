@@ -16,7 +16,7 @@ import { campaignOf, criterionStateOf } from "./journal.ts";
 import { takePersonsTree } from "./operator.ts";
 import { pick } from "./pick.ts";
 import { planStep } from "./plan.ts";
-import { enterTests } from "./planning/enter.ts";
+import { enterTests, joinTests } from "./planning/enter.ts";
 import { noWork, takeIntake, withRun } from "./run.ts";
 import { stopReason } from "./stop.ts";
 import { beginTurn, collectTurn, openIteration, promptFor, watchFiles } from "./turn.ts";
@@ -90,7 +90,7 @@ async function adopt(run: Run): Promise<OpenIteration | undefined> {
     return void ledger.record({ type: "tree-changed", tree: found, by: "person" });
   enterTests(journal, branch, criterion);
   const { tree } = campaignOf(journal);
-  await workspace.follow(branch.trees.mix(found, tree, branch.trees.changedPaths(untested, tree)));
+  await workspace.follow(joinTests(branch.trees, untested, found, tree));
   await watchFiles(run, workspace, iterations + 1, tree);
   return openIteration(run, criterion, iterations + 1);
 }

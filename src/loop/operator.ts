@@ -7,7 +7,7 @@ import { termsOf } from "../contract/terms.ts";
 import type { Violation } from "../ledger/events.ts";
 import { plansIn } from "../ledger/planning.ts";
 import type { Campaign } from "../ledger/state.ts";
-import { withAddedItems } from "../plan/items.ts";
+import { withUsersItems } from "../plan/items.ts";
 import { planPath, unlessRefused } from "../plan/plan-file.ts";
 import { withPlans } from "../plan/planning/criteria.ts";
 import type { LoopBranch } from "../workspace/loop-branch.ts";
@@ -16,6 +16,7 @@ import type { Journal } from "./journal.ts";
 import { campaignOf } from "./journal.ts";
 import { mergeWork } from "./making/conflicts.ts";
 import { shelve } from "./making/shelve.ts";
+import { beneathTests } from "./planning/enter.ts";
 import { noticeSteeringFile } from "./steering.ts";
 
 /** Takes up a lowered budget. Any other change waits for the next run, and for `--accept-contract` if a maker may have made it. */
@@ -63,10 +64,19 @@ async function followPlan(run: Run): Promise<void> {
     folders: { branch },
   } = run;
   const landed = { git: branch.git, tree: branch.headTree() };
-  const followed = await unlessRefused(withAddedItems(contract, landed, branch.head()));
+  const followed = await unlessRefused(withUsersItems(contract, landed, branch.head()));
   if (!followed) return;
   run.contract = withPlans(followed.contract, plansIn(campaignOf(journal).plans));
-  journal.ledger.record({ type: "contract-followed", terms: termsOf(run.contract), added: followed.added });
+  const { added, leftOut } = followed;
+  if (leftOut.length > 0) {
+    shelve(
+      journal,
+      branch,
+      run.contract.criteria.map(({ id }) => id),
+    );
+    journal.ledger.record({ type: "items-left-out", leftOut });
+  }
+  journal.ledger.record({ type: "contract-followed", terms: termsOf(run.contract), added });
 }
 
 /** The tree beneath the campaign's unlanded work. */
@@ -96,8 +106,10 @@ export function takePersonsTree(
   const campaign = campaignOf(journal);
   if (tree === campaign.tree) return;
   if (tree !== branch.headTree()) branch.keep(tree, "found");
+  const untested = beneath ? undefined : beneathTests(campaign, branch.trees, tree);
+  if (untested && untested !== branch.headTree()) branch.keep(untested, "beneath");
   journal.ledger.record({ type: "pinned", tree: pinAfter(campaign, branch, tree, beneath) });
-  journal.ledger.record({ type: "tree-changed", tree, by: "person", beneath });
+  journal.ledger.record({ type: "tree-changed", tree, by: "person", beneath: beneath ?? untested });
 }
 
 /** Puts the unlanded work on top of what someone else has done to the loop's branch. Work that conflicts is shelved. */

@@ -13,7 +13,7 @@ import { Refusal } from "../system/errors.ts";
 import { clip, counted } from "../system/text.ts";
 import { layoutOf } from "./assess/inspect.ts";
 import type { Run } from "./context.ts";
-import { candidateOf, checkerOf, proverOf } from "./context.ts";
+import { candidateOf, checkerOf, landerOf } from "./context.ts";
 import { campaignOf, criterionStateOf } from "./journal.ts";
 import { callPlanner } from "./planning/draft.ts";
 import { reviewPlan } from "./planning/review.ts";
@@ -77,7 +77,7 @@ async function draft(run: Run, subject: Subject): Promise<void> {
 }
 
 async function judge(run: Run, subject: Subject, parts: Part[]): Promise<void> {
-  const tried = await tryDraft(proverOf(run), parts);
+  const tried = await tryDraft(landerOf(run), parts);
   if (typeof tried === "string") return refuse(run, subject, "core", tried);
   const review = await reviewPlan(checkerOf(run), tried, { whole: subject.whole, missing: subject.missing?.findings });
   const ask = (question: string, by: Question["by"]): void => park(run, subject, { question, options: [], by });

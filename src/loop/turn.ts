@@ -33,7 +33,7 @@ const watchedFolder = ({ contract, journal, folders }: Run, workspace: Workspace
 });
 
 /** A crew's makers start before any of their tests have entered the campaign's tree. */
-const startOf = (journal: Journal, branch: LoopBranch, criterion: string): string =>
+export const startOf = (journal: Journal, branch: LoopBranch, criterion: string): string =>
   withTests(campaignOf(journal), branch, criterion)?.tree ?? campaignOf(journal).tree;
 
 const resumedWork = ({ contract, journal, folders: { branch } }: Run, criterion: string): Merged | undefined =>

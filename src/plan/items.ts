@@ -1,7 +1,7 @@
 // Criteria from outside the contract. Their text is data: it supplies a claim, never a command.
 
 import { dirname } from "node:path";
-import type { Criterion } from "../contract/schema.ts";
+import type { Criterion, LeftOut } from "../contract/schema.ts";
 import { type Contract, criterionFrom } from "../contract/schema.ts";
 import type { State } from "../ledger/state.ts";
 import { ownerOfWork } from "../ledger/state.ts";
@@ -19,14 +19,15 @@ import { lists, planSource, readPlan, SIZE_LIMIT, sourceIn, usersChanges } from 
 const ITEM_LIMIT = 500;
 const FAILS_IF = "What the claim asks for is missing, done only in part, or does not work.";
 
-/** The items of the landed plan. With the `head` of the loop's branch, also what the user's checkout has added to it. */
+/** The items of the landed plan. With the `head` of the loop's branch, also what the user's checkout has added or deferred. */
 async function plannedIn(contract: Contract, landed: Landed | undefined, head: string | undefined): Promise<Item[]> {
   const committed = landed && sourceIn(contract, landed);
   const loops = await readPlan(contract, committed ?? planSource(contract));
   const changes =
     landed && committed !== undefined && head && (await usersChanges(contract, loops, { ...landed, head }));
-  const all = [...loops.items, ...(changes ? changes.news : [])];
-  return (await lists()).withUnreachable([...new Map(all.map((item) => [item.id, item])).values()]);
+  const { withDeferrals, withUnreachable } = await lists();
+  const all = changes ? [...withDeferrals(loops, changes.users, changes.before), ...changes.news] : loops.items;
+  return withUnreachable([...new Map(all.map((item) => [item.id, item])).values()]);
 }
 
 /** A plan with nothing for the loop, now or earlier, is most likely not read as it was meant. */
@@ -75,20 +76,33 @@ const asCriterion = ({ id, claim, needs }: Item, rubric: string): Criterion =>
 const toPlanAmong = (items: Item[], planEach = false): string[] =>
   items.flatMap(({ id, needsPlan }) => (needsPlan || planEach ? id : []));
 
-/** The contract with the items that the user has added to their plan, or added to, since intake was read. And their ids. */
-export async function withAddedItems(
+/** The contract with the items that the user has added to their plan or added to since intake was read, and without those that they have deferred. */
+export async function withUsersItems(
   contract: Contract,
   landed: Landed,
   head: string,
-): Promise<{ contract: Contract; added: string[] } | undefined> {
-  const { intake, criteria, toPlan = [] } = contract;
+): Promise<{ contract: Contract; added: string[]; leftOut: LeftOut[] } | undefined> {
+  const { intake, toPlan = [] } = contract;
   if (!intake?.plan) return undefined;
-  const [{ covers, inOrder }, items] = [await lists(), await plannedIn(contract, landed, head)];
+  const [{ covers, inOrder, leavingOut }, items] = [await lists(), await plannedIn(contract, landed, head)];
+  const aside = items.some(({ leftOut }) => leftOut)
+    ? contract.criteria.filter(({ id }) => id.startsWith("plan-"))
+    : [];
+  const deferred = new Map(
+    aside.flatMap(({ id, claim, planned }) => {
+      const item = !planned && leavingOut(items, { id, title: claim.split("\n", 1)[0] ?? claim });
+      return item ? [[id, item]] : [];
+    }),
+  );
+  const criteria = contract.criteria
+    .filter(({ id, planned }) => !deferred.has(planned?.whole ?? id))
+    .map((one) => ({ ...one, needs: one.needs.filter((need) => !deferred.has(need)) }));
+  const leftOut = leftOutAmong([...deferred.values()]);
   const claims = new Map(criteria.map(({ id, claim }) => [id, claim]));
   const news = items
     .filter(({ id, done, leftOut, asks }) => !done && !leftOut && !(claims.has(id) && covers([claims.get(id)], asks)))
     .slice(0, Math.max(0, ITEM_LIMIT - claims.size));
-  if (news.length === 0) return undefined;
+  if (news.length + deferred.size === 0) return undefined;
   const ids = new Set(news.map(({ id }) => id));
   const added = inOrder(items.filter(({ id }) => ids.has(id) || claims.has(id))).filter(({ id }) => ids.has(id));
   const taken = new Set(added.map(listedTitle));
@@ -97,12 +111,13 @@ export async function withAddedItems(
     contract: {
       ...contract,
       criteria: [...new Map(all.map((criterion) => [criterion.id, criterion])).values()],
-      leftOut: contract.leftOut
-        ?.map(({ reason, titles }) => ({ reason, titles: titles.filter((title) => !taken.has(title)) }))
+      leftOut: [...(contract.leftOut ?? []), ...leftOut]
+        .map(({ reason, titles }) => ({ reason, titles: titles.filter((title) => !taken.has(title)) }))
         .filter(({ titles }) => titles.length > 0),
       toPlan: [...new Set([...toPlan, ...toPlanAmong(added, intake.planEach)])],
     },
     added: [...ids],
+    leftOut,
   };
 }
 

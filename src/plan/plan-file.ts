@@ -80,8 +80,8 @@ export async function usersChanges(
   { git, head }: { git: Git; head: string },
 ): Promise<UsersChanges | undefined> {
   if (!existsSync(planFile(contract) ?? "")) return undefined;
-  const [{ newsIn }, users] = [await lists(), await readPlan(contract, planSource(contract))];
-  if ((await newsIn(users, loops)).length === 0) return undefined;
+  const [{ newsIn, withDeferrals }, users] = [await lists(), await readPlan(contract, planSource(contract))];
+  if ((await newsIn(users, loops)).length === 0 && withDeferrals(loops, users) === loops.items) return undefined;
   const fork = git.ask(["merge-base", "HEAD", head]);
   const before = await tryPlan(contract, fork && sourceIn(contract, { git, tree: fork }));
   return { users, before, news: await newsIn(users, loops, before) };

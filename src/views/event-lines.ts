@@ -103,7 +103,9 @@ const DESCRIBERS: Describers = {
       "contract",
       lowered
         ? `lowered ${lowered.map((cap) => capWords(terms.budget, cap)).join(", ")}`
-        : `${counted(added.length, "new or changed item")} in the plan: ${firstFew(added, 5, oneLine)}`,
+        : added.length === 0
+          ? "goes on without what was left out"
+          : `${counted(added.length, "new or changed item")} in the plan: ${firstFew(added, 5, oneLine)}`,
     ),
   "contract-edited": () =>
     row("contract", "was edited. This run goes on as it began, and the next needs --accept-contract"),

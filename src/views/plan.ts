@@ -32,7 +32,7 @@ export interface PlanReport {
 function plannedCriterion({ parts }: Plans, { whole }: Plan, part: Part): PlannedCriterion {
   const { id, claim, needs, files, mustPass, failsIf, check } = part;
   // A plan from the campaign before has no progress, since all of its tests have landed.
-  const { hidden = [], revealed = part.hidden, ruled, graded } = parts.get(id) ?? {};
+  const { hidden = [], revealed = part.hidden, dropped = [], graded } = parts.get(id) ?? {};
   return {
     id,
     claim,
@@ -43,7 +43,7 @@ function plannedCriterion({ parts }: Plans, { whole }: Plan, part: Part): Planne
     files,
     mustPass: mustPass?.length ? mustPass : undefined,
     failsIf,
-    hidden: { waiting: hidden.length, passed: revealed, dropped: ruled?.dropped ?? [] },
+    hidden: { waiting: hidden.length, passed: revealed, dropped },
     graded: graded && { hunks: graded.hunks, tried: graded.tried, untested: graded.untested },
   };
 }

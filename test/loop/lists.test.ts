@@ -42,6 +42,19 @@ describe.concurrent("a work list", () => {
     expect([(await loop.proofloop("merge")).code, loop.read("prd.json")]).toEqual([0, finished(later)]);
   });
 
+  test.each([
+    ["saves", "true"],
+    ["commits", "git commit -qam later"],
+  ])("gives no turn to an item that the user defers meanwhile and %s", async (_, commit) => {
+    using loop = loopOver("plan.md", "- [ ] Count\n- [ ] Animate\n- [ ] Print\n", `${PAUSE}; ${WORK}`);
+    const running = loop.run();
+    await loop.reached("working");
+    loop.sh(`printf '%s\\n' '- [ ] Count' '- [ ] Animate (later)' '- [ ] Print' > plan.md; ${commit}; touch "$BOX/go"`);
+    const { reason, detail } = (await running).json;
+    expect([reason, loop.calls("maker"), detail]).toEqual(["goal-met", 2, expect.stringContaining("Animate")]);
+    expect(loop.landed("plan.md")).toMatch(/\[x\] Count\n- \[ \] Animate.*\n- \[x\] Print/);
+  });
+
   test("says what is left out, and shows each claim in full in a dry run", async () => {
     using loop = loopOver("plan.md", LISTS["plan.md"].text);
     const { stdout } = await loop.proofloop("run", "--dry-run");

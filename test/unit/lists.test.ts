@@ -7,6 +7,7 @@ import {
   marked,
   newsIn,
   readList,
+  withDeferrals,
   withMarksOf,
   withUnreachable,
 } from "../../src/plan/lists/index.ts";
@@ -123,7 +124,7 @@ describe("Markdown", () => {
     }
   });
 
-  test("phases without boxes go to the planner in turn, and are marked in their status line", async () => {
+  test("phases without boxes go to the planner in turn, and are marked in their status line or heading", async () => {
     const plan =
       "## Phase 1: A ✅\n## Phase 2: B\n**Status:** In progress\n### Step 1\nRead.\n## Phase 3: C\n1. Print.\n";
     const [second, third, ...more] = await work(plan);
@@ -132,7 +133,22 @@ describe("Markdown", () => {
       { asks: "Phase 3: C\n\n1. Print.", needsPlan: true, needs: [second.id] },
       [],
     ]);
-    expect(finish(await read(plan))).toBe(plan.replace("In progress", "Complete"));
+    const finished = await read(finish(await read(plan)));
+    expect(finished.text).toBe(plan.replace("In progress", "Complete").replace(": C\n", ": C (done)\n"));
+    expect(finished.items.at(-1)).toMatchObject({ id: third.id, asks: third.asks, done: true });
+    expect(marked(finished, new Map([[third.id, false]]))).toBe(plan.replace("In progress", "Complete"));
+  });
+
+  test.each([
+    ["tagged", "## Phase 1: A\n## Phase 2: B (deferred)\n## Phase 3: C\n"],
+    ["given a status", "## Phase 1: A\n## Phase 2: B\nStatus: deferred\n## Phase 3: C\n"],
+  ])("a phase that the user has %s is left out, and the next does not wait for it", async (_, theirs) => {
+    const [loops, users] = [await read("## Phase 1: A\n## Phase 2: B\n## Phase 3: C\n"), await read(theirs)];
+    const left = (before) => workOf({ items: withDeferrals(loops, users, before) }).map(({ title }) => title.at(-1));
+    expect([left(loops), left(users)]).toEqual([
+      ["A", "C"],
+      ["A", "B", "C"],
+    ]);
   });
 
   test("a box that the user moves out of a deferred section is news, and is marked where they put it", async () => {
@@ -211,4 +227,19 @@ test("a reader's marks may not overlap, or leave the text", async () => {
     const reader = { name: "bad", files: ["*"], read: () => [{ title: "A", marks }] };
     await expect(readWith([reader], { text: "abc", project: "/nowhere" })).rejects.toThrow("overlaps");
   }
+});
+
+test.each([
+  ["blocks.", ["B", "A"]],
+  ["Blocked_By", ["B", "A"]],
+  ["waits-for", ["B", "A"]],
+  ["discovered-from", ["A", "B"]],
+  ["blokcs", ["B"]],
+])("a bead's link of the type %s is never dropped in silence", async (type, order) => {
+  const text = jsonl(
+    { id: "a", title: "A", status: "open", dependencies: [{ depends_on_id: "b", type }] },
+    { id: "b", title: "B", status: "open" },
+  );
+  expect(await titles(text)).toEqual(order);
+  if (order.length === 1) expect((await read(text)).items[0].leftOut).toContain('unknown type "blokcs"');
 });

@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import fc from "fast-check";
 import { hunksOf, sampleOf } from "../../src/plan/planning/hunks.ts";
-import { failsAnew, oldFailuresOf } from "../../src/plan/planning/new-failure.ts";
+import { failsAnew, oldFailuresOf, testsToPass } from "../../src/plan/planning/new-failure.ts";
 import { readPlanReply } from "../../src/plan/planning/reply.ts";
 import { judgeMustPass, mustPassOf } from "../../src/prove/must-pass.ts";
 
@@ -114,6 +114,25 @@ test("beside an old failure, a planned file that still does not load is not excu
   );
   expect(judgeMustPass(demand, 1, after)).toHaveProperty("fault");
   expect(judgeMustPass(demand, 1, { report: report("old"), broken: 0 })).toEqual({ oldFailures: ["old"] });
+});
+
+test("beside an old failure, planned tests that did not compile must be seen to run", () => {
+  const old = report("old");
+  const before = red({ report: { ...old, passed: 1, cases: [...old.cases, { name: "sum", outcome: "passed" }] } });
+  const after = red({ report: NO_TESTS, broken: 1 });
+  const files = new Map([
+    ["tests/fee.rs", "#[test]\nfn adds_a_fee() {}\n#[test]\n#[ignore]\nfn slow() {}\n"],
+    ["fee_test.go", "func TestMain(m *testing.M) {}\nfunc testData() {}\nfunc TestFee(t *testing.T) {}\n"],
+  ]);
+  const mustPass = testsToPass(before, after, files);
+  expect(mustPass).toEqual(["adds_a_fee", "TestFee"]);
+  const demand = mustPassOf({ mustPass, planned: { whole: "goal", oldFailures: oldFailuresOf(before, after) } });
+  expect(judgeMustPass(demand, 1, { ...before, broken: 0 }).fault).toContain("did not run");
+});
+
+test("a new test's name that is a part of an old failure's does not demand that one", () => {
+  const [before, after] = [red({ report: report("fee of old") }), red({ report: report("fee of old", "fee", "tax") })];
+  expect(testsToPass(before, after, new Map([["test/a.js", "fee tax"]]))).toEqual(["tax"]);
 });
 
 test("a check that ran no test before the plan must become wholly green", () => {

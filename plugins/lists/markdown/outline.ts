@@ -35,6 +35,8 @@ export interface Section {
   /** A box in the heading itself. */
   box?: Box;
   start: number;
+  /** Where the words of its heading end. */
+  end: number;
   blocks: Block[];
   parent?: Section;
   children: Section[];
@@ -52,6 +54,10 @@ interface Node {
 const BOX = /^\[( ?[xX] ?|[ ~/>!?-]? ?)\](?![([:])\s*(\S.*)/s;
 const LABEL = /^(?:.{1,80}:[*_]*|([*_]{2}).{1,80}\1)$/;
 const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n(?:[ \t].*\n)*|\n)+---\n/;
+/** What a heading gains when its section is done and has no other place to say so. It stays the same section. */
+export const DONE = " (done)";
+export const withoutDone = (heading: string): string =>
+  heading.endsWith(DONE) ? heading.slice(0, -DONE.length) : heading;
 const EMPHASIS: Record<string, string> = { emphasis: "*", strong: "**" };
 
 const startOf = (node: Node | undefined): number => node?.position?.start.offset ?? 0;
@@ -113,7 +119,7 @@ export function outlineOf(text: string): Section[] {
   // A pasted list has no-break spaces, after which Markdown sees no item.
   const source = text.replaceAll("\u00a0", " ").replace(FRONT_MATTER, (matter) => matter.replace(/./g, " "));
   const nodes: Node[] = fromMarkdown(source).children;
-  let section: Section = { depth: 0, heading: "", key: "", start: 0, blocks: [], children: [] };
+  let section: Section = { depth: 0, heading: "", key: "", start: 0, end: 0, blocks: [], children: [] };
   const [sections, keys] = [[section], new Set<string>()];
   let above: Box | undefined;
   let label: string[] = [];
@@ -123,10 +129,20 @@ export function outlineOf(text: string): Section[] {
       let parent = section;
       while (parent.parent && parent.depth >= depth) parent = parent.parent;
       const heading = box?.title ?? squeezed(source.slice(startOf(node.children?.[0]), endOf(node.children?.at(-1))));
-      const words = box?.key ?? squeezed(wordsOf(source, node));
+      const words = box?.key ?? withoutDone(squeezed(wordsOf(source, node)));
       const key = keys.has(words) ? `${parent.key} > ${words}` : words;
       keys.add(key);
-      section = { depth, heading, key, box, start: startOf(node), blocks: [], parent, children: [] };
+      section = {
+        depth,
+        heading,
+        key,
+        box,
+        start: startOf(node),
+        end: endOf(node.children?.at(-1)),
+        blocks: [],
+        parent,
+        children: [],
+      };
       parent.children.push(section);
       sections.push(section);
     }

@@ -4,15 +4,15 @@ import { oneLine } from "../../system/text.ts";
 import { bullets, part, quoted } from "./parts.ts";
 
 /** What the operator has said through `steer`, and through `answer` about these criteria. */
-export function operatorPart({ steering, answers }: Operator, criteria: string[]): string {
+export function operatorPart({ steering, answers }: Operator, criteria: string[], seesHidden = false): string {
   const answered = answers.filter(({ criterion }) => criteria.includes(criterion));
   return part(
     "The operator's word",
     bullets([
       ...steering.map((text) => oneLine(text, 4000)),
       ...answered.map(
-        ({ question, text }) =>
-          `Asked ${JSON.stringify(oneLine(question, 500))}, the operator answered: ${oneLine(text, 4000)}`,
+        ({ question, text, mayQuoteHidden }) =>
+          `Asked ${mayQuoteHidden && !seesHidden ? "about the plan" : JSON.stringify(oneLine(question, 500))}, the operator answered: ${oneLine(text, 4000)}`,
       ),
     ]),
   );

@@ -89,7 +89,7 @@ export function plannerPrompt(brief: PlannerBrief): string {
     ),
     part("Your last plan", draft && `Its files are in the folder.\n${partsText(draft)}`),
     part("Why Proofloop sent your reply back", ...faults.map((fault) => quoted(fault, 6000))),
-    operatorPart(operator, [whole.id]),
+    operatorPart(operator, [whole.id], true),
     part(
       "Rules",
       bullets([

@@ -54,8 +54,8 @@ export interface CommitContents {
 }
 
 export interface IterationPayloads {
-  /** Counts its iterations at once. Each then starts in turn, when its lane is merged. */
-  "crew-started": { tree: string; lanes: { lane: number; criterion: string; iteration: number }[] };
+  /** Counts its iterations at once. Each then starts in turn, when its lane is merged. `from` is `tree` with a lane's planned tests. */
+  "crew-started": { tree: string; lanes: { lane: number; criterion: string; iteration: number; from?: string }[] };
   "iteration-started": {
     iteration: number;
     criterion: string;

@@ -1,4 +1,5 @@
 import { proofOf } from "../criterion-state.ts";
+import { judgesHiddenTests } from "../planning.ts";
 import { type Campaign, historyOf, type State } from "../state.ts";
 import { type Rules, reopen } from "./rules.ts";
 
@@ -19,8 +20,11 @@ export const OPERATOR_RULES: Rules = {
     steered({ operator }, { text }) {
       operator.steering = [...operator.steering, text].slice(-KEPT);
     },
-    answered({ operator }, event) {
-      operator.answers = [...operator.answers, event].slice(-KEPT);
+    answered({ operator, campaign }, event) {
+      const by = campaign?.histories.get(event.criterion)?.parked?.by;
+      const mayQuoteHidden =
+        !!campaign && (by === "checker" || by === "core") && judgesHiddenTests(campaign.plans, event.criterion);
+      operator.answers = [...operator.answers, mayQuoteHidden ? { ...event, mayQuoteHidden } : event].slice(-KEPT);
     },
     "steering-file"({ operator }, { content }) {
       operator.steeringFile = content;

@@ -71,9 +71,10 @@ export const PLANNING_RULES: Rules = {
       Object.assign(campaign, { tree, pin: { tree: pin, records: new Map(campaign.pin.records) } });
       note(campaign, criterion, { hidden: [], revealed: files });
     },
-    "hidden-ruled"(campaign, ruled) {
-      const { criterion, dropped } = ruled;
-      note(campaign, criterion, { ruled });
+    escalated: (campaign, { criterion }) => note(campaign, criterion, { ruled: false }),
+    "hidden-ruled"(campaign, { criterion, dropped }) {
+      const earlier = campaign.plans.parts.get(criterion)?.dropped ?? [];
+      note(campaign, criterion, { ruled: true, dropped: [...earlier, ...dropped] });
       if (dropped.length === 0) return;
       const hidden = campaign.plans.parts.get(criterion)?.hidden.filter((path) => !dropped.includes(path));
       note(campaign, criterion, { hidden, failed: undefined });
@@ -86,11 +87,11 @@ export const PLANNING_RULES: Rules = {
     graded: (campaign, graded) => note(campaign, graded.criterion, { graded }),
     // This follows the rule that has taken the work out of the tree. If the tests had not landed, they went with it.
     shelved(campaign, { criterion }) {
-      const [{ plans }, { shelved }] = [campaign, historyOf(campaign, criterion)];
+      const { plans } = campaign;
       const { entered, hidden = [], revealed = [] } = plans.parts.get(criterion) ?? {};
       if (plans.testing === criterion) plans.testing = undefined;
       if (!entered) return;
-      if (shelved) shelved.from = entered;
+
       note(campaign, criterion, { passed: false, entered: undefined, hidden: [...hidden, ...revealed], revealed: [] });
     },
     landed({ plans }) {

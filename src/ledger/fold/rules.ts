@@ -15,6 +15,8 @@ export function reopen(campaign: Campaign, state: State, only?: string): void {
     if (state.verdicts.get(id)?.verdict === "escalate") state.verdicts.delete(id);
     // Only a planner that had used up its calls gets more.
     if (history.parked?.by === "core") campaign.plans.wholes.get(id)?.faults.splice(0);
+    const progress = campaign.plans.parts.get(id);
+    if (progress) progress.ruled = false;
     Object.assign(history, { parked: undefined, repeatedFailures: 0, fails: 0, escalated: undefined });
   }
 }

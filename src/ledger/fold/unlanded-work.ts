@@ -23,10 +23,10 @@ export const UNLANDED_WORK_RULES: Rules = {
   inCampaign: {
     "iteration-started": (campaign, { criterion }) => beginWork(campaign, criterion),
     shelved(campaign, { criterion, ref, tree }) {
-      Object.assign(historyOf(campaign, criterion), {
-        shelved: { ref, from: tree, to: campaign.tree },
-        since: undefined,
-      });
+      const [history, entered] = [historyOf(campaign, criterion), campaign.plans.parts.get(criterion)?.entered];
+      // A planner's tests alone are no work, and must not take the place of what is on the shelf already.
+      if (campaign.tree !== entered) history.shelved = { ref, from: entered ?? tree, to: campaign.tree };
+      history.since = undefined;
       Object.assign(campaign, campaign.unlandedWork?.before, { tree, unlandedWork: undefined });
     },
     kept(campaign, { ref, conflicting }) {
@@ -46,13 +46,14 @@ export const UNLANDED_WORK_RULES: Rules = {
       // In place a person has built on the work, so it can no longer be taken out whole.
       if (!unlandedWork || !beneath) return end(campaign);
       // Without the work, the judge files are pinned as the person has them, and not as the referee or a planner has.
-      const isSamePin =
-        campaign.allowed === unlandedWork.before.allowed && !campaign.plans.parts.has(unlandedWork.criterion);
-      const pin = isSamePin ? campaign.pin : pinAt(beneath);
+      const isPlanned = campaign.plans.parts.has(unlandedWork.criterion);
+      const pin = campaign.allowed === unlandedWork.before.allowed && !isPlanned ? campaign.pin : pinAt(beneath);
+      // No other check runs while a planner's tests fail, so only these proofs say which of them the work has to keep green.
+      const proofs = new Map([...unlandedWork.before.proofs].filter(([, { green }]) => isPlanned && green));
       campaign.unlandedWork = {
         ...unlandedWork,
         from: beneath,
-        before: { ...unlandedWork.before, pin, proofs: new Map() },
+        before: { ...unlandedWork.before, pin, proofs },
       };
     },
   },

@@ -6,7 +6,7 @@ import { namesOf } from "../../guard/compare.ts";
 import { proofOf } from "../../ledger/criterion-state.ts";
 import type { Part } from "../../ledger/events.ts";
 import type { Trial } from "../../plan/planning/new-failure.ts";
-import { failsAnew, hasRun, newlyFailing, oldFailuresOf } from "../../plan/planning/new-failure.ts";
+import { failsAnew, hasRun, oldFailuresOf, testsToPass } from "../../plan/planning/new-failure.ts";
 import type { CommandSpec } from "../../system/command.ts";
 import { formatCommand } from "../../system/command.ts";
 import { clip, listOf } from "../../system/text.ts";
@@ -15,6 +15,8 @@ import type { Prover } from "../proving/candidate.ts";
 import { Candidate } from "../proving/candidate.ts";
 import { noiseOf, readRecord } from "../proving/records.ts";
 
+import type { Hider } from "./hidden.ts";
+import { unrunHidden } from "./try-hidden.ts";
 import { tryNumber } from "./try-number.ts";
 
 const NAMES_KEPT = 20;
@@ -89,7 +91,7 @@ function faultOf(part: Part, tried: [Runner, Trial][]): string {
 }
 
 /** The draft with its checks, or what is wrong with it. The gates have been proven on the campaign's tree. */
-export async function tryDraft(prover: Prover, draft: Part[]): Promise<Tried | string> {
+export async function tryDraft(prover: Prover & Hider, draft: Part[]): Promise<Tried | string> {
   const { journal, branch } = prover;
   const result: Tried = { parts: [], failures: new Map() };
   const faults: string[] = [];
@@ -109,7 +111,8 @@ export async function tryDraft(prover: Prover, draft: Part[]): Promise<Tried | s
       return `The plan's files cannot be set up: \`${failure.command}\` exited ${failure.exit}.\n${failure.excerpt}`;
     runners ??= await runnersFor(prover, source.tree);
     const tree = branch.trees.mix(source.from, source.tree, files);
-    const text = [...branch.trees.texts(tree, files).values()].join("\n");
+    const texts = branch.trees.texts(tree, files);
+    const text = [...texts.values()].join("\n");
     const tried: [Runner, Trial][] = [];
     for (const runner of runners) {
       const after = tree === source.from ? runner.before : await runOn(on(prover, source.tree), tree, runner);
@@ -122,8 +125,14 @@ export async function tryDraft(prover: Prover, draft: Part[]): Promise<Tried | s
       faults.push(faultOf(part, tried));
       continue;
     }
+    const known = new Map([
+      [tree, after],
+      [source.from, runner.before],
+    ]);
+    const unrun = await unrunHidden(prover, part, runner.command, known);
+    if (unrun) faults.push(unrun);
     const oldFailures = oldFailuresOf(runner.before, after);
-    const names = [...new Set([...(mustPass ?? []), ...newlyFailing(runner.before, after, text).slice(0, NAMES_KEPT)])];
+    const names = [...new Set([...(mustPass ?? []), ...testsToPass(runner.before, after, texts).slice(0, NAMES_KEPT)])];
     const check = { command: formatCommand(runner.command), gate: runner.gate, oldFailures };
     result.parts.push({ ...part, check, mustPass: oldFailures ? names : mustPass });
     result.failures.set(id, after.excerpt ?? "");

@@ -74,6 +74,23 @@ export async function newsIn(users: List, loops: List, before?: List): Promise<I
   );
 }
 
+/** The open item among `items` that leaves out the one with this id and title. A tag in its title may have given it another id. */
+export function leavingOut(items: Item[], { id, title }: Pick<Item, "id" | "title">): Item | undefined {
+  const words = lettersOf(title);
+  const found =
+    items.find((item) => item.id === id) ?? items.find((item) => item.leftOut && lettersOf(item.title).includes(words));
+  return found?.leftOut && !found.done ? found : undefined;
+}
+
+/** The loop's items, with those left out that the user has deferred since the plan `before` both. What waits for what is then the user's word too. */
+export function withDeferrals(loops: List, users: List, before?: List): Item[] {
+  const deferral = (item: Item): Item | undefined =>
+    item.done || item.leftOut || leavingOut(before?.items ?? [], item) ? undefined : leavingOut(users.items, item);
+  if (!loops.items.some(deferral)) return loops.items;
+  const needs = new Map(users.items.map((item) => [item.id, item.needs]));
+  return loops.items.map((item) => deferral(item) ?? { ...item, needs: needs.get(item.id) ?? item.needs });
+}
+
 /**
  * The user's plan with the loop's marks. Where the loop's plan says something that neither the user's nor the plan `before`
  * both does, it stays, and gains the user's new items at its end. Undefined if the format does not allow that.

@@ -2,9 +2,10 @@
 
 import type { OldFailures } from "../../contract/schema.ts";
 import { type CheckResult, leafOf, namesOf, without } from "../../guard/compare.ts";
+import { declaredTests } from "../../guard/test-text.ts";
 import type { ProofResult } from "../../ledger/events.ts";
 
-export type Trial = CheckResult & Pick<ProofResult, "fingerprint" | "problem" | "exit" | "excerpt">;
+export type Trial = CheckResult & Pick<ProofResult, "fingerprint" | "problem" | "exit" | "excerpt" | "tests">;
 
 const failuresIn = ({ report, broken = 0 }: Trial): number => (report?.failed ?? 0) + broken;
 
@@ -28,6 +29,13 @@ export function failsAnew(before: Trial, after: Trial): boolean {
   return named.length > 0 || (after.broken ?? 0) > (before.broken ?? 0) || failuresIn(after) > failuresIn(before);
 }
 
+/** Whether two runs had the same number of tests, with the same outcomes. One that broke off may not have reached them all. */
+export const runsTheSame = (one: Trial, other: Trial): boolean =>
+  !!one.tests &&
+  !one.broken &&
+  !other.broken &&
+  (["passed", "failed", "skipped"] as const).every((outcome) => one.tests?.[outcome] === other.tests?.[outcome]);
+
 /** The failures from before the plan, which may stay. Undefined where the whole check must become green. */
 export function oldFailuresOf(before: Trial, after: Trial): OldFailures | undefined {
   const { report, broken = 0 } = before;
@@ -36,8 +44,30 @@ export function oldFailuresOf(before: Trial, after: Trial): OldFailures | undefi
   return { names: namesOf(report, "failed"), failed: report.failed, skipped, broken };
 }
 
-/** The newly failing tests that `text` names. The others have computed names, or are a runner's word for a hook that failed. */
-export const newlyFailing = (before: Trial, after: Trial, text: string): string[] =>
-  [...new Set(without(namesOf(after.report, "failed"), namesOf(before.report, "failed")).map(leafOf))].filter((name) =>
-    text.includes(name),
+/** Where a declaration is sure to be a test's, and its name to be the one that is reported. */
+const REPORTED: [file: RegExp, name: RegExp][] = [
+  [/\.rs$/, /^(?!test[A-Z])\w+$/],
+  [/_test\.go$/, /^Test(?!Main$)/],
+];
+
+const declaredIn = (files: Map<string, string>): string[] =>
+  [...files].flatMap(([path, text]) =>
+    [...declaredTests(text)].flatMap(([name, isSkipped]) =>
+      !isSkipped && REPORTED.some(([file, test]) => file.test(path) && test.test(name)) ? name : [],
+    ),
   );
+
+/**
+ * The planner's tests that must be seen to pass beside older failures, at which a runner may stop. `files` are its texts, by path.
+ * They are those that newly fail, less computed names and a runner's word for a hook. Where nothing compiles yet, they are those declared.
+ */
+export function testsToPass(before: Trial, after: Trial, files: Map<string, string>): string[] {
+  const text = [...files.values()].join("\n");
+  const failing = without(namesOf(after.report, "failed"), namesOf(before.report, "failed"))
+    .map(leafOf)
+    .filter((name) => text.includes(name));
+  const declared = after.broken && namesOf(before.report, "passed").length > 0 ? declaredIn(files) : [];
+  // A name is matched as a part of a test's, and must not draw in one that may go on failing.
+  const older = [...namesOf(before.report, "failed", "skipped"), ...namesOf(after.report, "skipped")];
+  return [...new Set([...failing, ...declared])].filter((name) => !older.some((test) => test.includes(name)));
+}
