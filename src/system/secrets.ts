@@ -23,6 +23,9 @@ export interface GuardedSecret {
 }
 
 const FILE_LIMIT = 256_000;
+const HIDDEN = "[redacted]";
+/** A shorter part of a secret could be an ordinary word. */
+const FRAGMENT = 12;
 
 /** None in a pipe or in a file that the user cannot read. */
 function secretsAt(file: string): Secret[] {
@@ -39,8 +42,21 @@ function secretsAt(file: string): Secret[] {
 
 const longestFirst = (texts: Iterable<string>): string[] => [...new Set(texts)].sort((a, b) => b.length - a.length);
 
-const hideAll = (text: string, values: string[]): string =>
-  values.reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text);
+/** Long output is cut before it gets here, which leaves a value's end at the start of a line, or its start at the end. */
+function hideCutOff(line: string, value: string): string {
+  const end = line.indexOf(value.slice(-FRAGMENT)) + FRAGMENT;
+  const rest = end >= FRAGMENT && value.endsWith(line.slice(0, end)) ? HIDDEN + line.slice(end) : line;
+  const start = rest.lastIndexOf(value.slice(0, FRAGMENT));
+  return start >= 0 && value.startsWith(rest.slice(start).replace(/…$/, "")) ? rest.slice(0, start) + HIDDEN : rest;
+}
+
+function hide(text: string, value: string): string {
+  const rest = text.replaceAll(value, HIDDEN);
+  if (!rest.includes(value.slice(0, FRAGMENT)) && !rest.includes(value.slice(-FRAGMENT))) return rest;
+  return rest.replace(/.+/g, (line) => hideCutOff(line, value));
+}
+
+export const hideAll = (text: string, values: string[]): string => values.reduce(hide, text);
 
 /** Starts with the secrets of a project and of the environment. It learns more during a run, and forgets none. */
 export class Secrets {

@@ -5,6 +5,8 @@ import { kindOfSecretFile } from "../../src/system/secret-files.ts";
 import { keysIn } from "../../src/system/secret-patterns.ts";
 import { secretsInFile, secretsInVariables, spellingsOf } from "../../src/system/secret-values.ts";
 
+import { hideAll } from "../../src/system/secrets.ts";
+
 const KEY = "q7Zp2mX9vK4tB8nR";
 const inFile = (name, text) => secretsInFile(kindOfSecretFile(name) ?? "env", text);
 const valuesOf = (secrets) => [...new Set(secrets.map(({ value }) => value))];
@@ -124,4 +126,16 @@ test("only a secret that the starting tree lacks is a violation", () => {
   ];
   expect(secretViolations(places, () => false)).toEqual([{ rule: "secret", paths: ["a.js", "b.js"] }]);
   expect(secretViolations(places, (path) => path === ".env")[0].paths).toEqual(["a.js", "b.js", "d.js"]);
+});
+
+test.each([
+  [`${KEY.slice(3)} and more`, "[redacted] and more"],
+  [
+    `token=${KEY.slice(0, 13)}\n[9 characters left out]\n${KEY.slice(2)}"}`,
+    'token=[redacted]\n[9 characters left out]\n[redacted]"}',
+  ],
+  [`token=${KEY.slice(0, 14)}…`, "token=[redacted]"],
+  [`another key: ${KEY.slice(0, 13)}zzz`, `another key: ${KEY.slice(0, 13)}zzz`],
+])("a secret that a cut runs through is hidden, and no other text: %j", (text, shown) => {
+  expect(hideAll(text, [KEY])).toBe(shown);
 });
