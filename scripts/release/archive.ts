@@ -6,6 +6,8 @@ import { noticesOf } from "./notices.ts";
 import { runtimeFor } from "./runtime.ts";
 import { archiveName, folderName, programName, type Target } from "./targets.ts";
 
+const MANUAL: string[] = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs", "examples"];
+
 // Unpacked by root, the files would otherwise belong to whoever has the builder's user id. GNU's and BSD's tar differ.
 const TAR: string[] =
   process.platform === "darwin"
@@ -26,7 +28,7 @@ export function buildArchive(target: Target, out: string): void {
       `--compile-executable-path=${runtimeFor(target, work)}`,
       `--metafile=${metafile}`,
     ]);
-    for (const path of ["README.md", "CHANGELOG.md", "docs"]) cpSync(path, join(work, name, path), { recursive: true });
+    for (const path of MANUAL) cpSync(path, join(work, name, path), { recursive: true });
     writeFileSync(join(work, name, "THIRD-PARTY-NOTICES.txt"), noticesOf(metafile));
     const [program = "", ...flags] = archive.endsWith(".zip") ? ZIP : TAR;
     execFileSync(program, [...flags, archive, name], { cwd: work });

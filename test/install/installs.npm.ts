@@ -36,21 +36,30 @@ function withInstall(name, project) {
   return project;
 }
 
-test("the tarball holds the program and nothing else", () => {
+test("the tarball holds the program, the manual and nothing else", () => {
   const top = new Set(shelf.sh(`tar -tzf "${shelf.tarball}" | cut -d/ -f2`).split("\n"));
   expect([...top].filter((name) => !/^(README|LICEN[CS]E)/.test(name)).sort()).toEqual(
-    "bin bunfig.toml package.json plugins sdk src tsconfig.json".split(" "),
+    "CHANGELOG.md CONTRIBUTING.md bin bunfig.toml docs examples package.json plugins sdk src tsconfig.json".split(" "),
   );
 });
 
 describe.each(Object.keys(INSTALLS))("%s", (name) => {
   beforeAll(() => install(name));
 
-  test("the demo runs with nothing but git on PATH", async () => {
-    using project = withInstall(name, new Project(TRAPS, { git: false }));
-    const script = `ln -s "$(command -v git)" "$(command -v proofloop)" "$BOX"; PATH=$BOX proofloop demo --json`;
-    expect(await shell(project, script)).toContain('"reason":"goal-met"');
-  });
+  if (name.startsWith("npm -g, ")) {
+    test("the tutorial that it carries runs word for word", async () => {
+      using project = withInstall(name, new Project({}, { git: false }));
+      await follow(blocksOf(path.join(bins[name], "../lib/node_modules/proofloop/docs/tutorial.md")), project);
+      expect(project.sh("git log --format=%s")).toBe("discount takes a percentage off\nOpen the shop");
+    });
+  } else if (name !== "a dependency, a git URL") {
+    // That install runs a whole loop in the tests of npx.
+    test("the demo runs with nothing but git on PATH", async () => {
+      using project = withInstall(name, new Project(TRAPS, { git: false }));
+      const script = `ln -s "$(command -v git)" "$(command -v proofloop)" "$BOX"; PATH=$BOX proofloop demo --json`;
+      expect(await shell(project, script)).toContain('"reason":"goal-met"');
+    });
+  }
 
   test.each(["SIGINT", "SIGTERM", "SIGHUP"])("%s stops a run, and leaves no agent", async (signal) => {
     using loop = withInstall(name, new Loop({ maker: BUSY }));

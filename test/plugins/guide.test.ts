@@ -17,9 +17,9 @@ describe.concurrent("the plugin guide", () => {
       (await project.proofloop("run", "--json")).events
         .find(({ type }) => type === "run-started")
         .plugins.map(({ name }) => name);
-    expect(await recorded()).toEqual(["robo"]);
+    expect(await recorded()).toEqual(["robo", "forge"]);
     await project.proofloop("plugin", "add", "acme.ts");
-    expect(await recorded()).toEqual(["robo", "acme"]);
+    expect(await recorded()).toEqual(["robo", "forge", "acme"]);
   });
 
   test.each([

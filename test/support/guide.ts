@@ -6,7 +6,7 @@ import { ROOT } from "./project.ts";
 
 /** The page's code blocks. One that follows a paragraph of just "`name`:" is a `file` to save under that name. */
 export function blocksOf(page) {
-  const nodes = fromMarkdown(fs.readFileSync(path.join(ROOT, page), "utf8")).children;
+  const nodes = fromMarkdown(fs.readFileSync(path.resolve(ROOT, page), "utf8")).children;
   return nodes.flatMap((node, index) => {
     const [name, colon] = nodes[index - 1]?.children ?? [];
     const file = name?.type === "inlineCode" && colon?.value === ":" ? name.value : undefined;

@@ -38,7 +38,7 @@ const rowsOf = (page, title) =>
     .map((row) => row.split("|")[1].trim());
 
 test("every link reaches a file, and every anchor a heading", () => {
-  const links = ["README.md", "CHANGELOG.md", ...PAGES].flatMap((page) =>
+  const links = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...PAGES].flatMap((page) =>
     [...nodesOf(page, "link"), ...nodesOf(page, "image")].map(({ url }) => ({ page, url })),
   );
   const broken = links.filter(({ page, url }) => {
@@ -62,7 +62,9 @@ test("the reference has every command with exactly its flags, and marks the oper
     const own = Object.keys(flags).filter((flag) => flag !== "json" && flag !== "contract");
     actual[name] = { flags: new Set(own.map(flagName)), operatorOnly };
   }
-  for (const usage of rowsOf("docs/commands.md", "Command")) {
+  const goalFlags = rowsOf("docs/commands.md", "Goal flags").join(" ");
+  for (const row of rowsOf("docs/commands.md", "Command")) {
+    const usage = row.replace("GOAL FLAGS", goalFlags);
     const name = usage.match(/[a-z]+(?: [a-z]+)?/)[0];
     listed[name] ??= { flags: new Set(), operatorOnly: usage.endsWith("†") };
     for (const flag of usage.match(/--[a-z-]+/g) ?? []) listed[name].flags.add(flag);
@@ -75,7 +77,7 @@ test("every key of the contract is described", () => {
     Object.entries(part).flatMap(([name, value]) =>
       typeof value === "object" ? [...(name === "properties" ? Object.keys(value) : []), ...keysOf(value)] : [],
     );
-  const text = read("docs/contract.md") + read("docs/agents.md") + read("docs/loop.md");
+  const text = read("docs/contract.md") + read("docs/agents.md");
   expect(keysOf(schema)).toContain("cacheWrite");
   expect(keysOf(schema).filter((key) => !text.includes(`\`${key}\``))).toEqual([]);
 });
@@ -85,10 +87,17 @@ test("the contract's page opens with a whole contract", () => {
   expect(parseContract(text, path.join(ROOT, file), file).criteria).toHaveLength(1);
 });
 
+test("the recipes' contracts are valid", () => {
+  const contracts = blocksOf("docs/recipes.md").filter(({ file }) => file);
+  const makers = contracts.map(({ file, text }) => parseContract(text, path.join(ROOT, file), file).maker.agent);
+  expect(makers).toEqual(Array(3).fill("claude-code"));
+});
+
 test("the ledger's page lists exactly the types of event", () => {
   const declared = filesIn("src/ledger/events").flatMap((file) => {
     const [payloads] = read(file).match(/^export interface \w+Payloads \{$.*?^\}/ms);
     return [...payloads.matchAll(/^ {2}"?([a-z-]+)"?:/gm)].map(([, type]) => `\`${type}\``);
   });
-  expect(rowsOf("docs/ledger.md", "`type`").sort()).toEqual(declared.sort());
+  const listed = rowsOf("docs/ledger.md", "`type`").flatMap((types) => types.split(", "));
+  expect(listed.sort()).toEqual(declared.sort());
 });

@@ -1,4 +1,4 @@
-// The report's figures. docs/report.md says how each is counted.
+// The report's figures. docs/reviewing.md says how each is counted.
 
 import { type Cost, costOfCall, NO_COST, plus } from "../../ledger/cost.ts";
 import type { LedgerEvent, Outcome } from "../../ledger/events.ts";
