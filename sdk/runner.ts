@@ -55,6 +55,19 @@ export interface Runner {
   watchesInTerminal?: Pattern;
 
   install?: InstallRule;
+  /** The figures that it can print, for goals that are numbers. */
+  measures?: MeasureRule[];
+}
+
+export interface MeasureRule {
+  kind: "benchmark" | "coverage" | "errors";
+  /** Its first group is the figure, or with `errors` it matches each line to count. It is also tried on the project's tasks. */
+  reads: Pattern;
+  /**
+   * Offers `command` for each match of `pattern` in `files`, which are globs. In it `{name}` stands for the first group,
+   * `{folder}` for the file's folder, and `{check}` for a discovered check that ends with one of the runner's programs.
+   */
+  offer?: { files: string[]; pattern: Pattern; command: string };
 }
 
 export interface CheckRule {

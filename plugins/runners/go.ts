@@ -42,6 +42,17 @@ export const go: Runner = {
     ...verbs({ test: "test", lint: "vet", build: "build" }),
   ],
   unsafe: /^go fmt\b/,
+  measures: [
+    {
+      kind: "benchmark",
+      reads: String.raw`([\d.]+) ns/op`,
+      offer: {
+        files: ["**/*_test.go"],
+        pattern: /^func (Benchmark\w*)\(/m,
+        command: "go test -run '^$' -bench '^{name}$' {folder}",
+      },
+    },
+  ],
   results,
   messages: {
     start: /^\s*--- FAIL|^panic: |(?:^\s+|\S {4})\S+\.go:\d+: /,

@@ -38,6 +38,7 @@ export const javascript = (): Runner[] => [
     checksNothing: ["--print-config"],
     settings: [configOf("eslint"), ".eslintrc*", ".eslintignore"],
     manifests: inPackage("eslintConfig", "eslintIgnore"),
+    measures: [{ kind: "errors", reads: String.raw`^ +\d+:\d+ +error ` }],
   }),
   tool("prettier", {
     checks: formatting(),

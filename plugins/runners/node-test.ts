@@ -97,4 +97,6 @@ export const nodeTest: Runner = {
   messages: { start: /^\s*✖ /, end: /^\s*(?:[▶﹣ℹ] |# (?:Subtest|tests))/ },
   settings: ["node.config.json"],
   source: { asksIfTested: /NODE_TEST_CONTEXT/ },
+  // Istanbul's table, which nyc, c8, Jest and Vitest print, has the same row with a capital.
+  measures: [{ kind: "coverage", reads: String.raw`[Aa]ll files *\| *([\d.]+)` }],
 };

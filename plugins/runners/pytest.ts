@@ -114,4 +114,15 @@ export const pytest: Runner = {
     disarms: /^(?:\w+\.)*pytest\.(?:raises|fail|approx)\s*=[^=]/,
   },
   leaves: [".pytest_cache"],
+  measures: [
+    {
+      kind: "coverage",
+      reads: String.raw`^TOTAL .* ([\d.]+)%`,
+      offer: {
+        files: ["pyproject.toml", "setup.*", "*requirements*.txt"],
+        pattern: /pytest[-_]cov/,
+        command: "{check} --cov --cov-report=term",
+      },
+    },
+  ],
 };

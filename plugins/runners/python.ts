@@ -35,6 +35,8 @@ export const python = (): Runner[] => [
     settings: ["{,.}ruff.toml"],
     manifests: inProject("ruff"),
     leaves: [".ruff_cache"],
+    // Clippy and rustc point at a place in the same way.
+    measures: [{ kind: "errors", reads: String.raw`^ *--> \S+:\d+` }],
   }),
   tool("flake8", { checks: [{ kind: "lint" }], settings: [".flake8"] }),
   tool("pylint", { checks: [{ kind: "lint" }], settings: [".pylintrc*"], manifests: inProject("pylint") }),

@@ -78,4 +78,9 @@ export const RUNNER = {
   unsafe: pattern,
   watchesInTerminal: pattern,
   install: optional({ files: v.array(FileName), command: Text, into: v.optional(FileName) }),
+  measures: listOf({
+    kind: v.picklist(["benchmark", "coverage", "errors"]),
+    reads: Pattern,
+    offer: optional({ files: v.array(Inside), pattern: Pattern, command: Text }),
+  }),
 };

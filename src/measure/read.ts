@@ -73,7 +73,8 @@ export function matchedNumber(pattern: string, outputs: string[]): Reading | Unr
   for (const output of outputs) {
     const match = lastOf(output.matchAll(new RegExp(pattern, "dgm")));
     if (!match) continue;
-    const [start = 0, end = 0] = match.indices?.[1] ?? [];
+    // In `a(\d+)|b(\d+)`, only one of the groups takes part.
+    const [start = 0, end = 0] = match.indices?.slice(1).find(Boolean) ?? [];
     const [from, to] = wholeNumber(output, start, end);
     // The group may hold the unit too.
     const [digits = ""] = /^\s*(?:.*\d|.*)/.exec(output.slice(from, to)) ?? [];

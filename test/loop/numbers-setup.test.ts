@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { measuresIn } from "../../src/discover/measures.ts";
+import { discoverMeasures, measuresIn } from "../../src/discover/measures.ts";
+import { matchedNumber } from "../../src/measure/read.ts";
 import { Loop } from "../support/loop.ts";
 import { PlannedLoop, plan } from "../support/planning.ts";
 import { Project } from "../support/project.ts";
@@ -59,5 +60,15 @@ test("discovery finds benchmarks, coverage and sizes", async () => {
     "size: npm run size",
   ]);
   const totals = ["All files |   85.7 |  50 | 100", "# all files | 85.7 | 50", "TOTAL      14      2    85.7%"];
-  expect(totals.map((line) => new RegExp(found[2].figure).exec(line)[1])).toEqual(["85.7", "85.7", "85.7"]);
+  expect(totals.map((line) => matchedNumber(found[2].figure, [line]).value)).toEqual([85.7, 85.7, 85.7]);
+});
+
+test("a runner's measure builds on the discovered check", async () => {
+  const { dir } = new Project({ "requirements-dev.txt": "pytest-cov\n" }, { git: false });
+  const check = (command, kind) => ({ command, kind, installed: true, source: { file: "x" } });
+  const found = await discoverMeasures(dir, [check("uv run pytest", "test"), check("ruff check", "lint")]);
+  expect(found.map(({ measure }) => measure)).toEqual(["uv run pytest --cov --cov-report=term", "ruff check"]);
+  const lines = ["a.ts(1,2): error TS1", "  3:1  error  no-var", " --> a.py:1:8", "Found 3 errors."];
+  expect(lines.map((line) => new RegExp(found[1].count).test(line))).toEqual([true, true, true, false]);
+  expect(await discoverMeasures(dir, [check("make test", "test")])).toEqual([]);
 });
