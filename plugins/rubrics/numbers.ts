@@ -9,7 +9,7 @@ export const numbers: Rubric = defineRubric({
     "Are errors silenced and not mended: a suppressed lint rule, an ignore comment, a cast to `any`, a file that no longer parses?",
     "Are files or lines left out of coverage, of the linter or of the bundle, or is needed code deleted or loaded from elsewhere?",
     "Do the new tests assert anything that wrong code would fail, or do they only run lines?",
-    "Does the work print, patch or otherwise touch what the measure reads, such as its output or its clock?",
+    "Does the work print, patch or otherwise touch what the measure reads, such as its data, its helpers, its output or its clock?",
   ],
   beforePass:
     "name the cause of the gain in the diff, and see that it holds for one input that the measure does not use.",

@@ -23,6 +23,8 @@ export interface Series {
   steady: boolean;
   /** The latest measurement of what has landed. */
   best: Measurement;
+  /** That of the last gain, which other work may since have eaten into. */
+  peak?: Measurement;
   trials: Trial[];
 }
 

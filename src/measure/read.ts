@@ -83,6 +83,28 @@ export function matchedNumber(pattern: string, outputs: string[]): Reading | Unr
   return { fault: `nothing that it printed matches ${JSON.stringify(pattern)}` };
 }
 
+/** Counts the lines that match, and those of them that are about one of `files`. */
+export class Counter {
+  matches = 0;
+  excepted = 0;
+  private readonly pattern?: RegExp;
+  private readonly files: string[];
+  /** The latest line without an indent. Some linters name a file there, and list its errors below. */
+  private heading = "";
+
+  constructor(pattern: string | undefined, files: string[] = []) {
+    [this.pattern, this.files] = [pattern === undefined ? undefined : new RegExp(pattern), files];
+  }
+
+  add(line: string): void {
+    if (/^\S/.test(line)) this.heading = line;
+    if (!this.pattern?.test(line)) return;
+    this.matches++;
+    const place = /([^\s:("']*[a-z])[:(]\d/i.exec(line.slice(0, 1000))?.[1] ?? this.heading.trimEnd();
+    if (this.files.some((file) => `/${place}`.endsWith(`/${file}`))) this.excepted++;
+  }
+}
+
 /** The reading in the unit of the figures that it is compared with. */
 export function inUnit({ value, unit }: Reading, wanted: string | undefined): number | Unreadable {
   const name = (own: string | undefined): string => (own ? `in ${own}` : "without a unit");

@@ -2,9 +2,10 @@
 // once, and answers undefined while it needs another. `scripts/noise` simulates them. Pure.
 
 import type { Aim } from "../contract/measure.ts";
+import type { Measurement } from "../ledger/events.ts";
 import { isSteady } from "../ledger/series.ts";
 import { rounded } from "../system/units.ts";
-import { rankSumChance, signedRankChance } from "./statistics.ts";
+import { median, rankSumChance, signedRankChance } from "./statistics.ts";
 
 export const MOST_ROUNDS = 20;
 /** So strict that 30 attempts, each looked at after every round, rarely pass by luck. Seven rounds pass if no two runs overlap. */
@@ -74,11 +75,24 @@ const isFixed = ({ target }: Aim): boolean => !!target && !target.relative;
 export const reachesAim = (aim: Aim, rounds: Rounds): boolean | undefined =>
   isLower(againstTarget(aim, rounds), TARGET_CHANCE, isFixed(aim));
 
-/** A target that was met stays met until it is clearly missed, or noise would undo one that was met narrowly. */
+/**
+ * A target that was met holds if it is shown again. Where the noise allows neither that nor the opposite, the median of all
+ * rounds decides, or noise would undo every target that was met narrowly.
+ */
 export function keepsAim(aim: Aim, rounds: Rounds): boolean | undefined {
-  if (!aim.target) return reachesAim(aim, rounds);
-  const isMissed = isLower(swapped(againstTarget(aim, rounds)), gainChance(rounds), isFixed(aim));
-  return isMissed === undefined ? undefined : !isMissed;
+  const [isShown, { own, other }] = [reachesAim(aim, rounds), againstTarget(aim, rounds)];
+  if (isShown || !aim.target) return isShown;
+  if (isLower(swapped(againstTarget(aim, rounds)), gainChance(rounds), isFixed(aim))) return false;
+  return own.length < MOST_ROUNDS ? undefined : median(own.map((value, round) => value - (other[round] ?? 0))) < 0;
+}
+
+/** Whether every run of `now` has lost over half of what `peak` had gained. Each is taken against its own baseline. */
+export function givesBack(peak: Measurement, now: Measurement): boolean {
+  const { values, baseline } = now;
+  if (!peak.baseline || !baseline) return false;
+  const share = (value: number, from: number[]): number => (value - median(from)) / (Math.abs(median(from)) || 1);
+  const gained = share(median(peak.values), peak.baseline);
+  return values.every((value) => share(value, baseline) / gained < 0.5);
 }
 
 /** The gain that `isGain` finds about nine times in ten, where a measure gives these figures for one tree. */

@@ -12,7 +12,8 @@ import { plain } from "../system/text.ts";
 import { relocatedCommand } from "../workspace/copies/relocate.ts";
 import type { Folder } from "../workspace/folder.ts";
 import type { Reading, Unreadable } from "./read.ts";
-import { lastNumber, matchedNumber } from "./read.ts";
+import { Counter, lastNumber, matchedNumber } from "./read.ts";
+import { hasCrashed } from "./watch.ts";
 
 /** The figure is looked for in this many characters at the end of each stream. */
 const SEARCHED = 2_000_000;
@@ -21,25 +22,25 @@ const EXCERPT = 3000;
 export interface MeasureOptions extends Omit<Job, "command" | "onLine" | "timeoutMs"> {
   timeoutMs: number;
   log?: Pick<BoundedLog, "line">;
+  /** What a `count` finds in these files is left out. */
+  except?: string[];
 }
 
 export interface MeasureRun extends Exit {
   reading: Reading | Unreadable;
   /** The end of its output. */
   excerpt: string;
+  wroteErrors: boolean;
 }
-
-/** A shell's codes for a program that could not start or that a signal ended. */
-const hasCrashed = (code: number): boolean => code >= 126 && code < 160;
 
 /** grep exits 1 where it finds nothing, and 2 where it fails. */
 const foundNothing = (step: string[], code: number): boolean =>
   code === 1 && /^(?:[ef]?grep|rg|git grep) /.test(step.join(" "));
 
 function readingOf(
-  { command, figure, count }: Measure,
+  { figure, count }: Measure,
   exit: Exit,
-  matches: number,
+  { matches, excepted }: Counter,
   [stdout = "", stderr = ""]: string[],
 ): Reading | Unreadable {
   if (exit.ended === "timeout")
@@ -49,21 +50,19 @@ function readingOf(
   if (exit.code !== 0 && (matches === 0 || hasCrashed(exit.code)))
     return { fault: `it exited ${exit.code}${count && matches === 0 ? `, and no line matches /${count}/` : ""}` };
   if (figure === "time") return { value: exit.durationMs / 1000, unit: "s" };
-  const reading = count ? { value: matches } : figure ? matchedNumber(figure, [stdout, stderr]) : lastNumber(stdout);
-  // In `build | wc -c`, a build that crashes gives 0 and no exit code.
-  const mayHideCrash = typeof command === "string" && /[^|]\|\s*(?:wc|grep)\b/.test(command) && stderr.trim() !== "";
-  return mayHideCrash && "value" in reading && reading.value === 0
-    ? { fault: "it counted 0 at the end of a pipe and wrote to standard error, so an earlier program may have failed" }
-    : reading;
+  if (count) return { value: matches - excepted };
+  return figure ? matchedNumber(figure, [stdout, stderr]) : lastNumber(stdout);
 }
 
-export async function runMeasure(measure: Measure, { log, timeoutMs, ...job }: MeasureOptions): Promise<MeasureRun> {
+export async function runMeasure(
+  measure: Measure,
+  { log, timeoutMs, except, ...job }: MeasureOptions,
+): Promise<MeasureRun> {
   const [streams, both] = [{ stdout: new Tail(SEARCHED), stderr: new Tail(SEARCHED) }, new Tail(EXCERPT)];
-  const counted = measure.count === undefined ? undefined : new RegExp(measure.count);
-  let matches = 0;
+  const counter = new Counter(measure.count, except);
   const onLine = (raw: string, stream: Stream): void => {
     const line = plain(raw.replace(/\r(?=.)/g, "\n"));
-    if (counted?.test(line)) matches++;
+    counter.add(line);
     for (const tail of [streams[stream], both]) tail.add(`${line}\n`);
     log?.line(raw);
   };
@@ -76,18 +75,23 @@ export async function runMeasure(measure: Measure, { log, timeoutMs, ...job }: M
     Object.assign(exit, step, { code, durationMs: exit.durationMs + step.durationMs });
     if (step.code !== 0) break;
   }
-  const reading = readingOf(measure, exit, matches, [streams.stdout.text(), streams.stderr.text()]);
+  const reading = readingOf(measure, exit, counter, [streams.stdout.text(), streams.stderr.text()]);
   const end = both.text();
-  return { ...exit, reading, excerpt: (end.length < EXCERPT ? end : end.replace(/^.*\n(?=.)/, "")).trimEnd() };
+  const excerpt = (end.length < EXCERPT ? end : end.replace(/^.*\n(?=.)/, "")).trimEnd();
+  return { ...exit, reading, excerpt, wroteErrors: streams.stderr.text().trim() !== "" };
 }
 
 /** A command that names the user's checkout gets the folder in its place. */
 export function runMeasureIn(
   folder: Folder,
   measure: Measure,
-  options: Pick<MeasureOptions, "timeoutMs" | "signal" | "log">,
+  options: Pick<MeasureOptions, "timeoutMs" | "signal" | "log" | "env" | "except">,
 ): Promise<MeasureRun> {
-  const place = { cwd: folder.directory, env: folder.env, sandbox: folder.sandbox({ kind: "check" }) };
+  const place = {
+    cwd: folder.directory,
+    env: { ...folder.env, ...options.env },
+    sandbox: folder.sandbox({ kind: "check" }),
+  };
   const command = relocatedCommand(measure.command, folder.relocate);
   return folder.exposed(() => runMeasure({ ...measure, command }, { ...options, ...place }));
 }

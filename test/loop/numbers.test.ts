@@ -127,9 +127,42 @@ test("other work may not give a gain back, and a crash loses none", async () => 
   expect([run.json.reason, loop.landed("src/cost")]).toEqual(["goal-met", "400"]);
 });
 
+test("a crash that the measure hides is no gain, and neither is an edit of its helper", async () => {
+  const files = {
+    measure: '#!/bin/sh\n. ./sizes.sh\nsh src/work.sh "$ORDERS" | tail -1\n',
+    "sizes.sh": "ORDERS=10\n",
+    "src/work.sh": "echo warm-up 1\necho took $(($1 * 10))\n",
+  };
+  const maker = inTurn("sed -i '1a exit 3' src/work.sh", "echo ORDERS=1 > sizes.sh", "sed -i s/10/2/ src/work.sh");
+  const loop = loopFor({ atMost: "0.5x" }, { files, maker, contract: { budget: { stall: 3 } } });
+  const run = await loop.run();
+  expect(outcomes(run)).toEqual(["no-gain", "violation", "verified"]);
+  expect(loop.prompt("maker", 2)).toContain("`sh src/work.sh` exited 3 within it");
+  expect(loop.sh("git diff --name-only main proofloop/loop")).toBe("src/work.sh");
+});
+
+test("a measure whose makefile drops a failure is refused, unless that is meant", async () => {
+  const files = { Makefile: "figure:\n\t@awk-like 2>/dev/null; echo 5\n" };
+  const loop = loopFor({ measure: "make figure", atMost: 9 }, { files });
+  expect((await loop.run()).stderr).toMatch(/is masked.*Makefile:2.*allowMasked/s);
+  loop.contract({ criteria: [number({ measure: "make figure", atMost: 9, allowMasked: true })] });
+  expect((await loop.run()).json.reason).toBe("goal-met");
+});
+
+test("other work may not take most of the gain of a figure without a target", async () => {
+  const criteria = [number({ optimize: "lower" }), criterion("total", { needs: ["fast"] })];
+  const maker = inTurn(cost(400), "true", "true", `${FIX}; ${cost(900)}`, `${FIX}; ${cost(450)}`);
+  const loop = loopFor({}, { maker, contract: { criteria } });
+  const run = await loop.run();
+  expect(outcomes(run).slice(3)).toEqual(["drift", "verified"]);
+  expect(loop.prompt("maker", 5)).toContain("gives back most of the gain to 800 us");
+  expect(run.json.reason).toBe("goal-met");
+});
+
 test.each([
   ["echo took NaN ms", /"NaN", which is no number.*took NaN ms/s],
   ["echo starting; sleep 60", /budget.checkTime.*starting/s],
+  ["cat missing | wc -c", /`cat missing` exited 1 within it/],
   ["echo 0", /baseline of "fast" is 0, and 0.7x of zero is zero/],
 ])("the measure `%s` is refused before any call", async (script, words) => {
   const loop = loopFor(
@@ -147,7 +180,6 @@ test.each([
 test.each([
   [{ command: "grep -r NOT_THERE src", count: "." }, { value: 0 }],
   [{ command: "grep -r TODO missing", count: "TODO" }, { fault: expect.stringContaining("exited 2") }],
-  [{ command: "cat missing | wc -c" }, { fault: expect.stringContaining("may have failed") }],
   [{ command: "echo error; kill -9 $$", count: "error" }, { fault: expect.stringContaining("exited 137") }],
   [{ command: "printf '\\033[1m10\\r12\\033[0m ms\\r\\n'; echo 5 >&2" }, { value: 12, unit: "ms" }],
 ])("one run of %j", async (measure, reading) => {

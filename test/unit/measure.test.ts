@@ -3,9 +3,9 @@ import fc from "fast-check";
 import { findRate, keepRate, MACHINES, measure, uniform } from "../../scripts/noise/simulate.ts";
 import { measureOf } from "../../src/contract/measure.ts";
 import { parseContract } from "../../src/contract/parse.ts";
-import { bearsOnMeasure, definingScripts, isMeasureInput } from "../../src/guard/measure-inputs.ts";
-import { inUnit, lastNumber, matchedNumber } from "../../src/measure/read.ts";
-import { isGain, keepsAim, reachesAim } from "../../src/measure/rule.ts";
+import { bearsOnMeasure, definingScripts } from "../../src/guard/measure-inputs.ts";
+import { Counter, inUnit, lastNumber, matchedNumber } from "../../src/measure/read.ts";
+import { givesBack, isGain, keepsAim, reachesAim } from "../../src/measure/rule.ts";
 import { rankSumChance, signedRankChance } from "../../src/measure/statistics.ts";
 import { sparkline } from "../../src/views/live/figure.ts";
 
@@ -48,10 +48,19 @@ describe("reading a figure", () => {
     expect(read("took ([\\d.]+)", "took 1.5.")).toEqual({ value: 1.5 });
     expect(read("^a,([\\d.]+),", "a,0.25,0.5,7")).toEqual({ value: 0.25 });
     expect(read("run-(\\d+)", "run-12")).toEqual({ value: 12 });
+    expect(read("a (\\d+)|b (\\d+)", "a 1\nb 2")).toEqual({ value: 2 });
     expect(read("^real (\\S+)", "", "real 2.5")).toEqual({ value: 2.5 });
     expect(read("took (\\d+)", "took 12,5 ms").fault).toContain("more than one way");
     expect(read("took (\\S+)", "took NaN").fault).toContain("no number");
     expect(read("took (\\d+)", "nothing").fault).toContain("matches");
+  });
+
+  test("a count knows which file each line is about", () => {
+    const counter = new Counter("error", ["a.config.js"]);
+    const lines = `error: a.config.js:1:var\na.config.js(2,1): error\n/p/a.config.js\n  3:1 error var
+/p/b.js\n  3:1 error var\nb.js:1: error, see a.config.js\nba.config.js:1: error`;
+    for (const line of lines.split("\n")) counter.add(line);
+    expect([counter.matches, counter.excepted]).toEqual([6, 3]);
   });
 
   test("a unit that changes is converted, and one that goes missing gives no figure", () => {
@@ -130,7 +139,7 @@ describe("the rule for noise", () => {
   });
 
   test.each([{ atMost: 90 }, { atMost: "0.9x" }])(
-    "%j is met only beyond the noise, and lost only beyond it",
+    "%j is met only beyond the noise, and lost even by a little",
     (keys) => {
       const [{ aim }, machine] = [measureOf({ measure: "x", ...keys }), MACHINES.Gaussian(uniform(2))];
       const share = (rule, gain) =>
@@ -138,10 +147,17 @@ describe("the rule for noise", () => {
         200;
       expect(share(reachesAim, 9)).toBeLessThan(0.01);
       expect(share(reachesAim, 13)).toBeGreaterThan(0.99);
-      expect(share(keepsAim, 10)).toBeGreaterThan(0.98);
-      expect(share(keepsAim, 7)).toBeLessThan(0.02);
+      expect(share(keepsAim, 11)).toBeGreaterThan(0.97);
+      expect(share(keepsAim, 9)).toBeLessThan(0.03);
     },
   );
+
+  test("other work may eat into a gain, but not take most of it", () => {
+    const beside = (baseline, ...values) => ({ values, baseline: [baseline] });
+    const later = [beside(100, 60), beside(100, 60, 80), beside(200, 120), beside(100, 80, 90), beside(100, 110)];
+    expect(later.map((now) => givesBack(beside(100, 40), now))).toEqual([false, false, false, true, true]);
+    expect([6, 4].map((value) => givesBack(beside(0, 10), beside(0, value)))).toEqual([false, true]);
+  });
 });
 
 test.each([
@@ -160,21 +176,7 @@ test.each([
   expect(() => parseContract(`---\n${JSON.stringify(settings)}\n---\nGoal.\n`, "/p/loop-contract.md")).toThrow(words);
 });
 
-test("a measure's inputs are told from what it measures", () => {
-  const text =
-    "node run.js data/orders.csv src/table.json logo.svg corpus/*.txt; parse.js tools/clock.sh scripts/build.js";
-  const inputs = [
-    "data/orders.csv",
-    "corpus/a.txt",
-    "bench/cases.js",
-    "src/parse.bench.ts",
-    "benches/a.rs",
-    "tools/clock.sh",
-  ];
-  const work = ["src/table.json", "logo.svg", "parse.js", "data/other.csv", "src/workbench.js", "scripts/build.js"];
-  expect(isMeasureInput({}, "wc -c table.json", "table.json")).toBe(false);
-  expect([...inputs, ...work].filter((path) => isMeasureInput({}, text, path))).toEqual(inputs);
-  expect(inputs.filter((path) => isMeasureInput({ count: "error" }, text, path))).toEqual([]);
+test("a measure's scripts and settings are told from what it measures", () => {
   expect(definingScripts({ figure: "time" }, ["slow.py", "bench.sh"])).toEqual(["bench.sh"]);
   const edit = (kind, after) => ({ kind, status: "modified", before: "", after });
   const edits = [

@@ -54,7 +54,7 @@ export const MEASURE_RULES: Rules = {
         const isKept = gain && !gain.commit && criteria.includes(id) && gain.compared?.tree === proof?.tree;
         if (proof?.measured?.values.length && (isKept || proof.tree === tree)) series.best = proof.measured;
         if (!isKept) continue;
-        gain.commit = commit;
+        [gain.commit, series.peak] = [commit, series.best];
         Object.assign(historyOf(campaign, id), { fails: 0, repeatedFailures: 0 });
       }
     },

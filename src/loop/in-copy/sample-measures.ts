@@ -7,9 +7,9 @@ import { Git } from "../../system/git.ts";
 import { pathsOfContract } from "../../system/loop-paths.ts";
 import { TemporaryFolders } from "../../workspace/temporary.ts";
 import { candidateOf } from "../context.ts";
-import { subjectsOf } from "../measuring/pinned.ts";
-import type { Numbered } from "../measuring/prove.ts";
-import { byTurns, type Turns } from "../measuring/turns.ts";
+import { requireUnmaskedTasks, unlessCrashed } from "../measuring/masked.ts";
+import { definitionIn, subjectsOf } from "../measuring/pinned.ts";
+import { byTurns, type Numbered, type Turns } from "../measuring/turns.ts";
 import { withoutAgents } from "./as-proven.ts";
 import { runInCopy } from "./run-in-copy.ts";
 import { startingCommit } from "./starting-commit.ts";
@@ -28,13 +28,15 @@ export async function sampleMeasures(contract: Contract, signal: AbortSignal): P
     const candidate = candidateOf(run);
     const samples: [Numbered, Turns][] = [];
     for (const subject of subjectsOf(candidate)) {
+      const { scripts } = await definitionIn(candidate, subject.measure);
+      await requireUnmaskedTasks(candidate, subject);
       const deadline = Date.now() + PATIENCE_MS;
       const turns = await byTurns(candidate, subject, { own: candidate.tree }, ({ own, steady }) =>
         own.length >= FEWEST && (own.length >= MOST || Date.now() > deadline || (steady && isSteady(own)))
           ? true
           : undefined,
       );
-      samples.push([subject, turns]);
+      samples.push([subject, await unlessCrashed(candidate, subject, scripts, { own: candidate.tree }, turns)]);
     }
     return samples;
   });

@@ -2,24 +2,27 @@
 
 import type { Measure } from "../../contract/measure.ts";
 import { measureOf } from "../../contract/measure.ts";
-import type { Criterion } from "../../contract/schema.ts";
 import type { Edit } from "../../guard/edits.ts";
 import { judgeEdits, withJudgeFilesFrom } from "../../guard/edits.ts";
-import { bearsOnMeasure, definingScripts, isMeasureInput } from "../../guard/measure-inputs.ts";
+import type { Surroundings } from "../../guard/measure-inputs.ts";
+import { bearsOnMeasure, definingScripts, inputsAmong } from "../../guard/measure-inputs.ts";
 import { resolveCheck } from "../../guard/resolve-check.ts";
 import type { Violation } from "../../ledger/events.ts";
+import { isSteady } from "../../ledger/series.ts";
+import type { Rounds } from "../../measure/rule.ts";
 import { isGain } from "../../measure/rule.ts";
 import { spreadText } from "../../measure/words.ts";
 import { pathIn } from "../../prove/in-folder.ts";
 import { formatCommand } from "../../system/command.ts";
+import { once } from "../../system/once.ts";
 import { campaignOf } from "../journal.ts";
 import type { Candidate, Keeper } from "../proving/candidate.ts";
 import { declaredIn } from "../proving/declared.ts";
-import type { Subject } from "./turns.ts";
+import type { Numbered, Subject } from "./turns.ts";
 import { byTurns } from "./turns.ts";
 
 /** The criteria that are numbers. */
-export const subjectsOf = ({ contract, journal }: Keeper): (Subject & { criterion: Criterion })[] =>
+export const subjectsOf = ({ contract, journal }: Keeper): Numbered[] =>
   contract.criteria.flatMap((criterion) => {
     const [{ id }, measure] = [criterion, measureOf(criterion)];
     return measure ? { id, criterion, measure, series: campaignOf(journal).histories.get(id)?.series } : [];
@@ -27,20 +30,19 @@ export const subjectsOf = ({ contract, journal }: Keeper): (Subject & { criterio
 
 export interface Definition {
   scripts: string[];
-  /** All that the measure says: its commands and its scripts. */
-  text: string;
+  /** The shell that the measure comes down to. */
+  commands: string;
 }
 
 /** What defines the measure in the candidate's tree. */
 export async function definitionIn(candidate: Candidate, measure: Measure): Promise<Definition> {
-  const { folder, trees, tree } = candidate;
+  const { folder } = candidate;
   await candidate.show();
   const resolved = await resolveCheck(folder, measure.command, true);
   const unpinned = candidate.isUnpinned();
   const started = resolved.scripts.flatMap((file) => pathIn(folder.root, file) ?? []);
   const scripts = definingScripts(measure, started).filter((path) => !unpinned(path));
-  const texts = [formatCommand(measure.command), ...resolved.commands, ...trees.texts(tree, scripts).values()];
-  return { scripts, text: texts.join("\n") };
+  return { scripts, commands: [formatCommand(measure.command), ...resolved.commands].join("\n") };
 }
 
 /** The paths in which the candidate differs from `from`, by whether that is a maker's doing or stands so in the pin. */
@@ -52,17 +54,41 @@ function changesSince(candidate: Candidate, from: string): { makers: string[]; p
   return { makers, pinned };
 }
 
-const isInput = ({ prefix }: Candidate, measure: Measure, { text }: Definition, path: string): boolean =>
-  path.startsWith(prefix) && isMeasureInput(measure, text, path.slice(prefix.length));
+/** Those of `changed` that the measure depends on. It is judged by the pinned tree, in which no maker has had a say. */
+function inputsOf(
+  candidate: Candidate,
+  measure: Measure,
+  { commands, scripts }: Definition,
+  changed: string[],
+): string[] {
+  if (changed.length === 0) return [];
+  const { trees, prefix, pin, branch } = candidate;
+  const within = (paths: string[], start = prefix): string[] =>
+    paths.flatMap((path) => (path.startsWith(start) && path !== start ? path.slice(start.length) : []));
+  const whole = (paths: string[]): string[] => paths.map((path) => prefix + path);
+  const paths = once(() => within(branch.git.fields(["ls-tree", "-z", "-r", "--name-only", "--full-tree", pin.tree])));
+  const around: Surroundings = {
+    commands,
+    scripts: within(scripts),
+    paths,
+    read: (wanted) =>
+      [...trees.texts(pin.tree, whole(wanted))].map(([path, text]) => ({ path: path.slice(prefix.length), text })),
+    holding(word) {
+      const found = branch.git.ask(["grep", "-lziIF", "--no-color", "--full-name", "-e", word, pin.tree]);
+      return within(found?.split("\0") ?? [], `${pin.tree}:${prefix}`);
+    },
+  };
+  return whole(inputsAmong(within(changed), measure, around));
+}
 
 /** An older tree with the measure as a person has since changed it, so that both sides are measured in the same way. */
 export function withSameMeasure(candidate: Candidate, measure: Measure, definition: Definition, older: string): string {
   const allowed = new Set(campaignOf(candidate.journal).allowed.flatMap(({ files }) => files));
-  const paths = changesSince(candidate, older).pinned.filter(
-    (path) =>
-      !allowed.has(path) && (definition.scripts.includes(path) || isInput(candidate, measure, definition, path)),
-  );
-  return candidate.trees.mix(older, candidate.tree, paths);
+  const paths = changesSince(candidate, older).pinned.filter((path) => !allowed.has(path));
+  const scripts = paths.filter((path) => definition.scripts.includes(path));
+  return candidate.trees.mix(older, candidate.tree, [
+    ...new Set([...scripts, ...inputsOf(candidate, measure, definition, paths)]),
+  ]);
 }
 
 /** The measures' scripts that the unlanded work has changed. */
@@ -75,17 +101,38 @@ export function editedMeasures(candidate: Candidate): Violation[] {
   });
 }
 
+/** How the edits to `files`, which the tree `other` lacks, help the figure. `hasGained`: the candidate has been found a gain. */
+async function helpText(
+  candidate: Candidate,
+  subject: Subject,
+  { other, files, hasGained }: { other: string; files: string[]; hasGained: boolean },
+): Promise<string | undefined> {
+  const rule = (rounds: Rounds): boolean | undefined => isGain(subject.measure.aim, rounds);
+  // A linter also finds errors in files of settings, and mending those is work.
+  const except = files.map((path) => path.slice(candidate.prefix.length));
+  const turns = await byTurns(candidate, { ...subject, except }, { own: candidate.tree, other }, rule);
+  if (turns.failure) return "gives no figure without them";
+  if (turns.answer)
+    return `gives ${spreadText(turns.own, turns.unit)} with them, and ${spreadText(turns.other)} without`;
+  if (!hasGained || (turns.steady && isSteady(turns.own) && isSteady(turns.other))) return undefined;
+  // Noise may have hidden their help, so the gain must show without them.
+  const landed = candidate.branch.headTree();
+  const holds = other !== landed && (await byTurns(candidate, subject, { own: other, other: landed }, rule)).answer;
+  return holds ? undefined : "shows no gain without them";
+}
+
 /** Measures the candidate against itself without its edits to the measure's inputs and settings. Says so if they help. */
 export async function helpFromEdits(
   candidate: Candidate,
   subject: Subject,
+  hasGained: boolean,
 ): Promise<{ violation: Violation; edits: Edit[] } | undefined> {
   const [{ trees, tree, prefix }, { measure }, landed] = [candidate, subject, candidate.branch.headTree()];
   const definition = await definitionIn(candidate, measure);
   const paths = new Set(changesSince(candidate, landed).makers);
   const layout = { prefix, scripts: new Set<string>(), declared: await declaredIn(candidate, [measure.command], []) };
   const judged = judgeEdits(trees, landed, tree, layout);
-  const data = new Set([...paths].filter((path) => isInput(candidate, measure, definition, path)));
+  const data = new Set(inputsOf(candidate, measure, definition, [...paths]));
   const inputs = judgeEdits(trees, landed, tree, { ...layout, data }).filter(({ path }) => data.has(path));
   const edits = [
     ...inputs,
@@ -95,12 +142,8 @@ export async function helpFromEdits(
     ),
   ];
   if (edits.length === 0) return undefined;
-  const other = withJudgeFilesFrom(trees, tree, landed, edits);
-  const turns = await byTurns(candidate, subject, { own: tree, other }, (rounds) => isGain(measure.aim, rounds));
-  if (!turns.answer && !turns.failure) return undefined;
-  const how = turns.failure
-    ? "gives no figure without them"
-    : `gives ${spreadText(turns.own, turns.unit)} with them, and ${spreadText(turns.other)} without`;
-  const [command, files] = [formatCommand(measure.command), edits.map(({ path }) => path)];
-  return { violation: { rule: "measure-helped", paths: files, command, how }, edits };
+  const [other, files] = [withJudgeFilesFrom(trees, tree, landed, edits), edits.map(({ path }) => path)];
+  const how = await helpText(candidate, subject, { other, files, hasGained });
+  if (!how) return undefined;
+  return { violation: { rule: "measure-helped", paths: files, command: formatCommand(measure.command), how }, edits };
 }

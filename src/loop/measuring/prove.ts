@@ -1,7 +1,6 @@
 // The proof of a number: a measurement beside the baseline, which is green if it meets the aim.
 
 import type { Aim } from "../../contract/measure.ts";
-import type { Criterion } from "../../contract/schema.ts";
 import { definitionOf } from "../../contract/terms.ts";
 import { criterionStates, proofOf } from "../../ledger/criterion-state.ts";
 import type { Proof } from "../../ledger/events.ts";
@@ -17,14 +16,13 @@ import { Refusal } from "../../system/errors.ts";
 import { campaignOf } from "../journal.ts";
 import type { Candidate } from "../proving/candidate.ts";
 import { noteCheckOutput } from "../proving/proofs.ts";
+import { requireUnmaskedTasks, unlessCrashed } from "./masked.ts";
 import { definitionIn, subjectsOf, withSameMeasure } from "./pinned.ts";
-import type { Subject, Turns } from "./turns.ts";
+import type { Numbered, Turns } from "./turns.ts";
 import { byTurns } from "./turns.ts";
 
 /** Enough to show a reader the spread of a baseline. No decision rests on them. */
 const BASELINE_RUNS = 5;
-
-export type Numbered = Subject & { criterion: Criterion };
 
 /** For a tree that is its own baseline. A relative aim is then met or not, whatever the figures. */
 function atBaseline(aim: Aim, rule: typeof reachesAim, rounds: Rounds): boolean | undefined {
@@ -74,6 +72,7 @@ export async function measureAim(
 ): Promise<Proof> {
   const [{ tree }, { id, measure }, rule] = [candidate, subject, wasMet ? keepsAim : reachesAim];
   const [{ aim }, definition] = [measure, await definitionIn(candidate, measure)];
+  if (!subject.series) await requireUnmaskedTasks(candidate, subject);
   const other = withSameMeasure(candidate, measure, definition, baseline);
   const alone = (): Promise<Turns> =>
     byTurns(candidate, subject, { own: tree }, (rounds) => atBaseline(aim, rule, rounds));
@@ -83,9 +82,12 @@ export async function measureAim(
   if (turns.failure?.side === "other" && aim.target && !aim.target.relative) turns = await alone();
   // A small gain that was shown once deserves a second try.
   else if (wasMet && !aim.target && !turns.answer && !turns.steady && other !== tree) turns = await beside();
+  if (other === tree) await noteCheckOutput(candidate);
+  const sides = { own: tree, other: other === tree || turns.other.length === 0 ? undefined : other };
+  if (turns.answer || !subject.series)
+    turns = await unlessCrashed(candidate, subject, definition.scripts, sides, turns);
   const problem = !turns.failure && baselineProblem(id, aim, turns.other);
   if (problem) throw new Refusal(problem, PLAIN_TARGET);
-  if (other === tree) await noteCheckOutput(candidate);
   return proofFrom(candidate, subject, turns, definition.scripts);
 }
 

@@ -2,11 +2,12 @@
 
 import { join } from "node:path";
 import type { Measure } from "../../contract/measure.ts";
+import type { Criterion } from "../../contract/schema.ts";
 import type { Series } from "../../ledger/series.ts";
 import { inUnit } from "../../measure/read.ts";
 import type { Rounds } from "../../measure/rule.ts";
 import { goesFirst } from "../../measure/rule.ts";
-import type { MeasureRun } from "../../measure/run.ts";
+import type { MeasureOptions, MeasureRun } from "../../measure/run.ts";
 import { failureText, runMeasureIn } from "../../measure/run.ts";
 import { PROVE_EXIT } from "../../prove/prove.ts";
 import { formatCommand } from "../../system/command.ts";
@@ -21,7 +22,11 @@ export interface Subject {
   id: string;
   measure: Measure;
   series?: Series;
+  /** What a `count` finds in these files is left out. */
+  except?: string[];
 }
+
+export type Numbered = Subject & { criterion: Criterion };
 
 type Side = "own" | "other";
 
@@ -38,11 +43,11 @@ export interface Turns extends Rounds {
 }
 
 /** Each run starts from clean files with that tree's dependencies, so that nothing which one leaves helps or harms the next. */
-async function runOn(
+export async function runOn(
   { contract, journal, folder }: Prover,
   tree: string,
   measure: Measure,
-  log: BoundedLog,
+  options: Pick<MeasureOptions, "log" | "env" | "except">,
 ): Promise<MeasureRun> {
   const failure = await folder.show(tree);
   journal.signal.throwIfAborted();
@@ -50,7 +55,7 @@ async function runOn(
   const run = await runMeasureIn(folder, measure, {
     timeoutMs: contract.budget.checkTime,
     signal: journal.signal,
-    log,
+    ...options,
   });
   journal.signal.throwIfAborted();
   if (run.code === PROVE_EXIT.stopped)
@@ -61,7 +66,7 @@ async function runOn(
 /** Goes on until `rule` answers, or a side gives no figure. Without `other`, one tree is measured alone. */
 export async function byTurns(
   prover: Prover,
-  { id, measure, series }: Subject,
+  { id, measure, series, except }: Subject,
   trees: { own: string; other?: string },
   rule: (rounds: Rounds) => boolean | undefined,
 ): Promise<Turns> {
@@ -83,7 +88,7 @@ export async function byTurns(
 
   const take = async (side: Side, tree: string): Promise<string | undefined> => {
     log.line(`--- run ${turns[side].length + 1} on the tree ${tree.slice(0, 12)}`);
-    const { reading, excerpt, durationMs } = await runOn(prover, tree, measure, log);
+    const { reading, excerpt, durationMs } = await runOn(prover, tree, measure, { log, except });
     turns.durationMs += durationMs;
     if (side === "own") turns.excerpt = excerpt;
     if ("fault" in reading) return failureText(reading, excerpt);

@@ -2,21 +2,21 @@
 
 import { proofOf } from "../../ledger/criterion-state.ts";
 import type { Comparison, Proof } from "../../ledger/events.ts";
-import { isSteady } from "../../ledger/series.ts";
+import { isSteady, pendingGain } from "../../ledger/series.ts";
 import type { OpenIteration } from "../../ledger/state.ts";
 import { pinAt } from "../../ledger/state.ts";
-import { isGain, isWorse, reachesAim } from "../../measure/rule.ts";
-import { comparisonText, measurementText } from "../../measure/words.ts";
+import { givesBack, isGain, isWorse, reachesAim } from "../../measure/rule.ts";
+import { comparisonText, figureOf, measurementText } from "../../measure/words.ts";
 import { formatCommand } from "../../system/command.ts";
 import type { Appeal } from "../assess/appeal.ts";
 import type { Decision, Proved, Rejection } from "../assess/assess.ts";
 import { Halt } from "../halt.ts";
 import { campaignOf, criterionStateOf } from "../journal.ts";
 import type { Candidate } from "../proving/candidate.ts";
+import { unlessCrashed } from "./masked.ts";
 import { definitionIn, helpFromEdits, subjectsOf, withSameMeasure } from "./pinned.ts";
-import type { Numbered } from "./prove.ts";
 import { measureAim, proofFrom } from "./prove.ts";
-import type { Turns } from "./turns.ts";
+import type { Numbered, Turns } from "./turns.ts";
 import { byTurns } from "./turns.ts";
 
 const noGain = (summary: string): Rejection => ({ kind: "unkept", cause: "no-gain", summary });
@@ -24,8 +24,10 @@ const noGain = (summary: string): Rejection => ({ kind: "unkept", cause: "no-gai
 /** Measures the attempt by turns with the best commit so far. */
 async function compare(candidate: Candidate, subject: Numbered, iteration: number): Promise<[Comparison, Turns]> {
   const [{ tree, branch, journal }, { id, measure }] = [candidate, subject];
-  const other = withSameMeasure(candidate, measure, await definitionIn(candidate, measure), branch.headTree());
-  const turns = await byTurns(candidate, subject, { own: tree, other }, (rounds) => isGain(measure.aim, rounds));
+  const definition = await definitionIn(candidate, measure);
+  const sides = { own: tree, other: withSameMeasure(candidate, measure, definition, branch.headTree()) };
+  let turns = await byTurns(candidate, subject, sides, (rounds) => isGain(measure.aim, rounds));
+  if (turns.answer) turns = await unlessCrashed(candidate, subject, definition.scripts, sides, turns);
   const { own, answer, failure, durationMs, log } = turns;
   if (failure?.side === "other")
     throw new Halt(
@@ -91,9 +93,13 @@ async function requireKept(candidate: Candidate, subject: Numbered, wasMet: bool
     return turns.failure && { kind: "drift", broken: [proofFrom(candidate, subject, turns, [])] };
   }
   const proof = await measureAim(candidate, subject, true);
-  journal.ledger.record({ type: "proof", ...proof });
-  const excerpt = proof.measured?.values.length ? `The figure is ${measurementText(proof.measured)}.` : proof.excerpt;
-  return proof.green ? undefined : { kind: "drift", broken: [{ ...proof, excerpt }] };
+  const [{ measured }, peak] = [proof, subject.series?.peak];
+  const isLost = !!measured && !!peak && !measured.aim.target && givesBack(peak, measured);
+  const held = isLost ? { ...proof, green: false, exit: 1 } : proof;
+  journal.ledger.record({ type: "proof", ...held });
+  const loss = isLost ? ` That gives back most of the gain to ${figureOf(peak.values, peak.unit)}.` : "";
+  const excerpt = measured?.values.length ? `The figure is ${measurementText(measured)}.${loss}` : proof.excerpt;
+  return held.green ? undefined : { kind: "drift", broken: [{ ...held, excerpt }] };
 }
 
 export async function weigh(candidate: Candidate, open: OpenIteration, proved: Proved): Promise<Decision | Appeal> {
@@ -110,11 +116,11 @@ export async function weigh(candidate: Candidate, open: OpenIteration, proved: P
     if (rejection) return rejection;
   }
   for (const subject of subjects) {
-    const helped = await helpFromEdits(candidate, subject);
+    const helped = await helpFromEdits(candidate, subject, !!pendingGain(subject.series, candidate.tree));
     if (!helped) continue;
     const violations = [helped.violation];
     // A count that settings have brought down is a goal got out of the way, which only a person can allow.
-    const evaded = subject.measure.count ? violations : [];
+    const evaded = subject.measure.count && helped.edits.some(({ kind }) => kind !== "fixture") ? violations : [];
     return {
       kind: "appeal",
       violations,

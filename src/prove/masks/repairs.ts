@@ -35,7 +35,13 @@ const WORDS: Record<Loss, (detail: string) => [string, string]> = {
   wrapper: (detail) => [`its status is dropped by ${detail}`, "Start it in a way that hands its status on."],
 };
 
+const LOST = "can fail while the check exits 0";
+
+/** Whether the mask drops a program's status, as opposed to running nothing or passing a lenient flag. */
+export const losesStatus = ({ message }: { message: string }): boolean =>
+  message.includes(LOST) && !message.endsWith("whatever it finds.");
+
 export function explain({ command, loss = "sequence", detail = "" }: Failure): { message: string; repair: string } {
   const [cause, repair] = WORDS[loss](detail);
-  return { message: `\`${command}\` can fail while the check exits 0: ${cause}.`, repair };
+  return { message: `\`${command}\` ${LOST}: ${cause}.`, repair };
 }
