@@ -7,7 +7,7 @@ import { checkerPrompt } from "../agents/prompts/checker.ts";
 import type { Reviewer } from "../agents/prompts/council.ts";
 import { asidesFor } from "../agents/prompts/operator.ts";
 import type { Judgement } from "../agents/reply.ts";
-import { judgementFor } from "../agents/reply.ts";
+import { judgementFor, NO_OBJECT } from "../agents/reply.ts";
 import { RULING_SCHEMA, VERDICT_SCHEMA } from "../agents/reply-schemas.ts";
 import type { Lens } from "../contract/council.ts";
 import { lineageOf } from "../contract/goal-criterion.ts";
@@ -25,6 +25,8 @@ import { digest } from "../system/hash.ts";
 import type { Copy } from "../workspace/copies/copy.ts";
 import type { Trees } from "../workspace/trees/trees.ts";
 import type { Caller } from "./calls/caller.ts";
+import { idleChecker } from "./calls/turned-away.ts";
+import { Halt } from "./halt.ts";
 import type { Journal } from "./journal.ts";
 import { campaignOf, criterionStateOf } from "./journal.ts";
 import { requireSetUp } from "./proving/candidate.ts";
@@ -99,7 +101,13 @@ function judgeWork(checker: Checker, ids: string[], brief: CheckerBrief): Promis
     const prompt = checkerPrompt({ ...brief, voided, diff: journal.ledger.redact(brief.diff), asides });
     const asked = { criterion: ids.join(","), prompt, mayRun: brief.mayRun };
     const answer = await callChecker(checker, campaignOf(journal).tree, asked);
-    return judgementIn({ ...answer, ids, known: contract.criteria.map(({ id }) => id), reviewer: brief.reviewer });
+    const known = contract.criteria.map(({ id }) => id);
+    const judgement = judgementIn({ ...answer, ids, known, reviewer: brief.reviewer });
+    const { abilities, reply } = answer.call;
+    const isMute = judgement === NO_OBJECT && voided === NO_OBJECT && !abilities.toolActivity;
+    const idle = isMute && idleChecker(journal.ledger.redact(reply).trim(), campaignOf(journal).histories);
+    if (idle) throw Halt.of(idle);
+    return judgement;
   });
 }
 
