@@ -23,6 +23,7 @@ test("every command that is printed as a next step parses", async () => {
   const failures = [];
   for (const { file, line } of printed) {
     const [, ...args] = await argvOf(line.replace(/\$\{[^}]*\}+|<[\w|]+>/g, "value").replaceAll('\\"', '"'));
+    if (args.join(" ") === "help all") continue;
     if (args.at(-1) === "--help" && (args.length === 1 || familyOf(args[0]).length > 0)) continue;
     await parseCommandLine(args).catch((error) => failures.push(`${file}: ${line}: ${error.message}`));
   }

@@ -101,7 +101,7 @@ export async function audit(current: Contract, revision: string | undefined, opt
   if (proofs.length === 0)
     throw new Refusal(
       `There is no proof to run again. It leaves out ${leftOut.join("; ")}.`,
-      "Compare two commits with `proofloop verify --base`.",
+      "Compare two commits with `proofloop verify --base COMMIT`.",
     );
   return {
     holds: proofs.every(({ green }) => green),
