@@ -18,7 +18,7 @@ describe.concurrent("the launcher", () => {
 
   test("a plugin's process gets none of the project's settings either", () => {
     using project = new Project(TRAPS, { git: false });
-    expect(project.sh(`"${LAUNCHER}" plugin new acme; "${LAUNCHER}" plugin test acme`)).toContain("2 of 2 fixture");
+    expect(project.sh(`"${LAUNCHER}" plugin new acme; "${LAUNCHER}" plugin test acme`)).toContain("3 of 3 fixture");
   });
 
   test("before Bun's install script has run, it takes the Bun that can run here", () => {

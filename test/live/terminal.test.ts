@@ -150,7 +150,7 @@ describe.if(installed("tmux"))("on a terminal", () => {
     release(loop);
     const text = await terminal.shows("exit=0");
     expect(text).toMatch(
-      /Baseline\n {2}check .*\n\nIteration 1 of 6: total\n {2}maker +started \(command\)\n+ {2}maker +ended/,
+      /Baseline\n {2}check .*\n {2}runner .*\n(?: {12}.*\n)+\nIteration 1 of 6: total\n {2}maker +started \(command\)\n+ {2}maker +ended/,
     );
     expect(text).not.toMatch(RESIDUE);
   });

@@ -2,7 +2,8 @@
 import { isAlive } from "./project.ts";
 
 /** A maker that notes its own id and the run's, takes a moment to end, and finishes once `$BOX/go` exists. */
-export const BUSY = `echo $$ > "$BOX/agent"; ps -o ppid= -p $PPID > "$BOX/run"
+export const BUSY = `echo $$ > "$BOX/agent"; run=$PPID
+until [ $run = 1 ] || ps -ww -o args= -p $run | grep -q ' run$'; do run=$(($(ps -o ppid= -p $run))); done; echo $run > "$BOX/run"
 trap 'sleep 0.3; exit 1' TERM; touch "$BOX/working"
 for i in $(seq 600); do [ -e "$BOX/go" ] && break; sleep 0.1; done`;
 
