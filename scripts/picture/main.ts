@@ -8,7 +8,7 @@ import { writeWhole } from "../../src/system/files.ts";
 import { AGENTS, MOMENT, PROJECT } from "./project.ts";
 import { svgOf } from "./svg.ts";
 
-const [COLUMNS, ROWS] = [102, 22];
+const [COLUMNS, ROWS] = [102, 30];
 const PATIENCE_MS = 120_000;
 
 const root: string = mkdtempSync(join(tmpdir(), "proofloop-picture-"));

@@ -3,7 +3,7 @@ const [CELL, LINE, MARGIN] = [8, 17, 16];
 const COLOURS: Record<string, string> = { 31: "#ff7b72", 32: "#56d364", 33: "#e3b341", 36: "#56d4dd" };
 const [BACKGROUND, TEXT, DIM] = ["#161b22", "#e6edf3", "#9198a1"];
 const TITLE =
-  "proofloop run: one criterion has landed, a skipped test has been set aside, and the maker is at work again";
+  "proofloop run: one planned criterion has landed, a hidden test has caught a hard-coded answer, and the maker tries again";
 
 interface Style {
   colour?: string;
