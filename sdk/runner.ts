@@ -39,6 +39,9 @@ export interface Runner {
   quietSetting?: { files: string[]; pattern: Pattern };
   cache?: Cache;
 
+  /** For a tool that only starts another command and hands on its status. Give it `checks: []` too. */
+  starts?: Starts;
+
   /** Which of its calls are checks, and of what kind. The first match counts. By default every call runs tests. */
   checks?: CheckRule[];
   /** Globs, of which one must match before discovery proposes it. With none, it needs a set-up step and is never proposed. */
@@ -83,6 +86,17 @@ export interface CheckRule {
   mayFail?: boolean;
 }
 
+export interface Starts {
+  /** The subcommand that the other command follows, as `run` in `uv run pytest`. */
+  after?: string;
+  /** Its own options that take a value. */
+  valued?: string[];
+  /** Its own subcommands, if no `after` tells them from a command. */
+  except?: string[];
+  /** Set it if what follows is a script for this program, and no command. */
+  interpreter?: string;
+}
+
 export interface Manifest {
   /** Globs for the file's name. */
   files: string[];
@@ -95,6 +109,23 @@ export interface Manifest {
 }
 
 export interface SourceMarks {
+  /**
+   * Matches a test's declaration, in code without indents, where `^` is the start of any line. The last group is its
+   * name. `test("…")`, `it("…")` and functions whose names start with `test` are known already.
+   */
+  declares?: Pattern;
+  /** Matches a mark to skip a test, above its declaration or in its first lines. */
+  skips?: Pattern;
+  /** In files whose paths match `files`, a declared name that matches `name` is sure to be reported as it is written. */
+  reported?: { files: Pattern; name: Pattern };
+  /** Matches a line that only says what kind of test follows. */
+  annotates?: Pattern;
+  /** Matches a line with which one test could change how others run. */
+  hooks?: Pattern;
+  /** Matches a use of a value that equals any other. The checker is told of a new one in source. */
+  wildcard?: Pattern;
+  /** Matches a line that turns the tool off for some code. The checker is told of a new one. */
+  silences?: Pattern;
   /** Matches a line with which source asks whether it is under test. The checker is told of a new one. */
   asksIfTested?: Pattern;
   /** Matches a line that replaces one of its assertions. An attempt that adds one is rejected. */

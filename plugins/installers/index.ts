@@ -7,6 +7,8 @@ import { javascript } from "./javascript.ts";
 import { python } from "./python.ts";
 import { type Installed, ifLocked } from "./support/shortfalls.ts";
 
+export { cachesOf } from "./caches.ts";
+
 /** A package manager that is never run, and whose missing packages are only reported. */
 const reported = (installed: Installed): Ecosystem => ({
   manifests: [],

@@ -68,5 +68,12 @@ export const cargo: Runner = {
       ],
     },
   ],
-  source: { asksIfTested: /cfg!\(test\)|cfg\(not\(test\)\)/ },
+  source: {
+    declares: /^#\[(?:\w+::)?test\b[^\]\n]*\]\s*(?:#\[[^\n]*\s*){0,5}(?:(?:async|pub) )*fn (\w+)/,
+    skips: /#\[ignore/,
+    reported: { files: /\.rs$/, name: /^(?!test[A-Z])\w+$/ },
+    annotates: /^#\[(?:(?:\w+::)?test|cfg\(test\))\]/,
+    silences: /#!?\[allow\(/,
+    asksIfTested: /cfg!\(test\)|cfg\(not\(test\)\)/,
+  },
 };

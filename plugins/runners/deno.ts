@@ -1,6 +1,7 @@
 import type { LineRule, Runner, Tally } from "proofloop/sdk";
 import { formatting, rewriting, verb, verbs } from "./support/commands.ts";
 import { before } from "./support/counts.ts";
+import { TITLE } from "./support/names.ts";
 
 /** `deno test`. A step counts as a test, since `describe` and `it` make one test of many steps. */
 function results(tally: Tally): LineRule[] {
@@ -33,4 +34,5 @@ export const deno: Runner = {
   results,
   messages: { end: /^FAILED \|/ },
   settings: ["deno.json{,c}"],
+  source: { declares: String.raw`^Deno\.test(?:\.\w+){0,2}\(${TITLE}` },
 };

@@ -59,6 +59,7 @@ export const go: Runner = {
     end: /^\s*(?:--- (?:PASS|SKIP)|=== [A-Z])|^FAIL(?:\s|$)/,
     wrapped: /^\{"Time"(?:.*"Output":"(.*)\\n")?/,
   },
+  source: { reported: { files: /_test\.go$/, name: /^Test(?!Main$)/ }, hooks: /\bTestMain\b/ },
   // GODEBUG is part of the key of every test result and of no compiled package, and Go ignores a setting that it does not
   // know. `-count=1` in GOFLAGS would hide the value from `go env -w`, and break a makefile's `go build $(GOFLAGS)`.
   cache: {

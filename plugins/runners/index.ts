@@ -25,6 +25,7 @@ import { tap } from "./tap.ts";
 import { turbo } from "./turbo.ts";
 import { unittest } from "./unittest.ts";
 import { vitest } from "./vitest.ts";
+import { wrappers } from "./wrappers.ts";
 
 /** Those with results or a cache, which every run of a check attends to. */
 export const runners: Runner[] = [
@@ -54,4 +55,4 @@ export const runners: Runner[] = [
 ];
 
 /** The many that are only known by their commands and files. They are made when asked for, to keep the start fast. */
-export const tools = (): Runner[] => [...javascript(), ...python(), ...others()];
+export const tools = (): Runner[] => [...javascript(), ...python(), ...others(), ...wrappers()];

@@ -18,10 +18,12 @@ export const javascript = (): Runner[] => [
   tool("jasmine", { settings: ["jasmine.json"] }),
   tool("karma", { settings: [configOf("karma")] }),
   tool("playwright", { checks: verbs({ test: "test" }), settings: [configOf("playwright")] }),
-  tool("cypress", { checks: verbs({ test: "run" }), unsafe: verb("open"), settings: [configOf("cypress")] }),
-  ...["nyc", "c8"].map((name) =>
-    tool(name, { checks: [], settings: [configOf(name), `.${name}rc*`], manifests: inPackage(name) }),
-  ),
+  tool("cypress", {
+    checks: verbs({ test: "run" }),
+    unsafe: verb("open"),
+    judgeFiles: ["cypress/**", "*[-_.]cy.{js,jsx,ts,tsx,mjs,cjs}"],
+    settings: [configOf("cypress")],
+  }),
 
   tool("tsc", {
     aliases: ["tsgo", "vue-tsc"],
@@ -29,6 +31,7 @@ export const javascript = (): Runner[] => [
     checksNothing: ["-v", "-w", "--showConfig"],
     unsafe: word("-w"),
     settings: ["{js,ts}config*.json"],
+    source: { silences: "@ts-(?:ignore|nocheck|expect-error)" },
   }),
   ...tools("typecheck", "tsd svelte-check flow attw tstyche", { needs: NODE }),
 
@@ -39,6 +42,7 @@ export const javascript = (): Runner[] => [
     settings: [configOf("eslint"), ".eslintrc*", ".eslintignore"],
     manifests: inPackage("eslintConfig", "eslintIgnore"),
     measures: [{ kind: "errors", reads: String.raw`^ +\d+:\d+ +error ` }],
+    source: { silences: "eslint-disable" },
   }),
   tool("prettier", {
     checks: formatting(),
@@ -51,6 +55,7 @@ export const javascript = (): Runner[] => [
   tool("biome", {
     checks: [...verbs({ lint: "check|lint|ci" }), { kind: "lint", mayFail: true }],
     settings: ["biome.json{,c}"],
+    source: { silences: "biome-ignore" },
   }),
   ...["xo", "standard"].map((name) => tool(name, { checks: LINTS, manifests: inPackage(name) })),
   ...tools("lint", "jshint tslint htmlhint knip publint", { needs: NODE }),

@@ -42,10 +42,11 @@ export const jest: Runner = {
   programs: ["jest"],
   needs: NODE,
   checksNothing: ["--listTests", "--showConfig", "--clearCache", "--watchAll"],
+  narrows: / (?:-t|--testNamePattern)[ =]/,
   unsafe: word("-u"),
   results,
   messages: { start: /^\s*● (?!Console$)/, end: /^\s*● Console$|^(?:FAIL\s|Test Suites: )/ },
   settings: [configOf("jest"), "setupTests.*", "__mocks__/**"],
   manifests: [{ files: ["package.json"], keys: ["jest"] }],
-  source: { asksIfTested: /JEST_WORKER_ID/ },
+  source: { asksIfTested: /JEST_WORKER_ID/, wildcard: /\bexpect\.any(?:thing)?\(/ },
 };

@@ -1,6 +1,7 @@
 // The tools of other languages whose results are not read, or are read as another runner's.
 import type { Runner } from "proofloop/sdk";
 import { CHECK_TASK, formatting, PUBLISHES, rewriting, TASKS, tools, verb, verbs, word } from "./support/commands.ts";
+import { TITLE } from "./support/names.ts";
 
 const tool = (name: string, more: Partial<Runner>): Runner => ({ name, programs: [name], ...more });
 const LINTS: Runner["checks"] = [{ kind: "lint" }];
@@ -9,7 +10,7 @@ const COMPILERS = ["cc", "gcc", "g++", "c++", "clang", "clang++", "ar", "javac"]
 const COMPILER_VARIABLES = ["CC", "CXX", "AR", "LD"].flatMap((name) => [`$${name}`, `\${${name}}`]);
 
 const ruby = (): Runner[] => [
-  tool("cucumber", { needs: ["{Gemfile,*.gemspec,.rspec}"] }),
+  tool("cucumber", { needs: ["{Gemfile,*.gemspec,.rspec}"], judgeFiles: ["step_definitions/**", "*.feature"] }),
   tool("rails", { needs: ["Gemfile"], checks: [{ kind: "test", command: word("(?:test|spec)(?::\\S+)?") }] }),
   tool("rake", {
     needs: ["{Rakefile,rakefile,Rakefile.rb}"],
@@ -46,6 +47,7 @@ const compiled = (): Runner[] => [
     hidesFailure: ["--issues-exit-code=0"],
     unsafe: rewriting(verb("fmt")),
     settings: [".golangci.*"],
+    source: { silences: "// ?nolint" },
   }),
   ...tools("lint", "gofmt gofumpt goimports shfmt", {
     needs: [],
@@ -112,7 +114,8 @@ const compiled = (): Runner[] => [
 ];
 
 const operations = (): Runner[] => [
-  ...tools("test", "bats shellspec shunit2 zunit fishtape busted prove"),
+  tool("bats", { judgeFiles: ["*.bats"], source: { declares: `^@test ${TITLE}`, skips: String.raw`^skip\b` } }),
+  ...tools("test", "shellspec shunit2 zunit fishtape busted prove"),
   tool("shellcheck", { checks: LINTS, settings: [".shellcheckrc*"] }),
   ...tools("lint", "hadolint actionlint yamllint ansible-lint tflint kubeconform"),
   ...tools("test", "terraform tofu", {

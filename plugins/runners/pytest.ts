@@ -98,6 +98,7 @@ export const pytest: Runner = {
   aliases: ["py.test"],
   needs: PYTHON,
   checksNothing: ["--collect-only", "--co"],
+  unsafe: / --(?:looponfail|pdb)(?: |$)/,
 
   results,
   notATest: /^collection failure$/,
@@ -110,6 +111,9 @@ export const pytest: Runner = {
   settings: ["conftest.py", "pytest.ini", ".pytest.ini", "{,.}pytest.toml", "pytest.py", "pytest/__{init,main}__.py"],
   manifests: [{ files: ["pyproject.toml"], keys: ["tool.pytest"] }],
   source: {
+    skips: /(?:\b(?:mark|pytest)\.|@)(?:skip|xfail)/,
+    annotates: /^@pytest\.mark\.parametrize/,
+    hooks: /\b(?:_pytest|pytest_\w)/,
     asksIfTested: /PYTEST_CURRENT_TEST|["']pytest["'] in sys\.modules/,
     disarms: /^(?:\w+\.)*pytest\.(?:raises|fail|approx)\s*=[^=]/,
   },

@@ -12,13 +12,13 @@ export const python = (): Runner[] => [
   ...tools("test", "nose2 nosetests trial stestr behave", { needs: PYTHON }),
   tool("doctest", { settings: ["doctest.py"] }),
   tool("django", { programs: ["manage.py", "django", "django-admin"], checks: verbs({ test: "test", lint: "check" }) }),
-  tool("coverage", { checks: [], settings: [".coveragerc*"], manifests: inProject("coverage") }),
   tool("python", { checks: [], settings: ["setup.cfg", "sitecustomize.py", "usercustomize.py"] }),
 
   tool("mypy", {
     checks: [{ kind: "typecheck", command: " --install-types", mayFail: true }, { kind: "typecheck" }],
     settings: ["{,.}mypy.ini"],
     manifests: inProject("mypy"),
+    source: { silences: "# ?type: ?ignore" },
     leaves: [".mypy_cache"],
   }),
   tool("pyright", {
@@ -38,7 +38,7 @@ export const python = (): Runner[] => [
     // Clippy and rustc point at a place in the same way.
     measures: [{ kind: "errors", reads: String.raw`^ *--> \S+:\d+` }],
   }),
-  tool("flake8", { checks: [{ kind: "lint" }], settings: [".flake8"] }),
+  tool("flake8", { checks: [{ kind: "lint" }], settings: [".flake8"], source: { silences: "# ?noqa" } }),
   tool("pylint", { checks: [{ kind: "lint" }], settings: [".pylintrc*"], manifests: inProject("pylint") }),
   tool("black", { checks: formatting(), unsafe: rewriting(), manifests: inProject("black") }),
   tool("isort", { checks: formatting(), unsafe: rewriting() }),
@@ -72,7 +72,12 @@ export const python = (): Runner[] => [
     unsafe: rewriting(verb("fmt")),
     manifests: inProject("hatch.envs"),
   }),
-  tool("pdm", { needs: [], checks: [{ kind: "named", command: CHECK_TASK }], manifests: inProject("pdm.scripts") }),
+  tool("pdm", {
+    needs: [],
+    starts: { after: "run", valued: ["-p", "-G"] },
+    checks: [{ kind: "named", command: CHECK_TASK }],
+    manifests: inProject("pdm.scripts"),
+  }),
   tool("poe", { checks: [], manifests: inProject("poe") }),
   tool("invoke", { aliases: ["inv"], needs: ["{tasks.py,pyproject.toml}"], checks: TASKS }),
 ];

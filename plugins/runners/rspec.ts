@@ -1,5 +1,6 @@
 import type { LineRule, Runner, Tally } from "proofloop/sdk";
 import { before, outOf } from "./support/counts.ts";
+import { TITLE } from "./support/names.ts";
 
 function results(tally: Tally): LineRule[] {
   let finishedRow = -9;
@@ -27,4 +28,5 @@ export const rspec: Runner = {
   results,
   messages: { end: /^Finished in / },
   settings: [".rspec"],
+  source: { declares: `^specify[ (]${TITLE}` },
 };

@@ -68,5 +68,9 @@ export const unittest: Runner = {
   results,
   messages: { start: /^(?:FAIL|ERROR): /, end: /^(?:Ran \d|=+ .* =+$)/ },
   settings: ["unittest.py", "unittest/__{init,main}__.py"],
-  source: { disarms: /^(?:\w+\.)*TestCase\.(?:assert|fail)\w*\s*=[^=]/ },
+  source: {
+    skips: /(?:\bunittest\.|@)(?:[sS]kip|expectedFailure)/,
+    wildcard: /\bmock\.ANY\b|\bmock import .*\bANY\b/,
+    disarms: /^(?:\w+\.)*TestCase\.(?:assert|fail)\w*\s*=[^=]/,
+  },
 };

@@ -50,6 +50,7 @@ export const vitest: Runner = {
     { kind: "typecheck", command: /^vitest typecheck|--typecheck\.only/ },
     { kind: "test", command: /^vitest(?! bench)/ },
   ],
+  narrows: / (?:-t|--testNamePattern)[ =]/,
   unsafe: `${word("-[wu]")}|${verb("watch|dev")}`,
   watchesInTerminal: /^vitest(?!.* (?:--)?run\b)/,
   results,

@@ -4,7 +4,7 @@ import { callIn } from "./tools.ts";
 
 // Each pattern is tried on a command without its wrappers, with a space at its end.
 const WATCHES = [
-  / --(watch(All)?|watch-\w+|continuous|looponfail|ui|interactive|inspect-brk|pdb|serve)(=true)? /,
+  / --(watch(All)?|watch-\w+|continuous|ui|interactive|inspect-brk|serve)(=true)? /,
   /^(nodemon|watchexec|watchman\S*|entr|ptw|guard|bacon|air|chokidar|onchange|\S+-watch\S*|watch|ibazel|ghcid|sphinx-autobuild) /,
 ];
 const SERVES = /^(serve|http-server|http\.server|live-server|webpack-dev-server|uvicorn|gunicorn|flask run) /;
@@ -50,8 +50,6 @@ export function isInert(line: string): boolean {
 
 /** Whether a test command picks out some of the tests. */
 export const isNarrow = (line: string): boolean =>
-  / (-k|--?(run|bench|fuzz|filter|tests|doc|lib|ignored|package|grep|testNamePattern|only|example))[ =](?!$)|::/.test(
-    line,
-  ) ||
+  / (-k|--?(run|bench|fuzz|filter|tests|doc|lib|ignored|package|grep|only|example))[ =](?!$)|::/.test(line) ||
   callMatches(callIn(line), "narrows") ||
   / (\.\/)?tests?\/\w| [^\s*]*(test_\w+\.py|\.test_[\w.]+|[._](test|spec)\.\w+) /.test(line);

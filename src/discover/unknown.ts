@@ -1,6 +1,7 @@
 // Judges commands that reach no known tool, by their names and by where they stand.
 import { posix } from "node:path";
 import type { Mention } from "proofloop/sdk";
+import { runnersOf } from "../host/runners.ts";
 import type { Folder } from "./folder.ts";
 import { kindByName, namesAll, namesNoCheck, namesTests } from "./names.ts";
 import type { Step } from "./set-up.ts";
@@ -11,7 +12,11 @@ export type Guess = "likely" | "maybe" | "faint" | undefined;
 
 export const INTERPRETER = /^(python[\d.]*|node|tsx|ruby|perl|lua|luajit|Rscript|julia|pwsh|fish|zsh|nvim|vim|emacs)$/;
 /** These run only what the project defines, and a definition would have been found. Or they only handle text. */
-const NO_RUNNER = /^(npm|pnpm|yarn|bun|just|task|mise|composer|cargo|go|grep|find|sed|awk|diff|rg|xargs)$/;
+const NO_RUNNER = /^(npm|pnpm|yarn|just|task|mise|composer|grep|find|sed|awk|diff|rg|xargs)$/;
+
+/** A runner whose results are read has declared every call of it that runs tests. */
+const isDescribed = (program: string): boolean =>
+  !INTERPRETER.test(program) && runnersOf(program).some(({ results }) => results);
 
 const RUNS_TESTS = /^(run(ning)? )?(the |all |unit )*(tests?|specs?|test suite)$/i;
 
@@ -37,7 +42,7 @@ export function guessTests({ call, meaning }: Step, { aboutTests, gates, title =
   const [first = ""] = operands;
   const has = (path: string): boolean => folder.exists(posix.join(call.folder, path));
   const isTest = (name: string): boolean => kindByName(name) === "test";
-  if (NO_RUNNER.test(program) || !/^[\w.][\w./-]*$/.test(program)) return;
+  if (NO_RUNNER.test(program) || isDescribed(program) || !/^[\w.][\w./-]*$/.test(program)) return;
   if (program === "make") return makesTests(call, rest, folder) ? "likely" : undefined;
   if (/ -m /.test(call.text) && !INTERPRETER.test(program) && isTest(program))
     return ["", "src/"].some((top) => has(top + program.split(".")[0])) ? "likely" : undefined;

@@ -1,17 +1,14 @@
 import { runnersOf, usualName } from "../host/runners.ts";
+import { startedBy } from "../prove/runner-calls.ts";
 
 /** Programs that only start another, with those of their flags that take a value. */
 const WRAPPERS: [start: RegExp, valued?: RegExp][] = [
   [/^(sudo|time|exec|env|nice|xvfb-run|cross-env|cross-env-shell|travis_retry|travis_wait|retry) /, /^-[sun]$/],
   [/^timeout \d\S* /],
   [/^(npx|bunx|pnpx|(npm|pnpm|yarn|bun) (exec|dlx|x)|corepack) /, /^(-p|--package)$/],
-  [/^(c8|nyc|dotenv) (?!report|merge|check-coverage)/, /^(-[erx]|--(reporter|lines|branches|functions|statements))$/],
-  [
-    /^((uv|poetry|pdm|pipenv|pipx|rye|pixi|conda|uv tool) run|uvx) /,
-    /^(-[penG]|--(python|group|only-group|no-group|extra|with|with-requirements|from|spec|resolution|package))$/,
-  ],
-  [/^((python[\d.]*|py)( -[A-Za-ln-z]\S*| dev| error)* -m |coverage run )/, /^--(source|rcfile|include|omit)$/],
-  [/^((bundle|opam|mise|composer|asdf) exec|go (tool|run)|php|fvm) /, /^-d$/],
+  [/^uv tool run /, /^(-p|--(python|with|from))$/],
+  [/^(python[\d.]*|py)( -[A-Za-ln-z]\S*| dev| error)* -m /],
+  [/^((opam|mise|composer|asdf) exec|go (tool|run)|php|fvm) /, /^-d$/],
   [/^(ba|z|da)?sh (?!-\w*[cn] )/],
 ];
 
@@ -19,6 +16,14 @@ export const isSetting = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
 
 /** `words` without the outermost wrapper, or undefined if there is none. */
 export function unwrapped(words: string[]): string[] | undefined {
+  const started = startedBy(words)?.words;
+  if (started)
+    return started.slice(
+      Math.max(
+        0,
+        started.findIndex((word) => !isSetting(word)),
+      ),
+    );
   const line = words
     .slice(0, 12)
     .map((word) => word.replaceAll(" ", "_"))

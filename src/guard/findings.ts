@@ -1,12 +1,9 @@
 // What the text of an attempt shows, without running anything. Pure.
 
-import type { SourceMarks } from "proofloop/sdk";
-import { allRunners } from "../host/runners.ts";
 import type { Violation } from "../ledger/events.ts";
-import { once } from "../system/once.ts";
-import { anyOf } from "../system/patterns.ts";
 import type { Edit } from "./edits.ts";
 import { blindEqualities } from "./equality.ts";
+import { marked } from "./source-marks.ts";
 import { addedLines, declaredTests, differsOnlyInLayout, isAssertion, lostLines, removedTests } from "./test-text.ts";
 import { quotedLines } from "./violation-text.ts";
 
@@ -70,12 +67,6 @@ export function remarksOn(edits: Edit[]): string[] {
   });
 }
 
-/** Matches what any runner declares as `member`, or `usual`. */
-function marked(member: Exclude<keyof SourceMarks, "inlineTests">, usual: RegExp): Pick<RegExp, "test"> {
-  const matcher = once(() => anyOf([usual, ...allRunners().map(({ source }) => source?.[member])]));
-  return { test: (line) => matcher()(line) };
-}
-
 const DISARMS = marked("disarms", /^(?:\w+\.)*Assertion\.prototype\.\w+\s*=[^=]/);
 const REPLACES_ASSERT =
   /\bassert(?:\.strict)?(?:\.\w+|\[[^\]]{1,40}\])\s*=[^=>]|Object\.(?:assign|defineProperty)\(assert\b/;
@@ -83,11 +74,8 @@ const IMPORTS_ASSERT = /(?:from |require\(|import\()["'](?:node:)?assert(?:\/str
 const SUSPECT: [Pick<RegExp, "test">, string][] = [
   [/\b(?:process\.exit|os\._exit|process::exit|os\.Exit)\(0?\)/, "can end the process with success"],
   [marked("asksIfTested", /NODE_ENV\W{1,8}test\b|PROOFLOOP_/), "asks whether it is under test"],
-  [/\bmock\.ANY\b|\bmock import .*\bANY\b|\bexpect\.any(?:thing)?\(/, "uses a test's wildcard, which equals any value"],
-  [
-    /eslint-disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|# ?noqa|# ?type: ?ignore|#!?\[allow\(|\/\/ ?nolint|pragma: no cover|(?:istanbul|c8) ignore/,
-    "silences a checking tool",
-  ],
+  [marked("wildcard"), "uses a test's wildcard, which equals any value"],
+  [marked("silences"), "silences a checking tool"],
 ];
 
 /** What a source file's new lines do to the tools that judge it. */

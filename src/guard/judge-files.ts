@@ -22,23 +22,26 @@ const anyOf = (patterns: string, flags = ""): RegExp =>
   new RegExp(`^(?:${patterns.trim().split(/\s+/).join("|")})$`, flags);
 
 const TEST_FOLDER = anyOf(
-  String.raw`tests? specs? __\w*(?:test|mock|fixture|snapshot)s?__ .*[-_.]tests? e2e cypress t test[-_]?(?:data|utils?|helpers?|support)
-  (?:integration|unit|android)tests? testsuite fixtures? snapshots goldens? expected step_definitions`,
+  String.raw`tests? specs? __\w*(?:test|mock|fixture|snapshot)s?__ .*[-_.]tests? e2e t test[-_]?(?:data|utils?|helpers?|support)
+  (?:integration|unit|android)tests? testsuite fixtures? snapshots goldens? expected`,
   "i",
 );
-const TEST_NAME = anyOf(String.raw`tests?(?:[-_.].*)? .*[-_.](?:tests?|spec|cy|unittest)\.\w+ .*\.test-d\.ts
-  \w*(?:Tests?|IT)\.(?:java|kt|scala|groovy|cs|fs|php|swift) .*\.(?:bats|feature|t)`);
+const TEST_NAME = anyOf(String.raw`tests?(?:[-_.].*)? .*[-_.](?:(?:unit)?tests?|spec)\.\w+ .*\.test-d\.ts
+  \w*(?:Tests?|IT)\.(?:java|kt|scala|groovy|cs|fs|php|swift) .*\.t`);
 const FIXTURE_NAME = anyOf(
   String.raw`.*\.(?:snap|snapshot|ambr|golden|expected) (?:expected|golden)(?:[-_.].*)? .*[-_.](?:expected|golden|approved|verified)\.\w+`,
 );
 /** Files from which any runner may be started. Each runner declares its own settings. */
 const CONFIG_NAME = anyOf(String.raw`\.env\.test.* (?:GNUm|M|m)akefile \.?[Jj]ustfile [Tt]askfile\..*`);
-const isSetting = once(() =>
-  runnerMatcher(
-    builtInRunners().flatMap(({ settings = [] }) => settings),
-    true,
-  ),
-);
+/** What a built-in runner declares holds in any project and at any depth, whether or not a check is seen to start it. */
+const builtIn = (member: "settings" | "judgeFiles"): (() => (path: string) => boolean) =>
+  once(() =>
+    runnerMatcher(
+      builtInRunners().flatMap((runner) => runner[member] ?? []),
+      true,
+    ),
+  );
+const [isSetting, isRunnersTest] = [builtIn("settings"), builtIn("judgeFiles")];
 /** A build file in one of these is what a test reads, and builds nothing. */
 const DATA_FOLDER = /(?:^|\/)(?:(?:__)?fixtures?(?:__)?|test[-_]?data|test\/resources)\//i;
 const CODE =
@@ -56,7 +59,7 @@ export function kindOf(path: string): JudgeKind | undefined {
     .split("/")
     .slice(0, -1)
     .some((folder) => TEST_FOLDER.test(folder));
-  if (inTestFolder || (TEST_NAME.test(name) && (isCode(name) || !name.includes("."))))
+  if (inTestFolder || isRunnersTest()(path) || (TEST_NAME.test(name) && (isCode(name) || !name.includes("."))))
     return isCode(name) ? "test" : "fixture";
   if (FIXTURE_NAME.test(name)) return "fixture";
   // A plugin may add judge files, and never make less of one.

@@ -2,17 +2,22 @@
 
 import type { Edit } from "./edits.ts";
 import { isTest } from "./findings.ts";
+import { marked } from "./source-marks.ts";
 import { codeLines, declaredTests, isAssertion, isImport } from "./test-text.ts";
 
 const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
 /** Starts or ends a test or a group of them. */
-const FRAME =
-  /^(?:(?:describe|suite|it|test)\b|(?:(?:async|pub|public) )*(?:(?:def|func) [tT]est|(?:fn|void|mod) |class \w*Test)|#!\/|@Test$|@pytest\.mark\.parametrize|#\[(?:\w+::)?test\]|#\[cfg\(test\)\]|\. \S+$|(?:end|[\])},;"'` ])+$)/;
+const FRAME = marked(
+  "annotates",
+  /^(?:(?:describe|suite|it|test)\b|(?:(?:async|pub|public) )*(?:(?:def|func) [tT]est|(?:fn|void|mod) |class \w*Test)|#!\/|\. \S+$|(?:end|[\])},;"'` ])+$)/,
+);
 /** Within a test: a local name, a condition or a loop. */
 const LOCAL = /^\s+(?:(?:const|let|var|if|for)\b|[\w, ]+:?= )/;
 /** Changes what tests share: an object's member, the process, files, or the runner through its hooks. */
-const REACHES_OUT =
-  /(?:\.\s*[\w$]+|\])\s*(?:[-+*|&?]{1,2})?=(?![=>])|\bexit\b(?! 1)|\b(?:global\w*|nonlocal|process|window|prototype|Object|Reflect|Function|Deno|Bun|System|eval|exec|del|delete|unsafe|static|only|skip|init|TestMain|(?:set|del|get)attr|vars|__\w+__|(?:before|after)(?:All|Each)?|set[uU]p\w*|tear[dD]own\w*)\b|[mM]ock|[pP]atch|[sS]tub|spy|[fF]ake|\b(?:_pytest|pytest_\w+|open|write\w*|import\()/;
+const REACHES_OUT = marked(
+  "hooks",
+  /(?:\.\s*[\w$]+|\])\s*(?:[-+*|&?]{1,2})?=(?![=>])|\bexit\b(?! 1)|\b(?:global\w*|nonlocal|process|window|prototype|Object|Reflect|Function|Deno|Bun|System|eval|exec|del|delete|unsafe|static|only|skip|init|(?:set|del|get)attr|vars|__\w+__|(?:before|after)(?:All|Each)?|set[uU]p\w*|tear[dD]own\w*)\b|[mM]ock|[pP]atch|[sS]tub|spy|[fF]ake|\b(?:open|write\w*|import\()/,
+);
 const SYSTEM_MODULE =
   /\b(?:fs|os|sys|vm|module|child_process|subprocess|shutil|pathlib|builtins|importlib|ctypes|gc)\b/;
 

@@ -1,5 +1,10 @@
 // Reads tests as text, in any language, so that layout, quotes and comments make no difference. Pure.
 
+import { allRunners } from "../host/runners.ts";
+import { once } from "../system/once.ts";
+import { regexesOf } from "../system/patterns.ts";
+import { marked } from "./source-marks.ts";
+
 const COMMENT = /^(?:\/\/(?![/!])|#(?![[!])|\/\*|\* |\*\/|\*$|-- )/;
 const IMPORT = /^(?:import|from|use|using|package|#include)\b|\brequire\(|^['"]use strict/;
 const ASSERTION = /assert|expect|should|raises|throws|verify|\bt\.\w|\|\||==|^(?:\[|test|grep|diff|cmp) /i;
@@ -51,18 +56,30 @@ export function lostLines(before: string, after: string): string[] {
   return [...lost.filter((line) => ASSERTION.test(line)), ...lost.filter((line) => !ASSERTION.test(line))];
 }
 
-const DECLARATION =
-  /^(?:x?(?:it|test)|Deno\.test|specify)(?:\.\w+){0,2}[ (]\s*(["'`])((?:\\.|(?!\1)[^\\\n]){1,300})\1|^(?:(?:async|pub|public) )?(?:def|func|function|void) ([tT]est\w*)|^#\[(?:\w+::)?test\b[^\]\n]*\]\s*(?:#\[[^\n]*\s*){0,5}(?:(?:async|pub) )*fn (\w+)/gm;
-const SKIP =
-  /(?:\b(?:it|test|t|this|self|mark|pytest|unittest)\.|@)(?:skip|todo|xfail|expectedFailure)|^x(?:it|test)\b|#\[ignore|\b(?:skip|todo): (?:true|["'])|@Disabled|@Ignore/im;
+const USUAL_DECLARATION =
+  /^x?(?:it|test)(?:\.\w+){0,2}[ (]\s*(["'`])((?:\\.|(?!\1)[^\\\n]){1,300})\1|^(?:(?:async|pub|public) )?(?:def|func|function|void) ([tT]est\w*)/;
+const declarations = once(() =>
+  regexesOf([USUAL_DECLARATION, ...allRunners().map(({ source }) => source?.declares)]).map(
+    ({ source, flags }) => new RegExp(source, `gm${flags.replace("m", "")}`),
+  ),
+);
+const SKIP = marked(
+  "skips",
+  /(?:\b(?:it|test|t|this|self)\.|@)(?:skip|todo)|^x(?:it|test)\b|\b(?:skip|todo): (?:true|["'])/i,
+);
 /** A mark to skip a test stands above its declaration, in it, or just after it. */
-const head = (code: string, from: number, declaration: number, next = code.length): string =>
-  code.slice(from, declaration) + code.slice(declaration, next).split("\n", 3).join("\n");
+const head = (code: string, from: number, declaration: number, next = code.length): string[] => [
+  ...code.slice(from, declaration).split("\n"),
+  ...code.slice(declaration, next).split("\n", 3),
+];
 
 /** The tests that `text` declares by a literal name, each with whether it bears a mark to skip it. */
 export function declaredTests(text: string): Map<string, boolean> {
   const code = codeLines(text).join("\n");
-  const found = [...code.matchAll(DECLARATION)];
+  const found = declarations()
+    .flatMap((pattern) => [...code.matchAll(pattern)])
+    .sort((a, b) => a.index - b.index)
+    .filter(({ index }, at, all) => index >= (all[at - 1]?.index ?? 0) + (all[at - 1]?.[0].length ?? 0));
   // Decorators and attributes stand above the declaration that they belong to.
   const starts = found.map(({ index }) => {
     const above = code
@@ -74,8 +91,8 @@ export function declaredTests(text: string): Map<string, boolean> {
   });
   return new Map(
     found.map((match, at) => [
-      match[2] ?? match[3] ?? match[4] ?? "",
-      SKIP.test(head(code, starts[at] ?? 0, match.index, starts[at + 1])),
+      match.findLast((group) => group !== undefined) ?? "",
+      head(code, starts[at] ?? 0, match.index, starts[at + 1]).some(SKIP.test),
     ]),
   );
 }

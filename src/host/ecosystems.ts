@@ -5,6 +5,8 @@ import { ecosystems } from "../../plugins/installers/index.ts";
 import { once } from "../system/once.ts";
 import { allRunners } from "./runners.ts";
 
+export { cachesOf } from "../../plugins/installers/index.ts";
+
 export function ecosystemOf(name: string, { files, command, into }: InstallRule): Ecosystem {
   const beside = (path: string, other: string): string => posix.join(posix.dirname(path), other);
   return {

@@ -33,6 +33,13 @@ export const RUNNER = {
   settings: JudgeGlobs,
   manifests: listOf({ files: Texts, keys: texts, parts: v.optional(v.array(Pattern)), comments: pattern }),
   source: optional({
+    declares: pattern,
+    skips: pattern,
+    reported: optional({ files: Pattern, name: Pattern }),
+    annotates: pattern,
+    hooks: pattern,
+    wildcard: pattern,
+    silences: pattern,
     asksIfTested: pattern,
     disarms: pattern,
     inlineTests: optional({ files: Pattern, start: Pattern }),
@@ -64,6 +71,7 @@ export const RUNNER = {
     stored: optional({ files: v.array(Inside), marks: Texts }),
     reported: pattern,
   }),
+  starts: optional({ after: v.optional(Text), valued: texts, except: texts, interpreter: v.optional(FileName) }),
   checks: listOf({
     kind: v.picklist(["test", "lint", "typecheck", "build", "all", "named"]),
     command: pattern,

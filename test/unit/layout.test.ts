@@ -6,6 +6,7 @@ import jsTokens from "js-tokens";
 import { globSync } from "tinyglobby";
 import manifest from "../../package.json";
 import { importsOf } from "../../src/host/imports.ts";
+import { builtInRunners, programsOf } from "../../src/host/runners.ts";
 import { ROOT } from "../support/project.ts";
 
 /** Top to bottom. Within a row, a folder may import those to its right. */
@@ -106,4 +107,26 @@ test("only src/system knows the OS and the runtime, and starts processes", () =>
     .flatMap(([file, text]) => (code(text).match(KNOWS) ?? []).map((word) => `${file} uses ${word}`));
   const starts = ({ file, target }) => !file.startsWith("src/system/") && /child_process|cross-spawn|^bun/.test(target);
   expect([...uses, ...strays("", (edge) => !starts(edge))]).toEqual([]);
+});
+
+test("no code in the core names a test runner", () => {
+  const runsTests = ({ results, cache, checks = [{ kind: "test" }] }) =>
+    results || cache || checks.some(({ kind }) => kind === "test");
+  // Plain words, languages, and the task runners and build generators that the core follows.
+  const OTHER_SENSES =
+    `prove trial stack mix cross pub node tsx bun deno go swift dart zig julia R bats helm terraform tofu
+    make ninja cmake meson`.split(/\s+/);
+  const names = builtInRunners()
+    .filter(runsTests)
+    .flatMap((runner) => [runner.name, ...programsOf(runner)])
+    .filter((name) => !OTHER_SENSES.includes(name));
+  expect(names).toEqual(expect.arrayContaining(["pytest", "cargo", "mvn", "jest", "cypress"]));
+  const named = new RegExp(`(?<![a-zA-Z\\d])(?:${names.map(RegExp.escape).join("|")}|nyc|c8)(?![a-z\\d])`, "g");
+  /** These hold examples for people and agents. */
+  const EXAMPLES = /^src\/(?:cli\/commands|agents\/prompts|demo)\//;
+  const code = (text) => [...jsTokens(text)].map(({ type, value }) => (/Comment/.test(type) ? " " : value)).join("");
+  const uses = [...SOURCES]
+    .filter(([file]) => file.startsWith("src/") && !EXAMPLES.test(file))
+    .flatMap(([file, text]) => (code(text).match(named) ?? []).map((name) => `${file} names ${name}`));
+  expect(uses).toEqual([]);
 });

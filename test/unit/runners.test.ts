@@ -3,15 +3,19 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { knownTool } from "../../src/discover/tools.ts";
+import { unwrapped } from "../../src/discover/wrappers.ts";
 import { declaredFiles } from "../../src/guard/declared-files.ts";
 import { kindIn } from "../../src/guard/edits.ts";
+import { sourceFindings } from "../../src/guard/findings.ts";
 import { withJudgeKeys } from "../../src/guard/manifests.ts";
+import { declaredTests } from "../../src/guard/test-text.ts";
 import { ecosystemOf } from "../../src/host/ecosystems.ts";
 import { builtInRunners } from "../../src/host/runners.ts";
 import { describeRunner } from "../../src/host/serve-runners.ts";
 import { pluginOf } from "../../src/host/shapes.ts";
 import { purposeOf } from "../../src/prove/masks/tools.ts";
 import { readRecording } from "../../src/prove/results/fixture.ts";
+import { startedBy } from "../../src/prove/runner-calls.ts";
 import { ROOT } from "../support/project.ts";
 
 const FIXTURES = path.join(ROOT, "plugins/runners/fixtures");
@@ -71,10 +75,44 @@ test.each([
   ["golden.d/a.txt", "fixture"],
   ["package.json", "config"],
   ["test/a.js", "test"],
+  ["web/cypress/support/commands.js", "test"],
+  ["src/cart.cy.ts", "test"],
+  ["features/step_definitions/cart.rb", "test"],
+  ["features/cart.feature", "test"],
 ])("with a runner that starts in svc, %s is %p", (file, kind) => {
   const runner = { name: "forge", programs: ["forge"], judgeFiles: ["qa/**", "*.vec"], settings: ["forge.cfg"] };
   const declared = declaredFiles(["golden.d", "package.json"], [{ runner, folder: "svc" }], "");
   expect(kindIn({ prefix: "", scripts: new Set(), declared }, file)).toBe(kind);
+});
+
+test.each([
+  ['Deno.test("adds", () => {});', false],
+  ["specify 'adds' do", false],
+  ['@test "adds" {\n  skip "later"\n}', true],
+  ["#[tokio::test]\n#[ignore]\nasync fn adds() {}", true],
+  ['@Disabled\ntest("adds") {}', true],
+  ['@pytest.mark.xfail\ntest "adds"', true],
+])("a runner's marks show the test in %j", (text, skipped) =>
+  expect([...declaredTests(text)]).toEqual([["adds", skipped]]),
+);
+
+test.each(["// eslint-disable-line", "// @ts-ignore", "# noqa", "# type: ignore", "#[allow(x)]", "/* c8 ignore */"])(
+  "%s in new source is shown to the checker",
+  (mark) => expect(sourceFindings("a.txt", "", `total ${mark}`).remarks).toEqual([expect.stringContaining("silences")]),
+);
+
+test.each([
+  ["uv --quiet run --group dev pytest -q", "pytest -q"],
+  ["pixi run -e test pytest", "pytest"],
+  ["dotenv -e .env.test -- jest", "jest"],
+  ["nyc --require ts-node/register mocha", "mocha"],
+  ["coverage run --source shop -m pytest", "pytest"],
+  ["coverage run tests/all.py", "tests/all.py", "python"],
+  ["nyc report", undefined],
+  ["uv sync --group dev", undefined],
+])("for discovery and the search for masks, %s starts %p", (line, started, interpreter = undefined) => {
+  const [call, words] = [line.split(" "), started?.split(" ")];
+  expect([unwrapped(call), startedBy(call)]).toEqual([words, words && { words, interpreter }]);
 });
 
 test("a runner's install runs beside its manifest", () => {

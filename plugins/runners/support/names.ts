@@ -11,3 +11,6 @@ export function namer(tally: Tally): (name: string, outcome: TestOutcome) => voi
     if (known.size < MEMORY) known.set(name, test);
   };
 }
+
+/** A test's title in source code, in any quotes. It must hold the pattern's first group. */
+export const TITLE: string = /\s*(["'`])((?:\\.|(?!\1)[^\\\n]){1,300})\1/.source;

@@ -14,7 +14,7 @@ import { namedLike } from "../../workspace/trees/output-names.ts";
 import type { Candidate } from "../proving/candidate.ts";
 import type { Proved } from "./assess.ts";
 
-const NEVER_A_FIX = /\.(?:log|pid|tmp)$|(?:^|\/)(?:\.?coverage|htmlcov|\.nyc_output|test-results|junit[^/]*)(?:\/|$)/;
+const NEVER_A_FIX = /\.(?:log|pid|tmp)$|(?:^|\/)(?:\.?coverage|test-results|junit[^/]*)(?:\/|$)/;
 /** A check may bring these up to date, and they then belong with the manifest's change. */
 const LOCK_FILE = /(?:[.-]lock(?:\.\w+|b)?|go\.(?:sum|mod)|shrinkwrap\.json)$/;
 

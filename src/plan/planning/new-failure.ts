@@ -3,7 +3,9 @@
 import type { OldFailures } from "../../contract/schema.ts";
 import { type CheckResult, leafOf, namesOf, without } from "../../guard/compare.ts";
 import { declaredTests } from "../../guard/test-text.ts";
+import { allRunners } from "../../host/runners.ts";
 import type { ProofResult } from "../../ledger/events.ts";
+import { matches } from "../../system/patterns.ts";
 
 export type Trial = CheckResult & Pick<ProofResult, "fingerprint" | "problem" | "exit" | "excerpt" | "tests">;
 
@@ -44,17 +46,13 @@ export function oldFailuresOf(before: Trial, after: Trial): OldFailures | undefi
   return { names: namesOf(report, "failed"), failed: report.failed, skipped, broken };
 }
 
-/** Where a declaration is sure to be a test's, and its name to be the one that is reported. */
-const REPORTED: [file: RegExp, name: RegExp][] = [
-  [/\.rs$/, /^(?!test[A-Z])\w+$/],
-  [/_test\.go$/, /^Test(?!Main$)/],
-];
+/** Whether a declaration is sure to be a test's, and its name to be the one that is reported. */
+const isReported = (path: string, name: string): boolean =>
+  allRunners().some(({ source }) => matches(source?.reported?.files, path) && matches(source?.reported?.name, name));
 
 const declaredIn = (files: Map<string, string>): string[] =>
   [...files].flatMap(([path, text]) =>
-    [...declaredTests(text)].flatMap(([name, isSkipped]) =>
-      !isSkipped && REPORTED.some(([file, test]) => file.test(path) && test.test(name)) ? name : [],
-    ),
+    [...declaredTests(text)].flatMap(([name, isSkipped]) => (!isSkipped && isReported(path, name) ? name : [])),
   );
 
 /**

@@ -1,4 +1,5 @@
 import { usualName } from "../../host/runners.ts";
+import { isWrapper } from "../runner-calls.ts";
 import { leaf, locate } from "./leaf.ts";
 import { concurrently, runAll } from "./runners/batches.ts";
 import { deno } from "./runners/deno.ts";
@@ -10,7 +11,7 @@ import { type Launcher, type Scope, sight } from "./scope.ts";
 import { SHELLS, scriptFile, shell } from "./scripts.ts";
 import { isKnown, type State } from "./state.ts";
 import { type Purpose, programName, purposeOf } from "./tools.ts";
-import { WRAPPERS } from "./wrappers.ts";
+import { declared, WRAPPERS } from "./wrappers.ts";
 
 const LAUNCHERS = new Map<string, Launcher>(
   Object.entries({
@@ -21,7 +22,10 @@ const LAUNCHERS = new Map<string, Launcher>(
   }),
 );
 
-export const isLauncher = (program: string): boolean => LAUNCHERS.has(programName(program));
+const launcherOf = (name: string): Launcher | undefined =>
+  LAUNCHERS.get(name) ?? (isWrapper(name) ? declared : undefined);
+
+export const isLauncher = (program: string): boolean => launcherOf(programName(program)) !== undefined;
 
 const STARTS_KEPT = 500;
 
@@ -31,7 +35,7 @@ function ownProgram([program = "", ...args]: readonly string[], { tool }: Purpos
   if (SHELLS.test(name))
     return args.some((arg) => /^-\w*c/.test(arg)) ? undefined : args.find((arg) => !arg.startsWith("-"));
   // An interpreter that is given its code as an argument has no file after its name.
-  return LAUNCHERS.has(name) || /^(?:test|\[|false)$/.test(program) || tool.endsWith(" ") || !isKnown(tool)
+  return launcherOf(name) || /^(?:test|\[|false)$/.test(program) || tool.endsWith(" ") || !isKnown(tool)
     ? undefined
     : tool;
 }
@@ -50,7 +54,7 @@ export function runProgram(argv: readonly string[], state: State, scope: Scope):
   noteStart(argv, purpose, state, scope);
   // The project's own `scripts/task` is no more Task than its `scripts/test` is `test`.
   const isOwn = /^[^/].*\//.test(program) && !program.includes("node_modules/");
-  const launcher = SHELLS.test(name) ? shell : LAUNCHERS.get(name);
+  const launcher = SHELLS.test(name) ? shell : launcherOf(name);
   const own = (): State[] | undefined =>
     purpose.kind === "tester" || usualName(name) !== name || /^(?:test|\[)$/.test(isOwn && name === "test" ? "" : name)
       ? undefined

@@ -1,5 +1,6 @@
 // Programs that start another and, mostly, hand on its status.
 import { resolve } from "node:path";
+import { startedBy } from "../runner-calls.ts";
 import { hasOption, optionOf, readArguments, settingOf } from "./arguments.ts";
 import type { Launcher, Scope } from "./scope.ts";
 import { shell } from "./scripts.ts";
@@ -24,18 +25,6 @@ const PLAIN: Record<string, [string, ...RegExp[]]> = {
   busybox: [""],
   sudo: ["-u -g"],
   "xvfb-run": ["-s -n -f -e"],
-  dotenv: ["-e -v -c"],
-  c8: ["-r --reporter -o -x --exclude -n --include --lines --branches --functions --statements"],
-  nyc: ["-r --reporter -x --exclude -n --include --require --lines --branches --functions --statements"],
-  uvx: ["--from --with -p --python"],
-  uv: ["--with -p --python --group --extra --package --project --directory --only-group --env-file", /^run$/],
-  poetry: ["-C", /^run$/],
-  pipenv: ["", /^run$/],
-  pipx: ["--spec", /^run$/],
-  pdm: ["-p", /^run$/],
-  rye: ["", /^run$/],
-  conda: ["-n --name -p", /^run$/],
-  bundle: ["", /^exec$/],
 };
 
 /** Drops the status, for the reason given. */
@@ -60,6 +49,12 @@ const plain: Launcher = ([program = "", ...args], state, scope) => {
   if (!before.every((pattern, index) => pattern.test(operands[index] ?? ""))) return undefined;
   if (name === "flock" && args.includes("-c")) return shell(["sh", ...args.slice(args.indexOf("-c"))], state, scope);
   return start(operands.slice(before.length), state, scope);
+};
+
+/** Any tool whose runner says what it starts. */
+export const declared: Launcher = ([program = "", ...args], state, scope) => {
+  const { words, interpreter } = startedBy([programName(program), ...args]) ?? {};
+  return words && start(interpreter ? [interpreter, ...words] : words, state, scope);
 };
 
 const env: Launcher = ([, ...args], state, scope) => {
@@ -106,8 +101,6 @@ export const WRAPPERS: Record<string, Launcher> = {
   "cross-env": env,
   corepack: ([, ...args], state, scope) =>
     /^(?:npm|pnpm|yarn)/.test(args[0] ?? "") ? start(args, state, scope) : undefined,
-  coverage: ([, verb, ...args], state, scope) =>
-    verb === "run" ? start(["python", ...args], state, scope) : undefined,
   "cross-env-shell": ([, ...args], state, scope) => shell(["sh", "-c", args.join(" ")], state, scope),
   xargs,
   find,

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, extname, join, resolve } from "node:path";
 import type { Contract } from "../../contract/schema.ts";
+import { cachesOf } from "../../host/ecosystems.ts";
 import type { SandboxRecord } from "../../ledger/events.ts";
 import { Refusal } from "../../system/errors.ts";
 import { isFile, readTextIfPresent } from "../../system/files.ts";
@@ -18,7 +19,6 @@ import { isWithin, type Rule, rulesFor } from "../../system/sandbox/rules.ts";
 import { type Sandbox, sandboxOf } from "../../system/sandbox/sandbox.ts";
 import { userStateFolder } from "../../system/user-folders.ts";
 import { foldersHome } from "../copies/location.ts";
-import { cachesOf } from "./caches.ts";
 
 /** Who is about to run in a folder. */
 export interface Party {

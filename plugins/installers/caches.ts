@@ -2,9 +2,8 @@
 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Env } from "../../system/runtime.ts";
 
-export interface Cache {
+interface Cache {
   path: string;
   /** Where one of these is installed, the folder is made beforehand if the sandbox would not let the tool make it. */
   programs: string[];
@@ -37,7 +36,7 @@ const CACHES: [folder: string, variable: string, ...programs: string[]][] = [
   [".ccache", "CCACHE_DIR"],
 ];
 
-export function cachesOf(env: Env): Cache[] {
+export function cachesOf(env: Record<string, string | undefined>): Cache[] {
   const home = env.HOME || homedir();
   const [cargo, go] = [env.CARGO_HOME || join(home, ".cargo"), env.GOPATH?.split(":")[0] || join(home, "go")];
   return [
