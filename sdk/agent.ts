@@ -116,6 +116,8 @@ export type AgentEvent =
   | { type: "done"; pending?: boolean }
   /** The agent has begun another turn, which takes back `done`. So does any `text`, `reply`, `progress` or `tool`. */
   | { type: "working" }
+  /** Programs that outlived one of the agent's commands, and were ended with it. The user and the next maker are told. */
+  | { type: "left-running"; programs: string[] }
   /** Keeps this line out of the call's log. */
   | { type: "unlogged" }
   /** From the agent's error events or status, never from the model's prose. */
@@ -153,6 +155,8 @@ export interface CommandResult {
   output: string;
   /** How many characters are missing from its middle. */
   omitted: number;
+  /** The programs that outlived it, which have been ended. */
+  leftRunning?: string[];
 }
 
 /** The process of an agent that is written in its plugin. It starts in the request's `directory`. */

@@ -1,6 +1,7 @@
 // The process of an agent that is written in its plugin.
 
 import { text } from "node:stream/consumers";
+import { StringDecoder } from "node:string_decoder";
 import type { CommandResult } from "proofloop/sdk";
 import { providedByName } from "../host/registry.ts";
 import { Refusal } from "../system/errors.ts";
@@ -16,14 +17,16 @@ const print = (line: string): void => void process.stdout.write(`${line}\n`);
 async function run(command: string[], timeoutMs: number): Promise<CommandResult> {
   const tail = new Tail(KEPT);
   let [head, size, heardAt] = ["", 0, Date.now()];
-  const { code, ended } = await supervise({
+  const decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
+  const { code, ended, leftRunning } = await supervise({
     command,
     cwd: process.cwd(),
     timeoutMs,
-    onLine(line) {
-      size += line.length + 1;
-      if (head.length < KEPT) head += `${line}\n`;
-      else tail.add(`${line}\n`);
+    onChunk(chunk, stream) {
+      const piece = decoders[stream].write(chunk);
+      size += piece.length;
+      if (head.length < KEPT) head += piece;
+      else tail.add(piece);
       if (Date.now() - heardAt < HEARTBEAT_MS) return;
       // An agent whose command prints is not silent.
       process.stderr.write("\n");
@@ -31,7 +34,7 @@ async function run(command: string[], timeoutMs: number): Promise<CommandResult>
     },
   });
   const output = head + tail.text();
-  return { code, timedOut: ended === "timeout", output, omitted: size - output.length };
+  return { code, timedOut: ended === "timeout", output, omitted: size - output.length, leftRunning };
 }
 
 export async function serveAgent(name: string): Promise<number> {

@@ -78,6 +78,7 @@ export interface Call extends AgentResult {
 }
 
 const LINE_LIMIT = 4_000_000;
+const PROGRAMS_NAMED = 10;
 
 /** `onEnd` must record the cost: after it, nothing is left from which a later run could read that. */
 export async function runAgent<Result>(
@@ -134,8 +135,10 @@ export async function runAgent<Result>(
   transcript.end({ code: exit.ended === "exited" ? exit.code : undefined, stderr: listener.stderr.text() });
   log.close();
 
+  const leftRunning = [...new Set([...transcript.leftRunning, ...(exit.leftRunning ?? [])])].slice(0, PROGRAMS_NAMED);
   const result = onEnd({
     ...listener.linger.exitOf(exit, transcript.failure !== undefined),
+    leftRunning: leftRunning.length > 0 ? leftRunning : undefined,
     reply: transcript.reply,
     usage: priced(finalUsage(transcript, reportedUsage(paths, logPath)), settings.prices),
     failure: transcript.failure && { ...transcript.failure, message: oneLine(redact(transcript.failure.message), 500) },

@@ -10,6 +10,7 @@ export class Transcript {
   usage: Usage | undefined;
   failure: AgentFailure | undefined;
   toolCalls = 0;
+  leftRunning: string[] = [];
   broken = false;
   private text = new Tail(REPLY_LIMIT);
   private reader: LineReader | undefined;
@@ -53,6 +54,7 @@ export class Transcript {
     if (event.type === "reply") this.text = new Tail(REPLY_LIMIT);
     if (event.type === "reply" || event.type === "text") this.text.add(event.text);
     if (event.type === "tool") this.toolCalls++;
+    if (event.type === "left-running") this.leftRunning.push(...event.programs);
     if (event.type === "usage") this.usage = event.usage;
     if (event.type === "failure") this.failure = event.failure;
   }

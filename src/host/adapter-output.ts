@@ -34,6 +34,7 @@ const Events = v.array(
     v.object({ type: v.literal("usage"), usage: usageOf(Figure), closing: v.optional(v.boolean()) }),
     v.object({ type: v.literal("done"), pending: v.optional(v.boolean()) }),
     v.object({ type: v.literal("working") }),
+    v.object({ type: v.literal("left-running"), programs: v.array(v.string()) }),
     v.object({ type: v.literal("unlogged") }),
     v.object({
       type: v.literal("failure"),

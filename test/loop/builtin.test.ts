@@ -124,6 +124,8 @@ describe.concurrent("the built-in agent", () => {
     ["an unknown model", () => refusal(404, "model 'big' not found"), /has no model "big".*offers: small/],
     ["a small context", () => refusal(400, "prompt is too long"), /too small a context/],
     ["a server that does not stream", () => Response.json({ choices: [] }), /does not stream/],
+    ["a server that has no parser for calls", () => ({ text: "<tool_call>{}" }), /tool calls on as text/],
+    ["a context with no room for a reply", () => ({ text: "", finish: "length" }), /too small a context/],
     ["a server that is loading", () => refusal(503, "Loading model", { "retry-after": "60" }), /still loading/],
   ])("names %s, and spends no iteration", async (_, script, message) => {
     using server = modelServer(script);
@@ -132,6 +134,34 @@ describe.concurrent("the built-in agent", () => {
     const run = await loop.run();
     expect(run.json).toMatchObject({ reason: "needs-human", detail: expect.stringMatching(message) });
     expect(ofType(run, "iteration-ended").map(({ outcome }) => outcome)).toEqual(["unstarted"]);
+  });
+
+  test("the model and the user learn of a service that was ended, and a long line is cut with a note", async () => {
+    const service = 'sleep 300 >/dev/null 2>&1 & until [ "$(ps -o comm= -p $!)" = sleep ]; do :; done';
+    const script = playing(shell(service), shell("seq -s, 50000"), EDIT);
+    using server = modelServer((request) => ({ ...script(request), finish: null }));
+    using loop = served(server);
+    const { code, stdout } = await loop.proofloop("run");
+    expect([code, stdout]).toEqual([0, expect.stringContaining("sleep was left running")]);
+    const [started, long] = server.requests[2].results;
+    expect(started).toContain("[Ended with the command: sleep.");
+    expect(long).toMatch(/^1,2,.*characters were cut here.*,50000\n\[Exit code 0\]$/s);
+  });
+
+  test("a stream that ends early is no reply, and leaves the token cap in force", async () => {
+    const half = () => new Response('data: {"choices": [{"delta": {"content": "First I"}}]}\n\n');
+    using server = modelServer((request) => (request.number === 1 ? half() : playing(EDIT)(request)));
+    using loop = served(server, {}, { contract: { budget: { tokens: 100_000 } } });
+    const run = await loop.run();
+    expect([run.json.reason, ofType(run, "call-ended").length]).toEqual(["goal-met", 2]);
+  });
+
+  test("asks for a shorter reply where the Messages API refuses the first limit", async () => {
+    using server = modelServer((request) =>
+      request.max_tokens > 8192 ? refusal(400, "max_tokens exceeds the context length") : playing(EDIT)(request),
+    );
+    using loop = served(server, { api: "anthropic" });
+    expect((await loop.run()).json.reason).toBe("goal-met");
   });
 
   test("says so when the context holds the prompt but no step of work", async () => {

@@ -1,12 +1,17 @@
 import { expect, test } from "bun:test";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
+import { chunkMender } from "../../plugins/agents/builtin/chunks.ts";
 import { endsIn } from "../../plugins/agents/builtin/closing.ts";
 import { failureOf, persist } from "../../plugins/agents/builtin/faults.ts";
 import { edit, read, write } from "../../plugins/agents/builtin/files.ts";
 import { addressOf } from "../../plugins/agents/builtin/http.ts";
 import { builtin } from "../../plugins/agents/builtin/index.ts";
+import { search } from "../../plugins/agents/builtin/search.ts";
+import { slipIn } from "../../plugins/agents/builtin/slips.ts";
+import { FIRST_TERMS, relaxed } from "../../plugins/agents/builtin/terms.ts";
 import { toolsFor } from "../../plugins/agents/builtin/tools.ts";
 import { sizeOf, trimmed } from "../../plugins/agents/builtin/trim.ts";
 import { forbiddenIn } from "../../plugins/agents/support/forbid.ts";
@@ -31,7 +36,7 @@ test("only a maker has tools that write files, and a role that only reads has no
   ).toEqual(["read search write edit shell", "read search shell", "read search"]);
 });
 
-const FORBID = ["git push", "rm -rf", "terraform"];
+const FORBID = ["git push", "rm -rf", "terraform", "./deploy.sh"];
 
 test.each([
   "git push",
@@ -42,6 +47,13 @@ test.each([
   "eval git push",
   "rm build -rf",
   "ls | xargs terraform",
+  "bash -eo pipefail deploy.sh",
+  ". ./deploy.sh",
+  "uv run --frozen terraform",
+  "python3 -m terraform",
+  "sh <<E\ngit push\nE",
+  "sh -c -- 'git push'",
+  "trap 'git push' EXIT",
 ])("`%s` is forbidden", (script) => expect(forbiddenIn(script, FORBID)).toBeString());
 
 test.each([
@@ -51,6 +63,9 @@ test.each([
   "cat > a <<E\ngit push\nE",
   "rm a",
   "ls terraform",
+  "sh -n deploy.sh",
+  "sh lint.sh deploy.sh",
+  "git commit -m terraform",
 ])("%j is allowed", (script) => expect(forbiddenIn(script, FORBID)).toBeUndefined());
 
 const TASK = { endpoint: { url: "http://h/v1", api: "openai" }, model: "m" };
@@ -78,6 +93,54 @@ test("a server that is down is waited for only if it has answered before", async
       ({ failure }) => failure.kind,
     );
   expect([await kindOf(true), await kindOf(false)]).toEqual(["outage", "setup"]);
+});
+
+test("a request that is refused costs no iteration if the server has never answered", async () => {
+  const failure = failureOf({ status: 400, text: "No models loaded" }, TASK);
+  const kindOf = (hasAnswered) =>
+    persist(failure, { hasAnswered }, { tries: 0, isUnderWay: false }).catch(({ failure }) => failure.kind);
+  expect([await kindOf(true), await kindOf(false)]).toEqual(["other", "setup"]);
+});
+
+test("a setting that the server refuses by name is given up, as far as it can be", () => {
+  const refusing = (text, api, terms = FIRST_TERMS) => {
+    const next = relaxed(terms, { status: 400, text }, api);
+    return next ? refusing(text, api, next) : terms;
+  };
+  expect(refusing("max_tokens is too large", "anthropic")).toEqual({ replyTokens: 2000, asksForUsage: true });
+  expect(refusing("Unknown field stream_options", "openai")).toEqual({ ...FIRST_TERMS, asksForUsage: false });
+  expect(refusing("prompt is too long", "anthropic")).toEqual(FIRST_TERMS);
+});
+
+test("calls that a server numbers alike are told apart, and the pieces of one call are not", () => {
+  const calls = [
+    { index: 0, id: "a", function: { name: "read" } },
+    { index: 0, id: "other", function: { arguments: "{" } },
+    { index: 0, id: "b", function: { name: "read", arguments: "{" } },
+    { index: 1, id: "c", function: { name: "read" } },
+    { index: 0, function: { arguments: "}" } },
+  ];
+  const mend = chunkMender();
+  for (const call of calls) mend({ choices: [{ delta: { tool_calls: [call] } }] });
+  expect(calls.map(({ index }) => index)).toEqual([0, 0, 1, 2, 1]);
+});
+
+test("a call that came as text is told from a reply that speaks of one", () => {
+  const texts = ['```json\n{\n  "name": "shell",\n  "arguments": {}\n}\n```', "It now parses `<tool_call>`."];
+  expect(texts.map((text) => slipIn(text, false, TASK) !== undefined)).toEqual([true, false]);
+});
+
+test("a search takes Perl's classes, enters an ignored folder only if that is named, and refuses a wrong path", async () => {
+  using project = new Project({ ".gitignore": "lib\n", "a.txt": "d\n12\n", "lib/b.txt": "34\n" });
+  const host = {
+    async run([program, ...args]) {
+      const { status, stdout } = spawnSync(program, args, { cwd: project.dir, env: project.env, encoding: "utf8" });
+      return { code: status, output: stdout };
+    },
+  };
+  const found = async (where) => (await search(host, project.dir, "\\d+", where)).output;
+  expect([await found("."), await found("lib")]).toEqual(["a.txt:2:12\n", "lib/b.txt:1:34\n"]);
+  await expect(found("src")).rejects.toThrow("There is no src");
 });
 
 test("a line that the agent was ended in the middle of is passed over", () => {

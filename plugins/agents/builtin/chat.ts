@@ -1,12 +1,12 @@
 // A conversation with a model, which outlasts short faults and stays within the model's context.
 
 import type { AssistantMessage, Context, Message, Tool, ToolCall } from "@earendil-works/pi-ai";
-import type { Endpoint } from "proofloop/sdk";
-import { type Fault, failureOf, mayBeUnknownModel, persist } from "./faults.ts";
+import { type Fault, failureOf, mayBeUnknownModel, persist, tooSmall } from "./faults.ts";
 import { modelsAt } from "./http.ts";
 import { Meter } from "./meter.ts";
 import { complete } from "./request.ts";
 import { type Emit, Failure, type Task } from "./task.ts";
+import { FIRST_TERMS, relaxed } from "./terms.ts";
 import { DROPPED, sizeOf, trimmed } from "./trim.ts";
 
 /** Sizes in characters. Servers do not agree on how to tell their context's size, so the room shrinks at each overflow. */
@@ -16,9 +16,6 @@ const OUTPUT = { least: 1000, most: 24_000 };
 const TRIM_TO = 0.6;
 
 const MOST_WIPES = 3;
-
-const tooSmall = ({ url }: Endpoint): string =>
-  `The server at ${url} has too small a context for the prompt and one step of work. Give the model a larger one.`;
 
 export const textOf = ({ content }: AssistantMessage): string =>
   content.flatMap((part) => (part.type === "text" ? part.text : [])).join("");
@@ -32,6 +29,7 @@ export class Chat {
   /** How often in a row not even the latest step has fitted. */
   private wipes = 0;
   private replies = 0;
+  private terms = FIRST_TERMS;
   private readonly task: Task & { model: string };
   private readonly opening: Omit<Context, "messages">;
 
@@ -61,6 +59,11 @@ export class Chat {
     for (let tries = 0, constraint = schema; ; ) {
       const { message, fault } = await this.request(schema !== undefined, constraint);
       if (!fault) return this.keep(message);
+      const terms = relaxed(this.terms, fault, task.endpoint.api);
+      if (terms) {
+        this.terms = terms;
+        continue;
+      }
       const offered = mayBeUnknownModel(fault) ? await modelsAt(task.endpoint) : [];
       const failure = failureOf(fault, task, Array.isArray(offered) ? offered : []);
       if (failure.kind === "overflow") {
@@ -81,7 +84,7 @@ export class Chat {
       sizes.received += characters;
       meter.streaming(sizes);
     };
-    const result = await complete({ ...task, context, isClosing, schema, onPiece });
+    const result = await complete({ ...task, terms: this.terms, context, isClosing, schema, onPiece });
     meter.ended(result.message, sizes);
     return result;
   }
@@ -100,6 +103,8 @@ export class Chat {
     this.room = Math.min(this.room, sizeOf(this.steps)) * 0.75;
     if (this.room < ROOM.least) return false;
     this.trim(this.room * TRIM_TO);
+    // There is room for a longer reply again.
+    this.terms = { ...this.terms, replyTokens: FIRST_TERMS.replyTokens };
     return true;
   }
 

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { getOverflowPatterns } from "@earendil-works/pi-ai/utils/overflow";
-import type { AgentFailure } from "proofloop/sdk";
+import type { AgentFailure, Endpoint } from "proofloop/sdk";
 import * as v from "valibot";
 import { inSeconds, kindOf } from "../support/failures.ts";
 import { Failure, type Task } from "./task.ts";
@@ -41,6 +41,9 @@ function resetOf(retryAfter: Fault["retryAfter"]): number | undefined {
   return retryAfter ? (inSeconds(Number(retryAfter)) ?? (Date.parse(retryAfter) || undefined)) : undefined;
 }
 
+export const tooSmall = ({ url }: Endpoint): string =>
+  `The server at ${url} has too small a context for the prompt and one step of work. Give the model a larger one.`;
+
 export const mayBeUnknownModel = ({ status, text }: Fault): boolean =>
   status === 404 || (status !== undefined && status !== 401 && status !== 429 && UNKNOWN_MODEL.test(text));
 
@@ -49,7 +52,7 @@ export function failureOf(
   fault: Fault,
   { endpoint, model }: Pick<Task, "endpoint" | "model">,
   offered: string[] = [],
-): AgentFailure & { isUnreached?: boolean } {
+): AgentFailure & { mayBeSetup?: boolean } {
   const { status, text, ending } = fault;
   const [server, words] = [`The server at ${endpoint.url}`, wordsOf(text, endpoint.key)];
   const says = (what: string, next = ""): string =>
@@ -59,7 +62,11 @@ export function failureOf(
 
   if (kind === "billing") return { kind, message: says("wants payment") };
   if (kind === "rate-limit") return { kind, resetsAt, message: says("limits the rate of requests") };
-  if (kind === "overflow" || getOverflowPatterns().some((pattern) => pattern.test(text)) || /context size/i.test(text))
+  if (
+    kind === "overflow" ||
+    getOverflowPatterns().some((pattern) => pattern.test(text)) ||
+    /context (?:size|limit)/i.test(text)
+  )
     return {
       kind: "overflow",
       message: says("has too small a context for the prompt", "Give the model a larger one."),
@@ -69,7 +76,7 @@ export function failureOf(
   if (status === undefined)
     return CERTIFICATE.test(text)
       ? setup("has a certificate that is not trusted", "Name its authority's file in NODE_EXTRA_CA_CERTS.")
-      : { kind: "outage", isUnreached: true, message: says("cannot be reached", "Start it, or correct `url`.") };
+      : { kind: "outage", mayBeSetup: true, message: says("cannot be reached", "Start it, or correct `url`.") };
   if (status === 407) return setup("lies behind a proxy that wants a password", "Put it in HTTPS_PROXY or HTTP_PROXY.");
   if (status !== 401 && NO_TOOLS.test(text))
     return setup(`cannot call tools with ${model}`, "Choose another model, or turn tool calls on in the server.");
@@ -90,7 +97,7 @@ export function failureOf(
       `does not speak the ${endpoint.api} API at that address`,
       "Correct `url`, which most often ends in /v1, or `api`.",
     );
-  return { kind: "other", message: says("refused the request") };
+  return { kind: "other", mayBeSetup: true, message: says("refused the request") };
 }
 
 const TRIES = { atFirst: 3, underWay: 6 };
@@ -101,7 +108,7 @@ const LONGEST_PAUSE_MS = 65_000;
  * fallback. But it starts the call anew, so a conversation that is under way is worth some patience here.
  */
 export async function persist(
-  { isUnreached, ...failure }: ReturnType<typeof failureOf>,
+  { mayBeSetup, ...failure }: ReturnType<typeof failureOf>,
   { hasAnswered, probe }: Task,
   { tries, isUnderWay }: { tries: number; isUnderWay: boolean },
 ): Promise<void> {
@@ -111,5 +118,6 @@ export async function persist(
     ? tries < TRIES.underWay && pause < LONGEST_PAUSE_MS
     : tries < TRIES.atFirst && !failure.resetsAt;
   if (passes && isWorthIt) return sleep(pause);
-  throw new Failure(isUnreached && !hasAnswered && !isUnderWay ? { ...failure, kind: "setup" } : failure);
+  // A server that has never answered is more likely set up wrongly than in passing trouble.
+  throw new Failure(mayBeSetup && !hasAnswered && !isUnderWay ? { ...failure, kind: "setup" } : failure);
 }

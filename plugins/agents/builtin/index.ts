@@ -5,7 +5,7 @@ import { failed, lastWords } from "../support/failures.ts";
 import { jsonLine } from "../support/stream.ts";
 import type { Task } from "./task.ts";
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
+const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
 
 /** The process prints the SDK's events, which the core checks, and the indented results of tools. */
 const eventIn = jsonLine(v.custom<AgentEvent>(() => true));

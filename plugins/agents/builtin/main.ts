@@ -8,6 +8,7 @@ import { Chat, textOf } from "./chat.ts";
 import { closingRequest, endsIn } from "./closing.ts";
 import { onlyModel } from "./http.ts";
 import { instructionsFor } from "./instructions.ts";
+import { slipIn } from "./slips.ts";
 import { type Emit, Failure, type Task } from "./task.ts";
 import { toolsFor, useTool } from "./tools.ts";
 
@@ -15,23 +16,23 @@ import { toolsFor, useTool } from "./tools.ts";
 const REPEATS = { noted: 3, most: 20 };
 const REPEATED = "\n[You have done this before, with the same result. Do something else, or give your reply.]";
 
-const CUT_OFF = "Your message was cut off. Call a tool, or give a short reply.";
-
 const callsIn = ({ content }: AssistantMessage): ToolCall[] => content.filter((part) => part.type === "toolCall");
 
 /** Returns the model's last words, once it calls no more tools. */
 async function work(chat: Chat, task: Task, host: AgentHost, emit: Emit): Promise<string> {
-  for (let [previous, repeats, wasCutOff] = ["", 0, false]; ; ) {
+  for (let [previous, repeats, wasReminded] = ["", 0, false]; ; ) {
     const message = await chat.ask();
     const [calls, text] = [callsIn(message), textOf(message)];
     if (calls.length === 0) {
-      // The context may have filled up in the middle of a message. The next request makes room.
-      if (message.stopReason !== "length" || wasCutOff || task.replySchema) return text;
-      wasCutOff = true;
-      chat.addPrompt(CUT_OFF);
+      const slip = slipIn(text, message.stopReason === "length", task);
+      const cause = wasReminded && !previous && task.access === "work" && slip?.cause;
+      if (cause) throw new Failure({ kind: "setup", message: cause });
+      if (!slip || wasReminded) return text;
+      wasReminded = true;
+      chat.addPrompt(slip.reminder);
       continue;
     }
-    wasCutOff = false;
+    wasReminded = false;
     if (text.trim()) emit({ type: "progress", text });
     const turn: unknown[] = [];
     for (const call of calls) {
@@ -42,6 +43,7 @@ async function work(chat: Chat, task: Task, host: AgentHost, emit: Emit): Promis
         limit: chat.outputLimit(),
         isCutOff: message.stopReason === "length" && call === calls.at(-1),
         onStart: () => emit(toolEvent(call.name, call.arguments)),
+        onLeftRunning: (programs) => emit({ type: "left-running", programs }),
       });
       host.print(result.text.replace(/^/gm, "  "));
       chat.addResult(call, result.text + (repeats >= REPEATS.noted ? REPEATED : ""), result.isError);

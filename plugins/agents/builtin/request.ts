@@ -3,17 +3,17 @@
 import type { Api, AssistantMessage, Context, Model, StreamOptions } from "@earendil-works/pi-ai";
 import { normalizeContext } from "@earendil-works/pi-ai/utils/transcript";
 import type { Endpoint } from "proofloop/sdk";
-import * as v from "valibot";
+import { chunkMender } from "./chunks.ts";
 import type { Fault } from "./faults.ts";
 import { send } from "./http.ts";
+import type { Terms } from "./terms.ts";
 
-/** The Messages API wants a limit for a reply. */
-const MAX_REPLY_TOKENS = 16_000;
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
 export interface Request {
   endpoint: Endpoint;
   model: string;
+  terms: Terms;
   context: Context;
   /** The model must answer, and call no tool. */
   isClosing: boolean;
@@ -23,7 +23,7 @@ export interface Request {
   onPiece(characters: number): void;
 }
 
-const modelOf = <Name extends Api>(api: Name, { model, endpoint }: Request): Model<Name> => ({
+const modelOf = <Name extends Api>(api: Name, { model, endpoint, terms }: Request): Model<Name> => ({
   api,
   id: model,
   name: model,
@@ -33,18 +33,8 @@ const modelOf = <Name extends Api>(api: Name, { model, endpoint }: Request): Mod
   reasoning: false,
   cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
   contextWindow: Number.MAX_SAFE_INTEGER,
-  maxTokens: MAX_REPLY_TOKENS,
+  maxTokens: terms.replyTokens,
 });
-
-const Call = v.object({ function: v.object({ arguments: v.unknown() }) });
-const Chunk = v.object({ choices: v.array(v.object({ delta: v.object({ tool_calls: v.array(Call) }) })) });
-
-/** Some versions of llama.cpp send a call's arguments as an object, where the API has JSON text. */
-function mendArguments(chunk: unknown): void {
-  if (!v.is(Chunk, chunk)) return;
-  for (const { function: call } of chunk.choices.flatMap(({ delta }) => delta.tool_calls))
-    if (call.arguments && typeof call.arguments === "object") call.arguments = JSON.stringify(call.arguments);
-}
 
 async function streamOf(request: Request, options: StreamOptions) {
   const [{ schema, isClosing }, context] = [request, normalizeContext(request.context)];
@@ -59,8 +49,13 @@ async function streamOf(request: Request, options: StreamOptions) {
   const onPayload = adding(
     schema && { response_format: { type: "json_schema", json_schema: { name: "reply", schema } } },
   );
-  const model = { ...modelOf("openai-completions", request), compat: { supportsStore: false } };
-  return stream(model, context, { ...common, onPayload, onProviderStreamEvent: mendArguments });
+  const compat = {
+    supportsStore: false,
+    supportsFinishReason: false,
+    supportsUsageInStreaming: request.terms.asksForUsage,
+  };
+  const model = { ...modelOf("openai-completions", request), compat };
+  return stream(model, context, { ...common, onPayload, onProviderStreamEvent: chunkMender() });
 }
 
 /** The model's message. With a fault it is incomplete, and only its usage counts. */
@@ -86,7 +81,11 @@ export async function complete(request: Request): Promise<{ message: AssistantMe
   });
   for await (const event of events) if ("delta" in event) request.onPiece(event.delta.length);
   const message = await events.result();
-  if (fault || message.stopReason !== "error") return { message, fault };
+  // Some servers give no reason why a reply ends. Their count of its tokens shows that it is whole.
+  const isWhole = message.stopReason !== "error" && (message.rawStopReason || message.usage.output > 0);
+  if (fault || isWhole) return { message, fault };
+  message.stopReason = "error";
   if (!isStream) return { message, fault: { status: 200, text: "it does not stream its replies" } };
-  return { message, fault: { text: message.errorMessage ?? "", ending: message.rawStopReason ? "refused" : "broken" } };
+  const text = message.errorMessage ?? "the stream ended early";
+  return { message, fault: { text, ending: message.rawStopReason ? "refused" : "broken" } };
 }

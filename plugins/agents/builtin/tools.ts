@@ -5,9 +5,10 @@ import type { Access } from "../support/access.ts";
 import { forbiddenIn } from "../support/forbid.ts";
 import { edit, read, write } from "./files.ts";
 import { cut } from "./output.ts";
+import { search } from "./search.ts";
 import type { Task } from "./task.ts";
 
-const SECONDS = { search: 60, shell: 600, most: 86_400 };
+const SECONDS = { shell: 600, most: 86_400 };
 
 interface Setting extends Pick<Task, "access" | "directory" | "forbid"> {
   host: Pick<AgentHost, "run">;
@@ -17,6 +18,7 @@ interface Setting extends Pick<Task, "access" | "directory" | "forbid"> {
   isCutOff: boolean;
   /** Called for a well-formed call of a tool that the role has. */
   onStart(): void;
+  onLeftRunning(programs: string[]): void;
 }
 
 /** The arguments of all the tools. Each tool's schema says which it gets. */
@@ -36,7 +38,11 @@ const taking = (needed: string[], optional: object = {}): object => ({
   required: needed,
 });
 
-const outputOf = ({ output, omitted }: CommandResult, limit: number): string => cut(output, limit, omitted);
+const outputOf = ({ output, omitted }: CommandResult, limit: number): string =>
+  cut(output, limit, omitted).replace(/[^\n]$/, "$&\n");
+
+const endedNote = (programs: string[]): string =>
+  `\n[Ended with the command: ${programs.join(", ")}. To try a server, start it and use it in one command. A service stays up only if its manager starts it]`;
 
 const TOOLS: Definition[] = [
   {
@@ -48,13 +54,11 @@ const TOOLS: Definition[] = [
   },
   {
     name: "search",
-    description: "Finds the lines that match an extended regular expression, in all files or under `path`.",
+    description: "Finds the lines that match a regular expression, in all files or under `path`.",
     parameters: taking(["pattern"], { path: TEXT }),
     access: ["work", "run", "read"],
-    async run({ pattern, path }, { host, limit }) {
-      const flags = ["--no-index", "--exclude-standard", "--no-color", "-nIE"];
-      const command = ["git", "-c", "core.quotePath=false", "grep", ...flags, "-e", pattern, "--", path || "."];
-      const result = await host.run(command, SECONDS.search * 1000);
+    async run({ pattern, path }, { host, directory, limit }) {
+      const result = await search(host, directory, pattern, path || ".");
       return outputOf(result, limit) || (result.timedOut ? "[The search took too long]" : "[No line matches]");
     },
   },
@@ -77,12 +81,14 @@ const TOOLS: Definition[] = [
     description: `Runs a command with POSIX sh in the project's folder, for at most \`seconds\` (${SECONDS.shell}). What it starts in the background ends with it.`,
     parameters: taking(["command"], { seconds: COUNT }),
     access: ["work", "run"],
-    async run({ command, seconds = SECONDS.shell }, { host, forbid, limit }) {
+    async run({ command, seconds = SECONDS.shell }, { host, forbid, limit, onLeftRunning }) {
       const forbidden = forbiddenIn(command, forbid);
       if (forbidden) throw new Error(`Nothing was run, because \`${forbidden}\` is forbidden here.`);
       const result = await host.run(["sh", "-c", command], Math.min(seconds, SECONDS.most) * 1000);
       const ending = result.timedOut ? `It was ended after ${seconds} seconds` : `Exit code ${result.code}`;
-      return `${outputOf(result, limit)}[${ending}]`;
+      const { leftRunning } = result;
+      if (leftRunning) onLeftRunning(leftRunning);
+      return `${outputOf(result, limit)}[${ending}]${leftRunning ? endedNote(leftRunning) : ""}`;
     },
   },
 ];
