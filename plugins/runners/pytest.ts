@@ -35,8 +35,8 @@ function results(tally: Tally): LineRule[] {
   let run = fresh();
   const onSummary = (rule: string, text: string): void => {
     if (!FIGURES.test(text) || (!rule && tally.isOpen)) return;
-    // The line before holds the last mark of progress, unless a teardown's print has ended that line.
-    const mayFollowProgress = /^$|\.|s$/.test(tally.previous ?? "-");
+    // With -s, prints may hide every mark of progress, but some line stands before the summary.
+    const mayFollowProgress = tally.previous !== undefined;
     const backed =
       run.progress ||
       tally.row === run.dotsRow + 1 ||

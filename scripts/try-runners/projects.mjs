@@ -66,6 +66,8 @@ class TestRounds:
       "-q -rp",
       "-v -o log_cli=true",
       "-q --durations=3",
+      "-q --setup-show",
+      "-q --capture=tee-sys",
       "-v --color=yes --tb=short",
       "-n 2",
       "-n 2 -v",

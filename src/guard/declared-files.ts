@@ -1,7 +1,7 @@
 // The judge files that no convention shows: those of `workspace.pin`, and those of the plugins' runners. Pure.
 import { posix } from "node:path";
 import type { Runner } from "proofloop/sdk";
-import { matcher } from "../system/globs.ts";
+import { matcher, pinnedGlobs } from "../system/globs.ts";
 import { runnerMatcher } from "./runner-globs.ts";
 
 /** A runner that a check starts, and where: from the top of the repository. */
@@ -12,13 +12,13 @@ export interface RunnerAt {
 
 export type Declared = "tests" | "settings";
 
-/** What `pin` or one of the runners makes of a path from the top of the repository. */
+/** What the contract or one of the runners makes of a path from the top of the repository. */
 export function declaredFiles(
-  pin: string[],
+  { pin = [], plugins = [] }: { pin?: string[]; plugins?: string[] },
   runners: RunnerAt[],
   prefix: string,
 ): (path: string) => Declared | undefined {
-  const isPinned = matcher(pin, prefix);
+  const [isPinned, isPlugin] = [matcher(pinnedGlobs(pin), prefix), matcher(plugins, prefix)];
   const matching = (member: "judgeFiles" | "settings"): ((path: string) => boolean) => {
     const tests = runners.flatMap(({ runner, folder }) => {
       const matches = runnerMatcher(runner[member] ?? []);
@@ -27,5 +27,6 @@ export function declaredFiles(
     return (path) => tests.some((test) => test(path));
   };
   const [isTest, isSetting] = [matching("judgeFiles"), matching("settings")];
-  return (path) => (isSetting(path) ? "settings" : isPinned(path) || isTest(path) ? "tests" : undefined);
+  return (path) =>
+    isSetting(path) || isPlugin(path) ? "settings" : isPinned(path) || isTest(path) ? "tests" : undefined;
 }

@@ -13,6 +13,14 @@ function hashOf(file: string): string | undefined {
   }
 }
 
+/** The hashes of the added plugins that a contract means by `path`. */
+export function addedAs(path: string): string[] {
+  if (!existsSync(path)) return [];
+  const file = entryOf(path);
+  const hash = hashOf(file);
+  return trustedPlugins().flatMap((plugin) => (plugin.path === file || plugin.hash === hash ? plugin.hash : []));
+}
+
 /** Refuses unless the user trusts the plugin at `path`, which a contract names as `written`. Runs none of it. */
 export function requireTrusted(path: string, written: string): void {
   const needs = `The contract needs the plugin ${written}`;

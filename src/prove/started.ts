@@ -4,9 +4,15 @@ import { outsideRunners, programsOf } from "../host/runners.ts";
 import type { Start } from "./masks/findings.ts";
 import { isTestName, programName } from "./masks/tools.ts";
 
-/** A program that is not followed, such as an interpreter or `docker run`, may start one that its arguments name. */
-const programsIn = ({ argv, purpose: { kind } }: Start): string[] =>
-  (kind === "tester" || kind === "chore" || kind === "assertion" ? argv.slice(0, 1) : argv).map(programName);
+/** A program that is not followed, such as an interpreter or `docker run`, may start one that its arguments or its script name. */
+function programsIn({ argv, purpose: { kind }, script = "" }: Start): string[] {
+  const isKnown = kind === "tester" || kind === "chore" || kind === "assertion";
+  // In a script, a program's name starts a string or ends a path.
+  const named = script.match(/(?<=["'`/])[\w.-]+(?=["'` ])/g) ?? [];
+  return (isKnown ? argv.slice(0, 1) : [...argv.flatMap((arg) => arg.split(/[\s"'`;&|()]+/)), ...named]).map(
+    programName,
+  );
+}
 
 /** The plugins' runners among `starts`, each with a folder that it runs in. */
 export const outsideRunnersIn = (starts: Start[]): { runner: OutsideRunner; folder: string }[] =>

@@ -11,3 +11,7 @@ export function matcher(globs: string[], prefix: string): (path: string) => bool
   );
   return (path) => matches(posix.relative(`/${prefix}`, `/${path}`));
 }
+
+/** As in a runner's `judgeFiles`, a pattern for a name, such as `*.case`, matches at any depth. */
+export const pinnedGlobs = (pin: string[]): string[] =>
+  pin.map((glob) => (glob.includes("*") && !glob.includes("/") ? `**/${glob}` : glob));

@@ -56,6 +56,18 @@ test("an unknown runner is named, and `pin` guards even its passing tests", asyn
   expect(loop.landed("double.sh")).toContain("+ 2");
 });
 
+test("a pin that matches no file is named", async () => {
+  using loop = forgeLoop(FIX, { workspace: { pin: ["*.case", "qa", "qaa/**"] } });
+  expect((await loop.proofloop("run")).stdout).toContain("`qaa/**` in `workspace.pin` matches no file");
+});
+
+test("a contract's plugin guards a runner that is started out of sight", async () => {
+  const criteria = [{ id: "double", claim: "Numbers are doubled.", check: 'sh "$(ls "$BOX"/for*)"' }];
+  using loop = forgeLoop("echo '5 7' > qa/five.case", { plugins: ["forge.ts"], criteria });
+  await loop.proofloop("plugin", "add", "forge.ts");
+  expect(ofType(await loop.run(), "iteration-ended")[0].outcome).toBe("violation");
+});
+
 test("a new pinned file may not turn an unknown runner green", async () => {
   using loop = forgeLoop("echo all > qa/off", { workspace: { pin: ["qa/**"] } });
   expect(ofType(await loop.run(), "iteration-ended")[0].outcome).toBe("violation");
@@ -69,11 +81,13 @@ test.each([
     ...FILES,
     "tools/forge": FORGE,
     "all.sh": "tools/forge\n",
+    "all.py": 'import subprocess\nraise SystemExit(subprocess.call(["tools/forge"]))\n',
     "forge.ts": plugin(results),
   });
   await project.proofloop("plugin", "add", "forge.ts");
   const prove = async (check) => (await project.proofloop("prove", "--json", "--", check)).json;
   expect((await prove("sh all.sh")).tests).toEqual({ runners: ["forge"], passed: 1, failed: 1, skipped: 0 });
+  expect((await prove("python3 all.py")).tests).toMatchObject({ runners: ["forge"] });
   expect(await prove("echo '[bad] luck'")).toMatchObject({ green: true });
   expect(await prove("tools/forge --lenient")).toMatchObject({ problem: "masked" });
 });

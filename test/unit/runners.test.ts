@@ -73,6 +73,8 @@ test.each([
   ["deep/a.vec", "fixture"],
   ["svc/forge.cfg", "config"],
   ["golden.d/a.txt", "fixture"],
+  ["deep/a.want", "fixture"],
+  ["tools/forge/plugin.ts", "config"],
   ["package.json", "config"],
   ["test/a.js", "test"],
   ["web/cypress/support/commands.js", "test"],
@@ -81,7 +83,11 @@ test.each([
   ["features/cart.feature", "test"],
 ])("with a runner that starts in svc, %s is %p", (file, kind) => {
   const runner = { name: "forge", programs: ["forge"], judgeFiles: ["qa/**", "*.vec"], settings: ["forge.cfg"] };
-  const declared = declaredFiles(["golden.d", "package.json"], [{ runner, folder: "svc" }], "");
+  const declared = declaredFiles(
+    { pin: ["golden.d", "package.json", "*.want"], plugins: ["tools/forge"] },
+    [{ runner, folder: "svc" }],
+    "",
+  );
   expect(kindIn({ prefix: "", scripts: new Set(), declared }, file)).toBe(kind);
 });
 
@@ -113,6 +119,12 @@ test.each([
 ])("for discovery and the search for masks, %s starts %p", (line, started, interpreter = undefined) => {
   const [call, words] = [line.split(" "), started?.split(" ")];
   expect([unwrapped(call), startedBy(call)]).toEqual([words, words && { words, interpreter }]);
+});
+
+test("a time after a name is no part of it", async () => {
+  const runner = { plugin: {}, name: "forge", programs: ["forge"], results: { passed: "^GOOD (.+)$" } };
+  const { tests } = await readRecording(runner, "GOOD adds (12ms)\nGOOD totals [0.5 s]\nGOOD waits 5s\n");
+  expect(tests.map(({ name }) => name)).toEqual(["adds", "totals", "waits 5s"]);
 });
 
 test("a runner's install runs beside its manifest", () => {

@@ -92,7 +92,9 @@ async function unguardedIn(
   command: CommandSpec,
   run: ProofResult,
 ): Promise<string | undefined> {
-  const notice = !run.tests && runnerNotice(contract, command, (await resolveCheck(folder, command)).starts, run);
+  if (run.tests) return undefined;
+  const { starts } = await resolveCheck(folder, command);
+  const notice = runnerNotice(contract, command, { starts, directory: folder.directory }, run);
   return notice ? `${notice.text}. ${notice.next}` : undefined;
 }
 

@@ -10,6 +10,8 @@ export interface Start {
   purpose: Purpose;
   /** Its name, or that of the script which it is given, unless it only starts something else. */
   ownProgram?: string;
+  /** The text of that script, if it is the project's and a plugin has runners. */
+  script?: string;
 }
 
 /** What a check finally runs. */

@@ -1,4 +1,5 @@
-import { usualName } from "../../host/runners.ts";
+import { resolve } from "node:path";
+import { outsideRunners, usualName } from "../../host/runners.ts";
 import { isWrapper } from "../runner-calls.ts";
 import { leaf, locate } from "./leaf.ts";
 import { concurrently, runAll } from "./runners/batches.ts";
@@ -40,10 +41,30 @@ function ownProgram([program = "", ...args]: readonly string[], { tool }: Purpos
     : tool;
 }
 
-function noteStart(argv: readonly string[], purpose: Purpose, { cwd }: State, { walk }: Scope): void {
+/** A script in another language may start a plugin's runner, which only its text can show. */
+function scriptText(
+  [program = "", ...args]: readonly string[],
+  { kind, tool }: Purpose,
+  folder: string,
+  { walk }: Scope,
+): string | undefined {
+  if ((kind !== "unit" && kind !== "program") || outsideRunners().length === 0) return undefined;
+  const file = args.find((arg) => tool.endsWith(` ${arg}`)) ?? (/^[^/].*\//.test(program) ? program : undefined);
+  return file && walk.shared.read(resolve(folder, file));
+}
+
+function noteStart(argv: readonly string[], purpose: Purpose, { cwd }: State, scope: Scope): void {
+  const { walk } = scope;
   if (!walk.survey || purpose.kind === "chore" || walk.programs.size >= STARTS_KEPT) return;
   const folder = isKnown(cwd) ? cwd : walk.shared.cwd;
-  walk.programs.set([folder, ...argv].join("\n"), { argv, folder, purpose, ownProgram: ownProgram(argv, purpose) });
+  const script = scriptText(argv, purpose, folder, scope);
+  walk.programs.set([folder, ...argv].join("\n"), {
+    argv,
+    folder,
+    purpose,
+    ownProgram: ownProgram(argv, purpose),
+    script,
+  });
 }
 
 /** The states in which a program can end, followed through whatever it starts. */

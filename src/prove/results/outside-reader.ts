@@ -14,6 +14,8 @@ export interface OutsideReader {
 
 /** A line that two patterns match counts as the worse. */
 const OUTCOMES = ["failed", "skipped", "passed"] as const;
+/** A time after a test's name would make it another test in each run. */
+const TIME = /\s[([]\d[\d.]* ?(?:[mµun]?s|sec)[)\]]$/;
 const TEXT_LIMIT = 16_000_000;
 
 function patternReader(runner: string, patterns: ResultPatterns): OutsideReader {
@@ -25,7 +27,8 @@ function patternReader(runner: string, patterns: ResultPatterns): OutsideReader 
       if (!match) return false;
       const name = match.groups?.name ?? match.slice(1).find(Boolean) ?? text;
       summary[outcome]++;
-      if (summary.cases.length < ROOM) summary.cases.push({ name: name.trim().slice(0, 300), outcome });
+      if (summary.cases.length < ROOM)
+        summary.cases.push({ name: name.trim().replace(TIME, "").trimEnd().slice(0, 300), outcome });
       return true;
     });
   return {

@@ -87,7 +87,9 @@ export async function exerciseCheck(
     return [warn(`${quoted(command)} cannot be tried before the set-up has run here`, formatCommand(setup))];
   const [item, last] = [agreement(quoted(command), runs, isGate), runs.at(-1)];
   if (item.status === "fail" || !last || last.tests) return [item];
-  const notice = runnerNotice(contract, command, (await analyseMasks(command, dirname(contract.file))).starts, last);
+  const directory = dirname(contract.file);
+  const { starts } = await analyseMasks(command, directory);
+  const notice = runnerNotice(contract, command, { starts, directory }, last);
   return notice ? [item, warn(notice.text, notice.next)] : [item];
 }
 
