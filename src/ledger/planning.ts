@@ -68,6 +68,12 @@ export const partOf = (plans: Plans, id: string): Part | undefined =>
 /** Whether the criterion has tests of a planner's that have not all passed yet. */
 export const awaitsTests = ({ parts }: Plans, id: string): boolean => parts.get(id)?.passed === false;
 
+/** Whether the work as it stands passes the criterion's visible tests and fails a hidden one. */
+export function failsHiddenTest({ plans, tree }: { plans: Plans; tree: string }, id: string): boolean {
+  const failed = plans.parts.get(id)?.failed;
+  return failed?.cause === "hidden" && failed.tree === tree;
+}
+
 /** Whether what the checker or the core asks about this criterion now may quote hidden tests: a draft that has some is being judged. */
 export function judgesHiddenTests({ wholes }: Plans, whole: string): boolean {
   const { draft, amended } = wholes.get(whole) ?? {};

@@ -3,8 +3,7 @@
 import { aimText, figureSource, type MeasureKeys, measureOf } from "../contract/measure.ts";
 import { type Cost, NO_COST, plus } from "../ledger/cost.ts";
 import type { Hunk, Part, Payloads, Plan } from "../ledger/events.ts";
-import type { Plans } from "../ledger/planning.ts";
-import { plansIn } from "../ledger/planning.ts";
+import { failsHiddenTest, plansIn } from "../ledger/planning.ts";
 import type { Campaign } from "../ledger/state.ts";
 import { formatCommand } from "../system/command.ts";
 import { counted, firstFew, listOf, oneLine } from "../system/text.ts";
@@ -18,7 +17,7 @@ export interface PlannedCriterion
   whole: string;
   check?: string;
   /** Hidden tests have no names here until they have passed, or were dropped. */
-  hidden: { waiting: number; passed: string[]; dropped: string[] };
+  hidden: { waiting: number; failing: boolean; passed: string[]; dropped: string[] };
   graded?: Pick<Payloads["graded"], "hunks" | "tried" | "untested">;
 }
 
@@ -29,10 +28,10 @@ export interface PlanReport {
   cost: Cost;
 }
 
-function plannedCriterion({ parts }: Plans, { whole }: Plan, part: Part): PlannedCriterion {
+function plannedCriterion(campaign: Campaign, { whole }: Plan, part: Part): PlannedCriterion {
   const { id, claim, needs, files, mustPass, failsIf, check } = part;
   // A plan from the campaign before has no progress, since all of its tests have landed.
-  const { hidden = [], revealed = part.hidden, dropped = [], graded } = parts.get(id) ?? {};
+  const { hidden = [], revealed = part.hidden, dropped = [], graded } = campaign.plans.parts.get(id) ?? {};
   return {
     id,
     claim,
@@ -43,7 +42,7 @@ function plannedCriterion({ parts }: Plans, { whole }: Plan, part: Part): Planne
     files,
     mustPass: mustPass?.length ? mustPass : undefined,
     failsIf,
-    hidden: { waiting: hidden.length, passed: revealed, dropped },
+    hidden: { waiting: hidden.length, failing: failsHiddenTest(campaign, id), passed: revealed, dropped },
     graded: graded && { hunks: graded.hunks, tried: graded.tried, untested: graded.untested },
   };
 }
@@ -55,7 +54,7 @@ export function planReport(campaign: Campaign | undefined): PlanReport | null {
   const inForce = new Set(terms.criteria.flatMap(({ id, partOf }) => (partOf ? id : [])));
   return {
     criteria: plansIn(plans).flatMap((plan) =>
-      plan.parts.filter(({ id }) => inForce.has(id)).map((part) => plannedCriterion(plans, plan, part)),
+      plan.parts.filter(({ id }) => inForce.has(id)).map((part) => plannedCriterion(campaign, plan, part)),
     ),
     cost: [...plans.wholes.values()].map(({ cost }) => cost).reduce(plus, NO_COST),
   };
@@ -82,7 +81,11 @@ export function plannedRows(one: PlannedCriterion, hasLanded: boolean): Row[] {
     !hasLanded && files.length > 0 && row("tests", pathWords(files)),
     !hasLanded && mustPass && row("must pass", listOf(mustPass)),
     failsIf && row("fails if", oneLine(failsIf)),
-    hidden.waiting > 0 && row("hidden", `${counted(hidden.waiting, "file")} that the maker cannot see`),
+    hidden.waiting > 0 &&
+      row(
+        "hidden",
+        `${counted(hidden.waiting, "file")} that the maker cannot see${hidden.failing ? ": a test fails" : ""}`,
+      ),
     hidden.passed.length > 0 && row("hidden", `${pathWords(hidden.passed)}, passed unseen`),
     hidden.dropped.length > 0 &&
       row("hidden", `${pathWords(hidden.dropped)}, dropped for asking more than the goal does`),

@@ -59,7 +59,8 @@ export function proofWords({
     ...(masks ? [`${counted(masks.length, "mask")} allowed`] : []),
     ...testWords(tests),
     ...(oldFailures ? [`failing as before: ${listOf(oldFailures)}`] : []),
-    formatDuration(durationMs),
+    // A check that shares another's command took no time of its own.
+    ...(durationMs > 0 ? [formatDuration(durationMs)] : []),
   ].join(", ");
 }
 

@@ -32,6 +32,7 @@ describe.concurrent("hidden tests", () => {
     expect(loop.prompt("maker", 3)).not.toContain("4440");
     expect(loop.prompt("checker", 2)).toContain("gave 900, not 3330");
     expect([loop.gitHolds(SECRET), isInLoopFolder(loop)]).toEqual([false, false]);
+    expect((await loop.proofloop("status")).stdout).toContain("1 file that the maker cannot see: a test fails");
     expect([(await loop.run()).json.reason, loop.calls("checker")]).toEqual(["stalled", 2]);
   });
 

@@ -2,6 +2,7 @@
 
 import { headline } from "../../contract/headline.ts";
 import { type CriterionState, criterionStates, type Status } from "../../ledger/criterion-state.ts";
+import { failsHiddenTest } from "../../ledger/planning.ts";
 import type { State } from "../../ledger/state.ts";
 import { oneLine } from "../../system/text.ts";
 import { proofWords, statusCounts } from "../words.ts";
@@ -21,8 +22,9 @@ const LOOKS: Record<Status, [mark: string, tone?: Tone]> = {
 const ORDER = Object.keys(LOOKS);
 const STATUS = "unverified ".length;
 
-function evidenceOf({ status, claim, needs, proof, verdict, history }: CriterionState): string {
+function evidenceOf({ id, status, claim, needs, proof, verdict, history }: CriterionState, state: State): string {
   if (history.parked) return history.parked.question;
+  if (state.campaign && failsHiddenTest(state.campaign, id)) return "a hidden test fails";
   if (status === "waiting") return `needs ${needs.join(", ")}`;
   return (
     [proof && proofWords(proof), verdict && `verdict ${verdict.verdict}`].filter(Boolean).join("; ") || headline(claim)
@@ -47,7 +49,7 @@ export function criteriaLines(state: State, columns: number, rows: number): Line
     const evidence: Line =
       series && !parked
         ? figureLine(series, columns - 5 - ids - STATUS)
-        : [[oneLine(evidenceOf(criterionState)), "dim"]];
+        : [[oneLine(evidenceOf(criterionState, state)), "dim"]];
     return [
       active.has(id) ? [" ▸ ", "cyan"] : [` ${mark} `, tone],
       [`${cell(id, ids)}  `, active.has(id) ? "bold" : undefined],

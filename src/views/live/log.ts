@@ -26,7 +26,11 @@ function toneOf(event: LedgerEvent): Tone | undefined {
     case "ruling":
       return event.ruling === "allow" ? "green" : "red";
     case "landed":
+    case "hidden-passed":
       return "green";
+    case "tests-failed":
+      return "red";
+    case "plan-refused":
     case "allowed":
     case "escalated":
     case "set-aside":
