@@ -14,5 +14,6 @@ test.each(Object.keys(CLIS))("%s plans", async (name) => {
   expect((await loop.run()).json).toMatchObject({ reason: "goal-met" });
   expect(landed(loop)).toEqual(["src/discount.sh", "test/discount.cases", "test/more.cases"]);
   expect((await loop.status()).plan.cost).toMatchObject({ calls: 2, usd: expect.closeTo(2 * CLIS[name].usd, 6) });
-  expect(loop.sh("grep -rl '4440 25' .proofloop || true")).toBe("");
+  // Grading comes after the hidden tests have passed and joined the work.
+  expect(loop.sh("grep -rl --exclude='*-grade.log' '4440 25' .proofloop || true")).toBe("");
 });
