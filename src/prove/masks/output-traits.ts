@@ -10,7 +10,7 @@ import { isKnown, type State } from "./state.ts";
 import type { Purpose } from "./tools.ts";
 import type { Walk } from "./walk.ts";
 
-/** Task runners and their options that show a task's output only if it fails. */
+/** Task runners and their options that show a task's output only if it fails. Such a check may lose its summary once green. */
 const QUIET = /(?:^|\s)chronic\s|--output-group-error-only/;
 
 /** Whether a command cannot show what an earlier one printed. */

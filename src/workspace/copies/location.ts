@@ -35,6 +35,7 @@ export function foldersHome({ name, project, repository, vault }: Paths): string
   const outside = copiesFolders()
     .map(truePath)
     .filter((folder) => !isBelow(root, folder) && folder !== root);
+  // Some programs refuse to serve files from below a hidden folder, so a copy's path must not add one.
   const suits = (folder: string): boolean =>
     isWritable(folder) && hiddenParts(folder).every((part) => hiddenParts(root).includes(part));
   const folder = outside.find(suits) ?? outside[0];
