@@ -1,7 +1,7 @@
 // Reads from a program's complaint what the sandbox kept it from doing. The system itself tells nobody.
 
 import { accessSync, constants, existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { isBelow, truePath } from "../paths.ts";
 import { oneLine, plain } from "../text.ts";
 import type { Mechanism, Policy } from "./mechanism.ts";
@@ -57,9 +57,19 @@ function blockedAt(raw: string, cwd: string, policy: () => Policy, mechanism: Me
   const blocked = `The sandbox blocked a write to ${oneLine(path, 300)}.`;
   const folder = nearest(path);
   const isAboveRule = policy().rules.some((rule) => rule.access !== "write" && isBelow(folder, rule.path));
-  return mechanism === "landlock" && isAboveRule
-    ? `${blocked} Landlock allows no new entry directly in ${oneLine(folder, 300)}. Create it beforehand, install bubblewrap, or set \`workspace.sandbox: off\`.`
-    : `${blocked} To allow it, add ${oneLine(folder, 300)} to \`workspace.writable\`.`;
+  if (mechanism === "landlock" && isAboveRule)
+    return `${blocked} Landlock allows no new entry directly in ${oneLine(folder, 300)}. Create it beforehand, install bubblewrap, or set \`workspace.sandbox: off\`.`;
+  // To allow all of the home folder or the checkout would undo the sandbox.
+  const isTooWide = folder !== path && policy().named?.some((named) => isBelow(folder, named));
+  const entry = join(folder, relative(folder, path).split(sep)[0] ?? "");
+  const step = isTooWide ? `create ${oneLine(entry, 300)} and add it` : `add ${oneLine(folder, 300)}`;
+  return `${blocked} To allow it, ${step} to \`workspace.writable\`.`;
+}
+
+/** A complaint that does not show its file, as SQLite's never do. */
+function isVague(output: string, policy: () => Policy, mechanism: Mechanism["name"]): boolean {
+  if (/readonly database/.test(output) || (mechanism === "bubblewrap" && DENIED.bubblewrap.test(output))) return true;
+  return /unable to open database file/.test(output) && accessAt(policy().rules, "/") !== "write";
 }
 
 /** The last complaint counts, since a tool goes on after one that does not matter, such as about its cache. */
@@ -73,5 +83,7 @@ export function blockedIn(
     const blocked = blockedAt(line, cwd, policy, mechanism);
     if (blocked) return blocked;
   }
-  return undefined;
+  return isVague(output, policy, mechanism)
+    ? "The sandbox may have blocked a write, but the output does not show where. To allow one, add its folder to `workspace.writable`."
+    : undefined;
 }
