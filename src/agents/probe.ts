@@ -1,6 +1,6 @@
 // Tries an agent's model server, outside any run.
 
-import { tmpdir } from "node:os";
+import { dirname } from "node:path";
 import type { AgentFailure } from "proofloop/sdk";
 import type { Contract } from "../contract/schema.ts";
 import { formatDuration } from "../system/duration.ts";
@@ -26,7 +26,7 @@ export async function probeAgent(
   probe: "model" | "tools",
   signal?: AbortSignal,
 ): Promise<Probed> {
-  const asked = { role: "maker" as const, prompt: PROMPT, directory: tmpdir(), probe };
+  const asked = { role: "maker" as const, prompt: PROMPT, directory: dirname(contract.file), probe };
   const { request, ...launch } = await launchOf(adapter, contract, asked, settings);
   const [transcript, stderr] = [new Transcript(adapter, request), new Tail(2000)];
   const onLine = (line: string, stream: string): unknown =>

@@ -1,4 +1,5 @@
 import { codeOf, messageOf, Refusal } from "../system/errors.ts";
+import { lackOfSystem } from "../system/lacks.ts";
 import { VERSION } from "../system/runtime.ts";
 import { forContract } from "../views/named-contract.ts";
 import { CONTRACT_FLAG } from "./command.ts";
@@ -60,6 +61,8 @@ export async function main(argv: string[]): Promise<number> {
   } catch (error) {
     const isFault = error instanceof TypeError && codeOf(error) === undefined;
     warn(`proofloop: ${isFault ? error.stack : messageOf(error)}`);
+    const lack = error instanceof Refusal ? undefined : lackOfSystem(error);
+    if (lack) warn(lack);
     const remedy = REMEDIES[codeOf(error) ?? ""];
     if (remedy) warn(`${remedy} What the ledger holds is safe, and the next run carries on from there.`);
     return error instanceof Refusal ? error.exitCode : 2;

@@ -62,6 +62,7 @@ export class Git {
   readonly cwd: string;
   readonly env: Env;
   private folders: string[] | undefined;
+  private hasIdentity: boolean | undefined;
 
   constructor(cwd: string, env: Env = {}) {
     this.cwd = cwd;
@@ -115,6 +116,12 @@ export class Git {
   ask(args: string[], options?: GitOptions): string | undefined {
     const { status, stdout } = this.attempt(args, options);
     return status === 0 ? stdout.trimEnd() : undefined;
+  }
+
+  /** The variables for a commit in the user's name. Where git knows no name, as on a bare server, Proofloop's stands in. */
+  identity(): Env {
+    this.hasIdentity ??= !!this.ask(["var", "GIT_COMMITTER_IDENT"]);
+    return this.hasIdentity ? {} : OWN_IDENTITY;
   }
 
   /** git's folder for this checkout, or with `shared` the one that all checkouts of the repository have in common. */

@@ -1,5 +1,4 @@
 import type { Git } from "../system/git.ts";
-import { OWN_IDENTITY } from "../system/git.ts";
 
 export const branchOf = (name: string): string => `proofloop/${name}`;
 
@@ -14,7 +13,7 @@ export const findHead = (git: Git): string | undefined => git.resolve("HEAD^{com
 export function headOf(git: Git): string {
   const head = findHead(git);
   if (head) return head;
-  const env = git.ask(["var", "GIT_COMMITTER_IDENT"]) ? {} : OWN_IDENTITY;
+  const env = git.identity();
   const commit = git.run(["commit-tree", "-m", "Start the project", git.run(["mktree"], { input: "" })], { env });
   git.run(["update-ref", EMPTY_START, commit]);
   return commit;

@@ -49,10 +49,10 @@ export async function commitTree(
   limits: Pick<Job, "timeoutMs" | "signal">,
 ): Promise<Committed> {
   const { git, trees } = branch;
-  const parent = branch.head();
+  const [parent, env] = [branch.head(), git.identity()];
   // `git commit` would make the same commit, after looking at every file once more.
   if (!runsPrograms(git))
-    return { tree, commit: { id: git.run(["commit-tree", "-p", parent, tree], { input: message }), tree } };
+    return { tree, commit: { id: git.run(["commit-tree", "-p", parent, tree], { input: message, env }), tree } };
 
   const failure = await copy.show(tree, tree, { head: { branch: branch.name, commit: parent } });
   if (failure) return { tree, refusal: failure.excerpt };
@@ -65,7 +65,7 @@ export async function commitTree(
     ...limits,
     command: ["git", "commit", "--quiet", "--cleanup=whitespace", "--file=-"],
     cwd: copy.root,
-    env: copy.env,
+    env: { ...copy.env, ...env },
     sandbox,
     stdin: message,
     onLine: (line) => output.add(`${line}\n`),

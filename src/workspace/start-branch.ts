@@ -1,6 +1,5 @@
 // Where the loop's branch starts when the maker has a folder of its own.
 import type { Git } from "../system/git.ts";
-import { OWN_IDENTITY } from "../system/git.ts";
 import { firstFew, oneLine } from "../system/text.ts";
 import { branchStart, currentBranch } from "./branch.ts";
 import type { CheckoutView } from "./checkout.ts";
@@ -38,7 +37,7 @@ export const uncommittedMessage = (files: string[]): string =>
   `Add the work that was uncommitted when the loop started\n\n${firstFew(files, 20, oneLine)}\n\n${TRAILER}\n`;
 
 function commitUncommitted({ git }: LoopBranch, { head, tree, files }: CheckoutView): string {
-  const env = git.ask(["var", "GIT_COMMITTER_IDENT"]) ? {} : OWN_IDENTITY;
+  const env = git.identity();
   return git.run(["commit-tree", "-p", head, tree], { input: uncommittedMessage(files), env });
 }
 

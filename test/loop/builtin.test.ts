@@ -204,6 +204,15 @@ describe.concurrent("the built-in agent", () => {
     expect(project.read("loop-contract.md")).toContain("model: small");
   });
 
+  test("--url works on a bare machine, with no git identity and no folder for temporary files", async () => {
+    using server = modelServer(playing(EDIT));
+    using project = new Project(SHOP, { env: { TMPDIR: "/no/such/folder" } });
+    project.sh('rm "$HOME/.gitconfig"; git config user.useConfigOnly true');
+    const flags = ["--goal", "Totals multiply.", "--check", "./test/total.sh", "--url", server.url];
+    expect((await project.proofloop("run", ...flags)).code).toBe(0);
+    expect(project.sh("git log -1 --format=%an proofloop/loop")).toBe("Proofloop");
+  });
+
   test("a planner's commands do not see the maker's key", async () => {
     using server = modelServer(
       playing(shell("printenv LLM || echo key=unset"), { text: '{"blocked": "Which total?"}' }),

@@ -66,7 +66,7 @@ describe.concurrent("doctor", () => {
       ],
       ["fail", "cannot be run", { contract: { ...checked("./made").contract, workspace: { setup: "touch other" } } }],
       ["fail", "The set-up `false` exited 1", { contract: { workspace: { setup: "false" } } }],
-      ["fail", "no identity", {}, 'rm "$HOME/.gitconfig"; git config user.useConfigOnly true'],
+      ["warn", "no identity", {}, 'rm "$HOME/.gitconfig"; git config user.useConfigOnly true'],
       ["warn", "only if the maker", { contract: { budget: { usd: 3 } } }],
       [
         "warn",

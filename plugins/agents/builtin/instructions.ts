@@ -17,9 +17,9 @@ const DUTIES: Record<Access, string> = {
 };
 
 /** The project's guide for agents. Only a maker gets it, since a maker may have written it. */
-function guide({ access, directory, prompt }: Task): string[] {
+function guide({ access, directory, prompt, probe }: Task): string[] {
   const isFile = (name: string): unknown => statSync(join(directory, name), { throwIfNoEntry: false })?.isFile();
-  const name = access === "work" && GUIDES.find(isFile);
+  const name = access === "work" && !probe && GUIDES.find(isFile);
   const text = name ? readFileSync(join(directory, name), "utf8").trim() : "";
   // The contract's `context` may have put it in the prompt.
   return prompt.includes(text.slice(0, 200)) ? [] : [`The project's ${name}:\n${cut(text, GUIDE_LIMIT)}`];

@@ -39,7 +39,7 @@ const SYSTEMS = { ".git": "git", ".jj": "jujutsu", ".hg": "mercurial", ".svn": "
 
 const NO_IDENTITY: Shortfall = {
   id: "git-identity",
-  evidence: "git has no identity to commit with: user.name or user.email is not set",
+  evidence: "git has no identity to commit with: user.name or user.email is not set, so commits get Proofloop's name",
   fix: 'git config user.name "Your Name" && git config user.email you@example.com',
 };
 

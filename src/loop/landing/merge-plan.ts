@@ -2,7 +2,6 @@
 // the plan, and settles that conflict itself.
 
 import { lists, planPath, sourceIn, tryPlan } from "../../plan/plan-file.ts";
-import { OWN_IDENTITY } from "../../system/git.ts";
 import { campaignOf } from "../journal.ts";
 import { pinAfter } from "../operator.ts";
 import type { Lander } from "./publish.ts";
@@ -42,7 +41,7 @@ export async function mergePlan(lander: Lander): Promise<void> {
     return void journal.ledger.record({ type: "kept", ref: branch.keep(tree, label), summary });
   }
   const summary = `Merge ${base} for its changes to ${path}`;
-  const env = git.ask(["var", "GIT_COMMITTER_IDENT"]) ? {} : OWN_IDENTITY;
+  const env = git.identity();
   const id = git.run(["commit-tree", "-p", head, "-p", commit, tree], { input: `${summary}\n`, env });
   // The user's other changes are pinned as theirs, and no verdict covers them.
   const isPlanAlone = branch.trees.changedPaths(campaign.tree, tree).every((changed) => changed === path);

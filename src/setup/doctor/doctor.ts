@@ -16,11 +16,11 @@ import { openRehearsal, type Rehearsal } from "./rehearsal.ts";
 
 export const isFailure = ({ status }: Item): boolean => status === "fail";
 
-/** Only git's own needs are certain to stop a run. The rest shows in the checks, if it matters. */
+/** None of these is certain to stop a run. One that matters shows in the checks. */
 function readiness({ readiness: shortfalls, unreadable }: Survey): Item[] {
-  const { ok, warn, fail } = about("readiness");
+  const { ok, warn } = about("readiness");
   const items = [
-    ...shortfalls.map(({ id, evidence, fix }) => (id.startsWith("git-") ? fail : warn)(evidence, fix)),
+    ...shortfalls.map(({ evidence, fix }) => warn(evidence, fix)),
     ...unreadable.map(({ file, problem }) => warn(`Could not read ${file}: ${problem}`)),
   ];
   return items.length > 0 ? items : [ok("Nothing was found wanting in dependencies, env keys, runtimes or git")];
