@@ -1,4 +1,5 @@
 import type { Detector, Task } from "proofloop/sdk";
+import { prefixFor } from "./support/python.ts";
 import { quoted } from "./support/words.ts";
 
 export const nox: Detector = {
@@ -6,6 +7,7 @@ export const nox: Detector = {
   files: ["noxfile.py"],
   async detect(project) {
     const tasks: Task[] = [];
+    const prefix = await prefixFor("nox", project);
     let session: { name?: string } | undefined;
     for (const [index, text] of (await project.text("noxfile.py")).split("\n").entries()) {
       if (/^@(\w+\.)?session\b/.test(text)) session = {};
@@ -16,7 +18,8 @@ export const nox: Detector = {
       session = undefined;
       tasks.push({
         name,
-        command: `nox -s ${quoted(name)}`,
+        command: `${prefix}nox -s ${quoted(name)}`,
+        ...(prefix && { aliases: [`nox -s ${quoted(name)}`] }),
         source: { file: "noxfile.py", line: index + 1 },
         ...(/^tests?$/.test(name) && { confidence: 0.6 }),
       });

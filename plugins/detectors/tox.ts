@@ -1,5 +1,6 @@
 import type { Detector, Mention } from "proofloop/sdk";
 import { citeAny } from "./support/cite.ts";
+import { prefixFor } from "./support/python.ts";
 
 /** The value of a key in `[testenv]`, with the line that it starts on. */
 function setting(text: string, key: string): { value: string; line: number } | undefined {
@@ -38,8 +39,9 @@ export const tox: Detector = {
     const lacks =
       runsNothing ||
       ["deps", "dependency_groups"].some((key) => /^[ \t]*(?!py)[a-z]+\d+: /m.test(setting(text, key)?.value ?? ""));
+    const command = (await prefixFor("tox", project)) + (lacks ? "tox" : "tox -e py");
     return {
-      checks: [{ command: lacks ? "tox" : "tox -e py", kind: "test", confidence: lacks ? 0.41 : 0.55, source }],
+      checks: [{ command, kind: "test", confidence: lacks ? 0.41 : 0.55, source }],
       mentions,
     };
   },

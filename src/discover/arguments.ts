@@ -2,6 +2,7 @@
 import { shellWord } from "../system/text.ts";
 import type { Folder } from "./folder.ts";
 import type { Vote } from "./mentions.ts";
+import { kindByName, namesNoCheck } from "./names.ts";
 import { pathsExist, SECRET } from "./written.ts";
 
 /** The share of calls that must pass some. */
@@ -21,7 +22,11 @@ export function neededArguments(key: string, takes: RegExp, votes: Vote[], folde
         const found = (line.match(pattern) ?? []).filter(isNeeded).join(" ");
         // A variable may hold anything, so such a call says nothing.
         const isUnclear = (found || line).includes("$") || SECRET.test(found) || found.length > 200;
-        return isUnclear || !pathsExist(found.split(" "), "", folder) ? [] : found;
+        // With `--build-image` or `--unit-only`, a project's own script does other work than to run its tests.
+        const isOther =
+          key.includes("/") &&
+          (namesNoCheck(found) || /-only\b/.test(found) || (kindByName(found) ?? "test") !== "test");
+        return isUnclear || isOther || !pathsExist(found.split(" "), "", folder) ? [] : found;
       });
   const given = [true, undefined].flatMap((gates) => givenBy(votes.filter((vote) => vote.gates === gates)));
   const isUsual = given[0] && given.filter(Boolean).length > given.length * USUAL;

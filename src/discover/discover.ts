@@ -21,6 +21,8 @@ export interface Discovery {
 }
 
 const PART_LIMIT = 12;
+/** The most that one mention of an unknown command gives. */
+const GUESSED = 0.5;
 const GROUP = /^(packages|pkgs|apps|services|libs|crates)$/;
 const NO_PART =
   /^([._-].*|node_modules|vendor|third[_-]party|deps|extern(al)?|examples?|samples?|demos?|templates?|fixtures?|docs?|website|tests?|spec|bench\w*|tools?|scripts?|build|dist|target|venv)$/i;
@@ -30,13 +32,19 @@ export const runsTests = ({ kind }: RankedCheck): boolean => kind === "test" || 
 const isInstalled = (command: string, root: string): boolean =>
   callsIn(command).every(({ words: [program = ""], folder }) => which(program, join(root, folder)) !== undefined);
 
-async function discoverIn(folder: Folder, detectors: Detector[]): Promise<Discovery> {
+/** `declared` says that the folder has a manifest or a file of tasks. */
+async function discoverIn(folder: Folder, detectors: Detector[]): Promise<Discovery & { declared: boolean }> {
   const results = await Promise.all(detectors.map((detector) => detectIn(folder, detector)));
   const checks = weigh(results, folder).map((check) => ({
     ...check,
     installed: isInstalled(check.command, folder.root),
   }));
-  return { checks, unreadable: [...folder.unreadable.values(), ...results.flatMap(({ failure }) => failure ?? [])] };
+  const declared = results.some(({ checks, tasks }) => checks.length + tasks.length > 0);
+  return {
+    checks,
+    declared,
+    unreadable: [...folder.unreadable.values(), ...results.flatMap(({ failure }) => failure ?? [])],
+  };
 }
 
 /** The folders that may be projects of their own. Many side by side are a collection, and no one of them speaks for it. */
@@ -63,7 +71,6 @@ async function discoverPart(root: string, name: string, detectors: Detector[]): 
             command,
             source: moved(best.source),
             agreeing: best.agreeing.map(moved),
-            confidence: best.confidence / 2,
           },
         ]
       : [],
@@ -75,13 +82,20 @@ async function discoverPart(root: string, name: string, detectors: Detector[]): 
 export async function discover(root: string): Promise<Discovery> {
   const detectors = (await provided("detectors")).map(({ member }) => member);
   const folder = new Folder(root);
-  const own = await discoverIn(folder, detectors);
-  if (own.checks.some((check) => runsTests(check) && !check.command.startsWith("cd "))) return own;
+  const { declared, ...own } = await discoverIn(folder, detectors);
+  const isFirm = ({ command, confidence }: RankedCheck): boolean =>
+    !command.startsWith("cd ") && (declared || confidence > GUESSED);
+  if (own.checks.some((check) => runsTests(check) && isFirm(check))) return own;
   const parts = await Promise.all(partsOf(folder).map((name) => discoverPart(root, name, detectors)));
   const known = new Set(own.checks.map(({ command }) => command));
+  const inParts = parts.flatMap(({ checks }) => checks);
+  // Where the root has no project of its own, the only one below it speaks for the whole.
+  const share = inParts.length === 1 && !declared ? 1 : 0.5;
   const tests = [
     ...own.checks.filter(runsTests),
-    ...parts.flatMap(({ checks }) => checks).filter(({ command }) => !known.has(command)),
+    ...inParts
+      .filter(({ command }) => !known.has(command))
+      .map((check) => ({ ...check, confidence: check.confidence * share })),
   ];
   const unreadable = [own, ...parts].flatMap((part) => part.unreadable);
   return {

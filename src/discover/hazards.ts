@@ -52,4 +52,4 @@ export function isInert(line: string): boolean {
 export const isNarrow = (line: string): boolean =>
   / (-k|--?(run|bench|fuzz|filter|tests|doc|lib|ignored|package|grep|only|example))[ =](?!$)|::/.test(line) ||
   callMatches(callIn(line), "narrows") ||
-  / (\.\/)?tests?\/\w| [^\s*]*(test_\w+\.py|\.test_[\w.]+|[._](test|spec)\.\w+) /.test(line);
+  / (\.\/)?(tests?|spec)\/\w| [^\s*]*(test_\w+\.py|\.test_[\w.]+|[._](test|spec)\.\w+) /.test(line);

@@ -24,6 +24,8 @@ export interface Vote {
   weight: number;
   /** CI runs it on every change. */
   gates?: boolean;
+  /** It runs only some of the tests, as an example in a guide does. */
+  narrow?: boolean;
   /** It counts only if a second source agrees. */
   unsure?: boolean;
   /** For tests that a generated build runs: the programs that ran before, one of which generated it. */
@@ -64,6 +66,7 @@ function votesOf(step: Step, earlier: Step[], mention: Mention, { reader, folder
     source: line ? { file, line: line + call.offset } : { file },
     weight: (mention.confidence ?? 0.5) * (guess ? WEIGHTS[guess] : 1) * (isPart ? 0.5 : 1),
     gates: mention.gates,
+    narrow: meaning.narrow,
     unsure: guess === "maybe",
     leaves: meaning.leaves,
   };
@@ -77,7 +80,7 @@ function votesOf(step: Step, earlier: Step[], mention: Mention, { reader, folder
       ...(guess && task.confidence !== 0 && { command: task.command, setUp: setUp.submodules(meaning) }),
     }));
   }
-  const text = call.folder ? `cd ${shellWord(call.folder)} && ${call.text}` : call.text;
+  const text = (call.folder ? `cd ${shellWord(call.folder)} && ` : "") + call.text.replace(/^(exec|time) (?!-)/, "");
   // A program in a build's folder is set up with that folder.
   const isBuilt = meaning.words[0]?.includes("/") && !folder.exists(call.folder);
   const steps =

@@ -31,7 +31,7 @@ const KINDS: [CheckKind, RegExp][] = [
 ];
 const NO_CHECK = words(
   "watch\\w* serve dev start ui debug open publish deploy release upload push fix\\w* write update\\w* bless " +
-    "clea[nr]\\w* install setup prepare deps generate gen new create bench\\w* fuzz\\w* report",
+    "clea[nr]\\w* install setup prepare configure buildconf autogen bootstrap deps generate gen new create bench\\w* fuzz\\w* report",
 );
 const TESTS = words("(run|unit|self)?tests? specs? check");
 const PARTIAL = words("e2e integration acceptance smoke browser live slow perf stress visual examples? docs? docker");

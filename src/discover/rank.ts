@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { CheckKind, Source } from "proofloop/sdk";
 import type { Vote } from "./mentions.ts";
 import { namesPart } from "./names.ts";
@@ -29,6 +30,10 @@ const PER_KIND = 5;
 const WRITTEN_LIMIT = 50;
 const ORDER: Record<CheckKind, number> = { test: 0, all: 0, typecheck: 1, lint: 1, build: 1 };
 
+/** Whether a task has the very command among its steps. Nothing else links the two where the tool is unknown. */
+const spellsOut = ({ leaves }: Candidate, { leaves: [leaf] }: Vote): boolean =>
+  leaf !== undefined && leaf.words.length > 1 && leaves.some(({ words }) => isDeepStrictEqual(words, leaf.words));
+
 /** A vote counts in full for what it names, and less for what that runs or is run by. */
 function support(ballot: Ballot, candidate: Candidate): number {
   if (ballot.key === candidate.key) return ballot.weight;
@@ -36,7 +41,9 @@ function support(ballot: Ballot, candidate: Candidate): number {
   // After `cmake ..`, `make test` is the check that starts with `cmake`.
   const [opening = ""] = candidate.command.split(" ");
   if (candidate.command.includes(" && ") && ballot.generators?.includes(opening)) return ballot.weight;
-  return ballot.reaches.includes(candidate.key) || candidate.reaches.includes(ballot.key) ? ballot.weight / 2 : 0;
+  const isLinked =
+    ballot.reaches.includes(candidate.key) || candidate.reaches.includes(ballot.key) || spellsOut(candidate, ballot);
+  return isLinked ? ballot.weight / 2 : 0;
 }
 
 const sharesRunner = (a: Vote, b: Vote): boolean =>
@@ -45,7 +52,9 @@ const sharesRunner = (a: Vote, b: Vote): boolean =>
 /** Whether CI runs it or its test runner, or a guide names it. Any other is only a convention. */
 const isUsed = (candidate: Candidate, ballots: Ballot[]): boolean =>
   ballots.some((ballot) =>
-    ballot.gates ? support(ballot, candidate) > 0 || sharesRunner(ballot, candidate) : ballot.key === candidate.key,
+    ballot.gates
+      ? support(ballot, candidate) > 0 || sharesRunner(ballot, candidate)
+      : ballot.key === candidate.key && !ballot.narrow,
   );
 
 /** Whether CI runs a whole suite that can be proposed. */

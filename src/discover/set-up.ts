@@ -1,8 +1,10 @@
 // What must run before a command whose files are not in a fresh clone.
 import { posix } from "node:path";
+import type { Task } from "proofloop/sdk";
 import { shellWord } from "../system/text.ts";
 import type { Folder } from "./folder.ts";
 import type { CallMeaning, Meaning } from "./meaning.ts";
+import { namesTests } from "./names.ts";
 import type { Call } from "./shell.ts";
 import { emptySubmodules, FETCH_SUBMODULES } from "./submodules.ts";
 import { isCopyable } from "./written.ts";
@@ -37,6 +39,16 @@ export class SetUp {
       return [];
     const reaches = leaves.some(({ words }) => words.some((word) => this.#inSubmodule(posix.normalize(word))));
     return reaches ? [FETCH_SUBMODULES] : [];
+  }
+
+  /** The steps before a task. One that only starts a program which is not there relies on the main task to build it. */
+  beforeTask(meaning: Meaning, main: Task | undefined): string[] {
+    const [only, ...more] = meaning.leaves;
+    const [program = ""] = only?.words ?? [];
+    const path = posix.join(only?.folder ?? "", program);
+    const isAbsent = /^[\w.][\w.-]*\/[\w./-]+$/.test(program) && !INSTALLED.test(path) && !this.#folder.exists(path);
+    const isBuilt = isAbsent && more.length === 0 && !this.#inSubmodule(path) && main && !namesTests(main.name);
+    return isBuilt ? [main.aliases?.at(-1) ?? main.command] : this.submodules(meaning);
   }
 
   /** The steps before a written command, out of those that precede it. Undefined if its program is absent and none makes it. */

@@ -52,7 +52,9 @@ export function guessTests({ call, meaning }: Step, { aboutTests, gates, title =
   if (!aboutTests || (!script && !/^[a-z]/.test(program))) return;
   const isSubcommand = first === "test" && rest.every((word) => word === "test" || /^[-.]/.test(word));
   const inTests = rest.some((word) => /^(\.\/)?(tests?|spec)(\/|$)/.test(word)) && has(first.split("/")[0] ?? "");
-  if (isSubcommand || inTests || (script && first === "test")) return "likely";
+  // A build tool that is started bare in the folder of the tests, as in `cd tests && scons`.
+  const isTestsOwn = !script && rest.length === 0 && /^tests?$/.test(call.folder);
+  if (isSubcommand || inTests || isTestsOwn || (script && first === "test")) return "likely";
   // A file that is handed to an interpreter may just be loaded, to see that it parses.
   if (script === program) return isOtherWork(posix.parse(script).name) ? undefined : inTestStep || undefined;
   if (operands.some(namesNoCheck)) return;

@@ -21,9 +21,9 @@ function fromCheck({ command, kind, source, takes, confidence = 0.5 }: DetectedC
 }
 
 /** Any task that runs tests is worth listing, but of the many that build something, only the main one. */
-function weightOf(name: string, kind: CheckKind): number {
+function weightOf(name: string, kind: CheckKind, isMain: boolean): number {
   const byName = confidenceByName(name);
-  if (kind === "build") return byName > 0.2 ? byName : 0;
+  if (kind === "build") return byName > 0.2 ? byName : isMain ? 0.2 : 0;
   return kind === "test" || kind === "all" ? Math.max(byName, 0.1) : byName;
 }
 
@@ -37,8 +37,13 @@ function fromTask(task: Task, { reader, setUp }: Context): Found[] {
   if (!kind || meaning.hazard) return [];
   const { command, source, takes } = task;
   const { reaches, leaves } = meaning;
-  const weight = task.confidence ?? weightOf(task.name, kind);
-  return [{ command, kind, source, takes, key: command, reaches, leaves, weight, setUp: setUp.submodules(meaning) }];
+  const main = reader.call(command.split(" ", 1));
+  const isMain = main.tasks?.[0] === task;
+  const weight = task.confidence ?? weightOf(task.name, kind, isMain);
+  // A target that is named after the file that it builds is started without its name.
+  const written = isMain && confidenceByName(task.name) === 0 ? (main.words[0] ?? command) : command;
+  const steps = setUp.beforeTask(meaning, main.hazard || isMain ? undefined : main.tasks?.[0]);
+  return [{ command: written, kind, source, takes, key: command, reaches, leaves, weight, setUp: steps }];
 }
 
 /** Works out what everything that the detectors found does, and ranks the checks among it. */

@@ -9,8 +9,8 @@ import type { Call } from "./shell.ts";
 import { programName } from "./wrappers.ts";
 
 export const SECRET = /(token|secret|passw\w*|key|auth|credentials?)[= ]|:\/\/[^/\s]*@/i;
-/** Root's, Windows' own, or an example with a gap. */
-const NOT_AS_WRITTEN = /\n|^(sudo|py) |\.(ps1|bat|cmd|exe)\b|\[\w| \.\.\.$/;
+/** Root's, Windows' own, one that is meant to fail, or an example with a gap. */
+const NOT_AS_WRITTEN = /\n| -c ["']! |^(sudo|py) |\.(ps1|bat|cmd|exe)\b|\[\w| \.\.\.$/;
 const NOT_THE_PROJECT = /(^|\/)(examples?|samples?|demos?|bench\w*|fuzz|fixtures?|templates?)(\/|$)/;
 
 /** The runner may stand behind any wrapper. */

@@ -19,6 +19,21 @@ describe("CI outranks a convention", () => {
     ["another target", { Makefile, ...workflow("make check") }, "make check"],
     ["but not one that a guide names", { Makefile, ...workflow("make check"), ...readme("make test") }, "make test"],
     [
+      "though a guide runs one file with it",
+      {
+        ...PYTEST,
+        Makefile: "suite:\n\ttapir\n",
+        ...workflow(testStep("make suite")),
+        ...readme("pytest tests/test_a.py"),
+      },
+      "make suite",
+    ],
+    [
+      "through the task that holds its command",
+      { Makefile: "test:\n\ttapir -p test\n", ...workflow(testStep("tapir -p test")) },
+      "make test",
+    ],
+    [
       "a script of the project",
       { ...GO, "bin/go-for-it": "#!/usr/bin/perl\n", ...workflow(testStep("bin/go-for-it")) },
       "bin/go-for-it",
@@ -46,6 +61,14 @@ describe("an unknown command is listed", () => {
     ["if CI says that it tests", workflow(testStep("tapir -M:test")), "tapir -M:test"],
     ["if its step is named for nothing else", workflow(testStep("box exec tapir")), "box exec tapir"],
     ["if it makes the folder of the tests", { "tests/Makefile": "", ...workflow("make -C tests") }, "make -C tests"],
+    [
+      "if it starts bare in the folder of the tests",
+      { "tests/a": "", ...readme("cd tests\ntapir") },
+      "cd tests && tapir",
+    ],
+    ["without a leading exec", workflow(testStep("exec tapir -M:test")), "tapir -M:test"],
+    ["not if it is meant to fail", workflow(`sh -c "! bats broken"`), undefined],
+    ["not if it only configures", { configure: "#!/usr/bin/perl\n", ...workflow(testStep("./configure")) }, undefined],
     ["not on a guide's word alone", readme("tapir -M:test"), undefined],
     [
       "if two guides agree",
@@ -87,6 +110,19 @@ describe("an argument that CI passes is kept", () => {
       "pytest --doctest-modules shop tests",
     ],
     ["for a script", { "test/run": "#!/bin/sh\nbats t\n", ...workflow("test/run --batch") }, "./test/run --batch"],
+    [
+      "not one for other work",
+      {
+        "test/run": "#!/bin/sh\nbats t\n",
+        ...workflow("test/run --build-image", "test/run --unit-only", "test/run -v"),
+      },
+      "./test/run -v",
+    ],
+    [
+      "with the environment that holds the tool",
+      { "tox.ini": "[testenv]\n", "uv.lock": '[[package]]\nname = "tox"\n' },
+      "uv run tox -e py",
+    ],
     ["never a secret", { "test/run": "#!/bin/sh\nbats t\n", ...workflow("test/run --token=a") }, "./test/run"],
   ]);
 });
@@ -103,6 +139,7 @@ describe("a command whose program is not in a fresh clone", () => {
       workflow("mkdir build; cd build; cmake ..; make; ./unit-tests"),
       "(mkdir -p build && cd build && cmake ..) && (mkdir -p build && cd build && make) && cd build && ./unit-tests",
     ],
+    ["comes with the main target", { Makefile: "all:\n\ttapir\ntest:\n\t./run_tests\n" }, "make && make test"],
     ["ranks below one that runs", { ...submodule, Makefile, ...GO }, "go test ./..."],
     [
       "comes with the steps that make it",
@@ -119,6 +156,19 @@ describe("a command whose program is not in a fresh clone", () => {
       readiness: [{ id: "submodules", fix: FETCH }],
       unreadable: [],
     });
+  });
+});
+
+describe("a project with little to go by", () => {
+  proposes([
+    ["is built by its first target", { Makefile: "shop: shop.c\n\tcc -o shop shop.c\n" }, "make"],
+    ["is tested by its own copy of a runner", { "bin/bats": "", "test/a.bats": "" }, "bin/bats test"],
+  ]);
+
+  test("is the only one in a folder, and not a script that CI starts", async () => {
+    const script = { "go.sh": "#!/bin/sh\n$MODE\n", ...workflow(testStep("./go.sh")) };
+    using project = new Project({ "shop/go.mod": "", "shop/a_test.go": "", ...script });
+    expect((await project.proofloop("discover", "--json")).json.checks[0].command).toBe("cd shop && go test ./...");
   });
 });
 

@@ -18,4 +18,11 @@ export async function pythonPrefix(project: Project): Promise<string> {
   return has(pyproject, "tool", "uv") ? "uv run " : "";
 }
 
+/** The same for a tool that people often install for themselves. Empty unless the project's lock file has it. */
+export async function prefixFor(tool: string, project: Project): Promise<string> {
+  const lock = await project.first("{uv,poetry,pdm}.lock");
+  const isLocked = lock && (await project.read(lock, (text) => text.includes(`\nname = "${tool}"\n`)));
+  return isLocked ? pythonPrefix(project) : "";
+}
+
 export const python = (prefix: string): string => (prefix ? `${prefix}python` : "python3");
