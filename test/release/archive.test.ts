@@ -19,7 +19,8 @@ test.if(canBuild)("this machine's archive has a checksum, a binary that runs, th
 
   const folder = folderName(host);
   expect(project.sh(`tar -xzf ${archiveName(host)}; ${folder}/proofloop --version`)).toBe(manifest.version);
-  expect(project.sh(`diff -r ${folder}/docs "${ROOT}/docs"; diff ${folder}/README.md "${ROOT}/README.md"`)).toBe("");
+  for (const part of ["README.md", "CONTRIBUTING.md", "docs", "examples"])
+    expect(project.sh(`diff -r ${folder}/${part} "${ROOT}/${part}"`)).toBe("");
   const notices = project.read(path.join(folder, "THIRD-PARTY-NOTICES.txt"));
   expect(notices).toContain(`\nBun ${Bun.version} (MIT)`);
   expect(notices).toContain(`\nyaml ${manifest.dependencies.yaml} (ISC)\n\nCopyright`);
