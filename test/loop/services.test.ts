@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { FIX, Loop, PASS, WANDER } from "../support/loop.ts";
 import { installed, isAlive, ROOT } from "../support/project.ts";
+import { HAS } from "../support/sandbox.ts";
 
 const SERVICE = `sh -c 'touch "$BOX/up"; exec sleep 300' >/dev/null 2>&1 & until [ "$(ps -o comm= -p $!)" = sleep ]; do :; done`;
 
@@ -17,6 +18,23 @@ test("the user and the next maker learn that a service was ended with the call t
   expect([code, stdout.split(words).length - 1]).toEqual([12, 3]);
   expect([1, 2].map((call) => loop.prompt("maker", call).includes(words))).toEqual([false, true]);
 });
+
+test.skipIf(!HAS.bubblewrap && !HAS.landlock)(
+  "a maker's daemon is ended though it has left its session and its environment, and a stranger is not",
+  async () => {
+    const daemon = `setsid -f env -i sh -c 'echo $$ > "$0"; exec sleep 60' "$BOX/daemon" >/dev/null 2>&1`;
+    const wait = 'until [ -s "$BOX/daemon" ]; do :; done; touch "$BOX/up"; until [ -e "$BOX/go" ]; do sleep 0.02; done';
+    using loop = new Loop({ maker: `${daemon}; ${wait}; ${FIX}` });
+    const run = loop.proofloop("run");
+    await loop.reached("up");
+    const stranger = Bun.spawn(["sleep", "60"]);
+    loop.write({ "../box/go": "" });
+    const { stdout } = await run;
+    const alive = [loop.read("../box/daemon"), stranger.pid].map(isAlive);
+    stranger.kill();
+    expect([alive, stdout]).toEqual([[false, true], expect.stringContaining("was left running")]);
+  },
+);
 
 test("a server that one step of a check starts is there for the next", async () => {
   using loop = new Loop({

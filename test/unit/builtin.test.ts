@@ -72,6 +72,7 @@ const TASK = { endpoint: { url: "http://h/v1", api: "openai" }, model: "m" };
 
 test.each([
   [{ text: "ECONNREFUSED" }, "outage", "cannot be reached"],
+  [{ text: "Proxy refused to open a tunnel: 407 Auth" }, "setup", "wants a password"],
   [{ status: 401, text: "" }, "authentication", "none was sent"],
   [{ status: 429, text: "insufficient_quota" }, "billing", "wants payment"],
   [{ status: 429, text: "too many tokens" }, "rate-limit", "limits the rate"],

@@ -73,11 +73,12 @@ export function failureOf(
     };
   if (ending === "refused") return { kind: "other", message: says("would not finish its reply") };
   if (ending) return { kind: "outage", message: says("broke off its reply") };
+  if (status === 407 || (status === undefined && /proxy.*\b407\b/i.test(text)))
+    return setup("lies behind a proxy that wants a password", "Put it in HTTPS_PROXY or HTTP_PROXY.");
   if (status === undefined)
     return CERTIFICATE.test(text)
       ? setup("has a certificate that is not trusted", "Name its authority's file in NODE_EXTRA_CA_CERTS.")
       : { kind: "outage", mayBeSetup: true, message: says("cannot be reached", "Start it, or correct `url`.") };
-  if (status === 407) return setup("lies behind a proxy that wants a password", "Put it in HTTPS_PROXY or HTTP_PROXY.");
   if (status !== 401 && NO_TOOLS.test(text))
     return setup(`cannot call tools with ${model}`, "Choose another model, or turn tool calls on in the server.");
   const isUnlisted = offered.length > 0 && !offered.includes(model ?? "");

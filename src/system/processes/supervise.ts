@@ -6,6 +6,7 @@ import { LineSplitter } from "../lines.ts";
 import { type Env, paceGarbage, WINDOWS } from "../runtime.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { endDescendants, findDescendants, MARK_VARIABLE, shareSuspension } from "./descendants.ts";
+import { newTag } from "./limit-tag.ts";
 import { after, awakeMs } from "./suspension.ts";
 import { exitOfSignal } from "./termination.ts";
 import { throughShell } from "./through-shell.ts";
@@ -53,10 +54,16 @@ let finished = 0;
 /** Grows whenever a job ends. While it stands still, no job can have left a change behind. */
 export const jobsEnded = (): number => finished;
 
-async function launch(program: string, args: string[], job: Job, options: SpawnOptions): Promise<ChildProcess> {
+async function launch(
+  program: string,
+  args: string[],
+  job: Job,
+  options: SpawnOptions,
+  tag?: number,
+): Promise<ChildProcess> {
   if (WINDOWS) return (await import("./windows-jobs.ts")).spawnInJob(program, args, options);
   const direct = { command: [program, ...args], env: options.env ?? {} };
-  const start = { ...(HAS_SH ? throughShell(direct.command, direct.env) : direct), cwd: job.cwd };
+  const start = { ...(HAS_SH ? throughShell(direct.command, direct.env, tag) : direct), cwd: job.cwd };
   const { command, env } = job.sandbox?.confine(start) ?? start;
   return spawn(command[0] ?? program, command.slice(1), { ...options, env, detached: true });
 }
@@ -119,7 +126,9 @@ export async function supervise(job: Job): Promise<Exit> {
   if (!program) return exit(isPath(name) && existsSync(resolve(job.cwd, name)) ? 126 : 127, "missing");
 
   const input = job.inheritStdin ? "inherit" : job.stdin === undefined ? "ignore" : "pipe";
-  const child = await launch(program, args, job, { cwd: job.cwd, env, stdio: [input, "pipe", "pipe"] });
+  // Outside a sandbox, as in `land.run`, such a daemon may be the user's live service.
+  const tag = job.sandbox && newTag();
+  const child = await launch(program, args, job, { cwd: job.cwd, env, stdio: [input, "pipe", "pipe"] }, tag);
   const exited = new Promise<number>((done) => {
     child.once("error", () => done(126));
     child.once("exit", (code, signal) => done(code ?? exitOfSignal(signal ?? "SIGKILL")));
@@ -132,7 +141,7 @@ export async function supervise(job: Job): Promise<Exit> {
   if (typeof job.stdin !== "object") stdin?.end(job.stdin);
   else if (stdin) job.stdin.pipe(stdin);
 
-  const lineage = { leader: child.pid, mark, started };
+  const lineage = { leader: child.pid, mark, tag, started };
   const known = new Set<string>();
   const unshare = shareSuspension(lineage, known);
   const census = setInterval(() => findDescendants(lineage, known), 1000);

@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { OFF_TERMINAL } from "../terminal.ts";
+import { hasTag } from "./limit-tag.ts";
 
 /** Too short a time for a system to use up every process id. */
 const BRIEF_MS = 100;
@@ -11,6 +12,8 @@ export interface Lineage {
   leader?: number;
   /** A random text in the environment of the child and its descendants. */
   mark: string;
+  /** A random number among their resource limits. */
+  tag?: number;
   /** When the leader was started, by `performance.now()`. */
   started?: number;
 }
@@ -44,7 +47,7 @@ function lowestId({ leader = 0, started = Number.NEGATIVE_INFINITY }: Lineage): 
 }
 
 function linuxTable(lineage: Lineage): Entry[] {
-  const { leader, mark } = lineage;
+  const { leader, mark, tag } = lineage;
   const [names, lowest] = [readdirSync("/proc"), lowestId(lineage)];
   // Nothing older than this process can descend from a child of it.
   const since = leader ? Number(statFields(process.pid)[19]) : 0;
@@ -52,7 +55,9 @@ function linuxTable(lineage: Lineage): Entry[] {
     if (!(Number(name) >= lowest)) return [];
     const [state, parent, group, session, ...rest] = statFields(name);
     if (!parent || state === "Z" || Number(rest[15]) < since) return [];
-    const marked = readOrEmpty(`/proc/${name}/environ`).includes(mark);
+    const marked =
+      readOrEmpty(`/proc/${name}/environ`).includes(mark) ||
+      (!!tag && hasTag(readOrEmpty(`/proc/${name}/limits`), tag));
     const groups = [Number(group), Number(session)];
     return [{ pid: Number(name), parent: Number(parent), groups, identity: `${name}@${rest[15]}`, marked }];
   });
