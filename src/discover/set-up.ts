@@ -56,7 +56,7 @@ export class SetUp {
     const [program = ""] = meaning.words;
     const path = posix.join(call.folder, program);
     const isThere = !program.includes("/") || INSTALLED.test(path) || this.#folder.exists(path);
-    if (isThere || this.#inSubmodule(path)) return this.submodules(meaning);
+    if (isThere || this.#inSubmodule(path)) return [...this.submodules(meaning), ...this.#buildBeside(path, earlier)];
     const steps = earlier.filter((step) => this.#prepares(step));
     if (steps.length === 0 || steps.length > STEP_LIMIT || !steps.every((step) => isCopyable(step.call))) return;
     return [
@@ -65,6 +65,23 @@ export class SetUp {
         ...steps.map(({ call }) => this.#fromRoot(call)),
       ]),
     ];
+  }
+
+  /** A script such as `ci/test.sh` tests what `ci/build.sh` made, if the job ran that first. */
+  #buildBeside(path: string, earlier: Step[]): string[] {
+    const isBuild = ({
+      call,
+      meaning: {
+        words: [program = ""],
+      },
+    }: Step): boolean => {
+      const { dir, name } = posix.parse(posix.join(call.folder, program));
+      return name === "build" && program.includes("/") && dir === posix.parse(path).dir && isCopyable(call);
+    };
+    const step = this.#folder.exists(path)
+      ? earlier.findLast((each) => isBuild(each) && this.#prepares(each))
+      : undefined;
+    return step ? [this.#fromRoot(step.call)] : [];
   }
 
   #fromRoot({ folder, text }: Call): string {

@@ -139,6 +139,15 @@ describe("a command whose program is not in a fresh clone", () => {
       workflow("mkdir build; cd build; cmake ..; make; ./unit-tests"),
       "(mkdir -p build && cd build && cmake ..) && (mkdir -p build && cd build && make) && cd build && ./unit-tests",
     ],
+    [
+      "comes with the build script beside it",
+      {
+        "ci/build.sh": "#!/bin/sh\ntapir\n",
+        "ci/test.sh": "#!/bin/sh\nout/a\n",
+        ...workflow("./ci/build.sh", "./ci/test.sh"),
+      },
+      "./ci/build.sh && ./ci/test.sh",
+    ],
     ["comes with the main target", { Makefile: "all:\n\ttapir\ntest:\n\t./run_tests\n" }, "make && make test"],
     ["ranks below one that runs", { ...submodule, Makefile, ...GO }, "go test ./..."],
     [
