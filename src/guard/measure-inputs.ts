@@ -101,8 +101,9 @@ function reachOf({ count }: Measure, around: Surroundings): Reach {
       .filter((path) => kindOf(path) === "test" || !isProduct(path, own, around));
     runsProduct ||= helpers.length < used.length;
     for (const path of used) seen.add(path);
-    // Where the measure runs nothing else, a file that only it uses is what it measures.
-    add(helpers.filter((path) => count || runsProduct || kindOf(path) === "test" || MEASURES.test(path)));
+    // Where the measure uses nothing else, a file that only it uses is what it measures.
+    const usesMore = count || runsProduct || NAMES_SOURCE.test(text);
+    add(helpers.filter((path) => usesMore || kindOf(path) === "test" || MEASURES.test(path)));
   }
   return { own, runsProduct };
 }

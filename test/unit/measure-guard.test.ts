@@ -40,6 +40,7 @@ read("long.md", "src/table.json", "src/sample.txt", \`corpus/\${name}\`)`,
   test("what the measure alone uses is the product if it runs nothing else", () => {
     const files = { "run.sh": "python3 scripts/report.py; wc -c page.html", ...empty("scripts/report.py page.html") };
     expect(inputs("./run.sh", files)).toEqual([]);
+    expect(inputs("./run", { run: ". ./sizes.sh; cat src/cost", "sizes.sh": "" })).toEqual(["sizes.sh"]);
     expect(inputs("cat table.json | gzip | wc -c", empty("table.json"))).toEqual([]);
     expect(inputs("cat table.json | ./app", empty("table.json"))).toEqual(["table.json"]);
     expect(inputs("./app corpus/", empty("corpus/a.txt"))).toEqual(["corpus/a.txt"]);
