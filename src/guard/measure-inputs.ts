@@ -5,6 +5,7 @@ import type { Measure } from "../contract/measure.ts";
 import type { Edit } from "./edits.ts";
 import { loads } from "./exits.ts";
 import { isCode, kindOf } from "./judge-files.ts";
+import { startedBy } from "./scripts.ts";
 import type { Reader } from "./test-data.ts";
 
 /** A measure in the pinned tree. Paths are from the project's folder. */
@@ -22,6 +23,8 @@ const BENCHMARK = /(?:^|[/._-])bench(?:es|marks?)?(?:[/._-]|$)|^perf\//i;
 const MEASURING = /(?:^|[^a-z])(?:bench|perf|measur|tim(?:e|ing)|check|test)/i;
 const SOURCE_FOLDER = /(?:^|\/)(?:src|lib|app|pkg|cmd|internal)\//;
 const NAMES_SOURCE = /(?<![\w.-])(?:src|lib|app|pkg|cmd|internal)\//;
+/** What starts or builds the product. */
+const ENTRY = /(?:^|\/)(?:main|__main__|app|cli|server|build)\.\w+$|^(?:bin\/|index\.)/;
 const ONLY_SIZES = /^(?:(?:wc|du|stat|cat|gzip|brotli|cut|tail)\b[^|;&\n]*(?:\| *|$))+$/m;
 const MEASURES = /(?:^|[^a-z])(?:measure|timing|harness|workload)/i;
 const FEEDS = /(?:^|[^a-z])(?:helper|sample|fixture|corpus|input)/i;
@@ -58,7 +61,7 @@ function namesFolderOf(path: string, text: string, commands: string): boolean {
 /** Whether code that the measure uses is the product's: it lies with the source, or something else uses it too. */
 function isProduct(path: string, own: Map<string, string>, around: Surroundings): boolean {
   const feeds = FEEDS.test(path) || MEASURES.test(path);
-  if (SOURCE_FOLDER.test(path) && !feeds) return true;
+  if ((SOURCE_FOLDER.test(path) || ENTRY.test(path)) && !feeds) return true;
   const others = around
     .holding(stemOf(path))
     .filter((other) => other !== path && !own.has(other) && (isCode(other) || kindOf(other) === "manifest"))
@@ -73,37 +76,39 @@ interface Reach {
   runsProduct: boolean;
 }
 
+const startedIn = (commands: string): Set<string> =>
+  new Set(
+    commands
+      .split(/[\n;&|()]|: /)
+      .flatMap((step) => startedBy(step.trim().split(/\s+/)).map((word) => posix.basename(word))),
+  );
+
 /** Follows the measure's scripts, and the benchmarks or settings that its tool finds by itself, to their helpers. */
-function reachOf({ count }: Measure, around: Surroundings): Reach {
+function reachOf({ count, figure }: Measure, around: Surroundings): Reach {
   const [{ commands, scripts }, paths] = [around, around.paths()];
   const found = count
     ? paths.filter((path) => kindOf(path) === "config")
     : around.holding("bench").filter((path) => isCode(path) && (kindOf(path) === "test" || BENCHMARK.test(path)));
-  const own = new Map<string, string>();
-  const add = (more: string[]): void => {
-    for (const { path, text } of around.read(more.slice(0, FILES_FOLLOWED))) own.set(path, text);
-  };
-  add([...scripts, ...found]);
+  const read = (wanted: string[]): Reader[] => around.read(wanted.slice(0, FILES_FOLLOWED));
+  const own = new Map(read([...scripts, ...found]).map(({ path, text }) => [path, text]));
   const [code, seen] = [paths.filter(isCode), new Set(own.keys())];
   let runsProduct = false;
   for (let size = -1; own.size > size && own.size < FILES_FOLLOWED; ) {
     size = own.size;
-    const text = [commands, ...own.values()].join("\n");
-    const [words, stems] = [wordsOf(text), new Set(text.split(/[^\w-]+/))];
+    const all = [commands, ...own.values()].join("\n");
     // A linter names the very files that are to change.
-    const used = code.filter(
-      (path) =>
-        !seen.has(path) &&
-        ((!count && words.has(posix.basename(path))) || (stems.has(stemOf(path)) && imports(text, path))),
-    );
-    const helpers = used
-      .slice(0, FILES_FOLLOWED)
-      .filter((path) => kindOf(path) === "test" || !isProduct(path, own, around));
-    runsProduct ||= helpers.length < used.length;
+    const [named, stems] = [count ? startedIn(commands) : wordsOf(all), new Set(all.split(/[^\w-]+/))];
+    const isImported = (path: string): boolean => stems.has(stemOf(path)) && imports(all, path);
+    const used = code.filter((path) => !seen.has(path) && (named.has(posix.basename(path)) || isImported(path)));
+    const unshared = read(used).filter(({ path }) => kindOf(path) === "test" || !isProduct(path, own, around));
+    runsProduct ||= unshared.length < used.length;
     for (const path of used) seen.add(path);
-    // Where the measure uses nothing else, a file that only it uses is what it measures.
-    const usesMore = count || runsProduct || NAMES_SOURCE.test(text);
-    add(helpers.filter((path) => usesMore || kindOf(path) === "test" || MEASURES.test(path)));
+    for (const { path, text } of unshared) {
+      // Where no other code is in sight, a file that only the measure uses is what it measures.
+      const seesMore = runsProduct || NAMES_SOURCE.test(all) || (figure !== "time" && NAMES_SOURCE.test(text));
+      if (seesMore || (count && isImported(path)) || kindOf(path) === "test" || MEASURES.test(path))
+        own.set(path, text);
+    }
   }
   return { own, runsProduct };
 }
@@ -128,7 +133,8 @@ export function inputsAmong(changed: string[], measure: Measure, around: Surroun
   const isInput = (path: string): boolean => {
     if (kindOf(path) === "test")
       return !count && !isAboutTests(measure, commands) && (own.has(path) || besideBenchmarks.has(posix.dirname(path)));
-    if (kindOf(path) && kindOf(path) !== "inline") return false;
+    if (kindOf(path) === "config" || kindOf(path) === "manifest") return false;
+    if (kindOf(path) === "fixture" && (count || isAboutTests(measure, commands))) return false;
     if (isCode(path)) return own.has(path);
     if (count) {
       const inSettings = [...own].some(([other, settings]) => kindOf(other) === "config" && uses(settings, path));

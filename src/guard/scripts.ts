@@ -19,7 +19,7 @@ const JUDGING =
 const SOURCE_LIMIT = 2_000_000;
 
 /** The words of a command that name code to run: its program, an interpreter's script, and what a flag loads. */
-function startedBy(words: string[]): string[] {
+export function startedBy(words: string[]): string[] {
   const [program = "", ...args] = words;
   // These make an interpreter read a script without running it.
   if (INTERPRETER.test(basename(program)) && ["--check", "-n"].includes(args[0] ?? "")) return [];

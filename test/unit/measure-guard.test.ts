@@ -46,6 +46,14 @@ read("long.md", "src/table.json", "src/sample.txt", \`corpus/\${name}\`)`,
     expect(inputs("./app corpus/", empty("corpus/a.txt"))).toEqual(["corpus/a.txt"]);
   });
 
+  test("a script that the measure starts to look at the source", () => {
+    const files = Object.fromEntries(["size.js", "build.js", "other.js"].map((name) => [name, 'read("src/a.js")']));
+    const command = "node build.js && node size.js test/n.txt | tail -1";
+    expect(inputs(command, { ...files, "test/n.txt": "" })).toEqual(["size.js", "test/n.txt"]);
+    expect(inputs("node size.js other.js", files, { count: "error" })).toEqual(["size.js"]);
+    expect(inputs("node size.js", files, { figure: "time" })).toEqual([]);
+  });
+
   test("the tests beside a benchmark, unless the figure is about tests", () => {
     const files = {
       "a_test.go": 'func BenchmarkA() { open("in.txt") }',
