@@ -62,9 +62,12 @@ function namesFolderOf(path: string, text: string, commands: string): boolean {
 function isProduct(path: string, own: Map<string, string>, around: Surroundings): boolean {
   const feeds = FEEDS.test(path) || MEASURES.test(path);
   if ((SOURCE_FOLDER.test(path) || ENTRY.test(path)) && !feeds) return true;
+  // A manifest that holds the measure names its scripts too.
+  const isUser = (other: string): boolean =>
+    isCode(other) || (kindOf(other) === "manifest" && !around.commands.includes(other));
   const others = around
     .holding(stemOf(path))
-    .filter((other) => other !== path && !own.has(other) && (isCode(other) || kindOf(other) === "manifest"))
+    .filter((other) => other !== path && !own.has(other) && isUser(other))
     .filter((other) => !(feeds && kindOf(other) === "test"));
   return around.read(others.slice(0, FILES_FOLLOWED)).some(({ text }) => uses(text, path));
 }
@@ -115,7 +118,7 @@ function reachOf({ count, figure }: Measure, around: Surroundings): Reach {
 
 /** Whether tests are what the figure is about, so that new ones are work. */
 const isAboutTests = ({ aim, figure = "" }: Measure, commands: string): boolean =>
-  /cov/i.test(commands) || (aim.better === "higher" && (figure.includes("%") || !/bench/i.test(commands)));
+  /(?<![a-z]{2})cov/i.test(commands) || (aim.better === "higher" && (figure.includes("%") || !/bench/i.test(commands)));
 
 /** Those of the `changed` paths that are the measure's benchmarks, helpers, data or settings. */
 export function inputsAmong(changed: string[], measure: Measure, around: Surroundings): string[] {

@@ -51,6 +51,7 @@ read("long.md", "src/table.json", "src/sample.txt", \`corpus/\${name}\`)`,
     const command = "node build.js && node size.js test/n.txt | tail -1";
     expect(inputs(command, { ...files, "test/n.txt": "" })).toEqual(["size.js", "test/n.txt"]);
     expect(inputs("node size.js other.js", files, { count: "error" })).toEqual(["size.js"]);
+    expect(inputs("package.json size: node size.js -a", { ...files, "package.json": "size.js" })).toEqual(["size.js"]);
     expect(inputs("node size.js", files, { figure: "time" })).toEqual([]);
   });
 

@@ -11,6 +11,7 @@ import type { Violation } from "../../ledger/events.ts";
 import { isSteady } from "../../ledger/series.ts";
 import type { Rounds } from "../../measure/rule.ts";
 import { isGain } from "../../measure/rule.ts";
+import { isShellScript } from "../../measure/watch.ts";
 import { spreadText } from "../../measure/words.ts";
 import { pathIn } from "../../prove/in-folder.ts";
 import { formatCommand } from "../../system/command.ts";
@@ -36,13 +37,14 @@ export interface Definition {
 
 /** What defines the measure in the candidate's tree. */
 export async function definitionIn(candidate: Candidate, measure: Measure): Promise<Definition> {
-  const { folder } = candidate;
+  const { folder, trees, tree } = candidate;
   await candidate.show();
   const resolved = await resolveCheck(folder, measure.command, true);
   const unpinned = candidate.isUnpinned();
   const started = resolved.scripts.flatMap((file) => pathIn(folder.root, file) ?? []);
   const scripts = definingScripts(measure, started).filter((path) => !unpinned(path));
-  return { scripts, commands: [formatCommand(measure.command), ...resolved.commands].join("\n") };
+  const shell = [...trees.texts(tree, scripts)].flatMap(([path, text]) => (isShellScript(path, text) ? text : []));
+  return { scripts, commands: [formatCommand(measure.command), ...resolved.commands, ...shell].join("\n") };
 }
 
 /** The paths in which the candidate differs from `from`, by whether that is a maker's doing or stands so in the pin. */
