@@ -32,8 +32,10 @@ const TASKS = {
   types: [[bun, "node_modules/typescript/bin/tsc"]],
 };
 
-for (const step of TASKS[task]) {
-  const [program, ...args] = step === TASKS[task].at(-1) ? [...step, ...extra] : step;
+// With `--built` the binary stays as it is, so that tasks which use it can run side by side.
+const isBuilt = extra[0] === "--built" && TASKS[task][0] === build;
+for (const step of TASKS[task].slice(isBuilt ? 1 : 0)) {
+  const [program, ...args] = step === TASKS[task].at(-1) ? [...step, ...extra.slice(isBuilt ? 1 : 0)] : step;
   const { status, error } = spawnSync(program, args, { cwd: root, stdio: "inherit" });
   if (error) throw error;
   if (status !== 0) process.exit(status ?? 1);
