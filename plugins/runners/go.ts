@@ -9,15 +9,19 @@ const OUTCOMES: Record<string, TestOutcome> = { pass: "passed", fail: "failed", 
  */
 function results(tally: Tally): LineRule[] {
   let verbose = false;
+  /** A test may print what looks like another's outcome, so only those that were started count. */
+  const started = new Set<string>();
   const onPackage = (word: string, name: string, note: string): void => {
     const failed = word.toLowerCase() === "fail";
     const ran = word !== "?" && !/\[(?:no tests? |build failed|setup failed)/.test(note);
     if (ran && !verbose) tally.name(name, failed ? "failed" : "passed");
     tally.close({ ...tally.seen, broken: Number(failed && tally.seen.failed === 0) });
     verbose = false;
+    started.clear();
   };
-  const onRun = (): void => {
+  const onRun = (name: string): void => {
     verbose = true;
+    started.add(name);
     tally.join();
   };
   const onEvent = (action: string, test: string): void => {
@@ -26,8 +30,11 @@ function results(tally: Tally): LineRule[] {
   };
   return [
     // A print without a newline stands before these on their line.
-    [/^(?!\{"Time").*=== RUN {3}\S/, onRun],
-    [/^.*--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/, (word, name) => verbose && onEvent(word.toLowerCase(), name)],
+    [/^(?!\{"Time").*=== RUN {3}(\S+)/, onRun],
+    [
+      /^.*--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/,
+      (word, name) => started.delete(name) && onEvent(word.toLowerCase(), name),
+    ],
     [/^(ok|FAIL|\?) *\t(\S+)[\t ]((?:[\d.]+s|\(cached\)|\[).*)/, onPackage],
     [/^\{"Time":"[^"]*","Action":"(pass|fail|skip)","Package":"[^"]*"(?:,"Test":"((?:[^"\\]|\\.)*)")?/, onEvent],
   ];
