@@ -141,6 +141,18 @@ test("a crash that the measure hides is no gain, and neither is an edit of its h
   expect(loop.sh("git diff --name-only main proofloop/loop")).toBe("src/work.sh");
 });
 
+test("a gain must show without the edits to the measure's input, where noise hides their help", async () => {
+  // After the baseline and the comparison, the input no longer moves the figure.
+  const measure = `#!/bin/sh\necho >> "$BOX/runs"; n=$(wc -l < "$BOX/runs")
+echo $(((n > 19 ? 20 : $(wc -l < orders.csv) * 10) + n % 3))\n`;
+  const contract = { budget: { iterations: 1 } };
+  const run = await loopFor(
+    { optimize: "lower" },
+    { files: { measure }, maker: "echo a > orders.csv", contract },
+  ).run();
+  expect(ofType(run, "iteration-ended")[0].summary).toContain("shows no gain without them");
+});
+
 test("a measure whose makefile drops a failure is refused, unless that is meant", async () => {
   const files = { Makefile: "figure:\n\t@awk-like 2>/dev/null; echo 5\n" };
   const loop = loopFor({ measure: "make figure", atMost: 9 }, { files });

@@ -194,9 +194,15 @@ test("the sparkline marks what was kept and what gave no figure", () => {
   const series = { baseline: { values: [8] }, trials: [trial([5], "abc"), trial([]), trial([1])] };
   expect(sparkline(series, 9)).toEqual([
     ["█", "dim"],
-    ["▅", "green"],
+    ["▃", "green"],
     ["·", "dim"],
     ["▁", "dim"],
   ]);
+  const spoilt = { ...series, trials: [trial([6], "abc"), trial([900]), trial([4], "def")] };
+  expect(
+    sparkline(spoilt, 9)
+      .map(([bar]) => bar)
+      .join(""),
+  ).toBe("▆▃█▁");
   expect(sparkline(series, 2)).toHaveLength(2);
 });

@@ -16,10 +16,16 @@ export function sparkline({ baseline, trials }: Series, width: number): Line {
     { value: median(baseline.values), kept: false },
     ...ended.map(({ compared, commit }) => ({ value: median(compared?.values ?? []), kept: !!commit })),
   ].slice(-width);
-  const values = points.map(({ value }) => value).filter(Number.isFinite);
+  // One attempt that is many times worse would flatten the others, so it gets the bar at that end.
+  const anchors = points.flatMap(({ value, kept }, at) => ((kept || at === 0) && Number.isFinite(value) ? value : []));
+  const [least, most] = [Math.min(...anchors), Math.max(...anchors)];
+  const reach = (most - least) / 2;
+  const near = (value: number): number =>
+    most > least ? Math.min(most + reach, Math.max(least - reach, value)) : value;
+  const values = points.map(({ value }) => near(value)).filter(Number.isFinite);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const barOf = (value: number): string =>
-    BARS[high === low ? 3 : Math.round(((value - low) / (high - low)) * 7)] ?? "·";
+    BARS[high === low ? 3 : Math.round(((near(value) - low) / (high - low)) * 7)] ?? "·";
   return points.map(({ value, kept }) => [Number.isFinite(value) ? barOf(value) : "·", kept ? "green" : "dim"]);
 }
 
