@@ -89,7 +89,10 @@ export class Reader {
 
   task(task: Task): Meaning {
     return this.#once(task, () => {
-      const meaning = withName(task.runs === undefined ? OPAQUE : this.script(task.runs), task.name);
+      const meaning = withName(
+        task.runs === undefined ? OPAQUE : this.#scriptIn(task.source.file, task.runs),
+        task.name,
+      );
       return { ...meaning, reaches: [task.command, ...meaning.reaches] };
     });
   }
@@ -150,15 +153,19 @@ export class Reader {
       const text = this.#folder.peek(path);
       if (text === undefined || namesNoCheck(name)) return OPAQUE;
       const isShell = /\.(ba)?sh$/.test(path) || /^#!.*\b(ba|z|da)?sh\b/.test(text.slice(0, 100));
-      const meaning = isShell ? this.script(text) : OPAQUE;
-      // A script may test with nothing but the shell's own comparisons.
-      const asserts =
-        meaning.kinds.length === 0 &&
-        /test|spec|check/i.test(path) &&
-        /(?:^|[\s;])(?:\[\[?|test|grep|diff|cmp) /.test(text);
-      const named = withName(asserts ? { ...meaning, opaque: true } : meaning, namesAll(name) ? "" : name);
+      const named = withName(isShell ? this.#scriptIn(path, text) : OPAQUE, namesAll(name) ? "" : name);
       return { ...named, reaches: [path, ...named.reaches] };
     });
+  }
+
+  /** A file that is named for tests may test with nothing but the shell's own comparisons. */
+  #scriptIn(path: string, text: string): Meaning {
+    const meaning = this.script(text);
+    const asserts =
+      meaning.kinds.length === 0 &&
+      /test|spec|check/i.test(path) &&
+      /(?:^|[\s;])(?:\[\[?|test|grep|diff|cmp) /.test(text);
+    return asserts ? { ...meaning, opaque: true } : meaning;
   }
 
   /** Each task and file is read once, which also ends a cycle. */

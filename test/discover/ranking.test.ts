@@ -140,6 +140,13 @@ test("pytest is proposed only where the project uses it", async () => {
   expect(await commands({ "pytest.ini": "[pytest]\npython_files = *\n", "tests/cart.py": "" })).toEqual(["pytest"]);
 });
 
+test("a test script may use nothing but the shell, but one that compares nothing is no check", async () => {
+  expect(await commands({ "test.sh": '#!/bin/sh\n. ./shop.sh\n[ "$(echo 2)" = 2 ] || exit 1\n' })).toEqual([
+    "./test.sh",
+  ]);
+  expect(await commands({ "test.sh": "#!/bin/sh\necho later\n" })).toEqual([]);
+});
+
 test.each([
   [".travis.yml", "[".repeat(100_000)],
   ["test.sh", "$(".repeat(50_000)],
