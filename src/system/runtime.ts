@@ -38,7 +38,8 @@ let [young, old] = [0, 0];
  * output double this process's memory.
  */
 export function paceGarbage(bytes: number, held: number = bytes): void {
-  young += bytes;
+  // Bytes that are kept become lines and events, which leave many times their size as garbage.
+  young += Math.max(bytes, 16 * held);
   old += held;
   if (typeof Bun === "undefined" || (old < BYTES_PER_COLLECTION && young < BYTES_PER_QUICK_COLLECTION)) return;
   young = 0;
