@@ -80,9 +80,11 @@ export const reachesAim = (aim: Aim, rounds: Rounds): boolean | undefined =>
  * rounds decides, or noise would undo every target that was met narrowly.
  */
 export function keepsAim(aim: Aim, rounds: Rounds): boolean | undefined {
-  const [isShown, { own, other }] = [reachesAim(aim, rounds), againstTarget(aim, rounds)];
+  const isShown = reachesAim(aim, rounds);
   if (isShown || !aim.target) return isShown;
-  if (isLower(swapped(againstTarget(aim, rounds)), gainChance(rounds), isFixed(aim))) return false;
+  const sides = againstTarget(aim, rounds);
+  if (isLower(swapped(sides), gainChance(rounds), isFixed(aim))) return false;
+  const { own, other } = sides;
   return own.length < MOST_ROUNDS ? undefined : median(own.map((value, round) => value - (other[round] ?? 0))) < 0;
 }
 
