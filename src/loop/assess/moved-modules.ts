@@ -42,7 +42,7 @@ export function followMoves(candidate: Candidate, edits: Edit[], layout: Layout)
   const answers = new Map<string, boolean>();
   let files: string[] | undefined;
   const follows = (test: string, { from, to }: Redirect): boolean => {
-    files ??= candidate.branch.git.fields(["ls-tree", "-z", "-r", "--name-only", candidate.tree]);
+    files ??= candidate.trees.paths(candidate.tree);
     const isOld = namedBy(from, test, layout.prefix);
     const [target, ...rivals] = files.filter(namedBy(to, test, layout.prefix));
     if (!target || rivals.length > 0 || files.some(isOld)) return false;

@@ -8,9 +8,9 @@ import { isCode } from "../../guard/judge-files.ts";
 import type { Violation } from "../../ledger/events.ts";
 import type { Candidate } from "../proving/candidate.ts";
 
-function earlyExits({ branch, trees, pin }: Candidate, layout: Layout, exiting: string[]): Violation[] {
+function earlyExits({ trees, pin }: Candidate, layout: Layout, exiting: string[]): Violation[] {
   if (exiting.length === 0) return [];
-  const paths = branch.git.fields(["ls-tree", "-z", "-r", "--name-only", pin.tree]);
+  const paths = trees.paths(pin.tree);
   const tests = [
     ...trees.texts(
       pin.tree,

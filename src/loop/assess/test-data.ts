@@ -7,19 +7,14 @@ import { formatCommand } from "../../system/command.ts";
 import type { Candidate } from "../proving/candidate.ts";
 
 /** The pinned code and settings in which one of `names` stands. */
-function readersOf({ branch: { git }, trees, pin, checks }: Candidate, layout: Layout, names: string[]): Readers {
-  const search = ["grep", "-lzIF", "--no-color", "--full-name", "-f", "-", pin.tree];
-  const found = git.ask(search, { input: names.join("\n") })?.split("\0") ?? [];
+function readersOf({ trees, pin, checks }: Candidate, layout: Layout, names: string[]): Readers {
   const readers: Readers = {
     tests: [],
     settings: checks.map(({ command }) => ({ path: "", text: formatCommand(command) })),
     product: [],
-    sources: git
-      .fields(["ls-tree", "-z", "-r", "--name-only", pin.tree])
-      .filter((path) => isCode(path) && (kindIn(layout, path) ?? "inline") === "inline"),
+    sources: trees.paths(pin.tree).filter((path) => isCode(path) && (kindIn(layout, path) ?? "inline") === "inline"),
   };
-  const paths = found.filter(Boolean).map((entry) => entry.slice(pin.tree.length + 1));
-  for (const [path, text] of trees.texts(pin.tree, paths)) {
+  for (const [path, text] of trees.texts(pin.tree, trees.holding(pin.tree, names))) {
     const [kind, name] = [kindIn(layout, path), posix.basename(path)];
     if (kind === "test" || layout.scripts.has(path)) readers.tests.push({ path, text });
     else if (kind === "config" || kind === "manifest") readers.settings.push({ path, text });

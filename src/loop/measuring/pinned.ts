@@ -15,7 +15,6 @@ import { isShellScript } from "../../measure/watch.ts";
 import { spreadText } from "../../measure/words.ts";
 import { pathIn } from "../../prove/in-folder.ts";
 import { formatCommand } from "../../system/command.ts";
-import { once } from "../../system/once.ts";
 import { campaignOf } from "../journal.ts";
 import type { Candidate, Keeper } from "../proving/candidate.ts";
 import { declaredIn } from "../proving/declared.ts";
@@ -64,21 +63,17 @@ function inputsOf(
   changed: string[],
 ): string[] {
   if (changed.length === 0) return [];
-  const { trees, prefix, pin, branch } = candidate;
-  const within = (paths: string[], start = prefix): string[] =>
-    paths.flatMap((path) => (path.startsWith(start) && path !== start ? path.slice(start.length) : []));
+  const { trees, prefix, pin } = candidate;
+  const within = (paths: string[]): string[] =>
+    paths.flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : []));
   const whole = (paths: string[]): string[] => paths.map((path) => prefix + path);
-  const paths = once(() => within(branch.git.fields(["ls-tree", "-z", "-r", "--name-only", "--full-tree", pin.tree])));
   const around: Surroundings = {
     commands,
     scripts: within(scripts),
-    paths,
+    paths: () => within(trees.paths(pin.tree)),
     read: (wanted) =>
       [...trees.texts(pin.tree, whole(wanted))].map(([path, text]) => ({ path: path.slice(prefix.length), text })),
-    holding(word) {
-      const found = branch.git.ask(["grep", "-lziIF", "--no-color", "--full-name", "-e", word, pin.tree]);
-      return within(found?.split("\0") ?? [], `${pin.tree}:${prefix}`);
-    },
+    holding: (word) => within(trees.holding(pin.tree, [word], { anyCase: true })),
   };
   return whole(inputsAmong(within(changed), measure, around));
 }

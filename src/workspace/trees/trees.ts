@@ -64,6 +64,17 @@ export class Trees {
     return this.edit(tree, ["update-index", "-z", "--index-info"], indexInfo(changes));
   }
 
+  paths(tree: string): string[] {
+    return this.git.fields(["ls-tree", "-z", "-r", "--name-only", "--full-tree", tree]);
+  }
+
+  /** The text files of `tree` in which one of `words` stands. */
+  holding(tree: string, words: string[], { anyCase = false } = {}): string[] {
+    const search = ["grep", "-lzIF", ...(anyCase ? ["-i"] : []), "--no-color", "--full-name", "-f", "-", tree];
+    const found = this.git.ask(search, { input: words.join("\n") })?.split("\0") ?? [];
+    return found.filter(Boolean).map((entry) => entry.slice(tree.length + 1));
+  }
+
   /** The text of those of `paths` that `tree` has. */
   texts(tree: string, paths: string[]): Map<string, string> {
     return textsOf(this.git, blobsIn(this.git, tree, paths));
